@@ -1,0 +1,34 @@
+export type ErrorCode =
+  /** Not an http or https URL, nor a path. */
+  | "invalid-url"
+  /** An option or a file that cannot be used. */
+  | "invalid-input"
+  /** The address guard refused the host. */
+  | "private-address"
+  /** A file that the job needs could not be fetched. */
+  | "unreachable"
+  /** The input is past a limit in `LIMITS`. */
+  | "too-large"
+  /** A search over all URLs ran out of budget. */
+  | "not-proved"
+  /** An edit was refused, because it could change more than was asked. */
+  | "unsafe-edit";
+
+/** The job could not be done. The message is one line, written for the user. */
+export class CanicrawlError extends Error {
+  override readonly name = "CanicrawlError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is CanicrawlError {
+  return error instanceof CanicrawlError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

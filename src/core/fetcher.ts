@@ -1,0 +1,42 @@
+import type { Chunks } from "./streams.ts";
+
+/** Lower-case names. A repeated header keeps its lines apart. */
+export type HeaderLines = ReadonlyMap<string, readonly string[]>;
+
+export interface Reply {
+  status: number;
+  headers: HeaderLines;
+  /** Unpacked bytes. Throws an `unreachable` error if the body is cut short. */
+  body: Chunks;
+  /** Time until the headers arrived. */
+  ms: number;
+  /** Milliseconds since the request was sent. */
+  elapsed(): number;
+}
+
+export interface FetchOptions {
+  /** Wait out a short Retry-After on a 429 or 503, and ask again. */
+  patient?: boolean;
+}
+
+/**
+ * Sends one GET, follows no redirect, and lends the reply to `read`; what `read` leaves unread is not downloaded.
+ * With no complete HTTP answer it throws an `unreachable` or `private-address` error.
+ */
+export type Fetcher = <T>(url: URL, read: (reply: Reply) => Promise<T>, options?: FetchOptions) => Promise<T>;
+
+/** What a long job tells its front end. */
+export type Progress = (message: string) => void;
+
+export function headerOf(reply: Pick<Reply, "headers">, name: string): string | undefined {
+  return reply.headers.get(name)?.[0];
+}
+
+export function isSuccess(status: number): boolean {
+  return status >= 200 && status < 300;
+}
+
+/** The `Location` of a redirect, or undefined for any other reply. */
+export function locationOf(reply: Reply): string | undefined {
+  return reply.status >= 300 && reply.status < 400 && reply.status !== 304 ? headerOf(reply, "location") : undefined;
+}

@@ -1,0 +1,94 @@
+// Every limit in the product. docs/limits.md lists them for users.
+
+export const KIB = 1024;
+export const MIB = 1_048_576;
+
+export const ROBOTS_LIMITS = {
+  /** Google reads this much of a file, and of a line. */
+  bytes: 512_000,
+  lineBytes: 16_663,
+  /** Google counts one more redirect as a 404. */
+  redirects: 5,
+  /** A local file is held whole, so that a rewrite loses nothing. */
+  localBytes: 52_428_800,
+  /** Steps for one proof job; a step costs about as much as comparing a few characters. */
+  proofSteps: 150_000_000,
+} as const;
+
+export const FETCH_LIMITS = {
+  timeoutMs: 8000,
+  /** A download earns one more second for each such amount that arrives: a large file finishes, a drip does not. */
+  bytesPerExtraSecond: 131_072,
+  headerBytes: 262_144,
+  perHost: 4,
+  retries: 2,
+  retryAfterMs: 30_000,
+} as const;
+
+export const PAGE_LIMITS = {
+  /** Googlebot's "2 MB", taken at its larger reading. */
+  bytes: 2_097_152,
+  redirects: 10,
+  depth: 1024,
+  elements: 1_000_000,
+  attributes: 1000,
+  /** Elements kept as evidence: meta, link, script, img and the like. */
+  keptElements: 100_000,
+  resourceOrigins: 20,
+  concurrency: 12,
+  /** URLs in one run of the page check. */
+  urls: 100_000,
+} as const;
+
+export const SITEMAP_LIMITS = {
+  /** The protocol's limits for one file. */
+  entries: 50_000,
+  bytes: 52_428_800,
+  locLength: 2047,
+  /** Reading goes on past the protocol's limit, so that an oversized file is still checked, up to here. */
+  readBytes: 268_435_456,
+  /** One text, comment or tag, which an XML parser must hold whole. */
+  tokenChars: 4_194_304,
+  xmlDepth: 64,
+  indexDepth: 3,
+  files: 2000,
+  totalUrls: 5_000_000,
+  /** URLs that `--pages` and `audit` check unless told otherwise. */
+  pages: 50,
+  auditPages: 10,
+} as const;
+
+export const LIST_LIMITS = {
+  rowChars: 1_048_576,
+  /** A zip or xlsx file is read whole. */
+  archiveBytes: 52_428_800,
+  unpackedArchiveBytes: 209_715_200,
+  /** Unpacked bytes for each byte of a gzip file. Real lists reach about 50. */
+  gzipRatio: 400,
+  origins: 1000,
+  /** Skipped rows that are listed one by one; the rest are counted. */
+  listedSkips: 10_000,
+} as const;
+
+export const CONFIG_BYTES = 1_048_576;
+
+export const SERVER_LIMITS = {
+  bodyBytes: 1_048_576,
+  requestsPerMinute: 60,
+  trackedClients: 50_000,
+  jobs: 64,
+  /** Of those, jobs that parse pages and sitemaps. */
+  heavyJobs: 8,
+  fetchesPerJob: 300,
+  bytesPerJob: 104_857_600,
+  jobMs: 60_000,
+  pagesPerJob: 50,
+} as const;
+
+export const GATE_LIMITS = {
+  origins: 1000,
+  minAgeMs: 60_000,
+  maxAgeMs: 86_400_000,
+  lastGoodMs: 2_592_000_000,
+  maxRetryMs: 3_600_000,
+} as const;

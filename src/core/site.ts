@@ -1,0 +1,66 @@
+// Sites and pages as people type them.
+
+import { CanicrawlError } from "./errors.ts";
+import { quote } from "./text.ts";
+import { httpUrl, type Target, toTarget } from "./url.ts";
+
+const SCHEME = /^[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))/i;
+const FILE_ENDING =
+  /\.(?:txt|xml|gz|x?html?|csv|tsv|xlsx?|zip|ya?ml|json|log|rss|atom|bak|old|new|orig|tmp|php|pdf|rtf|draft|prod|staging)$/i;
+
+export function isAddress(hostname: string): boolean {
+  return hostname.startsWith("[") || /^[\d.]+$/.test(hostname);
+}
+
+export function isLocalhost(hostname: string): boolean {
+  return /(?:^|\.)localhost\.?$/.test(hostname);
+}
+
+export function hasScheme(text: string): boolean {
+  return SCHEME.test(text);
+}
+
+/** Whether text with no scheme starts with a host, as `example.com/a` does and `public/robots.txt` does not. */
+export function startsWithHost(text: string): boolean {
+  const host = /^[^/?#]*/.exec(text)?.[0] ?? "";
+  if (/[\s\\@]/.test(host) || host.startsWith(".") || FILE_ENDING.test(host)) return false;
+  return /:\d+$|^\[|^localhost$|^\d+(?:\.\d+){3}$|[.。](?:\p{L}{2,63}|xn--[\w-]{1,59})\.?$/iu.test(host);
+}
+
+/** Adds the scheme that a bare host implies: http for localhost and IP addresses, else https. */
+function withScheme(text: string): string | null {
+  if (hasScheme(text)) return text;
+  const url = startsWithHost(text) ? httpUrl(`https://${text}`) : null;
+  if (!url) return null;
+  return `${isAddress(url.hostname) || isLocalhost(url.hostname) ? "http" : "https"}://${text}`;
+}
+
+/** A URL, a path, or a host with or without a path. Null for anything else. */
+export function toTypedTarget(text: string): Target | null {
+  const direct = toTarget(text);
+  if (direct) return direct;
+  const full = withScheme(text);
+  return full ? toTarget(full) : null;
+}
+
+function invalid(text: string, wanted: string): CanicrawlError {
+  if (text === "") return new CanicrawlError("invalid-url", `Give ${wanted}.`);
+  const cause =
+    hasScheme(text) && !/^https?:/i.test(text) ? "cannot be tested: only http and https URLs can" : `is not ${wanted}`;
+  return new CanicrawlError("invalid-url", `${quote(text)} ${cause}.`);
+}
+
+export function typedTarget(text: string): Target {
+  const target = toTypedTarget(text.trim());
+  if (!target) throw invalid(text.trim(), "a URL such as https://example.com/page, or a path such as /page");
+  return target;
+}
+
+export function typedUrl(text: string): URL {
+  const url = httpUrl(withScheme(text.trim()) ?? "");
+  if (!url) throw invalid(text.trim(), "a site or URL such as example.com");
+  url.username = "";
+  url.password = "";
+  url.hash = "";
+  return url;
+}

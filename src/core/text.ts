@@ -1,0 +1,58 @@
+import { KIB, MIB } from "./limits.ts";
+
+/** Control characters, and those that reorder text or take no room. */
+const UNPRINTABLE = /[\p{Cc}\u00ad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]/gu;
+
+export function codePoint(character: string): string {
+  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
+/** One line of text that cannot move a cursor, set a colour or hide part of itself. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => (character === "\t" ? " " : `<${codePoint(character)}>`));
+}
+
+export function clip(text: string, length = 120): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+export function quote(text: string): string {
+  return `"${clip(text)}"`;
+}
+
+/** With thousands separators. `toLocaleString` would load ICU data at every start. */
+export function figure(value: number): string {
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function count(value: number, noun: string, plural = `${noun}s`): string {
+  return `${figure(value)} ${value === 1 ? noun : plural}`;
+}
+
+export function byteSize(bytes: number): string {
+  if (bytes < KIB) return count(bytes, "byte");
+  const [unit, name] = bytes < MIB ? [KIB, "KiB"] : [MIB, "MiB"];
+  return `${Number((bytes / unit).toFixed(1))} ${name}`;
+}
+
+/** "a, b and c", or "a, b and 4 more" when there are more than `most`. */
+export function list(items: readonly (string | number)[], most = Infinity, word = "and"): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${figure(items.length - most)} more`] : items;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} ${word} ${shown.at(-1)}`;
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Escapes text for HTML and XML, in content and in quoted attributes. */
+export function escapeMarkup(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character);
+}
+
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
+
+/** A copy that does not keep alive the large chunk that `text` was cut from. */
+export function detached(text: string): string {
+  return JSON.parse(JSON.stringify(text));
+}

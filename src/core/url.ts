@@ -1,0 +1,89 @@
+// What a rule is matched against: the path and query of a URL, as WHATWG parses it.
+
+import { CanicrawlError } from "./errors.ts";
+import { quote } from "./text.ts";
+
+export interface Target {
+  /** Null for a bare path. */
+  origin: string | null;
+  /** Path and query, with escapes in upper case. */
+  path: string;
+}
+
+/** A lower-case scheme and host name with nothing to convert or refuse, up to the path's first slash. */
+const PLAIN_ORIGIN = /https?:\/\/(?:(?!xn--)[a-z0-9-]{1,63}\.){0,8}(?!xn--)[a-z][a-z0-9-]{0,62}(?=\/)/y;
+/** Anything that parsing could change: a character to escape, a dot segment, an escape not in upper case. */
+const NEEDS_PARSING = /[^!$%&(-;=?-[\]^_a-z|~]|\/\.|%(?![0-9A-F]{2})|%2E/g;
+
+/** Where the path starts in a URL or path that parsing would leave as it is; else -1. */
+export function normalPathStart(url: string): number {
+  let start = 0;
+  if (url.charCodeAt(0) !== 0x2f) {
+    PLAIN_ORIGIN.lastIndex = 0;
+    if (!PLAIN_ORIGIN.test(url)) return -1;
+    start = PLAIN_ORIGIN.lastIndex;
+  }
+  NEEDS_PARSING.lastIndex = start;
+  return NEEDS_PARSING.test(url) ? -1 : start;
+}
+
+/** An http or https URL, or null. */
+export function httpUrl(text: string, base?: string | URL): URL | null {
+  try {
+    const url = new URL(text, base);
+    return url.protocol === "https:" || url.protocol === "http:" ? url : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Written out in full. Parsers also forgive `https:/x` and `https:x`; sitemaps and robots.txt do not. */
+export function isAbsoluteUrl(text: string): boolean {
+  return /^https?:\/\/[^/]/i.test(text) && httpUrl(text) !== null;
+}
+
+export function upperCaseEscapes(text: string): string {
+  return text.includes("%") ? text.replace(/%[0-9a-f]{2}/gi, (escaped) => escaped.toUpperCase()) : text;
+}
+
+/** Read from `href`, because `search` drops a bare trailing "?". */
+function pathAndQuery({ href, protocol }: URL): string {
+  const fragment = href.indexOf("#");
+  return href.slice(href.indexOf("/", protocol.length + 2), fragment < 0 ? undefined : fragment);
+}
+
+/** Runtimes differ on escaping ^ and | in a path. Hiding them from the parser gives page and command one answer. */
+const SHIELDED = "~^|";
+
+function shieldedPath(text: string): string {
+  const shielded = text.replace(/[~^|]/g, (character) => `~${SHIELDED.indexOf(character)}`);
+  return pathAndQuery(new URL(shielded)).replace(/~(\d)/g, (_, index: string) => SHIELDED.charAt(Number(index)));
+}
+
+/** Reads a full URL or a path. Null for anything else. */
+export function toTarget(text: string): Target | null {
+  const start = normalPathStart(text);
+  if (start >= 0) return { origin: start > 0 ? text.slice(0, start) : null, path: text.slice(start) };
+  const isPath = text.startsWith("/");
+  const full = isPath ? `http://host${text}` : text;
+  const url = httpUrl(full);
+  if (!url) return null;
+  const path = /[|^]/.test(full) ? shieldedPath(full) : pathAndQuery(url);
+  return { origin: isPath ? null : url.origin, path: upperCaseEscapes(path) };
+}
+
+export function pathOf(url: string): string {
+  const target = typeof url === "string" ? toTarget(url) : null;
+  if (target) return target.path;
+  throw new CanicrawlError("invalid-url", `${quote(String(url))} is not an http(s) URL or a path that starts with /`);
+}
+
+/** The URL as it is tested: no credentials, no fragment. */
+export function spell({ origin, path }: Target): string {
+  return (origin ?? "") + path;
+}
+
+/** A form in which two spellings of one URL compare equal. */
+export function addressOf(url: URL): string {
+  return url.origin + pathOf(url.href);
+}

@@ -1,0 +1,47 @@
+import { type Crawler, defineCrawler } from "./crawler.ts";
+import { ANY_OTHER, crawlers } from "./registry.ts";
+
+const byName = new Map(crawlers.map((crawler) => [crawler.name.toLowerCase(), crawler]));
+
+export function knownCrawler(name: string): Crawler | undefined {
+  return byName.get(name.toLowerCase());
+}
+
+/** A URL or mail address in a User-Agent string says where to complain, and often names another crawler. */
+const CONTACT = /https?:\/\/[^\s;)]*|@[^\s;)]*/g;
+/** "TelegramBot (like TwitterBot)" is not Twitterbot. */
+const LIKENESS = /\blike [^;)]*/gi;
+const BROWSER_PART = /^(?:mozilla|applewebkit|chrome|safari|gecko|firefox|version|mobile|edg|khtml)$/i;
+
+function fromUserAgent(userAgent: string): Crawler {
+  const text = userAgent.replace(CONTACT, " ").replace(LIKENESS, " ");
+  const products = [...text.matchAll(/[\w.-]+/g)].map((match) => ({
+    word: match[0],
+    versioned: text[match.index + match[0].length] === "/",
+  }));
+  const named = /compatible; *(?!MSIE)([a-z\d][\w.-]*)/i.exec(text)?.[1];
+  const leading = (text.split(/[/(;]/)[0] ?? "").trim();
+  const known = [leading, ...products.map(({ word }) => word)].map(knownCrawler).find(Boolean);
+  if (known) return known;
+  const ownName = BROWSER_PART.test(leading)
+    ? (named ?? products.findLast(({ word, versioned }) => versioned && !BROWSER_PART.test(word))?.word)
+    : undefined;
+  return unknown(ownName ?? leading);
+}
+
+function unknown(token: string): Crawler {
+  return defineCrawler(token, "other", { tokens: token ? [token] : [], obeys: "unknown", evidence: "unverified" });
+}
+
+/** The crawler behind a registry name, a full User-Agent string, `*` or any other token. */
+export function findCrawler(who: string): Crawler {
+  const name = who.trim();
+  if (name === "*") return ANY_OTHER;
+  const known = knownCrawler(name);
+  if (known) return known;
+  if (name.includes("/")) return fromUserAgent(name);
+  if (!/[(;]/.test(name)) return unknown(name);
+  // With no version in it, the whole string is also a token that a file can spell.
+  const crawler = fromUserAgent(name);
+  return { ...crawler, name, tokens: [name, ...crawler.tokens] };
+}

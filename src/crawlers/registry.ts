@@ -1,0 +1,238 @@
+// Purposes and evidence marks are model-labelled, from operators' pages as they stood in 2026.
+
+import { type Crawler, defineCrawler, type Purpose } from "./crawler.ts";
+
+type Entry = [name: string, purpose: Purpose, traits?: Partial<Crawler>];
+
+function run(operator: string, shared: Partial<Crawler>, ...entries: Entry[]): Crawler[] {
+  return entries.map(([name, purpose, traits]) => defineCrawler(name, purpose, { operator, ...shared, ...traits }));
+}
+
+function orGooglebot(name: string, purpose: Purpose, traits?: Partial<Crawler>): Entry {
+  return [name, purpose, { tokens: [name, "Googlebot"], ...traits }];
+}
+
+const GOOGLE = "https://developers.google.com/crawling/docs/";
+const googlebotTags = { metaNames: ["googlebot"] };
+
+export const crawlers: readonly Crawler[] = [
+  ...run(
+    "Google",
+    { docs: `${GOOGLE}crawlers-fetchers/google-common-crawlers`, crawlDelay: false },
+    ["Googlebot", "search", { main: true }],
+    orGooglebot("Googlebot-Image", "search", {
+      ...googlebotTags,
+      main: true,
+      note: "It also fetches the favicon and logo shown in results.",
+    }),
+    orGooglebot("Googlebot-Video", "search", googlebotTags),
+    orGooglebot("Googlebot-News", "search", googlebotTags),
+    orGooglebot("Google-InspectionTool", "seo", {
+      ...googlebotTags,
+      note: "It serves Google's testing tools, and has no bearing on Search.",
+    }),
+    ["GoogleOther", "other"],
+    ["GoogleOther-Image", "other", { tokens: ["GoogleOther-Image", "GoogleOther"] }],
+    ["GoogleOther-Video", "other", { tokens: ["GoogleOther-Video", "GoogleOther"] }],
+    orGooglebot("Google-CloudVertexBot", "other"),
+    [
+      "Google-Extended",
+      "ai-training",
+      {
+        main: true,
+        controlOnly: true,
+        docs: `${GOOGLE}google-extended`,
+        note: "It covers training and also grounding in Gemini. It changes nothing in Google Search, AI Overviews included.",
+      },
+    ],
+    ["Google-Agent", "ai-user", { obeys: "no", docs: `${GOOGLE}crawlers-fetchers/google-user-triggered-fetchers` }],
+  ),
+  ...run(
+    "Google",
+    { docs: `${GOOGLE}crawlers-fetchers/google-special-case-crawlers`, crawlDelay: false, followsStar: false },
+    [
+      "Storebot-Google",
+      "search",
+      { followsStar: true, obeys: "partly", note: "On Merchant Center sites it may set robots.txt aside." },
+    ],
+    ["AdsBot-Google", "ads"],
+    ["AdsBot-Google-Mobile", "ads"],
+    ["Mediapartners-Google", "ads", { evidence: "secondary", note: "Both AdSense and Ad Manager use it." }],
+    ["APIs-Google", "other"],
+  ),
+  ...run("Microsoft", { docs: "https://www.bing.com/webmasters/help/which-crawlers-does-bing-use-8c184ec0" }, [
+    "Bingbot",
+    "search",
+    { main: true, tokens: ["Bingbot", "msnbot"], metaNames: ["msnbot"], crawlDelay: true, evidence: "secondary" },
+  ]),
+  ...run(
+    "Apple",
+    { docs: "https://support.apple.com/en-us/119829", crawlDelay: false, main: true },
+    orGooglebot("Applebot", "search"),
+    [
+      "Applebot-Extended",
+      "ai-training",
+      { controlOnly: true, note: "It covers training on what Applebot fetches. Applebot itself goes on crawling." },
+    ],
+  ),
+  ...run(
+    "DuckDuckGo",
+    { docs: "https://duckduckgo.com/duckduckgo-help-pages/results/duckduckbot" },
+    ["DuckDuckBot", "search", { main: true }],
+    [
+      "DuckAssistBot",
+      "ai-search",
+      {
+        docs: "https://duckduckgo.com/duckduckgo-help-pages/results/duckassistbot",
+        note: "A block takes 72 hours to apply.",
+      },
+    ],
+  ),
+  ...run(
+    "Yandex",
+    { docs: "https://yandex.com/support/webmaster/en/robot-workings/user-agent", crawlDelay: false },
+    ["YandexBot", "search", { tokens: ["YandexBot", "Yandex"], metaNames: ["yandex"] }],
+    [
+      "YandexAdditionalBot",
+      "ai-search",
+      {
+        tokens: ["YandexAdditionalBot", "YandexAdditional"],
+        docs: "https://yandex.com/support/webmaster/en/yandex-ai",
+        note: "A block keeps indexed pages out of Yandex's AI answers.",
+      },
+    ],
+  ),
+  ...run("Baidu", { evidence: "secondary" }, ["Baiduspider", "search"]),
+  ...run("Naver", { evidence: "secondary" }, ["Yeti", "search"]),
+  ...run("Seznam", { docs: "https://o-seznam.cz/napoveda/vyhledavani/en/crawling-control" }, ["SeznamBot", "search"]),
+  ...run("Huawei", { docs: "https://aspiegel.com/petalbot" }, [
+    "PetalBot",
+    "search",
+    { note: "Huawei's assistant and AI search draw on the same index." },
+  ]),
+  ...run(
+    "OpenAI",
+    { docs: "https://developers.openai.com/api/docs/bots", main: true },
+    ["GPTBot", "ai-training", { note: "A block leaves the site in ChatGPT search." }],
+    ["OAI-SearchBot", "ai-search", { note: "ChatGPT can still show a bare link to a site that blocks it." }],
+    ["ChatGPT-User", "ai-user", { obeys: "partly" }],
+    [
+      "OAI-AdsBot",
+      "ads",
+      {
+        main: false,
+        docs: "https://help.openai.com/en/articles/20001243-advertiser-guidance-for-allowing-openai-web-crawlers",
+      },
+    ],
+  ),
+  ...run(
+    "Anthropic",
+    { docs: "https://support.claude.com/en/articles/8896518", crawlDelay: true, main: true },
+    ["ClaudeBot", "ai-training"],
+    ["Claude-SearchBot", "ai-search"],
+    ["Claude-User", "ai-user"],
+    [
+      "Claude-Agent",
+      "ai-user",
+      { main: false, obeys: "unknown", crawlDelay: null, docs: "https://support.claude.com/en/articles/18234133" },
+    ],
+  ),
+  ...run(
+    "Perplexity",
+    { docs: "https://docs.perplexity.ai/docs/resources/perplexity-crawlers", main: true },
+    ["PerplexityBot", "ai-search"],
+    ["Perplexity-User", "ai-user", { obeys: "no" }],
+  ),
+  ...run(
+    "Meta",
+    { docs: "https://developers.facebook.com/docs/sharing/webmasters/web-crawlers" },
+    ["Meta-ExternalAgent", "ai-training"],
+    ["Meta-WebIndexer", "ai-search"],
+    ["Meta-ExternalFetcher", "ai-user", { obeys: "partly" }],
+    ["Meta-ExternalAds", "ads"],
+    ["facebookexternalhit", "social", { obeys: "partly" }],
+  ),
+  ...run(
+    "Amazon",
+    { docs: "https://developer.amazon.com/amazonbot", crawlDelay: false },
+    ["Amazonbot", "ai-training", { note: "It may go by a copy of the file that is 30 days old." }],
+    ["Amzn-SearchBot", "ai-search", { note: "Unless named, it may take the rules of other search crawlers over *." }],
+    ["Amzn-User", "ai-user", { obeys: "partly" }],
+  ),
+  ...run(
+    "Mistral AI",
+    { docs: "https://docs.mistral.ai/robots" },
+    ["MistralAI-Training", "ai-training"],
+    ["MistralAI-Index", "ai-search"],
+    ["MistralAI-User", "ai-user"],
+  ),
+  ...run("ByteDance", { evidence: "secondary" }, [
+    "Bytespider",
+    "ai-training",
+    { obeys: "unknown", note: "Others report that it does not obey." },
+  ]),
+  ...run("Common Crawl", { docs: "https://commoncrawl.org/ccbot" }, [
+    "CCBot",
+    "ai-training",
+    { main: true, crawlDelay: true, note: "A block also keeps the site out of Common Crawl's open archive." },
+  ]),
+  ...run("Cohere", { docs: "https://docs.cohere.com/docs/cohere-web-crawlers" }, ["Coherebot", "ai-training"]),
+  ...run("Ai2", { docs: "https://allenai.org/crawler", evidence: "secondary" }, ["AI2Bot", "ai-training"]),
+  ...run("IETF draft", { docs: "https://datatracker.ietf.org/doc/draft-kelley-aipref-training-preference-signal/" }, [
+    "__usage_ai-training",
+    "ai-training",
+    {
+      main: true,
+      preference: true,
+      controlOnly: true,
+      followsStar: false,
+      obeys: "partly",
+      evidence: "secondary",
+      note: "It states a wish about training to any operator. Anthropic honours it, and Microsoft and Google plan to in 2027. A crawler's own group outranks it.",
+    },
+  ]),
+  ...run("X", { evidence: "secondary" }, ["Twitterbot", "social", { note: "Links to a blocked page get no card." }]),
+  ...run("LinkedIn", { evidence: "unverified" }, ["LinkedInBot", "social", { obeys: "unknown" }]),
+  ...run("Pinterest", { docs: "https://help.pinterest.com/en/business/article/pinterest-crawler" }, [
+    "Pinterestbot",
+    "social",
+  ]),
+  ...run("Slack", { docs: "https://api.slack.com/robots", evidence: "secondary" }, [
+    "Slackbot-LinkExpanding",
+    "social",
+    { obeys: "no" },
+  ]),
+  ...run("Discord", { docs: "https://docs.discord.com/developers/link-previews/overview" }, [
+    "Discordbot",
+    "social",
+    { obeys: "unknown" },
+  ]),
+  ...run(
+    "Ahrefs",
+    { docs: "https://ahrefs.com/robot", crawlDelay: true },
+    ["AhrefsBot", "seo"],
+    ["AhrefsSiteAudit", "seo"],
+  ),
+  ...run(
+    "Semrush",
+    { docs: "https://www.semrush.com/bot/" },
+    ["SemrushBot", "seo"],
+    ["SiteAuditBot", "seo", { crawlDelay: true, evidence: "secondary" }],
+  ),
+  ...run("Majestic", { docs: "https://mj12bot.com" }, ["MJ12bot", "seo", { crawlDelay: true }]),
+  ...run(
+    "Screaming Frog",
+    { docs: "https://www.screamingfrog.co.uk/guides/robots-txt/" },
+    orGooglebot("Screaming Frog SEO Spider", "seo"),
+  ),
+  ...run(
+    "Internet Archive",
+    {
+      docs: "https://blog.archive.org/2017/04/17/robots-txt-meant-for-search-engines-dont-work-well-for-web-archives/",
+    },
+    ["archive.org_bot", "archive", { obeys: "partly", evidence: "secondary" }],
+  ),
+];
+
+/** Any crawler that the file does not name. */
+export const ANY_OTHER: Crawler = defineCrawler("*", "other", { tokens: [] });

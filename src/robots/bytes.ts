@@ -1,0 +1,30 @@
+// A robots.txt is bytes. It is held as a string of one character per byte, which is fast to search and to slice.
+
+export type Source = string | Uint8Array;
+
+const NON_ASCII = /[\u0080-\uffff]/;
+const ARGUMENTS_PER_CALL = 8192;
+
+export function toByteString(source: Source): string {
+  if (typeof source === "string") {
+    return NON_ASCII.test(source) ? toByteString(new TextEncoder().encode(source)) : source;
+  }
+  let text = "";
+  for (let at = 0; at < source.length; at += ARGUMENTS_PER_CALL) {
+    text += Reflect.apply(String.fromCharCode, null, source.subarray(at, at + ARGUMENTS_PER_CALL));
+  }
+  return text;
+}
+
+export function toBytes(byteString: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(byteString.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = byteString.charCodeAt(at);
+  return bytes;
+}
+
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** For people to read. Verdicts never depend on it. */
+export function toText(byteString: string): string {
+  return NON_ASCII.test(byteString) ? utf8.decode(toBytes(byteString)) : byteString;
+}

@@ -1,0 +1,85 @@
+import { upperCaseEscapes } from "../core/url.ts";
+import type { Line } from "./lines.ts";
+
+/** A pattern, split at its wildcards. */
+export interface Glob {
+  /** The text before the first `*`. */
+  prefix: string;
+  /** The text after each `*`. None is empty. */
+  pieces: readonly string[];
+  /** The last text must end the path. */
+  anchored: boolean;
+}
+
+export interface Rule extends Glob {
+  allow: boolean;
+  /** As it is matched and measured: escaped, with `*` and `$`. */
+  pattern: string;
+  line: Line;
+}
+
+const NO_PIECES: readonly string[] = [];
+const NEEDS_ESCAPING = /[%\x80-\xff]/;
+
+/** Bytes above 127 become %XX and escapes go to upper case. Nothing is decoded. */
+export function escapePattern(value: string): string {
+  if (!NEEDS_ESCAPING.test(value)) return value;
+  return upperCaseEscapes(value).replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+export function toGlob(pattern: string): Glob {
+  const anchored = pattern.endsWith("$");
+  const body = anchored ? pattern.slice(0, -1) : pattern;
+  if (!body.includes("*")) return { prefix: body, pieces: NO_PIECES, anchored };
+  const [prefix = "", ...pieces] = body.split("*");
+  return { prefix, pieces: pieces.filter(Boolean), anchored: anchored && !body.endsWith("*") };
+}
+
+function toRule(line: Line, pattern: string): Rule {
+  const { prefix, pieces, anchored } = toGlob(pattern);
+  return { prefix, pieces, anchored, allow: line.kind === "allow", pattern, line };
+}
+
+/** The rules of some lines. An Allow of a folder's index.htm is also a rule for the folder itself. */
+export function toRules(lines: readonly Line[]): Rule[] {
+  const rules: Rule[] = [];
+  for (const line of lines) {
+    const pattern = escapePattern(line.value);
+    rules.push(toRule(line, pattern));
+    if (line.kind !== "allow") continue;
+    const slash = pattern.lastIndexOf("/");
+    if (pattern.startsWith("/index.htm", slash)) rules.push(toRule(line, `${pattern.slice(0, slash + 1)}$`));
+  }
+  return rules;
+}
+
+/** The longest pattern wins, then Allow, then the first line. */
+export function beats(rule: Rule, other: Rule | null): boolean {
+  if (other === null) return true;
+  if (rule.pattern.length !== other.pattern.length) return rule.pattern.length > other.pattern.length;
+  return rule.allow === other.allow ? rule.line.number < other.line.number : rule.allow;
+}
+
+/** An empty Disallow blocks nothing. */
+export function blocks(winner: Rule | null): boolean {
+  return winner !== null && !winner.allow && winner.pattern !== "";
+}
+
+/**
+ * Whether the path that begins at `start` in `text` matches. Taking each piece at its first place is never
+ * wrong, so there is no backtracking: one pass over the path.
+ */
+export function matches(glob: Glob, text: string, start = 0): boolean {
+  const { prefix, pieces, anchored } = glob;
+  if (!text.startsWith(prefix, start)) return false;
+  let at = start + prefix.length;
+  const last = pieces.length - 1;
+  for (let i = 0; i <= last; i++) {
+    const piece = pieces[i] as string;
+    if (anchored && i === last) return text.length - piece.length >= at && text.endsWith(piece);
+    const found = text.indexOf(piece, at);
+    if (found < 0) return false;
+    at = found + piece.length;
+  }
+  return !anchored || at === text.length;
+}
