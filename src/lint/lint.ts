@@ -1,0 +1,84 @@
+import { groupBy } from "../core/collections.ts";
+import { bySeverity, type Finding, type Severity } from "../core/finding.ts";
+import { completes } from "../proof/budget.ts";
+import { Prover } from "../proof/prover.ts";
+import type { Source } from "../robots/bytes.ts";
+import { type CompiledRobots, compile } from "../robots/robots.ts";
+import type { Issue, LintRule } from "./rule.ts";
+import { LINT_RULES } from "./rules.ts";
+
+export interface LintOptions {
+  /** Where the file is served, such as `https://example.com`. */
+  origin?: string | null;
+}
+
+export interface LintIssue extends Issue {
+  id: string;
+  severity: Severity;
+}
+
+export interface LintFinding extends Finding {
+  fix: string;
+  /** Every line with this mistake; `line` is the first. */
+  lines: number[];
+  /** A path that shows the effect. */
+  example?: string;
+}
+
+function unfinished(ids: string[]): LintIssue {
+  return {
+    id: "not-proved",
+    severity: "note",
+    line: null,
+    message: `Not proved: the rules hold too many wildcards to finish these checks: ${ids.join(", ")}.`,
+    fix: "Use fewer wildcards in each rule.",
+  };
+}
+
+/** Every occurrence by itself, with its edit. */
+export function lintIssues(
+  robots: CompiledRobots,
+  { origin = null }: LintOptions = {},
+  rules: readonly LintRule[] = LINT_RULES,
+): LintIssue[] {
+  const broken = new Set<number>();
+  const context = { robots, file: robots.file, prover: new Prover(), origin, broken };
+  const issues: LintIssue[] = [];
+  const unproved: string[] = [];
+  for (const rule of rules) {
+    const found: Issue[] = [];
+    const proved = completes(() => {
+      for (const issue of rule.check(context)) if (!broken.has(issue.line ?? 0)) found.push(issue);
+    });
+    if (!proved) unproved.push(rule.id);
+    for (const issue of found) {
+      issues.push({ id: rule.id, severity: rule.severity, ...issue });
+      if (issue.voidsFile) return issues;
+      if (rule.voidsLine && issue.line !== null) broken.add(issue.line);
+    }
+  }
+  return unproved.length > 0 ? [...issues, unfinished(unproved)] : issues;
+}
+
+/** Folds repeats, and puts the worst first. */
+export function toFindings(issues: readonly LintIssue[]): LintFinding[] {
+  const byLine = issues.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  const folds = groupBy(byLine, ({ id, severity, cause }) => `${id} ${severity} ${cause}`);
+  const findings = [...folds.values()].map((repeats): LintFinding => {
+    const { id, severity, line, message, fix, example } = repeats[0];
+    const lines = repeats.flatMap((issue) => issue.line ?? []);
+    return { id, severity, line, lines, message, fix, ...(example !== undefined && { example }) };
+  });
+  return findings.sort(bySeverity);
+}
+
+/** The mistakes in a robots.txt, worst first. */
+export function lintRobots(source: Source, options: LintOptions = {}): LintFinding[] {
+  return toFindings(lintIssues(compile(source), options));
+}
+
+const ERROR_RULES = LINT_RULES.filter(({ severity }) => severity === "error");
+
+export function lintErrors(robots: CompiledRobots): LintFinding[] {
+  return toFindings(lintIssues(robots, {}, ERROR_RULES)).filter(({ severity }) => severity === "error");
+}

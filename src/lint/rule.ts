@@ -1,0 +1,46 @@
+import type { Severity } from "../core/finding.ts";
+import type { Prover } from "../proof/prover.ts";
+import type { RobotsFile } from "../robots/file.ts";
+import type { CompiledRobots } from "../robots/robots.ts";
+import type { LineEdit } from "../robots/splice.ts";
+
+export interface Context {
+  robots: CompiledRobots;
+  file: RobotsFile;
+  prover: Prover;
+  /** Where the file is served, if known. */
+  origin: string | null;
+  /** Lines that an earlier rule has found broken. Later rules say nothing more about them. */
+  broken: ReadonlySet<number>;
+}
+
+/** One occurrence of a rule's mistake. */
+export interface Issue {
+  line: number | null;
+  /** What is wrong, and what Google does with it. */
+  message: string;
+  fix: string;
+  /** A path that shows the effect. */
+  example?: string;
+  /** The fix as an edit, where there is one clear way to make it. */
+  edits?: LineEdit[];
+  /** The edit changes no verdict and deletes no line, so `--fix` makes it unasked. */
+  safe?: boolean;
+  severity?: Severity;
+  /** Issues of one rule and one cause fold into one finding. */
+  cause?: string;
+  /** Nothing else about the file is worth saying. */
+  voidsFile?: boolean;
+}
+
+export interface LintRule {
+  id: string;
+  severity: Severity;
+  /** For the reference page, as are the two examples, which also run as tests. */
+  explanation: string;
+  bad: string;
+  good: string;
+  /** A line with this issue is broken. */
+  voidsLine?: boolean;
+  check(context: Context): Iterable<Issue>;
+}

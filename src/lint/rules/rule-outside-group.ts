@@ -1,0 +1,23 @@
+import { patternLines, shown } from "../helpers.ts";
+import type { LintRule } from "../rule.ts";
+
+export const ruleOutsideGroup: LintRule = {
+  id: "rule-outside-group",
+  severity: "error",
+  explanation: "A rule above the first User-agent line belongs to nobody, and Google ignores it.",
+  bad: "Disallow: /cart/\n",
+  good: "User-agent: *\nDisallow: /cart/\n",
+  voidsLine: true,
+  *check(context) {
+    const firstAgent = context.file.groups[0]?.agents[0]?.number ?? Infinity;
+    const strays = patternLines(context).filter(({ number }) => number < firstAgent);
+    for (const line of strays) {
+      yield {
+        line: line.number,
+        message: `${shown(line)} has no User-agent line above it, so Google ignores it.`,
+        fix: 'Put "User-agent: *" above it.',
+        edits: [{ action: "insert-before", line: (strays[0] ?? line).number, text: "User-agent: *" }],
+      };
+    }
+  },
+};

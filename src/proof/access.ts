@@ -1,0 +1,24 @@
+import type { Glob } from "../robots/rule.ts";
+import type { RuleSet } from "../robots/rule-set.ts";
+import { EVERY_PATH } from "./general-paths.ts";
+import type { Prover } from "./prover.ts";
+
+export type Access = "open" | "partial" | "closed";
+
+/** A path under `area` with the verdict `allowed`. Null proves that there is none. */
+export function findVerdict(prover: Prover, set: RuleSet, allowed: boolean, area: Glob = EVERY_PATH): string | null {
+  for (const decider of prover.deciders(set, allowed, area)) {
+    const path = prover.example(area, decider, (each) => prover.blocks(set, each) !== allowed);
+    if (path !== null) return path;
+  }
+  return null;
+}
+
+export function isClosed(prover: Prover, set: RuleSet): boolean {
+  return findVerdict(prover, set, true) === null;
+}
+
+export function accessOf(prover: Prover, set: RuleSet): Access {
+  if (isClosed(prover, set)) return "closed";
+  return findVerdict(prover, set, false) === null ? "open" : "partial";
+}

@@ -1,0 +1,103 @@
+import { ensure, groupBy } from "../core/collections.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { knownCrawler } from "../crawlers/find.ts";
+import { selectCrawlers } from "../crawlers/select.ts";
+import type { Source } from "../robots/bytes.ts";
+import { type CompiledRobots, compile, type Decider, deciderOf, groupsFor, groupsKey } from "../robots/robots.ts";
+import { blocks } from "../robots/rule.ts";
+import { completes } from "./budget.ts";
+import { castOf } from "./cast.ts";
+import { flips } from "./flips.ts";
+import { Prover } from "./prover.ts";
+
+export interface Change {
+  /** `"*"` is any crawler that neither file names and the registry does not know. */
+  crawlers: string[];
+  becomes: "blocked" | "allowed";
+  /** A path that flips. */
+  example: string;
+  before: Decider;
+  after: Decider;
+}
+
+export interface Diff {
+  /** True when every URL has the same verdict for every crawler; null when the search ran out of budget. */
+  equivalent: boolean | null;
+  changes: Change[];
+  sitemaps: { added: string[]; removed: string[] };
+}
+
+export interface DiffOptions {
+  /** Names or purposes to compare. By default, everyone. */
+  crawlers?: readonly string[];
+}
+
+/** Steps charged for keeping a change, and each name in it. */
+const CHANGE_COST = 600;
+const NAME_COST = 15;
+
+/** Crawlers that obey the same groups in both files need one search between them. */
+export function alike(cast: readonly Crawler[], ...files: CompiledRobots[]): Iterable<[Crawler, ...Crawler[]]> {
+  return groupBy(cast, (crawler) =>
+    files.map(({ file }) => groupsKey(groupsFor(file, crawler).groups)).join("|"),
+  ).values();
+}
+
+/** Newly blocked before newly allowed, and search before the rest. */
+function urgency({ becomes, crawlers }: Change): number {
+  const isSearch = crawlers.some((name) => knownCrawler(name)?.purpose === "search");
+  return (becomes === "blocked" ? 0 : 3) + (crawlers[0] === "Googlebot" ? 0 : isSearch ? 1 : 2);
+}
+
+function missingFrom(values: string[], others: string[]): string[] {
+  const known = new Set(others);
+  return [...new Set(values)].filter((value) => !known.has(value));
+}
+
+export function diffCompiled(
+  before: CompiledRobots,
+  after: CompiledRobots,
+  cast: readonly Crawler[] = castOf(before.file, after.file),
+  prover = new Prover(),
+): Diff {
+  const found = new Map<string, Change>();
+  const proved = completes(() => {
+    for (const group of alike(cast, before, after)) {
+      const [old, current] = [prover.ruleSet(before, group[0]), prover.ruleSet(after, group[0])];
+      const seen = new Set<string>();
+      for (const example of flips(prover, old, current)) {
+        const [was, now] = [prover.winner(old, example), prover.winner(current, example)];
+        const lines = `${was?.line.number} ${now?.line.number}`;
+        if (seen.has(lines)) continue;
+        seen.add(lines);
+        prover.budget.spend(CHANGE_COST + group.length * NAME_COST);
+        const change = ensure(found, `${lines} ${example}`, () => ({
+          crawlers: [],
+          becomes: blocks(now) ? ("blocked" as const) : ("allowed" as const),
+          example,
+          before: deciderOf(was),
+          after: deciderOf(now),
+        }));
+        for (const { name } of group) change.crawlers.push(name);
+      }
+    }
+  });
+
+  const rank = new Map(cast.map(({ name }, at) => [name, at]));
+  for (const { crawlers } of found.values()) crawlers.sort((a, b) => (rank.get(a) ?? 0) - (rank.get(b) ?? 0));
+  const changes = [...groupBy(found.values(), urgency)].sort(([a], [b]) => a - b).flatMap(([, each]) => each);
+  return {
+    equivalent: proved ? changes.length === 0 : null,
+    changes,
+    sitemaps: {
+      added: missingFrom(after.sitemaps, before.sitemaps),
+      removed: missingFrom(before.sitemaps, after.sitemaps),
+    },
+  };
+}
+
+/** Which URLs an edit changes, and for whom; or the proof that it changes none. */
+export function diffRobots(before: Source, after: Source, options: DiffOptions = {}): Diff {
+  const cast = options.crawlers?.length ? selectCrawlers(options.crawlers, { preferences: true }) : undefined;
+  return diffCompiled(compile(before), compile(after), cast);
+}
