@@ -1,0 +1,107 @@
+import { groupBy, unique, uniqueBy } from "../core/collections.ts";
+import { GAP } from "../proof/general-paths.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { ANY_OTHER } from "../crawlers/registry.ts";
+import { isClosed } from "../proof/access.ts";
+import { areEquivalent } from "../proof/flips.ts";
+import type { Group } from "../robots/file.ts";
+import type { Line } from "../robots/lines.ts";
+import { matches, toRules } from "../robots/rule.ts";
+import type { RuleSet } from "../robots/rule-set.ts";
+import type { LineEdit } from "../robots/splice.ts";
+import { Draft, swapRules } from "./draft.ts";
+import { agentsOf, delayLines, isOnlyFor, removeLines } from "./membership.ts";
+
+/** A Disallow that matches every path, such as `/` or `/*`. A general path stands for all of them. */
+function isSiteWide(line: Line): boolean {
+  return line.kind === "disallow" && line.value !== "" && toRules([line]).some((rule) => matches(rule, `/${GAP}`));
+}
+
+function linesOf(set: RuleSet): Line[] {
+  return set.groups.flatMap(({ rules }) => rules).filter(({ value }) => value !== "");
+}
+
+function sameRule({ kind, value }: Line): string {
+  return `${kind} ${value}`;
+}
+
+/**
+ * The rules that an allowed crawler should end up with, judged on the file before any block was added: those it had,
+ * if it was not shut out; else its own narrower rules and the general ones, unless those close the whole site.
+ */
+export function rulesOnceAllowed(original: Draft, crawler: Crawler): Line[] {
+  const { prover } = original;
+  const own = original.rulesFor(crawler);
+  const general = original.rulesFor(ANY_OTHER);
+  if (!prover.blocks(own, `/${GAP}`)) return linesOf(own);
+  const kept = own !== general || crawler === ANY_OTHER ? linesOf(own) : [];
+  const inherited = isClosed(prover, general) ? [] : linesOf(general);
+  return uniqueBy([...kept, ...inherited], sameRule).filter((line) => !isSiteWide(line));
+}
+
+/** Whether the crawler is judged in `draft` just as these rules would judge it. */
+export function isHeldTo(draft: Draft, crawler: Crawler, rules: readonly Line[]): boolean {
+  const current = linesOf(draft.rulesFor(crawler));
+  if (current.length === rules.length && current.every(({ text }, at) => text === rules[at]?.text)) return true;
+  const model = new Draft(["User-agent: *", ...rules.map(({ text }) => text)].join("\n"), draft.prover);
+  return areEquivalent(draft.prover, model.rulesFor(ANY_OTHER), draft.rulesFor(crawler));
+}
+
+/** Takes the crawlers out of a group. A group left with no crawler goes too, with the blank line above it. */
+function leave(draft: Draft, group: Group, crawlers: readonly Crawler[]): LineEdit[] {
+  if (!isOnlyFor(group, crawlers)) return removeLines(agentsOf(group, crawlers));
+  const lines = [...group.agents, ...group.rules];
+  const isEmpty = (line: Line | undefined): line is Line => line !== undefined && line.start === line.end;
+  const above = draft.file.lines[(group.agents[0]?.number ?? 0) - 2];
+  return removeLines(isEmpty(above) ? [above, ...lines] : lines);
+}
+
+/** Rewrites the crawlers' own groups in place, and gives a new group to those that had to leave a shared one. */
+function writeOwnRules(draft: Draft, crawlers: readonly Crawler[], rules: readonly Line[]): Draft {
+  const wanted = new Set(rules.map(sameRule));
+  const groups = unique(crawlers.flatMap((crawler) => draft.ownGroups(crawler)));
+  const edits = groups.flatMap((group) => {
+    if (!isOnlyFor(group, crawlers)) return leave(draft, group, crawlers);
+    const present = new Set(group.rules.map(sameRule));
+    const added = rules.filter((line) => !present.has(sameRule(line))).map(({ text }) => text);
+    return swapRules(
+      group,
+      group.rules.filter((line) => !wanted.has(sameRule(line))),
+      added,
+    );
+  });
+  let edited = draft.edited(edits);
+  const homeless = crawlers.filter((crawler) => edited.ownGroups(crawler).length === 0);
+  for (const movers of groupBy(homeless, (crawler) => delayLines(draft, crawler).join()).values()) {
+    edited = edited.withGroup(movers, [
+      ...delayLines(draft, movers[0]),
+      ...(rules.length > 0 ? rules.map(({ text }) => text) : ["Allow: /"]),
+    ]);
+  }
+  return edited;
+}
+
+function allowAlike(draft: Draft, crawlers: readonly Crawler[], rules: readonly Line[]): Draft {
+  const pending = crawlers.filter((crawler) => !isHeldTo(draft, crawler, rules));
+  if (pending.length === 0) return draft;
+  // The smallest edit, where it is enough: with no group of their own they follow the general rules, now and later.
+  const groups = unique(pending.flatMap((crawler) => draft.ownGroups(crawler)));
+  if (!pending.includes(ANY_OTHER) && groups.every(({ extensions }) => extensions.length === 0)) {
+    const without = draft.edited(groups.flatMap((group) => leave(draft, group, pending)));
+    if (pending.every((crawler) => isHeldTo(without, crawler, rules))) return without;
+  }
+  return writeOwnRules(draft, pending, rules);
+}
+
+/** Lifts each crawler's block. `original` is the draft before any crawler was blocked. */
+export function allowCrawlers(draft: Draft, original: Draft, crawlers: readonly Crawler[]): Draft {
+  // Those that others fall back to go first, as lifting their block may be all that the others need.
+  const fallbackDepth = ({ tokens }: Crawler): number => tokens.length;
+  const batches = groupBy(
+    crawlers.toSorted((a, b) => fallbackDepth(a) - fallbackDepth(b)),
+    (crawler) => `${fallbackDepth(crawler)} ${rulesOnceAllowed(original, crawler).map(({ number }) => number)}`,
+  );
+  let edited = draft;
+  for (const batch of batches.values()) edited = allowAlike(edited, batch, rulesOnceAllowed(original, batch[0]));
+  return edited;
+}

@@ -1,0 +1,68 @@
+// No edit is handed over on trust. Each step is compared with the one before it by the exact diff.
+
+import { CanicrawlError } from "../core/errors.ts";
+import { list } from "../core/text.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { findCrawler } from "../crawlers/find.ts";
+import { isClosed } from "../proof/access.ts";
+import { notProved } from "../proof/budget.ts";
+import { type Diff, diffCompiled } from "../proof/diff.ts";
+import { groupsFor } from "../robots/robots.ts";
+import { matches, toGlob } from "../robots/rule.ts";
+import { isHeldTo, rulesOnceAllowed } from "./allow.ts";
+import { type Draft, ownToken } from "./draft.ts";
+import type { Request } from "./request.ts";
+
+function refuse(outcome: string): never {
+  throw new CanicrawlError("unsafe-edit", `This file cannot be edited safely: ${outcome}.`);
+}
+
+export function provedDiff(before: Draft, after: Draft): Diff {
+  const diff = diffCompiled(before.robots, after.robots, undefined, before.prover);
+  if (diff.equivalent === null) throw notProved();
+  return diff;
+}
+
+/** Only URLs under the requested patterns changed. */
+export function checkPaths(before: Draft, after: Draft, { paths }: Request): void {
+  if (before === after) return;
+  for (const { example, crawlers } of provedDiff(before, after).changes) {
+    if (!paths.some(({ pattern }) => matches(toGlob(pattern), example)))
+      refuse(`${example} would change for ${list(crawlers, 3)}`);
+  }
+}
+
+/** A name, and the leading letters that Google also takes it for. */
+function readings(name: string): string[] {
+  return [name, /^[a-z_-]*/i.exec(name)?.[0] || name].map((each) => each.toLowerCase());
+}
+
+/** A crawler that was not asked about, and the requested token whose groups it uses or used. */
+export interface Follower {
+  name: string;
+  follows: string;
+}
+
+/** The requested crawlers changed as asked, and any other that changed only follows one of them. */
+export function checkCrawlers(before: Draft, after: Draft, original: Draft, { block, allow }: Request): Follower[] {
+  for (const crawler of block) {
+    if (!isClosed(after.prover, after.rulesFor(crawler))) refuse(`${crawler.name} would not be blocked everywhere`);
+  }
+  for (const crawler of allow) {
+    if (!isHeldTo(after, crawler, rulesOnceAllowed(original, crawler)))
+      refuse(`the block on ${crawler.name} would not be lifted`);
+  }
+  if (before === after) return [];
+
+  const asked = [...block, ...allow];
+  const tokens = new Map(asked.flatMap((crawler) => readings(ownToken(crawler)).map((token) => [token, crawler.name])));
+  const leaderOf = (crawler: Crawler): string | undefined =>
+    [groupsFor(after.file, crawler).token, groupsFor(before.file, crawler).token, ...readings(crawler.name)]
+      .map((token) => tokens.get(token?.toLowerCase() ?? ""))
+      .find(Boolean);
+  const askedNames = new Set(asked.map(({ name }) => name.toLowerCase()));
+  const changed = new Set(provedDiff(before, after).changes.flatMap(({ crawlers }) => crawlers));
+  return [...changed]
+    .filter((name) => !askedNames.has(name.toLowerCase()))
+    .map((name) => ({ name, follows: leaderOf(findCrawler(name)) ?? refuse(`${name} would change too`) }));
+}

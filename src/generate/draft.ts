@@ -1,0 +1,94 @@
+import { CanicrawlError } from "../core/errors.ts";
+import { ROBOTS_LIMITS } from "../core/limits.ts";
+import { byteSize } from "../core/text.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { Prover } from "../proof/prover.ts";
+import { agentTokens, type Group, type RobotsFile, readByteString } from "../robots/file.ts";
+import type { Line } from "../robots/lines.ts";
+import { CompiledRobots } from "../robots/robots.ts";
+import type { RuleSet } from "../robots/rule-set.ts";
+import { appendLines, applyEdits, type LineEdit } from "../robots/splice.ts";
+
+/** The token that a group for this crawler is written under. */
+export function ownToken({ tokens }: Crawler): string {
+  return tokens[0] ?? "*";
+}
+
+export function namesCrawler(agent: Line, crawler: Crawler): boolean {
+  return agentTokens(agent).includes(ownToken(crawler).toLowerCase());
+}
+
+export function insertAfter(line: Line, texts: readonly string[]): LineEdit[] {
+  return texts.map((text) => ({ action: "insert-after", line: line.number, text }));
+}
+
+/** The line after which a new rule goes. */
+export function lastLineOf({ agents, rules, extensions }: Group): Line {
+  return rules.at(-1) ?? [...agents, ...extensions].reduce((a, b) => (a.number > b.number ? a : b));
+}
+
+/** Edits that take `dropped` out of a group and put `added` in, leaving it a rule so that it joins no other group. */
+export function swapRules(group: Group, dropped: readonly Line[], added: readonly string[]): LineEdit[] {
+  const kept = added.length === 0 && dropped.length === group.rules.length ? ["Disallow:"] : added;
+  const [place] = dropped;
+  const [first, ...more] = kept;
+  if (!place) return insertAfter(lastLineOf(group), kept);
+  const removals = dropped.slice(first ? 1 : 0).map(({ number }): LineEdit => ({ action: "remove", line: number }));
+  return first
+    ? [{ action: "replace", line: place.number, text: first }, ...insertAfter(place, more), ...removals]
+    : removals;
+}
+
+/** A file under edit. Each change gives a new draft, parsed afresh. */
+export class Draft {
+  /** A byte string. */
+  readonly bytes: string;
+  readonly robots: CompiledRobots;
+  readonly prover: Prover;
+
+  constructor(bytes: string, prover = new Prover()) {
+    this.bytes = bytes;
+    this.robots = new CompiledRobots(readByteString(bytes));
+    this.prover = prover;
+    prover.budget.spend(this.file.lines.length * 20);
+  }
+
+  get file(): RobotsFile {
+    return this.robots.file;
+  }
+
+  rulesFor(crawler: Crawler): RuleSet {
+    return this.prover.ruleSet(this.robots, crawler);
+  }
+
+  /** The groups that name the crawler itself, rather than a token that it falls back to. */
+  ownGroups(crawler: Crawler): Group[] {
+    return this.file.byToken.get(ownToken(crawler).toLowerCase()) ?? [];
+  }
+
+  edited(edits: readonly LineEdit[]): Draft {
+    return edits.length === 0 ? this : this.#next(applyEdits(this.file, edits));
+  }
+
+  withLines(lines: readonly string[]): Draft {
+    return this.#next(appendLines(this.bytes, lines));
+  }
+
+  /** Adds a group at the end. A last group with no rule is closed first, or it would take the new rules too. */
+  withGroup(crawlers: readonly Crawler[], rules: readonly string[]): Draft {
+    if (crawlers.length === 0) return this;
+    const last = this.file.groups.at(-1);
+    const closed = last?.rules.length === 0 ? this.edited(swapRules(last, [], [])) : this;
+    const agents = crawlers.map((crawler) => `User-agent: ${ownToken(crawler)}`);
+    return closed.withLines([...agents, ...(rules.length > 0 ? rules : ["Disallow:"])]);
+  }
+
+  #next(bytes: string): Draft {
+    const draft = new Draft(bytes, this.prover);
+    if (!draft.file.truncated) return draft;
+    throw new CanicrawlError(
+      "unsafe-edit",
+      `The edit would take the file past the size limit of ${byteSize(ROBOTS_LIMITS.bytes)}.`,
+    );
+  }
+}

@@ -1,0 +1,63 @@
+import { CanicrawlError } from "../core/errors.ts";
+import { httpUrl } from "../core/url.ts";
+import { ANY_OTHER } from "../crawlers/registry.ts";
+import { type Source, toByteString, toBytes, toText } from "../robots/bytes.ts";
+import { whyNotEditable } from "../robots/foreign.ts";
+import { allowCrawlers } from "./allow.ts";
+import { blockCrawlers } from "./block.ts";
+import { checkCrawlers, checkPaths, type Follower } from "./check.ts";
+import { Draft, insertAfter } from "./draft.ts";
+import { addPaths } from "./paths.ts";
+import { type EditOptions, type Request, readRequest } from "./request.ts";
+
+export interface Edit {
+  before: Draft;
+  after: Draft;
+  followers: Follower[];
+}
+
+/** A block can catch an allowed crawler that falls back to it, and the other way round. Fallbacks are two deep. */
+const ROUNDS = 3;
+
+function setCrawlers(start: Draft, request: Request): { draft: Draft; followers: Follower[] } {
+  // What the others are held to depends on the general rules, so those are lifted first.
+  const original = request.allow.includes(ANY_OTHER) ? allowCrawlers(start, start, [ANY_OTHER]) : start;
+  let draft = original;
+  for (let round = 0; round < ROUNDS; round++) {
+    const blocked = blockCrawlers(draft, request.block);
+    if (round > 0 && blocked === draft) break;
+    draft = allowCrawlers(blocked, original, request.allow);
+  }
+  return { draft, followers: checkCrawlers(start, draft, original, request) };
+}
+
+function addSitemaps(draft: Draft, sitemaps: readonly string[]): Draft {
+  const listed = new Set(draft.robots.sitemaps.map((url) => httpUrl(url)?.href));
+  const lines = sitemaps.filter((url) => !listed.has(url)).map((url) => `Sitemap: ${url}`);
+  if (lines.length === 0) return draft;
+  const last = draft.file.lines.findLast(({ kind }) => kind === "sitemap");
+  return last ? draft.edited(insertAfter(last, lines)) : draft.withLines(lines);
+}
+
+export function makeEdit(source: Source, request: Request): Edit {
+  const before = new Draft(toByteString(source));
+  const refusal = whyNotEditable(before.file);
+  if (refusal) throw new CanicrawlError("unsafe-edit", `This file cannot be edited safely: ${refusal}.`);
+
+  const withPaths = addPaths(before, request.paths, { openGeneral: true });
+  checkPaths(before, withPaths, request);
+  const { draft, followers } = setCrawlers(withPaths, request);
+  // Crawlers that were shut out a moment ago have not had the paths yet.
+  const complete = draft === withPaths ? draft : addPaths(draft, request.paths, { openGeneral: false });
+  checkPaths(draft, complete, request);
+  return { before, after: addSitemaps(complete, request.sitemaps), followers };
+}
+
+/** Makes the smallest edit that does what is asked, proves it, and returns the type that it was given. */
+export function editRobots(source: string, options: EditOptions): string;
+export function editRobots(source: Uint8Array, options: EditOptions): Uint8Array;
+export function editRobots(source: Source, options: EditOptions): Source;
+export function editRobots(source: Source, options: EditOptions): Source {
+  const { bytes } = makeEdit(source, readRequest(options)).after;
+  return typeof source === "string" ? toText(bytes) : toBytes(bytes);
+}

@@ -1,0 +1,123 @@
+// Checks what the user asked for, so that no value can add a line, hide one, or write a rule that cannot match.
+
+import { unique } from "../core/collections.ts";
+import { CanicrawlError } from "../core/errors.ts";
+import { quote } from "../core/text.ts";
+import { isAbsoluteUrl, pathOf } from "../core/url.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { findCrawler } from "../crawlers/find.ts";
+import { ANY_OTHER } from "../crawlers/registry.ts";
+import { crawlersOfKind, splitWho } from "../crawlers/select.ts";
+
+export interface EditOptions {
+  /** Crawlers to shut out: names, purposes, `ai`, `all` or `*`. */
+  block?: readonly string[];
+  /** Crawlers to let back in. A name outranks a purpose in `block`, and the other way round. */
+  allow?: readonly string[];
+  /** Patterns to close, or to open, for every crawler that is not shut out. */
+  blockPaths?: readonly string[];
+  allowPaths?: readonly string[];
+  /** Query parameters to block, wherever they stand in the query. */
+  blockParams?: readonly string[];
+  /** Full URLs. */
+  sitemaps?: readonly string[];
+}
+
+export interface PathRule {
+  allow: boolean;
+  pattern: string;
+}
+
+export interface Request {
+  block: Crawler[];
+  allow: Crawler[];
+  paths: PathRule[];
+  sitemaps: string[];
+}
+
+const MAX_VALUE_LENGTH = 2048;
+
+function refuse(message: string): never {
+  throw new CanicrawlError("invalid-input", message);
+}
+
+function oneValue(text: string, what: string): string {
+  if (/[\p{Cc}\u2028\u2029]/u.test(text))
+    refuse(`The ${what} ${quote(text)} holds a line break or a control character.`);
+  if (text.includes("#")) refuse(`The ${what} ${quote(text)} holds #, which starts a comment in a robots.txt.`);
+  if (text.length > MAX_VALUE_LENGTH) refuse(`The ${what} ${quote(text)} is over ${MAX_VALUE_LENGTH} characters.`);
+  return text.trim();
+}
+
+function pattern(text: string): string {
+  const value = oneValue(text, "path");
+  if (!/^[/*]/.test(value)) refuse(`The path ${quote(value)} must start with /, and have no scheme or host.`);
+  return pathOf(value.startsWith("*") ? `/${value}` : value);
+}
+
+function parameterPatterns(text: string): string[] {
+  const name = oneValue(text, "parameter").replace(/^[?&]|=$/g, "");
+  if (!/^[^\s?&=]+$/.test(name)) refuse(`${quote(text)} is not the name of a query parameter, such as sort.`);
+  return [pathOf(`/*?${name}=`), pathOf(`/*?*&${name}=`)];
+}
+
+function sitemap(text: string): string {
+  const value = oneValue(text, "sitemap");
+  if (!isAbsoluteUrl(value))
+    refuse(`The sitemap ${quote(value)} must be a full URL, such as https://example.com/sitemap.xml.`);
+  return new URL(value).href;
+}
+
+function named(who: string): Crawler {
+  const crawler = findCrawler(who);
+  if (!/^(?:\*|\w[\w .-]*)$/.test(crawler.name)) refuse(`${quote(who)} is not a crawler's name.`);
+  return crawler;
+}
+
+/** The narrower of two words about a crawler decides. */
+function breadth(who: string): number {
+  return ["ai", "all"].indexOf(who.toLowerCase()) + (crawlersOfKind(who) ? 2 : 1);
+}
+
+function choose(options: EditOptions): Pick<Request, "block" | "allow"> {
+  const choices = new Map<string, { crawler: Crawler; side: "block" | "allow"; breadth: number }>();
+  const words = (["block", "allow"] as const)
+    .flatMap((side) =>
+      splitWho((options[side] ?? []).map((who) => oneValue(who, "crawler"))).map((who) => ({ who, side })),
+    )
+    .sort((a, b) => breadth(a.who) - breadth(b.who));
+  for (const { who, side } of words) {
+    for (const crawler of crawlersOfKind(who) ?? [named(who)]) {
+      const earlier = choices.get(crawler.name.toLowerCase());
+      if (!earlier) choices.set(crawler.name.toLowerCase(), { crawler, side, breadth: breadth(who) });
+      else if (earlier.side !== side && earlier.breadth === breadth(who))
+        refuse(`${who} cannot be both blocked and allowed.`);
+    }
+  }
+  const on = (side: string): Crawler[] =>
+    [...choices.values()].filter((each) => each.side === side).map(({ crawler }) => crawler);
+  return { block: on("block"), allow: on("allow") };
+}
+
+export function readRequest(options: EditOptions): Request {
+  const blocked = unique([
+    ...(options.blockPaths ?? []).map(pattern),
+    ...(options.blockParams ?? []).flatMap(parameterPatterns),
+  ]);
+  const allowed = unique((options.allowPaths ?? []).map(pattern));
+  const both = blocked.find((each) => allowed.includes(each));
+  if (both) refuse(`The path ${quote(both)} cannot be both blocked and allowed.`);
+  const { block, allow } = choose(options);
+  if (allowed.length > 0 && block.includes(ANY_OTHER)) {
+    refuse("Blocking * closes every path. To keep some open, block the path / instead.");
+  }
+  return {
+    block,
+    allow,
+    paths: [
+      ...blocked.map((each) => ({ allow: false, pattern: each })),
+      ...allowed.map((each) => ({ allow: true, pattern: each })),
+    ],
+    sitemaps: unique((options.sitemaps ?? []).map(sitemap)),
+  };
+}
