@@ -1,3 +1,4 @@
+import { type CanicrawlError, hasCode } from "./errors.ts";
 import type { Chunks } from "./streams.ts";
 
 /** Lower-case names. A repeated header keeps its lines apart. */
@@ -10,8 +11,6 @@ export interface Reply {
   body: Chunks;
   /** Time until the headers arrived. */
   ms: number;
-  /** Milliseconds since the request was sent. */
-  elapsed(): number;
 }
 
 export interface FetchOptions {
@@ -25,6 +24,11 @@ export interface FetchOptions {
  */
 export type Fetcher = <T>(url: URL, read: (reply: Reply) => Promise<T>, options?: FetchOptions) => Promise<T>;
 
+/** Whether a fetch ended with no complete answer. Any other error, such as a cancellation, ends the whole job. */
+export function isFetchFailure(error: unknown): error is CanicrawlError {
+  return hasCode(error, "unreachable", "private-address", "too-large");
+}
+
 /** What a long job tells its front end. */
 export type Progress = (message: string) => void;
 
@@ -37,6 +41,6 @@ export function isSuccess(status: number): boolean {
 }
 
 /** The `Location` of a redirect, or undefined for any other reply. */
-export function locationOf(reply: Reply): string | undefined {
+export function locationOf(reply: Pick<Reply, "status" | "headers">): string | undefined {
   return reply.status >= 300 && reply.status < 400 && reply.status !== 304 ? headerOf(reply, "location") : undefined;
 }

@@ -1,5 +1,6 @@
 import { Gunzip } from "fflate";
 import { CanicrawlError } from "./errors.ts";
+import { GZIP_LIMITS } from "./limits.ts";
 import { type Chunks, concat, startsWith } from "./streams.ts";
 
 /** Deflate expands about a thousandfold at most, so one slice unpacks to a few megabytes. */
@@ -16,8 +17,11 @@ export function isGzip(head: Uint8Array): boolean {
 export async function* gunzip(chunks: Chunks, onStrayBytes?: () => void): Chunks {
   const ready: Uint8Array[] = [];
   let started = false;
+  let packed = 0;
+  let unpacked = 0;
   const inflater = new Gunzip((data) => {
     started = true;
+    unpacked += data.length;
     ready.push(data);
   });
   const push = (slice: Uint8Array, last: boolean): boolean => {
@@ -37,15 +41,21 @@ export async function* gunzip(chunks: Chunks, onStrayBytes?: () => void): Chunks
     for (let at = 0; at < data.length; at += PIECE_BYTES) yield data.subarray(at, at + PIECE_BYTES);
   }
 
-  let empty = true;
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
-      empty = false;
-      const goOn = push(chunk.subarray(at, at + SLICE_BYTES), false);
+      const slice = chunk.subarray(at, at + SLICE_BYTES);
+      const goOn = push(slice, false);
+      packed += slice.length;
+      if (unpacked > Math.max(GZIP_LIMITS.freeBytes, packed * GZIP_LIMITS.ratio)) {
+        throw new CanicrawlError(
+          "too-large",
+          `the gzip data unpacks past the limit of ${GZIP_LIMITS.ratio} times its size`,
+        );
+      }
       yield* drain();
       if (!goOn) return;
     }
   }
-  if (!empty) push(new Uint8Array(0), true);
+  if (packed > 0) push(new Uint8Array(0), true);
   yield* drain();
 }

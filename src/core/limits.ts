@@ -9,8 +9,7 @@ export const ROBOTS_LIMITS = {
   lineBytes: 16_663,
   /** Google counts one more redirect as a 404. */
   redirects: 5,
-  /** A local file is held whole, so that a rewrite loses nothing. */
-  localBytes: 52_428_800,
+
   /** Steps for one proof job; a step costs about as much as comparing a few characters. */
   proofSteps: 150_000_000,
 } as const;
@@ -63,22 +62,30 @@ export const LIST_LIMITS = {
   /** A zip or xlsx file is read whole. */
   archiveBytes: 52_428_800,
   unpackedArchiveBytes: 209_715_200,
-  /** Unpacked bytes for each byte of a gzip file. Real lists reach about 50. */
-  gzipRatio: 400,
+  columns: 1000,
   origins: 1000,
+  /** The web page keeps every result, to filter and export. */
+  pageRows: 1_000_000,
   /** Skipped rows that are listed one by one; the rest are counted. */
   listedSkips: 10_000,
 } as const;
 
+/** Past `freeBytes`, gzip data may unpack to `ratio` times its size. Real lists and sitemaps stay under 60. */
+export const GZIP_LIMITS = { freeBytes: 33_554_432, ratio: 200 } as const;
+
 export const CONFIG_BYTES = 1_048_576;
 
 export const SERVER_LIMITS = {
-  bodyBytes: 1_048_576,
+  bodyBytes: 65_536,
+  /** For a client to send its whole request. */
+  requestMs: 10_000,
+  /** For running jobs to finish once the server is told to stop. */
+  graceMs: 2000,
   requestsPerMinute: 60,
   trackedClients: 50_000,
-  jobs: 64,
-  /** Of those, jobs that parse pages and sitemaps. */
-  heavyJobs: 8,
+  jobs: 256,
+  /** The share of those that may be page, sitemap and audit jobs. */
+  heavyShare: 1 / 16,
   fetchesPerJob: 300,
   bytesPerJob: 104_857_600,
   jobMs: 60_000,

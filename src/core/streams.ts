@@ -63,3 +63,7 @@ export async function peek(chunks: Chunks, count: number): Promise<{ head: Uint8
 export function startsWith(bytes: Uint8Array, ...prefix: number[]): boolean {
   return prefix.every((byte, at) => bytes[at] === byte);
 }
+
+export async function* mapBatches<A, B>(batches: AsyncIterable<A[]>, convert: (batch: A[]) => B[]): AsyncIterable<B[]> {
+  for await (const batch of batches) yield convert(batch);
+}

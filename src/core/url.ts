@@ -29,12 +29,8 @@ export function normalPathStart(url: string): number {
 
 /** An http or https URL, or null. */
 export function httpUrl(text: string, base?: string | URL): URL | null {
-  try {
-    const url = new URL(text, base);
-    return url.protocol === "https:" || url.protocol === "http:" ? url : null;
-  } catch {
-    return null;
-  }
+  const url = URL.parse(text, base);
+  return url?.protocol === "https:" || url?.protocol === "http:" ? url : null;
 }
 
 /** Written out in full. Parsers also forgive `https:/x` and `https:x`; sitemaps and robots.txt do not. */
@@ -47,7 +43,7 @@ export function upperCaseEscapes(text: string): string {
 }
 
 /** Read from `href`, because `search` drops a bare trailing "?". */
-function pathAndQuery({ href, protocol }: URL): string {
+export function pathAndQuery({ href, protocol }: URL): string {
   const fragment = href.indexOf("#");
   return href.slice(href.indexOf("/", protocol.length + 2), fragment < 0 ? undefined : fragment);
 }

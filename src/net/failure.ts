@@ -1,0 +1,28 @@
+import { CanicrawlError, messageOf } from "../core/errors.ts";
+
+const CAUSES: [RegExp, string][] = [
+  [/^(?:ENOTFOUND|EAI_)/, "the name was not found in DNS"],
+  [/^ECONNREFUSED/, "the connection was refused"],
+  [/^E(?:HOST|NET)UNREACH|^EADDRNOTAVAIL/, "there is no route to the host"],
+  [/TIMEOUT|TIMEDOUT/, "it timed out"],
+  [
+    /^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH)/,
+    "the connection closed before the answer was complete",
+  ],
+  [/^UND_ERR_HEADERS_OVERFLOW/, "the response headers are past the size limit"],
+  [/^HPE_|^HTTPParserError/, "the answer is not valid HTTP"],
+  [/^Z_|^ERR__ERROR|BROTLI/, "the compressed body is damaged or cut short"],
+  [/^ERR_SSL|^EPROTO/, "the TLS handshake failed (does the site speak https?)"],
+];
+
+/** Turns whatever a socket threw into one line for the user. */
+export function toFailure(error: unknown): CanicrawlError {
+  if (error instanceof CanicrawlError) {
+    return error.code === "invalid-input" ? new CanicrawlError("unreachable", error.message) : error;
+  }
+  const { code, name } = error as { code?: unknown; name?: unknown };
+  const label = String(code ?? name);
+  const known = CAUSES.find(([pattern]) => pattern.test(label))?.[1];
+  const tls = /CERT|SIGNATURE/.test(label) ? `the TLS certificate was not accepted (${messageOf(error)})` : undefined;
+  return new CanicrawlError("unreachable", known ?? tls ?? messageOf(error));
+}
