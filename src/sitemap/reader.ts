@@ -1,0 +1,130 @@
+import { decode, decodeBytes, numberedLines } from "../core/decode.ts";
+import { CanicrawlError } from "../core/errors.ts";
+import { gunzip, isGzip } from "../core/gunzip.ts";
+import { SITEMAP_LIMITS } from "../core/limits.ts";
+import { type Chunks, peek, startsWith } from "../core/streams.ts";
+import { byteSize, clip, quote } from "../core/text.ts";
+import type { Entry, SitemapKind } from "./entry.ts";
+import { feedHandler } from "./feed.ts";
+import type { FindingLog } from "./log.ts";
+import { urlsetHandler } from "./urlset.ts";
+import { type XmlHandler, XmlReader, type XmlTag } from "./xml.ts";
+
+const HEAD_BYTES = 8192;
+const KINDS = new Map<string, SitemapKind>([
+  ["urlset", "urlset"],
+  ["sitemapindex", "sitemapindex"],
+  ["rss", "rss"],
+  ["feed", "atom"],
+]);
+
+export class UnsupportedFormat extends CanicrawlError {
+  constructor(what: string) {
+    super("invalid-input", `this is ${what}, not a sitemap`);
+  }
+}
+
+/** Where the XML starts in the first part of a file, past any stray output; -1 if it is not XML. */
+export function xmlStart(head: string): number {
+  const declaration = head.slice(0, HEAD_BYTES).search(/<\?xml\s/);
+  if (declaration >= 0) return declaration;
+  return /^\s*</.test(head) ? 0 : head.slice(0, HEAD_BYTES).search(/<(?:urlset|sitemapindex)[\s>]/);
+}
+
+/** Streams the entries of one sitemap in any format. What stops it is thrown; the rest goes to the log. */
+export class SitemapReader {
+  /** Known by the time of the first entry. */
+  kind: SitemapKind | null = null;
+  readonly #log: FindingLog;
+  readonly #now: number;
+
+  constructor(log: FindingLog, now: number) {
+    this.#log = log;
+    this.#now = now;
+  }
+
+  async *entries(chunks: Chunks): AsyncIterable<Entry[]> {
+    const { head, all } = await peek(this.#unpacked(chunks), HEAD_BYTES);
+    const text = decodeBytes(head);
+    if (startsWith(head, 0xff, 0xfe) || startsWith(head, 0xfe, 0xff))
+      this.#log.add("wrong-encoding", 1, "The file is UTF-16.");
+    if (/^\s*<(?:!doctype\s+html|html)\b/i.test(text)) throw new UnsupportedFormat("an HTML page");
+    const start = xmlStart(text);
+    if (start >= 0) return yield* this.#xmlEntries(all, text, start);
+    if (text.includes("\0")) throw new UnsupportedFormat("binary data");
+    this.kind = "text";
+    for await (const lines of numberedLines(all)) yield lines.map(({ number, text: loc }) => ({ loc, line: number }));
+  }
+
+  async *#unpacked(chunks: Chunks): Chunks {
+    const { head, all } = await peek(chunks, 2);
+    const onStrayBytes = (): void =>
+      this.#log.add("stray-bytes", null, "Stray bytes follow the gzip data. The URLs were still read.", "gzip");
+    let size = 0;
+    for await (const chunk of isGzip(head) ? gunzip(all, onStrayBytes) : all) {
+      if (size <= SITEMAP_LIMITS.bytes && size + chunk.length > SITEMAP_LIMITS.bytes) {
+        this.#log.add(
+          "too-large",
+          null,
+          `The file is over ${byteSize(SITEMAP_LIMITS.bytes)} unpacked, the protocol's limit.`,
+        );
+      }
+      size += chunk.length;
+      if (size > SITEMAP_LIMITS.readBytes) {
+        throw new CanicrawlError(
+          "too-large",
+          `the file is past the limit of ${byteSize(SITEMAP_LIMITS.readBytes)} unpacked`,
+        );
+      }
+      yield chunk;
+    }
+  }
+
+  #handlerFor(root: XmlTag, line: number, entries: Entry[]): XmlHandler {
+    this.kind = KINDS.get(root.local) ?? null;
+    if (!this.kind) throw new UnsupportedFormat(`XML whose root is <${clip(root.name)}>`);
+    const isFeed = this.kind === "rss" || this.kind === "atom";
+    return isFeed ? feedHandler(root, entries, this.#log) : urlsetHandler(root, line, entries, this.#log, this.#now);
+  }
+
+  async *#xmlEntries(chunks: Chunks, head: string, start: number): AsyncIterable<Entry[]> {
+    const lead = head.slice(0, start);
+    if (lead) {
+      const what = lead.trim() ? `Stray text, ${quote(lead.trim())},` : "White space";
+      this.#log.add(
+        "stray-bytes",
+        1,
+        `${what} comes before the XML. Strict parsers refuse that. The URLs were still read.`,
+      );
+    }
+    const encoding = /^<\?xml[^>]{0,100}encoding=["']([^"']{1,40})/.exec(head.slice(start))?.[1];
+    if (encoding && !/^(?:utf-?8|us-ascii)$/i.test(encoding))
+      this.#log.add("wrong-encoding", 1, `The file declares the encoding ${quote(encoding)}.`);
+
+    const entries: Entry[] = [];
+    let handler: XmlHandler | undefined;
+    const reader = new XmlReader(
+      {
+        open: (tag, depth, line) => {
+          if (handler) handler.open(tag, depth, line);
+          else handler = this.#handlerFor(tag, line, entries);
+        },
+        close: (tag, depth, text) => handler?.close(tag, depth, text),
+      },
+      lead.match(/\r\n?|\n/g)?.length,
+    );
+    let skip = start;
+    try {
+      for await (const text of decode(chunks)) {
+        reader.write(text.slice(skip));
+        skip = Math.max(0, skip - text.length);
+        yield entries.splice(0);
+      }
+      reader.end();
+    } catch (error) {
+      // What came before the fault still counts.
+      yield entries;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,77 @@
+// One reader for every list. The format is told from the content, never from the file's name.
+
+import { CanicrawlError, hasCode } from "../core/errors.ts";
+import { gunzip, isGzip } from "../core/gunzip.ts";
+import { type Chunks, mapBatches, peek, startsWith } from "../core/streams.ts";
+import { FindingLog } from "../sitemap/log.ts";
+import { SitemapReader, xmlStart } from "../sitemap/reader.ts";
+import { accessLog, isAccessLog } from "./access-log.ts";
+import { delimitedTable, findDelimiter } from "./delimited.ts";
+import { plainList } from "./plain.ts";
+import { type ListOptions, type Row, toRow, type UrlList } from "./row.ts";
+import { SAMPLE_BYTES, sampleOf } from "./sample.ts";
+import { tableList } from "./table.ts";
+import { isZip, zipList } from "./zip.ts";
+
+function refuse(cause: string): never {
+  throw new CanicrawlError("invalid-input", cause);
+}
+
+function sitemapList(chunks: Chunks): UrlList {
+  const reader = new SitemapReader(new FindingLog(""), 0);
+  const batches = mapBatches(reader.entries(chunks), (entries) => {
+    if (reader.kind === "sitemapindex")
+      refuse(
+        "it is a sitemap index, which lists sitemaps, not pages. Use `sitemap check`, or give one of its sitemaps",
+      );
+    return entries.map(({ loc, line, lastmod }): Row => ({ ...toRow(line, loc), ...(lastmod && { lastmod }) }));
+  });
+  return { info: { format: "sitemap", notices: [] }, batches };
+}
+
+async function detect(chunks: Chunks, options: ListOptions): Promise<UrlList> {
+  const packed = await peek(chunks, 2);
+  const { head, all } = await peek(isGzip(packed.head) ? gunzip(packed.all) : packed.all, SAMPLE_BYTES);
+  if (isZip(head)) return zipList(all, options);
+  if (startsWith(head, 0xd0, 0xcf, 0x11, 0xe0)) refuse("it is an old or encrypted Excel file. Save it as xlsx or CSV");
+  const sample = sampleOf(head);
+  if (sample.includes("\0")) refuse("it is binary data, or UTF-16 with no byte order mark. Save it as UTF-8");
+  if (xmlStart(sample) >= 0) return sitemapList(all);
+  if (isAccessLog(sample.split("\n", 20))) return accessLog(all);
+  const delimiter =
+    options.column === "line" ? null : findDelimiter(sample, { columnGiven: options.column !== undefined });
+  if (delimiter === null) return plainList(all);
+  return tableList(delimiter === "\t" ? "tsv" : "csv", [delimitedTable(all, delimiter)], options);
+}
+
+/** So many rows with no URL among them show that this is no list. */
+const HOPELESS_ROWS = 10_000;
+
+/** Opens a list of URLs. Its batches throw if no row is usable. `name` is for messages. */
+export async function openUrlList(name: string, chunks: Chunks, options: ListOptions = {}): Promise<UrlList> {
+  const named = (error: unknown): never => {
+    if (!hasCode(error, "invalid-input", "too-large")) throw error;
+    throw new CanicrawlError(error.code, `Cannot use ${name} as a list of URLs: ${error.message}.`);
+  };
+  const { info, batches } = await detect(chunks, options).catch(named);
+  async function* checked(): AsyncIterable<Row[]> {
+    // Held back until a URL turns up, so that a file with none yields nothing.
+    let unusable: Row[] | null = [];
+    try {
+      for await (const batch of batches) {
+        if (!unusable) yield batch;
+        else if (batch.some(({ target }) => target)) {
+          yield unusable.concat(batch);
+          unusable = null;
+        } else unusable = unusable.concat(batch);
+        if (unusable && unusable.length > HOPELESS_ROWS) break;
+      }
+      const first = unusable?.[0];
+      if (unusable)
+        refuse(`no row holds a URL or a path${first && !first.target ? ` (row ${first.row}: ${first.why})` : ""}`);
+    } catch (error) {
+      named(error);
+    }
+  }
+  return { info, batches: checked() };
+}
