@@ -1,9 +1,9 @@
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
-import { GAP } from "../proof/general-paths.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { ANY_OTHER } from "../crawlers/registry.ts";
 import { isClosed } from "../proof/access.ts";
 import { areEquivalent } from "../proof/flips.ts";
+import { GAP } from "../proof/general-paths.ts";
 import type { Group } from "../robots/file.ts";
 import type { Line } from "../robots/lines.ts";
 import { matches, toRules } from "../robots/rule.ts";

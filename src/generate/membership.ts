@@ -1,8 +1,8 @@
 import type { Crawler } from "../crawlers/crawler.ts";
+import { crawlDelayOf } from "../robots/crawl-delay.ts";
 import type { Group } from "../robots/file.ts";
 import type { Line } from "../robots/lines.ts";
 import type { LineEdit } from "../robots/splice.ts";
-import { crawlDelayOf } from "../robots/crawl-delay.ts";
 import { type Draft, namesCrawler, ownToken } from "./draft.ts";
 
 export function agentsOf(group: Group, crawlers: readonly Crawler[]): Line[] {

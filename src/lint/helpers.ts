@@ -1,7 +1,7 @@
 import { quote } from "../core/text.ts";
 import { GOOGLEBOT } from "../crawlers/select.ts";
-import { alike } from "../proof/diff.ts";
 import { castOf } from "../proof/cast.ts";
+import { alike } from "../proof/diff.ts";
 import { toByteString, toText } from "../robots/bytes.ts";
 import { FIELD_NAMES, type Field, isRuleLine, type Line } from "../robots/lines.ts";
 import { blocks, type Rule } from "../robots/rule.ts";

@@ -1,0 +1,77 @@
+// Which URLs of a list does an edit flip?
+
+import type { Crawler } from "../crawlers/crawler.ts";
+import type { Decider } from "../robots/robots.ts";
+import type { Row } from "../url-list/row.ts";
+import { Coverage } from "./coverage.ts";
+import type { SiteRules } from "./site-rules.ts";
+import { type Skip, SkipLog, type Skipped } from "./skips.ts";
+import { BlockedTally, type ValuableUrl } from "./tally.ts";
+
+export interface Flip {
+  url: string;
+  crawler: string;
+  becomes: "blocked" | "allowed";
+  before: Decider;
+  after: Decider;
+  row: number;
+}
+
+export interface FlipSummary extends Skipped {
+  judged: number;
+  /** URLs, not flips: one URL can flip for several crawlers. */
+  newlyBlocked: number;
+  newlyAllowed: number;
+  mostValuable: ValuableUrl[];
+  originUnclear: boolean;
+}
+
+export class ListDiffer {
+  readonly #before: SiteRules;
+  readonly #after: SiteRules;
+  readonly #crawlers: readonly Crawler[];
+  readonly #coverage: Coverage;
+  readonly #skips = new SkipLog();
+  readonly #tally = new BlockedTally();
+  readonly #counts = { judged: 0, newlyBlocked: 0, newlyAllowed: 0 };
+
+  constructor(before: SiteRules, after: SiteRules, crawlers: readonly Crawler[], origin?: string | null) {
+    this.#before = before;
+    this.#after = after;
+    this.#crawlers = crawlers;
+    this.#coverage = new Coverage(origin, before.source.origin ?? after.source.origin);
+  }
+
+  judge(rows: readonly Row[]): (Flip | Skip)[] {
+    this.#coverage.meet(rows);
+    return rows.flatMap((row): (Flip | Skip)[] => {
+      if (!row.target) return [this.#skips.add(row, row.why)];
+      const why = this.#coverage.excludes(row.target.origin);
+      return why ? [this.#skips.add(row, why)] : this.#flipsOf(row.row, row.target.path, row.value);
+    });
+  }
+
+  #flipsOf(row: number, path: string, value: number | undefined): Flip[] {
+    const url = (this.#coverage.origin ?? "") + path;
+    const flips: Flip[] = [];
+    for (const crawler of this.#crawlers) {
+      const [was, now] = [this.#before.check(crawler, path), this.#after.check(crawler, path)];
+      if (was.allowed === now.allowed) continue;
+      const [before, after] = [
+        { line: was.line, rule: was.rule },
+        { line: now.line, rule: now.rule },
+      ];
+      flips.push({ url, crawler: crawler.name, becomes: now.allowed ? "allowed" : "blocked", before, after, row });
+      if (!now.allowed) this.#tally.add(null, this.#counts.judged, { url, crawler: crawler.name, ...now }, value);
+    }
+    this.#counts.judged++;
+    if (flips.some(({ becomes }) => becomes === "blocked")) this.#counts.newlyBlocked++;
+    if (flips.some(({ becomes }) => becomes === "allowed")) this.#counts.newlyAllowed++;
+    return flips;
+  }
+
+  summary(): FlipSummary {
+    const { mostValuable } = this.#tally.summary();
+    return { ...this.#counts, ...this.#skips.summary(), mostValuable, originUnclear: this.#coverage.guessedWrong };
+  }
+}

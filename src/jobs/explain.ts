@@ -1,0 +1,58 @@
+// Why a verdict is what it is.
+
+import type { Crawler } from "../crawlers/crawler.ts";
+import { agentTokens } from "../robots/file.ts";
+import { deciderOf } from "../robots/robots.ts";
+import { beats, blocks, escapePattern, matches, type Rule } from "../robots/rule.ts";
+import type { SiteRules } from "./site-rules.ts";
+
+export interface MatchingRule {
+  line: number;
+  rule: string;
+  allow: boolean;
+  /** What decides between rules: the pattern's length in bytes, once escaped. */
+  length: number;
+  /** The pattern that matched, where it is the folder that an index.htm rule also opens. */
+  alias: string | null;
+}
+
+export interface Explanation {
+  /** The User-agent lines of the groups that were used. */
+  groupLines: number[];
+  /** The winner first. */
+  matching: MatchingRule[];
+  /** A rule that would change the verdict, but for letter case. */
+  caseMiss: MatchingRule | null;
+}
+
+function describe(rule: Rule): MatchingRule {
+  const { line, allow, pattern } = rule;
+  const alias = pattern === escapePattern(line.value) ? null : pattern;
+  return { line: line.number, rule: deciderOf(rule).rule ?? "", allow, length: pattern.length, alias };
+}
+
+function matchesInAnyCase({ prefix, pieces, anchored }: Rule, lowerPath: string): boolean {
+  return matches(
+    { prefix: prefix.toLowerCase(), pieces: pieces.map((piece) => piece.toLowerCase()), anchored },
+    lowerPath,
+  );
+}
+
+export function explain(rules: SiteRules, crawler: Crawler, path: string): Explanation {
+  const { ruleSet, group } = rules.bot(crawler);
+  const token = group?.toLowerCase() ?? "";
+  const groupLines = ruleSet.groups.flatMap(({ agents }) =>
+    agents.filter((agent) => agentTokens(agent).includes(token)).map(({ number }) => number),
+  );
+  if (rules.check(crawler, path).reason === "robots-txt") return { groupLines, matching: [], caseMiss: null };
+
+  const matching = ruleSet.matching(path);
+  const winner = matching[0] ?? null;
+  const lowerPath = path.toLowerCase();
+  const inAnyCase = ruleSet.rules.reduce(
+    (best, rule) => (beats(rule, best) && matchesInAnyCase(rule, lowerPath) ? rule : best),
+    winner,
+  );
+  const caseMiss = inAnyCase && blocks(inAnyCase) !== blocks(winner) ? describe(inAnyCase) : null;
+  return { groupLines, matching: matching.map(describe), caseMiss };
+}

@@ -1,0 +1,76 @@
+import { groupBy } from "../core/collections.ts";
+import { list } from "../core/text.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { ANY_OTHER } from "../crawlers/registry.ts";
+import { GOOGLEBOT, nearMisses } from "../crawlers/select.ts";
+import { type Follower, provedDiff } from "../generate/check.ts";
+import type { Draft } from "../generate/draft.ts";
+import { makeEdit } from "../generate/edit.ts";
+import { type EditOptions, type PathRule, readRequest } from "../generate/request.ts";
+import { findVerdict, isClosed } from "../proof/access.ts";
+import type { Diff } from "../proof/diff.ts";
+import { type Source, toBytes } from "../robots/bytes.ts";
+import { toGlob } from "../robots/rule.ts";
+
+export interface Generated {
+  bytes: Uint8Array<ArrayBuffer>;
+  changed: boolean;
+  /** Against the file or template that it started from. */
+  diff: Diff;
+  blocked: string[];
+  allowed: string[];
+  followers: Follower[];
+  /** Side effects, and what the file cannot do. */
+  notes: string[];
+}
+
+function blockNotes(blocked: readonly Crawler[], after: Draft): string[] {
+  const names = (crawlers: Crawler[]): string =>
+    list(
+      crawlers.map(({ name }) => name),
+      8,
+    );
+  const notes = blocked.filter(({ note }) => note).map(({ name, note }) => `${name}: ${note}`);
+  const disobedient = blocked.filter(({ obeys, preference, operator }) => operator && obeys !== "yes" && !preference);
+  if (disobedient.length > 0)
+    notes.push(`With no firm promise to obey robots.txt, only a firewall is sure to stop ${names(disobedient)}.`);
+  if (isClosed(after.prover, after.rulesFor(GOOGLEBOT))) {
+    notes.push(
+      "Googlebot is shut out, so the site will drop out of Google Search. That hides nothing: for a staging site, a password is the real protection.",
+    );
+  }
+  return notes;
+}
+
+/** A longer rule that was already there can outrank a new one. */
+function exceptionTo(after: Draft, { allow, pattern }: PathRule): string[] {
+  const set = after.rulesFor(ANY_OTHER);
+  const example = findVerdict(after.prover, set, !allow, toGlob(pattern));
+  const line = example && after.prover.winner(set, example)?.line.number;
+  return line
+    ? [`Under ${pattern}, line ${line} still ${allow ? "blocks" : "allows"} some URLs, such as ${example}`]
+    : [];
+}
+
+export function generate(start: Source, options: EditOptions): Generated {
+  const request = readRequest(options);
+  const { before, after, followers } = makeEdit(start, request);
+  const following = [...groupBy(followers, ({ follows }) => follows)].map(
+    ([leader, group]) =>
+      `Changed as well, because they fall back to the rules for ${leader}: ${list(group.map(({ name }) => name))}.`,
+  );
+  return {
+    bytes: toBytes(after.bytes),
+    changed: after.bytes !== before.bytes,
+    diff: provedDiff(before, after),
+    blocked: request.block.map(({ name }) => name),
+    allowed: request.allow.map(({ name }) => name),
+    followers,
+    notes: [
+      ...nearMisses([...request.block, ...request.allow]),
+      ...following,
+      ...request.paths.flatMap((rule) => exceptionTo(after, rule)),
+      ...blockNotes(request.block, after),
+    ],
+  };
+}

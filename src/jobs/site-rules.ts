@@ -1,0 +1,65 @@
+import { ensure } from "../core/collections.ts";
+import type { Fetcher, FetchOptions } from "../core/fetcher.ts";
+import { LIST_LIMITS } from "../core/limits.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { type CompiledBot, type CompiledRobots, compile, type Verdict } from "../robots/robots.ts";
+import { fetchRobots } from "./fetch-robots.ts";
+import type { RobotsSource } from "./robots-source.ts";
+
+const NO_RULE = { line: null, rule: null, group: null };
+
+/** One origin's robots.txt, or the lack of one, ready to judge paths. */
+export class SiteRules {
+  readonly source: RobotsSource;
+  readonly robots: CompiledRobots;
+  readonly #bots = new Map<Crawler, CompiledBot>();
+
+  constructor(source: RobotsSource) {
+    this.source = source;
+    this.robots = compile(source.bytes);
+  }
+
+  bot(crawler: Crawler): CompiledBot {
+    return this.#bots.get(crawler) ?? ensure(this.#bots, crawler, () => this.robots.for(crawler));
+  }
+
+  /** `path` is already normal. */
+  check(crawler: Crawler, path: string): Verdict {
+    if (this.source.state === "none") return { allowed: true, reason: "no-file", ...NO_RULE };
+    if (this.source.state === "unreachable") return { allowed: false, reason: "unreachable", ...NO_RULE };
+    return this.bot(crawler).checkPath(path);
+  }
+}
+
+/** The rules of each origin that a job meets, fetched once. */
+export class RulesByOrigin {
+  readonly #fetcher: Fetcher | null;
+  readonly #options: FetchOptions;
+  readonly #given = new Map<string, SiteRules>();
+  readonly #fetched = new Map<string, Promise<SiteRules>>();
+
+  /** With no fetcher, only rules that were given are known. */
+  constructor(fetcher: Fetcher | null, options: FetchOptions = {}) {
+    this.#fetcher = fetcher;
+    this.#options = options;
+  }
+
+  /** Lets a file stand in for an origin's own. */
+  give(origin: string, rules: SiteRules): void {
+    this.#given.set(origin, rules);
+  }
+
+  async get(origin: string): Promise<SiteRules | null> {
+    const fetcher = this.#fetcher;
+    const given = this.#given.get(origin);
+    if (given || !fetcher) return given ?? null;
+    const rules = ensure(
+      this.#fetched,
+      origin,
+      async () => new SiteRules(await fetchRobots(fetcher, origin, this.#options)),
+    );
+    const [oldest] = this.#fetched.keys();
+    if (oldest && this.#fetched.size > LIST_LIMITS.origins) this.#fetched.delete(oldest);
+    return rules;
+  }
+}

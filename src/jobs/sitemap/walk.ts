@@ -1,0 +1,122 @@
+// Fetches sitemaps, and the sitemaps that they list.
+
+import pMap from "p-map";
+import type { CanicrawlError } from "../../core/errors.ts";
+import { type Fetcher, isFetchFailure, isSuccess, locationOf } from "../../core/fetcher.ts";
+import { FETCH_LIMITS, PAGE_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
+import { clip, count, figure, quote } from "../../core/text.ts";
+import { addressOf, httpUrl, pathOf } from "../../core/url.ts";
+import { FileCheck, type Run, type Setting } from "./file-check.ts";
+
+export interface Walk {
+  fetcher: Fetcher;
+  run: Run;
+  /** How to judge a file that is served at `url`. `listedAt` is where the walk that found it began. */
+  settingFor(url: URL, listedAt: URL): Promise<Setting>;
+}
+
+interface Visit {
+  url: URL;
+  root: URL;
+  /** The indexes above it, and the entry that lists it. */
+  ancestors: string[];
+  parent?: { check: FileCheck; line: number };
+}
+
+export interface Walked {
+  checks: FileCheck[];
+  notChecked: string[];
+  /** What kept a starting URL from giving any answer. */
+  failures: CanicrawlError[];
+}
+
+async function fetchInto(
+  check: FileCheck,
+  { url: start, root }: Visit,
+  { fetcher, run, settingFor }: Walk,
+): Promise<void> {
+  let url = start;
+  for (let hops = 0; hops <= PAGE_LIMITS.redirects; hops++) {
+    // Settled before the request, as fetching robots.txt under an open response could wait on itself.
+    const setting = await settingFor(url, root);
+    const verdict = setting.rulesFor(url.origin)?.check(run.crawler, pathOf(url.href));
+    if (verdict?.line && !verdict.allowed) {
+      check.log.add(
+        "sitemap-blocked",
+        null,
+        `The sitemap itself is blocked for ${run.crawler.name}: robots.txt line ${verdict.line}, ${quote(verdict.rule ?? "")}.`,
+      );
+    }
+    const location = await fetcher(
+      url,
+      async (reply) => {
+        if (isSuccess(reply.status)) await check.read(reply.body, setting);
+        else if (!locationOf(reply)) check.fail(`the site answered ${reply.status}`);
+        return locationOf(reply);
+      },
+      { patient: true },
+    );
+    if (!location) return;
+    const next = httpUrl(location, url);
+    if (!next) return check.fail("it redirects to an invalid URL");
+    url = next;
+  }
+  check.fail(`it redirects more than ${PAGE_LIMITS.redirects} times`);
+}
+
+function childrenOf(visit: Visit, check: FileCheck, met: Set<string>, notChecked: string[]): Visit[] {
+  const ancestors = [...visit.ancestors, addressOf(visit.url)];
+  if (check.file.kind === "sitemapindex" && visit.parent) {
+    visit.parent.check.log.add(
+      "nested-index",
+      visit.parent.line,
+      `${clip(check.file.url)} is itself an index. Google does not follow an index inside an index.`,
+    );
+  }
+  const before = notChecked.length;
+  const children = check.children.flatMap(({ loc, line }): Visit[] => {
+    if (ancestors.includes(loc))
+      check.log.add("circular-index", line, `The index lists ${clip(loc)}, which leads back to it.`);
+    else if (met.has(loc)) return [];
+    else if (met.size >= SITEMAP_LIMITS.files || ancestors.length > SITEMAP_LIMITS.indexDepth) notChecked.push(loc);
+    else {
+      met.add(loc);
+      return [{ url: new URL(loc), root: visit.root, ancestors, parent: { check, line } }];
+    }
+    return [];
+  });
+  if (notChecked.length > before) {
+    const limits = `${figure(SITEMAP_LIMITS.files)} files and ${SITEMAP_LIMITS.indexDepth} levels of index`;
+    check.skip(
+      `Not checked: ${count(notChecked.length - before, "listed sitemap")}, past this check's limits of ${limits}.`,
+    );
+  }
+  check.children.length = 0;
+  return children;
+}
+
+export async function walkSitemaps(roots: readonly URL[], walk: Walk): Promise<Walked> {
+  const walked: Walked = { checks: [], notChecked: roots.slice(SITEMAP_LIMITS.files).map(addressOf), failures: [] };
+  let level = roots.slice(0, SITEMAP_LIMITS.files).map((url): Visit => ({ url, root: url, ancestors: [] }));
+  const met = new Set(level.map(({ url }) => addressOf(url)));
+
+  const visitOne = async (visit: Visit): Promise<[Visit, FileCheck]> => {
+    const check = new FileCheck(addressOf(visit.url), walk.run);
+    if (walk.run.urls > SITEMAP_LIMITS.totalUrls)
+      check.skip("Not checked: the limit of URLs was reached before this file.");
+    else {
+      await fetchInto(check, visit, walk).catch((error) => {
+        if (!isFetchFailure(error)) throw error;
+        check.fail(error.message);
+        if (!visit.parent) walked.failures.push(error);
+      });
+    }
+    return [visit, check];
+  };
+  while (level.length > 0) {
+    const visited = await pMap(level, visitOne, { concurrency: FETCH_LIMITS.perHost });
+    walked.checks.push(...visited.map(([, check]) => check));
+    level = visited.flatMap(([visit, check]) => childrenOf(visit, check, met, walked.notChecked));
+  }
+  return walked;
+}

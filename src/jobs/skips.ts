@@ -1,0 +1,33 @@
+import { LIST_LIMITS } from "../core/limits.ts";
+import { clip, detached } from "../core/text.ts";
+
+/** A row that was not judged. It is never taken as allowed. */
+export interface Skip {
+  row: number;
+  text: string;
+  why: string;
+}
+
+export interface Skipped {
+  /** The first rows; `skippedCount` counts them all. */
+  skipped: Skip[];
+  skippedCount: number;
+}
+
+export class SkipLog {
+  readonly #listed: Skip[] = [];
+  #count = 0;
+
+  add({ row, text }: Pick<Skip, "row" | "text">, why: string): Skip {
+    if (++this.#count <= LIST_LIMITS.listedSkips) this.#listed.push({ row, text: detached(clip(text, 2048)), why });
+    return { row, text, why };
+  }
+
+  summary(): Skipped {
+    return { skipped: this.#listed, skippedCount: this.#count };
+  }
+}
+
+export function isSkip<T extends object>(outcome: T | Skip): outcome is Skip {
+  return "why" in outcome;
+}

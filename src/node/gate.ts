@@ -1,0 +1,121 @@
+import { CanicrawlError } from "../core/errors.ts";
+import { GATE_LIMITS } from "../core/limits.ts";
+import { quote } from "../core/text.ts";
+import { toTarget } from "../core/url.ts";
+import { findCrawler } from "../crawlers/find.ts";
+import { fetchRobots } from "../jobs/fetch-robots.ts";
+import { cannotFetch } from "../jobs/robots-source.ts";
+import { SiteRules } from "../jobs/site-rules.ts";
+import { withFetcher } from "../net/client.ts";
+import type { Resolver } from "../net/guard.ts";
+import type { Verdict } from "../robots/robots.ts";
+import { SharedTasks } from "./shared-tasks.ts";
+
+export interface GateOptions {
+  /** Your crawler's token, a registry name, or a full User-Agent string. */
+  crawler: string;
+  /** Sent with each request for a robots.txt. By default, `crawler`. */
+  userAgent?: string;
+  /** Lets the gate fetch from loopback and private networks. */
+  allowPrivate?: boolean;
+  /** Seconds for one request. */
+  timeout?: number;
+  /** How many origins' files to keep. The least recently used goes first. */
+  maxOrigins?: number;
+  /** The clock, in milliseconds. */
+  now?: () => number;
+  /** Honour HTTPS_PROXY, HTTP_PROXY and NO_PROXY. */
+  proxy?: boolean;
+  /** Replaces the system's name look-up. */
+  resolve?: Resolver;
+}
+
+export interface CallOptions {
+  /** Rejects this call. The fetch stops once no call is waiting for it. */
+  signal?: AbortSignal;
+}
+
+/** Each method takes a full URL, and rejects with `invalid-url` or `private-address`. */
+export interface Gate {
+  allows(url: string | URL, options?: CallOptions): Promise<boolean>;
+  check(url: string | URL, options?: CallOptions): Promise<Verdict>;
+  /** The Sitemap lines of the URL's origin. */
+  sitemaps(url: string | URL, options?: CallOptions): Promise<string[]>;
+  /** Seconds to wait between requests to the URL's origin, if its file says. */
+  crawlDelay(url: string | URL, options?: CallOptions): Promise<number | null>;
+}
+
+interface Cached {
+  rules: SiteRules;
+  /** When the origin last gave a real answer; -Infinity if it never has. */
+  goodAt: number;
+  staleAt: number;
+  failures: number;
+}
+
+/** What to go by after a fetch, and until when. */
+function nextEntry(fetched: SiteRules, previous: Cached | undefined, now: number): Cached {
+  const { minAgeMs, maxAgeMs, lastGoodMs, maxRetryMs } = GATE_LIMITS;
+  if (fetched.source.state !== "unreachable") {
+    const age = Math.min(maxAgeMs, Math.max(minAgeMs, (fetched.source.maxAge ?? Infinity) * 1000));
+    return { rules: fetched, goodAt: now, staleAt: now + age, failures: 0 };
+  }
+  const failures = (previous?.failures ?? 0) + 1;
+  const retryAt = now + Math.min(maxRetryMs, minAgeMs * 2 ** (failures - 1));
+  if (!previous || now >= previous.goodAt + lastGoodMs)
+    return { rules: fetched, goodAt: -Infinity, staleAt: retryAt, failures };
+  return { ...previous, staleAt: Math.min(retryAt, previous.goodAt + lastGoodMs), failures };
+}
+
+/** Answers for any URL, fetching and caching each origin's robots.txt. */
+export function createGate(options: GateOptions): Gate {
+  if (!options?.crawler?.trim())
+    throw new CanicrawlError("invalid-input", 'createGate needs your crawler\'s name, as in { crawler: "MyBot" }.');
+  const { now = Date.now, maxOrigins = GATE_LIMITS.origins, allowPrivate, timeout, proxy, resolve } = options;
+  const crawler = findCrawler(options.crawler);
+  const client = {
+    userAgent: options.userAgent ?? options.crawler,
+    allowPrivate,
+    timeout,
+    proxy,
+    resolve,
+    refusalHint: "see allowPrivate",
+  };
+  /** In order of last use. */
+  const cache = new Map<string, Cached>();
+  const fetches = new SharedTasks<SiteRules>();
+
+  function remember(origin: string, entry: Cached): SiteRules {
+    cache.delete(origin);
+    cache.set(origin, entry);
+    if (cache.size > maxOrigins) cache.delete(cache.keys().next().value ?? origin);
+    return entry.rules;
+  }
+
+  async function refresh(origin: string, signal: AbortSignal): Promise<SiteRules> {
+    const source = await withFetcher({ ...client, signal }, (fetcher) => fetchRobots(fetcher, origin));
+    if (source.failure?.code === "private-address") throw cannotFetch(source.name, source.failure);
+    return remember(origin, nextEntry(new SiteRules(source), cache.get(origin), now()));
+  }
+
+  async function open(url: string | URL, { signal }: CallOptions = {}): Promise<{ rules: SiteRules; path: string }> {
+    signal?.throwIfAborted();
+    const { origin, path } = toTarget(String(url)) ?? {};
+    if (!origin || !path) throw new CanicrawlError("invalid-url", `${quote(String(url))} is not a full http(s) URL.`);
+    const cached = cache.get(origin);
+    if (cached && now() < cached.staleAt) return { rules: remember(origin, cached), path };
+    return { rules: await fetches.join(origin, (stop) => refresh(origin, stop), signal), path };
+  }
+
+  async function check(url: string | URL, call?: CallOptions): Promise<Verdict> {
+    const { rules, path } = await open(url, call);
+    return rules.check(crawler, path);
+  }
+
+  return {
+    check,
+    allows: async (url, call) => (await check(url, call)).allowed,
+    sitemaps: async (url, call) => (await open(url, call)).rules.robots.sitemaps,
+    crawlDelay: async (url, call) => (await open(url, call)).rules.bot(crawler).crawlDelay,
+  };
+}
