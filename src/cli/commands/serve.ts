@@ -1,0 +1,15 @@
+import { fileURLToPath } from "node:url";
+import { type ServeOptions, startServer } from "../../server/server.ts";
+import { EXIT, type ExitCode } from "../exit.ts";
+import { notice, write } from "../output.ts";
+
+export async function run(flags: Omit<ServeOptions, "assets">): Promise<ExitCode> {
+  const stopped = new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
+  // This file is built into dist/cli, beside dist/web.
+  const server = await startServer({ ...flags, assets: fileURLToPath(new URL("../web/", import.meta.url)) });
+  await write(`${server.link}\n`);
+  notice("Open that link in a browser. Press Ctrl+C to stop.");
+  await stopped;
+  await server.stop();
+  return EXIT.clean;
+}

@@ -1,0 +1,71 @@
+import { closeSync, existsSync, openSync, read, statSync } from "node:fs";
+import { CanicrawlError, messageOf } from "../core/errors.ts";
+import { hasScheme, startsWithHost } from "../core/site.ts";
+import { type Chunks, readUpTo } from "../core/streams.ts";
+import { byteSize } from "../core/text.ts";
+
+const CHUNK_BYTES = 65_536;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file",
+  ENOTDIR: "part of the path is not a folder",
+  EISDIR: "it is a folder, not a file",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  ENOSPC: "the disk is full",
+  EROFS: "the disk is read-only",
+  EEXIST: "a file of that name is in the way",
+};
+
+export function fileError(verb: "read" | "write", path: string, error: unknown): CanicrawlError {
+  if (error instanceof CanicrawlError) return error;
+  const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+  return new CanicrawlError("invalid-input", `Cannot ${verb} ${path}: ${cause}.`);
+}
+
+/** An existing path is a file, and so is a missing one that does not start like a site. */
+export function isFile(source: string): boolean {
+  if (source === "-" || /^[a-z]:[\\/]/i.test(source)) return true;
+  const isSite = hasScheme(source) || startsWithHost(source);
+  // A folder named after its site, such as example.com/, is not what was meant.
+  return existsSync(source) ? !(isSite && statSync(source).isDirectory()) : !isSite;
+}
+
+export function nameOf(path: string): string {
+  return path === "-" ? "standard input" : path;
+}
+
+let stdinTaken = false;
+
+function readChunk(descriptor: number): Promise<Uint8Array> {
+  return new Promise((resolve, reject) => {
+    read(descriptor, Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null, (error, size, buffer) =>
+      error ? reject(error) : resolve(buffer.subarray(0, size)),
+    );
+  });
+}
+
+/** A file's bytes, or those of standard input for `-`. */
+export async function* fileChunks(path: string): Chunks {
+  if (path === "-") {
+    if (stdinTaken) throw new CanicrawlError("invalid-input", "Standard input (-) can be read only once.");
+    stdinTaken = true;
+    return yield* process.stdin;
+  }
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, "r");
+    for (let chunk = await readChunk(descriptor); chunk.length > 0; chunk = await readChunk(descriptor)) yield chunk;
+  } catch (error) {
+    throw fileError("read", path, error);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+export async function readWhole(path: string, limit: number): Promise<Uint8Array> {
+  const { bytes, more } = await readUpTo(fileChunks(path), limit);
+  if (more)
+    throw new CanicrawlError("too-large", `Cannot read ${nameOf(path)}: it is past the limit of ${byteSize(limit)}.`);
+  return bytes;
+}

@@ -1,0 +1,80 @@
+// Options that several commands share, and the checks on their values.
+
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { messageOf } from "../core/errors.ts";
+import { FETCH_LIMITS } from "../core/limits.ts";
+import { typedUrl } from "../core/site.ts";
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+function seconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= 3600) return Number(text);
+  throw new InvalidArgumentError("It must be a number of seconds, above 0 and up to 3600.");
+}
+
+export function url(text: string): URL {
+  try {
+    return typedUrl(text);
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+}
+
+function headerValue(text: string): string {
+  if (/^[\t -~\xa0-\xff]*$/.test(text)) return text.trim();
+  throw new InvalidArgumentError("It must be one line of Latin text.");
+}
+
+function header(text: string, earlier: [string, string][] = []): [string, string][] {
+  const [, name, value] = /^([\w!#$%&'*+.^`|~-]+):(.*)$/s.exec(text) ?? [];
+  if (!name || value === undefined) throw new InvalidArgumentError('It must look like "Name: value".');
+  return [...earlier, [name, headerValue(value)]];
+}
+
+export function formatOption(...others: string[]): Option {
+  return new Option("--format <format>", "how to print the result")
+    .choices(["text", "json", ...others])
+    .default("text");
+}
+
+export function withRequestOptions(command: Command): Command {
+  return command
+    .optionsGroup("Network:")
+    .option("--timeout <seconds>", `time for one request (default: ${FETCH_LIMITS.timeoutMs / 1000})`, seconds)
+    .option("--user-agent <text>", "User-Agent header to send", headerValue)
+    .option("--allow-private", "let any host be private, not only those that you type");
+}
+
+export function withNetworkOptions(command: Command, originHelp = "the origin that --header goes to"): Command {
+  command.option("--origin <url>", originHelp, (text) => url(text).origin);
+  return withRequestOptions(command).option(
+    "--header <header>",
+    '"Name: value", sent to one origin only; repeatable',
+    header,
+  );
+}
+
+export function withColumnOptions(command: Command): Command {
+  return command
+    .option("--column <name>", 'the list\'s column of URLs: a header, a number, or "line" for whole lines')
+    .option("--sheet <name>", "the sheet of an xlsx file, or the file in a zip");
+}
+
+export function withListOptions(command: Command): Command {
+  return withColumnOptions(
+    command.option("--urls <list>", "a file of URLs (text, CSV, xlsx, zip, log, sitemap), or -"),
+  );
+}
+
+export function withExamples(command: Command, ...examples: string[]): Command {
+  return command.addHelpText("after", `\nExamples:\n${examples.map((example) => `  canicrawl ${example}`).join("\n")}`);
+}

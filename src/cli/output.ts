@@ -1,0 +1,84 @@
+// Results go to standard output; notices and progress go to standard error.
+
+import { styleText } from "node:util";
+import type { Progress } from "../core/fetcher.ts";
+import { printable } from "../core/text.ts";
+import type { Skipped } from "../jobs/skips.ts";
+import type { Block } from "../report/blocks.ts";
+import { type CsvFormat, csvRow, csvRows } from "../report/csv.ts";
+import { listLine, skippedClause } from "../report/list.ts";
+import { type Terminal, toTerminal } from "../report/terminal.ts";
+import type { ListInfo } from "../url-list/row.ts";
+
+const STYLES = { good: "green", bad: "red", warn: "yellow", muted: "dim", bold: "bold" } as const;
+const WIDEST = 110;
+const PROGRESS_EVERY_MS = 100;
+
+let progressShown = false;
+let progressAt = 0;
+
+function clearProgress(): void {
+  if (progressShown) process.stderr.write("\r\x1b[K");
+  progressShown = false;
+}
+
+/** One line that rewrites itself, on a terminal only. */
+export const progress: Progress = (message) => {
+  if (!process.stderr.isTTY || Date.now() - progressAt < PROGRESS_EVERY_MS) return;
+  process.stderr.write(`\r\x1b[K${printable(message).slice(0, (process.stderr.columns || 80) - 1)}`);
+  progressShown = true;
+  progressAt = Date.now();
+};
+
+export function notice(message: string): void {
+  clearProgress();
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** Waits for a slow reader, so that a long result is never held in memory. */
+export async function write(data: string | Uint8Array): Promise<void> {
+  clearProgress();
+  if (!process.stdout.write(data)) await new Promise((resolve) => process.stdout.once("drain", resolve));
+}
+
+async function render(blocks: readonly Block[], stream: NodeJS.WriteStream): Promise<string> {
+  const hasColour = stream.isTTY && stream.hasColors();
+  // string-width is slow to load, and only wide characters and combining marks need it.
+  const isNarrow = !/[\u0300-\u036f\u0483-\u1fff\u231a-\u23ff\u2600-\u2712\u2718-\uffff]/.test(JSON.stringify(blocks));
+  const terminal: Terminal = {
+    columns: stream.isTTY ? Math.min(stream.columns || WIDEST, WIDEST) : Infinity,
+    paint: (style, text) => (hasColour && text ? styleText(STYLES[style], text) : text),
+    widthOf: isNarrow ? (text) => text.length : (await import("string-width")).default,
+  };
+  return toTerminal(blocks, terminal);
+}
+
+export async function print(blocks: readonly Block[]): Promise<void> {
+  await write(await render(blocks, process.stdout));
+}
+
+/** For a report on a result that is itself on standard output. */
+export async function printAside(blocks: readonly Block[]): Promise<void> {
+  clearProgress();
+  process.stderr.write(await render(blocks, process.stderr));
+}
+
+export async function printCsv<T>(
+  format: CsvFormat<T>,
+  batches: AsyncIterable<readonly T[]> | Iterable<readonly T[]>,
+): Promise<void> {
+  // The header waits for the first batch, so that bad input leaves nothing behind.
+  let header = csvRow(format.header);
+  for await (const batch of batches) {
+    await write(header + csvRows(format, batch));
+    header = "";
+  }
+  await write(header);
+}
+
+/** How a list was read, for a format that has no place to say so. */
+export function listNotices(info: ListInfo, { skippedCount }: Skipped): void {
+  if (info.column) notice(`List: ${listLine(info)}`);
+  for (const message of info.notices) notice(message);
+  if (skippedCount > 0) notice(skippedClause({ skippedCount }).trim());
+}

@@ -1,0 +1,30 @@
+import { list } from "../core/text.ts";
+import type { Generated } from "../jobs/generate.ts";
+import { type Block, bullets, facts, headline, section } from "./blocks.ts";
+import { changeBlocks } from "./diff.ts";
+import { crawlerLabel } from "./verdict.ts";
+
+/** `isEdit` is false for a template, where an unchanged start is no news. */
+export function generateBlocks({ changed, blocked, allowed, diff, notes }: Generated, isEdit: boolean): Block[] {
+  const names = (crawlers: string[]): string =>
+    list(
+      crawlers.map((name) => crawlerLabel({ name })),
+      14,
+    );
+  const asked =
+    blocked.length + allowed.length > 0
+      ? [
+          facts([
+            ["Shut out", names(blocked)],
+            ["Let in", names(allowed)],
+          ]),
+        ]
+      : [];
+  const unchanged = isEdit ? [headline("good", "Nothing to change: the file already does what was asked.")] : [];
+  return [
+    ...(changed ? [headline("good", "Checked against every URL: these are all the changes.")] : unchanged),
+    ...asked,
+    ...changeBlocks(diff),
+    ...section("Good to know", bullets(notes)),
+  ];
+}

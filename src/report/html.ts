@@ -1,0 +1,109 @@
+import { escapeMarkup, printable } from "../core/text.ts";
+import {
+  type Block,
+  type Cell,
+  code,
+  diffCell,
+  type FindingItem,
+  MARKS,
+  SEVERITY_TONES,
+  type Section,
+  type Step,
+  styled,
+} from "./blocks.ts";
+import { REPORT_STYLE } from "./style.ts";
+
+function text(value: string): string {
+  return escapeMarkup(printable(value));
+}
+
+function inline(cell: Cell): string {
+  const { text: value, tone, code: isCode, href } = styled(cell);
+  if (href) return `<a href="${text(href)}" rel="noreferrer" target="_blank">${text(value)}</a>`;
+  if (isCode) return value && `<code>${text(value)}</code>`;
+  return tone ? `<span class="${tone}">${text(value)}</span>` : text(value);
+}
+
+function each<T>(items: readonly T[], render: (item: T) => string): string {
+  return items.map(render).join("");
+}
+
+function tableHtml(columns: string[], sections: Section[]): string {
+  const head = each(columns, (name) => `<th scope="col">${text(name)}</th>`);
+  const body = each(sections, ({ title, rows }) => {
+    const caption = title ? `<tr><th scope="rowgroup" colspan="${columns.length}">${text(title)}</th></tr>` : "";
+    return `<tbody>${caption}${each(rows, (row) => `<tr>${each(row, (cell) => `<td>${inline(cell)}</td>`)}</tr>`)}</tbody>`;
+  });
+  // It scrolls sideways on a phone, so the keyboard must be able to reach it.
+  return `<div class="scroll" tabindex="0"><table><thead><tr>${head}</tr></thead>${body}</table></div>`;
+}
+
+function findingHtml({ id, severity, where, message, example, fix, diff }: FindingItem): string {
+  const tone = SEVERITY_TONES[severity];
+  const parts = [
+    `<p class="where"><b class="${tone}">${severity}</b> <span>${text(where)}</span> <code>${text(id)}</code></p>`,
+    `<p>${text(message)}</p>`,
+    example && `<p class="aside">Example: ${inline(code(example))}</p>`,
+    fix && `<p class="aside"><b>Fix:</b> ${text(fix)}</p>`,
+    diff && `<pre>${diff.map((line) => inline(diffCell(line))).join("\n")}</pre>`,
+  ];
+  return `<li class="finding is-${tone}">${parts.filter(Boolean).join("")}</li>`;
+}
+
+function stepHtml({ url, status, detail, arrow }: Step): string {
+  const next = arrow ? `<p class="arrow">↓ ${text(arrow)}</p>` : "";
+  return `<li><p class="step"><b>${inline(status)}</b> ${inline(code(url))} <span class="muted">${text(detail)}</span></p>${next}</li>`;
+}
+
+function blockHtml(block: Block): string {
+  switch (block.kind) {
+    case "headline":
+      return `<p class="headline is-${block.tone}"><span class="mark" aria-hidden="true">${MARKS[block.tone]}</span><span>${text(block.text)}</span></p>`;
+    case "heading":
+      return `<h2>${text(block.text)}</h2>`;
+    case "text":
+      return `<p>${inline(block)}</p>`;
+    case "list":
+      return `<ul>${each(block.items, (item) => `<li>${text(item)}</li>`)}</ul>`;
+    case "facts":
+      return `<dl>${each(block.rows, ([label, value]) => `<dt>${text(label)}</dt><dd>${inline(value)}</dd>`)}</dl>`;
+    case "table":
+      return tableHtml(block.columns, block.sections);
+    case "findings":
+      return `<ul class="findings">${each(block.items, findingHtml)}</ul>`;
+    case "excerpt":
+      return `<pre>${each(block.lines, ({ number, text: line }) => `<span class="muted">${String(number ?? "…").padStart(4)}</span>  ${text(line)}\n`)}</pre>`;
+    case "chain":
+      return `<ol class="chain">${each(block.steps, stepHtml)}</ol>`;
+  }
+}
+
+/** Markup for inside an element of class `report`. */
+export function toHtml(blocks: readonly Block[]): string {
+  return blocks.map(blockHtml).join("\n");
+}
+
+/** A page that stands alone: it has no script, loads nothing, and prints well. */
+export function toHtmlPage(title: string, blocks: readonly Block[]): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="robots" content="noindex">
+<title>${text(title)}</title>
+<style>${REPORT_STYLE}
+main { max-width: 56rem; margin: 2.5rem auto; padding: 0 1.25rem; }
+@media print { main { margin: 0; padding: 0; max-width: none; } }
+</style>
+</head>
+<body>
+<main class="report">
+<h1>${text(title)}</h1>
+${toHtml(blocks)}
+</main>
+</body>
+</html>
+`;
+}

@@ -1,0 +1,41 @@
+// What every report on a list of URLs says.
+
+import { clip, count, figure, quote } from "../core/text.ts";
+import type { Skipped } from "../jobs/skips.ts";
+import type { ValuableUrl } from "../jobs/tally.ts";
+import type { ListInfo } from "../url-list/row.ts";
+import { type Block, bullets, code, facts, section, table } from "./blocks.ts";
+import { blockerText } from "./verdict.ts";
+
+export function listLine({ format, sheet, column }: ListInfo): string {
+  const where = column && (/^column \d+$/.test(column) ? column : `column ${quote(column)}`);
+  return [format, sheet && quote(sheet), where].filter(Boolean).join(", ");
+}
+
+export function listBlocks(info: ListInfo | undefined): Block[] {
+  return info ? [facts([["List", listLine(info)]]), ...bullets(info.notices)] : [];
+}
+
+/** The end of a headline. */
+export function skippedClause({ skippedCount }: Pick<Skipped, "skippedCount">): string {
+  return skippedCount > 0 ? ` ${count(skippedCount, "row was", "rows were")} skipped, and not judged.` : "";
+}
+
+export function skippedBlocks({ skipped, skippedCount }: Skipped): Block[] {
+  const rows = table(
+    ["Row", "Text", "Why"],
+    skipped,
+    ({ row, text, why }) => [String(row), code(clip(text, 60)), why],
+    { most: 20, total: skippedCount },
+  );
+  return section("Skipped", rows);
+}
+
+export function valuableBlocks(urls: readonly ValuableUrl[], info: ListInfo | undefined): Block[] {
+  const rows = table([clip(info?.valueColumn ?? "Value", 30), "URL", "Blocked by"], urls, (each) => [
+    figure(each.value),
+    code(clip(each.url)),
+    blockerText(each),
+  ]);
+  return section("The most valuable blocked URLs", rows);
+}

@@ -1,0 +1,116 @@
+import { printable } from "../core/text.ts";
+import {
+  type Block,
+  type Cell,
+  diffCell,
+  type FindingItem,
+  MARKS,
+  SEVERITY_TONES,
+  type Section,
+  styled,
+  type Tone,
+} from "./blocks.ts";
+
+export interface Terminal {
+  /** Where to wrap; Infinity for a pipe. */
+  columns: number;
+  paint(style: Tone | "bold", text: string): string;
+  widthOf(text: string): number;
+}
+
+function wrap(text: string, indent: string, { columns, widthOf }: Terminal): string[] {
+  const lines: string[] = [];
+  for (const word of printable(text).split(" ")) {
+    const last = lines.at(-1);
+    if (last !== undefined && (columns === Infinity || widthOf(`${last} ${word}`) <= columns))
+      lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(indent + word);
+  }
+  return lines;
+}
+
+function show(cell: Cell, { paint }: Terminal): string {
+  const { text, tone } = styled(cell);
+  return tone ? paint(tone, printable(text)) : printable(text);
+}
+
+function tableLines(columns: string[], sections: Section[], terminal: Terminal): string[] {
+  const widthOf = (cell: Cell | undefined): number => terminal.widthOf(printable(styled(cell ?? "").text));
+  const indent = sections.some(({ title }) => title) ? "  " : "";
+  const all = [columns, ...sections.flatMap(({ rows }) => rows)];
+  const widths = columns.map((_, at) => all.reduce((most, row) => Math.max(most, widthOf(row[at])), 0));
+  const line = (row: Cell[]): string =>
+    (
+      indent + row.map((cell, at) => show(cell, terminal) + " ".repeat((widths[at] ?? 0) - widthOf(cell))).join("  ")
+    ).trimEnd();
+  return [
+    terminal.paint("muted", line(columns)),
+    ...sections.flatMap(({ title, rows }) => [
+      ...(title ? [terminal.paint("bold", printable(title))] : []),
+      ...rows.map(line),
+    ]),
+  ];
+}
+
+function findingLines(
+  { id, severity, where, message, example, fix, diff = [] }: FindingItem,
+  terminal: Terminal,
+): string[] {
+  const title = [terminal.paint(SEVERITY_TONES[severity], severity), printable(where), terminal.paint("muted", id)];
+  const body = [message, example && `Example: ${example}`, fix && `Fix: ${fix}`];
+  return [
+    title.filter(Boolean).join("  "),
+    ...body.flatMap((text) => (text ? wrap(text, "  ", terminal) : [])),
+    ...diff.map((line) => `    ${show(diffCell(line), terminal)}`),
+  ];
+}
+
+function blockLines(block: Block, terminal: Terminal): string[] {
+  const { paint } = terminal;
+  switch (block.kind) {
+    case "headline":
+      return wrap(`${MARKS[block.tone]} ${block.text}`, "", terminal).map((line) =>
+        paint("bold", paint(block.tone, line)),
+      );
+    case "heading":
+      return [paint("bold", printable(block.text))];
+    case "text":
+      return wrap(block.text, "", terminal).map((line) => (block.tone ? paint(block.tone, line) : line));
+    case "list":
+      return block.items.flatMap((item) =>
+        wrap(item, "  ", terminal).map((line, at) => (at === 0 ? `-${line.slice(1)}` : line)),
+      );
+    case "facts": {
+      const width = Math.max(...block.rows.map(([label]) => label.length)) + 2;
+      return block.rows.flatMap(([label, value]) => {
+        const lines =
+          typeof value === "string"
+            ? wrap(value, " ".repeat(width), terminal)
+            : [" ".repeat(width) + show(value, terminal)];
+        return lines.map((line, at) => (at === 0 ? paint("muted", label.padEnd(width)) + line.slice(width) : line));
+      });
+    }
+    case "table":
+      return tableLines(block.columns, block.sections, terminal);
+    case "findings":
+      return block.items.flatMap((item, at) => [...(at > 0 ? [""] : []), ...findingLines(item, terminal)]);
+    case "excerpt": {
+      const width = String(block.lines.findLast(({ number }) => number)?.number).length;
+      return block.lines.map(({ number, text, marked }) => {
+        const line =
+          `${marked ? ">" : " "} ${String(number ?? "").padStart(width)} ${number ? "│" : "┆"} ${printable(text)}`.trimEnd();
+        return paint(marked ? "bold" : "muted", line);
+      });
+    }
+    case "chain":
+      return block.steps.flatMap(({ url, status, detail, arrow }) => [
+        `${show(status, terminal)}  ${printable(url)}  ${paint("muted", printable(detail))}`.trimEnd(),
+        ...(arrow ? [`  ↓ ${arrow}`] : []),
+      ]);
+  }
+}
+
+export function toTerminal(blocks: readonly Block[], terminal: Terminal): string {
+  const gapBefore = (at: number): string => (at === 0 || blocks[at - 1]?.kind === "heading" ? "" : "\n");
+  return blocks.map((block, at) => `${gapBefore(at)}${blockLines(block, terminal).join("\n")}\n`).join("");
+}

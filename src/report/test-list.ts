@@ -1,0 +1,75 @@
+import { clip, count, figure, list } from "../core/text.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { isSkip, type Skip } from "../jobs/skips.ts";
+import type { TestResult, TestSummary } from "../jobs/test.ts";
+import type { ListInfo } from "../url-list/row.ts";
+import { type Block, code, headline, section, table } from "./blocks.ts";
+import type { CsvFormat } from "./csv.ts";
+import { listBlocks, skippedBlocks, skippedClause, valuableBlocks } from "./list.ts";
+import { sourceBlocks } from "./source.ts";
+import { crawlerLabel, verdictOf, whyText } from "./verdict.ts";
+
+const SHOWN_SOURCES = 10;
+
+/** A skipped row keeps its place, with no verdict. */
+export function testCsv(crawlers: readonly Crawler[]): CsvFormat<TestResult | Skip> {
+  const byName = new Map(crawlers.map((crawler) => [crawler.name, crawler]));
+  return {
+    header: ["url", "crawler", "allowed", "reason", "line", "rule", "group", "row", "note"],
+    toValues(outcome) {
+      if (isSkip(outcome)) return [outcome.text, "", "", "skipped", "", "", "", outcome.row, outcome.why];
+      const { url, crawler, allowed, reason, line, rule, group, row } = outcome;
+      const known = byName.get(crawler);
+      const verdict = known && verdictOf(outcome, known);
+      return [
+        url,
+        crawler,
+        allowed,
+        reason,
+        line,
+        rule,
+        group,
+        row,
+        verdict?.tone === "muted" ? "no preference" : verdict?.caveat,
+      ];
+    },
+  };
+}
+
+export function testListBlocks(
+  summary: TestSummary,
+  crawlers: readonly Crawler[],
+  info: ListInfo | undefined,
+): Block[] {
+  const { judged, blocked, byLine, sources } = summary;
+  const who = (names: string[], word?: string): string =>
+    list(
+      names.map((name) => crawlerLabel({ name })),
+      3,
+      word,
+    );
+  const outcome =
+    blocked > 0
+      ? `${figure(blocked)} of ${count(judged, "URL")} ${blocked === 1 ? "is" : "are"} blocked for ${who(summary.blockedFor, "or")}.`
+      : `${count(judged, "URL")} judged, and none is blocked for ${who(
+          crawlers.map(({ name }) => name),
+          "or",
+        )}.`;
+  const telling =
+    sources.length > SHOWN_SOURCES ? sources.filter(({ meaning }) => meaning).slice(0, SHOWN_SOURCES) : sources;
+  const lines = table(["URLs", "Line", "Rule", "Crawlers", "Example"], byLine, (each) => [
+    figure(each.urls),
+    String(each.line ?? ""),
+    code(clip(whyText(each), 60)),
+    who(each.crawlers),
+    code(clip(each.example)),
+  ]);
+  return [
+    headline(blocked > 0 ? "bad" : summary.skippedCount > 0 ? "warn" : "good", outcome + skippedClause(summary)),
+    ...listBlocks(info),
+    ...telling.flatMap(sourceBlocks),
+    ...section("Blocked, by deciding line", lines),
+    ...valuableBlocks(summary.mostValuable, info),
+    ...skippedBlocks(summary),
+  ];
+}

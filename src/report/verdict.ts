@@ -1,0 +1,96 @@
+// The words for one crawler's verdict on one URL.
+
+import { groupBy } from "../core/collections.ts";
+import { clip, quote } from "../core/text.ts";
+import { type Crawler, PURPOSES } from "../crawlers/crawler.ts";
+import type { MatchingRule } from "../jobs/explain.ts";
+import type { Decider, Reason, Verdict } from "../robots/robots.ts";
+import type { Tone } from "./blocks.ts";
+
+export const JUDGED_AS_GOOGLE = "All crawlers are judged by Google's matching rules.";
+export const STILL_INDEXED =
+  "A blocked URL can still be indexed, without its content. To keep it out of search, allow it and use noindex.";
+export const CACHED_A_DAY = "After a change, crawlers may keep the old file for a day.";
+
+const NO_RULE: Record<Exclude<Reason, "rule">, string> = {
+  "no-rule": "no rule matches",
+  "no-group": "no group applies",
+  "robots-txt": "robots.txt itself is always allowed",
+  "no-file": "no robots.txt",
+  unreachable: "robots.txt is unreachable",
+};
+
+export function crawlerLabel({ name }: Pick<Crawler, "name">): string {
+  return name === "*" ? "Any other crawler (*)" : clip(name, 40);
+}
+
+/** What its operator says against a block holding. */
+export function obedienceCaveat({ obeys, preference }: Crawler): string | null {
+  if (preference) return null;
+  return obeys === "no" ? "does not obey robots.txt" : obeys === "partly" ? "may not obey robots.txt" : null;
+}
+
+export function verdictOf(
+  { allowed, group }: Pick<Verdict, "allowed" | "group">,
+  crawler: Crawler,
+): { tone: Tone; word: string; caveat: string | null } {
+  if (crawler.preference && group === null) return { tone: "muted", word: "No preference", caveat: null };
+  return allowed
+    ? { tone: "good", word: "Allowed", caveat: null }
+    : { tone: "bad", word: "Blocked", caveat: obedienceCaveat(crawler) };
+}
+
+/** The deciding rule as written, or why there is none. */
+export function whyText({ reason, rule }: Pick<Verdict, "reason" | "rule">): string {
+  return reason === "rule" ? (rule ?? "") : NO_RULE[reason];
+}
+
+export function deciderText({ line, rule }: Decider): string {
+  return line === null ? "no rule" : `line ${line} (${clip(rule ?? "", 80)})`;
+}
+
+/** For a URL that is known to be blocked: with no line, the file itself is the cause. */
+export function blockerText(decider: Decider): string {
+  return decider.line === null ? NO_RULE.unreachable : deciderText(decider);
+}
+
+export function verdictSentence(verdict: Verdict, crawler: Crawler, url: string): string {
+  const { word, caveat } = verdictOf(verdict, crawler);
+  const who = crawler.name === "*" ? "any other crawler" : crawlerLabel(crawler);
+  const why = verdict.line === null ? whyText(verdict) : `line ${verdict.line}`;
+  return `${word} for ${who}${caveat ? `, which ${caveat}` : ""}${url ? `: ${clip(url, 200)}` : ""} (${why})`;
+}
+
+export function groupSentence({ group }: Pick<Verdict, "group">, crawler: Crawler): string {
+  const { name, tokens, followsStar, preference } = crawler;
+  if (group === null && preference)
+    return `The file has no ${name} group, so it states no preference. The * group does not count.`;
+  if (group === null)
+    return followsStar
+      ? "No group names it, and there is no * group."
+      : `No group names ${name}, and it ignores the * group.`;
+  if (group === "*")
+    return name === "*"
+      ? "A crawler that no group names obeys the * group."
+      : `No group names ${clip(name)}, so it obeys the * group.`;
+  return group === tokens[0]
+    ? `${clip(name)} has a group of its own, and obeys no other.`
+    : `No group names ${clip(name)}, so it falls back to the ${group} group.`;
+}
+
+export function caseMissSentence({ line, rule }: MatchingRule): string {
+  return `Line ${line}, ${quote(rule)}, misses this URL only by letter case. Paths are case-sensitive.`;
+}
+
+/** Says so where someone points at a robots.txt that is not at the top of its site. */
+export function subfolderNote(url: string): string[] {
+  const path = URL.parse(url, "https://host")?.pathname ?? "";
+  return /.\/robots\.txt$/i.test(path)
+    ? [`Crawlers ignore a robots.txt in a subfolder, such as ${clip(path)}. Only /robots.txt counts.`]
+    : [];
+}
+
+/** Crawlers under the titles of their purposes. */
+export function byPurposeTitle<T extends Crawler>(crawlers: readonly T[]): [title: string, crawlers: T[]][] {
+  return [...groupBy(crawlers, ({ purpose }) => PURPOSES[purpose])];
+}

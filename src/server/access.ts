@@ -1,0 +1,48 @@
+// Who is asking, and whether they may.
+
+import { timingSafeEqual } from "node:crypto";
+import ipaddr from "ipaddr.js";
+import { isLocalhost } from "../core/site.ts";
+
+export function isLoopback(host: string): boolean {
+  const address = host.replace(/^\[|\]$/g, "");
+  return isLocalhost(address) || (ipaddr.isValid(address) && ipaddr.process(address).range() === "loopback");
+}
+
+export interface Exposure {
+  /** Listening on loopback only. */
+  local: boolean;
+  /** The origin that visitors use, behind a proxy. */
+  publicUrl?: string;
+}
+
+/** A page on another site can point its own name at 127.0.0.1, but it cannot change the Host header. */
+export function isOwnHost(host: string | undefined, { local, publicUrl }: Exposure): boolean {
+  const url = URL.parse(`http://${host ?? ""}`);
+  if (!url) return false;
+  return (
+    !local || isLoopback(url.hostname) || (publicUrl !== undefined && url.hostname === new URL(publicUrl).hostname)
+  );
+}
+
+/** Browsers send Origin with every POST. Other clients need not. */
+export function isOwnOrigin(origin: string | undefined, host: string | undefined, { publicUrl }: Exposure): boolean {
+  return origin === undefined || origin === publicUrl || URL.parse(origin)?.host === host?.toLowerCase();
+}
+
+export function holdsKey(authorization: string | undefined, key: string | null): boolean {
+  if (!key || !authorization) return false;
+  const [given, wanted] = [Buffer.from(authorization), Buffer.from(`Bearer ${key}`)];
+  return given.length === wanted.length && timingSafeEqual(given, wanted);
+}
+
+/**
+ * The client, for rate limits. Each trusted proxy adds one X-Forwarded-For entry on the right; the rest are the
+ * client's own to invent. One IPv6 client has a whole /64.
+ */
+export function clientOf(peer: string, forwardedFor: string | undefined, trustedProxies: number): string {
+  const forwarded = trustedProxies > 0 ? forwardedFor?.split(",").at(-trustedProxies)?.trim() : undefined;
+  const address = forwarded && ipaddr.isValid(forwarded) ? forwarded : peer;
+  if (!ipaddr.isValid(address)) return address;
+  return ipaddr.process(address).toByteArray().slice(0, 8).join(".");
+}

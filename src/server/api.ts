@@ -1,0 +1,90 @@
+import { getConnInfo } from "@hono/node-server/conninfo";
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { stream } from "hono/streaming";
+import type { Progress } from "../core/fetcher.ts";
+import { SERVER_LIMITS } from "../core/limits.ts";
+import { byteSize } from "../core/text.ts";
+import { clientOf, type Exposure, holdsKey, isOwnOrigin } from "./access.ts";
+import { JOBS, readJobRequest } from "./jobs.ts";
+import { RateLimit } from "./rate-limit.ts";
+import { Refusal, toRefusal } from "./refusal.ts";
+import type { JobRunner } from "./runner.ts";
+
+export interface ApiOptions extends Exposure {
+  key: string | null;
+  trustProxy: number;
+  rateLimit: number;
+}
+
+const LINES = "application/x-ndjson";
+const PROGRESS_EVERY_MS = 250;
+
+/** One JSON object a line: `{ progress }` now and then, and at last `{ result }` or `{ error }`. */
+function streamed(context: Context, result: Promise<object>, latest: () => string | undefined): Response {
+  context.header("Content-Type", LINES);
+  context.header("X-Accel-Buffering", "no");
+  return stream(context, async (output) => {
+    let told: string | undefined;
+    const timer = setInterval(() => {
+      const progress = latest();
+      if (progress !== told) void output.writeln(JSON.stringify({ progress }));
+      told = progress;
+    }, PROGRESS_EVERY_MS);
+    const last = await result.then(
+      (value) => ({ result: value }),
+      (error) => ({ error: toRefusal(error).message }),
+    );
+    clearInterval(timer);
+    await output.writeln(JSON.stringify(last));
+  });
+}
+
+export function createApi(runner: JobRunner, options: ApiOptions): Hono {
+  const rates = new RateLimit(options.rateLimit);
+  const isKeyed = ({ req }: Context): boolean => holdsKey(req.header("authorization"), options.key);
+  const api = new Hono();
+
+  api.use(async (context, next) => {
+    const { req } = context;
+    if (!isOwnOrigin(req.header("origin"), req.header("host"), options)) {
+      throw new Refusal(403, "Requests from other sites are refused. Behind a proxy, set --public-url.");
+    }
+    const client = clientOf(
+      getConnInfo(context).remote.address ?? "",
+      req.header("x-forwarded-for"),
+      options.trustProxy,
+    );
+    const wait = isKeyed(context) ? 0 : rates.take(client, Date.now());
+    if (wait > 0)
+      throw new Refusal(
+        429,
+        `Too many requests: the limit is ${options.rateLimit} a minute. Try again in ${wait} s.`,
+        wait,
+      );
+    await next();
+  });
+  api.use(
+    bodyLimit({
+      maxSize: SERVER_LIMITS.bodyBytes,
+      onError: () => {
+        throw new Refusal(413, `The request is past the limit of ${byteSize(SERVER_LIMITS.bodyBytes)}.`);
+      },
+    }),
+  );
+
+  for (const [name, job] of Object.entries(JOBS)) {
+    api.post(`/${name}`, async (context) => {
+      const request = readJobRequest(await context.req.text().catch(() => ""));
+      let latest: string | undefined;
+      const progress: Progress = (message) => {
+        latest = message;
+      };
+      const result = runner.start(job, request, { keyed: isKeyed(context), signal: context.req.raw.signal }, progress);
+      return context.req.header("accept") === LINES
+        ? streamed(context, result, () => latest)
+        : context.json(await result);
+    });
+  }
+  return api;
+}
