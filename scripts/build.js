@@ -1,0 +1,56 @@
+// Builds dist/: the library as plain modules, the command as a bundle that loads in pieces, and the web page.
+
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+/** The licence of every package that a bundle holds code from. */
+function notices({ metafile }) {
+  const folders = Object.keys(metafile.inputs).map((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0]);
+  return [...new Set(folders.filter(Boolean))]
+    .sort()
+    .map((folder) => {
+      const { name, version, license, author } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+      const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+      const text = file ? readFileSync(join(folder, file), "utf8") : `By ${author?.name ?? author}.\n`;
+      return `${name} ${version} (${license})\n\n${text}`;
+    })
+    .join(`\n${"-".repeat(80)}\n\n`);
+}
+
+rmSync("dist", { recursive: true, force: true });
+
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });
+
+const shared = { bundle: true, format: "esm", metafile: true, logLevel: "warning" };
+
+await build({
+  ...shared,
+  entryPoints: ["src/cli/main.ts"],
+  outdir: "dist/cli",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+  splitting: true,
+});
+
+const page = await build({
+  ...shared,
+  entryPoints: {
+    app: "src/web/main.tsx",
+    "rules-worker": "src/web/workers/rules.ts",
+    "files-worker": "src/web/workers/files.ts",
+  },
+  outdir: "dist/web",
+  target: "es2023",
+  minify: true,
+  legalComments: "none",
+});
+cpSync("src/web/static", "dist/web", { recursive: true });
+writeFileSync("dist/web/licences.txt", notices(page));
+
+await build({ ...shared, entryPoints: ["src/jobs/expectations.ts"], outfile: "dist/schema.js", packages: "external" });
+const { configJsonSchema } = await import("../dist/schema.js");
+writeFileSync("dist/canicrawl.schema.json", `${JSON.stringify(configJsonSchema(), null, 2)}\n`);
+rmSync("dist/schema.js");

@@ -1,0 +1,40 @@
+// An editor holds text, but a robots.txt is bytes. What the editor cannot show is put back: the byte order mark,
+// the kind of line end, and the bytes of each line that is not UTF-8 and has not been touched.
+
+import { groupBy } from "../../core/collections.ts";
+import { toByteString, toBytes, toText } from "../../robots/bytes.ts";
+import { lineEndOf } from "../../robots/splice.ts";
+
+const MARK = "\xef\xbb\xbf";
+
+export interface Codec {
+  text: string;
+  encode(lines: readonly string[]): Uint8Array;
+}
+
+export function codecFor(bytes: Uint8Array): Codec {
+  const whole = toByteString(bytes);
+  const mark = whole.startsWith(MARK) ? MARK : "";
+  const lineEnd = lineEndOf(whole);
+  const rawLines = whole.slice(mark.length).split(/\r\n|\r|\n/);
+  const textLines = rawLines.map(toText);
+  // Different bytes can show as the same text, so each such text keeps its originals in order.
+  const originals = groupBy(
+    rawLines.filter((_, at) => textLines[at]?.includes("\ufffd")),
+    toText,
+  );
+  return {
+    text: textLines.join("\n"),
+    encode(lines) {
+      const used = new Map<string, number>();
+      const restore = (line: string): string => {
+        const known = originals.size > 0 ? originals.get(line) : undefined;
+        if (!known) return toByteString(line);
+        const turn = used.get(line) ?? 0;
+        used.set(line, turn + 1);
+        return known[turn] ?? known[0];
+      };
+      return toBytes(mark + lines.map(restore).join(lineEnd));
+    },
+  };
+}

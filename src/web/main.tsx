@@ -1,0 +1,27 @@
+import { render } from "preact";
+import { REPORT_STYLE } from "../report/style.ts";
+import { takeKey } from "./api.ts";
+import { App } from "./app.tsx";
+import "./styles/layout.css";
+import "./styles/controls.css";
+import "./styles/editor.css";
+
+const reportStyle = new CSSStyleSheet();
+reportStyle.replaceSync(REPORT_STYLE);
+document.adoptedStyleSheets = [reportStyle];
+
+takeKey();
+addEventListener("hashchange", takeKey);
+// A file dropped beside its target would replace the page, and lose the draft.
+for (const name of ["dragover", "drop"]) {
+  addEventListener(
+    name,
+    (event) => (event as DragEvent).dataTransfer?.types.includes("Files") && event.preventDefault(),
+  );
+}
+
+const root = document.getElementById("app");
+if (root) {
+  root.replaceChildren();
+  render(<App />, root);
+}

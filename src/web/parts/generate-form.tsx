@@ -1,0 +1,149 @@
+import type { VNode } from "preact";
+import { useId } from "preact/hooks";
+import { PURPOSES, type Purpose } from "../../crawlers/crawler.ts";
+import type { EditOptions } from "../../generate/request.ts";
+import type { TemplateName } from "../../generate/templates.ts";
+import { Card, SelectField, TextField } from "./fields.tsx";
+
+type Choice = "keep" | "allow" | "block";
+
+export interface GenerateForm {
+  start: "current" | TemplateName;
+  purposes: Partial<Record<Purpose, Choice>>;
+  block: string;
+  allow: string;
+  blockPaths: string;
+  allowPaths: string;
+  blockParams: string;
+  sitemaps: string;
+}
+
+export const EMPTY_FORM: GenerateForm = {
+  start: "current",
+  purposes: {},
+  block: "",
+  allow: "",
+  blockPaths: "",
+  allowPaths: "",
+  blockParams: "",
+  sitemaps: "",
+};
+
+const STARTS = [
+  ["current", "The current rules, with the smallest edit"],
+  ["allow-all", "Template: allow everything"],
+  ["wordpress", "Template: WordPress"],
+  ["shop", "Template: shop"],
+  ["block-all", "Template: block everything (staging)"],
+] as const;
+
+const ASKED: [Purpose, string][] = [
+  ["ai-training", "Collect pages to train models"],
+  ["ai-search", "Index pages to cite in AI answers"],
+  ["ai-user", "Open a page when a person asks"],
+  ["search", "Google, Bing and others"],
+  ["social", "Cards for shared links"],
+  ["seo", "Ahrefs, Semrush and others"],
+];
+
+const CHOICES: [Choice, string][] = [
+  ["keep", "As is"],
+  ["allow", "Allow"],
+  ["block", "Block"],
+];
+
+export function toOptions(form: GenerateForm): EditOptions {
+  const items = (text: string, separator = /\n/): string[] =>
+    text
+      .split(separator)
+      .map((item) => item.trim())
+      .filter(Boolean);
+  const who = (side: "block" | "allow"): string[] => [
+    ...ASKED.map(([purpose]) => purpose).filter((purpose) => form.purposes[purpose] === side),
+    ...items(form[side], /,/),
+  ];
+  return {
+    block: who("block"),
+    allow: who("allow"),
+    blockPaths: items(form.blockPaths),
+    allowPaths: items(form.allowPaths),
+    blockParams: items(form.blockParams, /[\s,]/),
+    sitemaps: items(form.sitemaps),
+  };
+}
+
+function PurposeChoice({
+  purpose,
+  hint,
+  value,
+  onChange,
+}: {
+  purpose: Purpose;
+  hint: string;
+  value: Choice;
+  onChange(choice: Choice): void;
+}): VNode {
+  const id = useId();
+  return (
+    <div class="row choice" role="radiogroup" aria-labelledby={id}>
+      <span class="grow">
+        <b id={id}>{PURPOSES[purpose]}</b>
+        <small class="muted">{hint}</small>
+      </span>
+      <span class="segments">
+        {CHOICES.map(([choice, label]) => (
+          <label key={choice} class={choice}>
+            <input type="radio" name={id} checked={value === choice} onChange={() => onChange(choice)} />
+            {label}
+          </label>
+        ))}
+      </span>
+    </div>
+  );
+}
+
+export function GenerateFields({ form, onChange }: { form: GenerateForm; onChange(form: GenerateForm): void }): VNode {
+  const field = (
+    key: Exclude<keyof GenerateForm, "start" | "purposes">,
+    label: string,
+    placeholder: string,
+    lines?: number,
+  ): VNode => (
+    <TextField
+      label={label}
+      placeholder={placeholder}
+      lines={lines}
+      value={form[key]}
+      onChange={(value) => onChange({ ...form, [key]: value })}
+    />
+  );
+  return (
+    <Card title="What you want">
+      <SelectField
+        label="Start from"
+        value={form.start}
+        options={STARTS}
+        onChange={(start) => onChange({ ...form, start })}
+      />
+      {ASKED.map(([purpose, hint]) => (
+        <PurposeChoice
+          key={purpose}
+          purpose={purpose}
+          hint={hint}
+          value={form.purposes[purpose] ?? "keep"}
+          onChange={(choice) => onChange({ ...form, purposes: { ...form.purposes, [purpose]: choice } })}
+        />
+      ))}
+      <div class="row fields">
+        {field("block", "Block these crawlers", "Bytespider, CCBot")}
+        {field("allow", "Allow these crawlers", "Google-Extended")}
+      </div>
+      <div class="row fields">
+        {field("blockPaths", "Paths to block, one a line", "/private/", 2)}
+        {field("allowPaths", "Paths to allow, one a line", "/private/press/", 2)}
+      </div>
+      {field("blockParams", "Query parameters to block", "sort, sessionid")}
+      {field("sitemaps", "Sitemaps, one a line", "https://example.com/sitemap.xml", 2)}
+    </Card>
+  );
+}

@@ -1,0 +1,30 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { toFragment } from "../share.ts";
+import type { Workspace } from "../workspace.ts";
+import { CopyButton } from "./transfer.tsx";
+
+export function ShareLink({ workspace: { url, crawler, rules } }: { workspace: Workspace }): VNode {
+  const [link, setLink] = useState("");
+  useEffect(() => setLink(""), [url, crawler, rules]);
+  const makeLink = async (): Promise<string> => {
+    const made = location.origin + location.pathname + (await toFragment({ url, crawler, rules: rules.bytes }));
+    setLink(made);
+    return made;
+  };
+  return (
+    <>
+      <CopyButton label="Copy share link" text={makeLink} />
+      {link && (
+        <input
+          class="whole-row"
+          type="text"
+          readOnly
+          aria-label="Share link"
+          value={link}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+      )}
+    </>
+  );
+}

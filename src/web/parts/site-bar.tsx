@@ -1,0 +1,50 @@
+import type { ComponentChildren, VNode } from "preact";
+import { fetchLiveRules } from "../api.ts";
+import { type Job, useJob } from "../hooks.ts";
+import { loadedFile, type RulesFile } from "../rules-file.ts";
+import { TextField } from "./fields.tsx";
+import { JobStatus } from "./status.tsx";
+
+interface Props {
+  label: string;
+  url: string;
+  onUrl(url: string): void;
+  action: string;
+  job: Job;
+  onSubmit(): void;
+  children?: ComponentChildren;
+}
+
+export function SiteBar({ label, url, onUrl, action, job, onSubmit, children }: Props): VNode {
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    onSubmit();
+  };
+  return (
+    <>
+      <form class="site-bar" onSubmit={submit}>
+        <TextField label={label} value={url} onChange={onUrl} placeholder="example.com/page" />
+        {children}
+        <button type="submit" class="primary">
+          {action}
+        </button>
+      </form>
+      <JobStatus job={job} />
+    </>
+  );
+}
+
+/** A bar that fetches a site's robots.txt. */
+export function FetchBar({
+  onFetched,
+  action = "Fetch robots.txt",
+  ...bar
+}: Pick<Props, "label" | "url" | "onUrl"> & { action?: string; onFetched(file: RulesFile): void }): VNode {
+  const job = useJob();
+  const fetchRules = (): void =>
+    job.start(
+      (call) => fetchLiveRules(bar.url, call),
+      (source) => onFetched(loadedFile("live", source)),
+    );
+  return <SiteBar {...bar} action={action} job={job} onSubmit={fetchRules} />;
+}

@@ -1,0 +1,26 @@
+import type { VNode } from "preact";
+import { printable } from "../../core/text.ts";
+import type { Job } from "../hooks.ts";
+
+export function Problem({ message }: { message: string | null | undefined }): VNode | null {
+  return message ? (
+    <p class="notice is-bad" role="alert">
+      {printable(message)}
+    </p>
+  ) : null;
+}
+
+export function JobStatus({ job }: { job: Job }): VNode | null {
+  if (job.progress === null) return <Problem message={job.error} />;
+  return (
+    <div class="notice is-muted row">
+      <span class="spinner" aria-hidden="true" />
+      <span class="grow" role="status">
+        {job.progress}…
+      </span>
+      <button type="button" onClick={job.cancel}>
+        Cancel
+      </button>
+    </div>
+  );
+}

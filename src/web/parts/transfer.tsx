@@ -1,0 +1,108 @@
+// Getting files into and out of the page.
+
+import type { VNode } from "preact";
+import { useId, useState } from "preact/hooks";
+import { byteSize } from "../../core/text.ts";
+import { VERBATIM } from "./fields.tsx";
+
+/** A text box slows down past this many characters, so a longer paste is held as a file. */
+const LARGE_PASTE = 100_000;
+const CONFIRMATION_MS = 2000;
+
+export function download(name: string, content: BlobPart): void {
+  const link = Object.assign(document.createElement("a"), {
+    download: name,
+    href: URL.createObjectURL(new Blob([content], { type: "application/octet-stream" })),
+  });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export function CopyButton({ label, text }: { label: string; text(): string | Promise<string> }): VNode {
+  const [outcome, setOutcome] = useState<string | null>(null);
+  const copy = async (): Promise<void> => {
+    const value = await text();
+    try {
+      await navigator.clipboard.writeText(value);
+      setOutcome("Copied");
+    } catch {
+      // Browsers allow it only on https and localhost.
+      setOutcome("Copy it by hand");
+    }
+    setTimeout(() => setOutcome(null), CONFIRMATION_MS);
+  };
+  return (
+    <button type="button" onClick={copy} aria-live="polite">
+      {outcome ?? label}
+    </button>
+  );
+}
+
+export function OpenButton({ label, onFile }: { label: string; onFile(file: File): void }): VNode {
+  const open = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
+    const file = input.files?.[0];
+    if (file) onFile(file);
+    input.value = "";
+  };
+  return (
+    <label class="button">
+      {label}
+      <input class="unseen" type="file" onChange={open} />
+    </label>
+  );
+}
+
+/** Typed text, or a file that takes its place. */
+export type Given = string | File;
+
+export function toFile(given: Given): File {
+  return typeof given === "string"
+    ? new File([given], "the pasted text", { type: "text/plain; charset=utf-8" })
+    : given;
+}
+
+export function PasteOrDrop({
+  label,
+  placeholder,
+  value,
+  onChange,
+}: {
+  label: string;
+  placeholder: string;
+  value: Given;
+  onChange(value: Given): void;
+}): VNode {
+  const id = useId();
+  const drop = (event: DragEvent): void => {
+    const file = event.dataTransfer?.files[0];
+    if (file) onChange(file);
+  };
+  const paste = (event: ClipboardEvent): void => {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (text.length <= LARGE_PASTE) return;
+    event.preventDefault();
+    onChange(toFile(text));
+  };
+  const isFile = typeof value !== "string";
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <textarea
+        {...VERBATIM}
+        id={id}
+        rows={isFile ? 2 : 5}
+        value={isFile ? "" : value}
+        placeholder={isFile ? "Paste or drop here to replace the file" : placeholder}
+        onInput={({ currentTarget: { value: text } }) => onChange(text.length > LARGE_PASTE ? toFile(text) : text)}
+        onDrop={drop}
+        onPaste={paste}
+      />
+      <div class="row">
+        <OpenButton label="Choose a file" onFile={onChange} />
+        <span class="muted">
+          {isFile ? `Using ${value.name} (${byteSize(value.size)})` : "or paste or drop one above"}
+        </span>
+      </div>
+    </div>
+  );
+}

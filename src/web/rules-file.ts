@@ -1,0 +1,62 @@
+// A robots.txt in the page: what was loaded, and what the editor now holds.
+
+import { localSource, type RobotsSource } from "../jobs/robots-source.ts";
+
+export interface RulesFile {
+  kind: "example" | "live" | "file" | "shared" | "generated";
+  loaded: RobotsSource;
+  /** Always judged as bytes, so that the page and the command agree. */
+  bytes: Uint8Array;
+}
+
+export function loadedFile(kind: RulesFile["kind"], loaded: RobotsSource): RulesFile {
+  return { kind, loaded, bytes: loaded.bytes };
+}
+
+export function localFile(kind: RulesFile["kind"], name: string, bytes: Uint8Array): RulesFile {
+  return loadedFile(kind, localSource(name, bytes));
+}
+
+export function isEdited({ bytes, loaded }: RulesFile): boolean {
+  return (
+    bytes !== loaded.bytes &&
+    (bytes.length !== loaded.bytes.length || bytes.some((byte, at) => byte !== loaded.bytes[at]))
+  );
+}
+
+/** What to judge by. Once edited it is a draft, which has no status and belongs to no one origin. */
+export function sourceOf(file: RulesFile): RobotsSource {
+  return isEdited(file) ? localSource("your draft", file.bytes) : file.loaded;
+}
+
+export const EXAMPLE_URL = "https://example.com/shop/sale/boots";
+
+const EXAMPLE = `# An example. Edit it, or fetch a site's own file.
+User-agent: *
+Disallow: /cart/
+Disallow: /account/
+Disallow: /shop/
+Allow: /shop/sale/
+Disallow: /*sessionid=
+
+# No AI training, but stay in AI search.
+User-agent: GPTBot
+User-agent: ClaudeBot
+User-agent: Google-Extended
+User-agent: CCBot
+Disallow: /
+
+Sitemap: https://example.com/sitemap.xml
+`;
+
+function example(text: string): RulesFile {
+  return loadedFile("example", {
+    ...localSource("the example", new TextEncoder().encode(text)),
+    origin: "https://example.com",
+  });
+}
+
+export const EXAMPLE_FILE = example(EXAMPLE);
+export const EXAMPLE_BEFORE = example(
+  EXAMPLE.replace("Disallow: /account/", "Disallow: /account/\nDisallow: /*.pdf$").replace("User-agent: CCBot\n", ""),
+);

@@ -1,0 +1,22 @@
+import type { Call } from "../api.ts";
+import type { FilesTasks } from "./files.ts";
+import { TaskWorker } from "./protocol.ts";
+import type { RulesTasks } from "./rules.ts";
+
+export const rulesWorker = new TaskWorker<RulesTasks>("rules-worker.js");
+export const filesWorker = new TaskWorker<FilesTasks>("files-worker.js");
+
+/** Runs a task on a file. Cancelling it ends the worker, which is the only way to stop one mid-parse. */
+export async function runOnFile<K extends keyof FilesTasks>(
+  name: K,
+  input: Parameters<FilesTasks[K]>[0],
+  { signal, progress }: Call,
+): Promise<Awaited<ReturnType<FilesTasks[K]>>> {
+  const stop = (): void => filesWorker.stop();
+  signal.addEventListener("abort", stop);
+  try {
+    return await filesWorker.run(name, input, progress);
+  } finally {
+    signal.removeEventListener("abort", stop);
+  }
+}

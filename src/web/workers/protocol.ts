@@ -1,0 +1,69 @@
+// Slow work runs in a worker, so that the page never freezes.
+
+import { messageOf } from "../../core/errors.ts";
+import type { Progress } from "../../core/fetcher.ts";
+
+export type Tasks = Record<string, (input: never, progress: Progress) => unknown>;
+
+type Answer = { id: number } & ({ result: unknown } | { error: string } | { progress: string });
+
+const PROGRESS_EVERY_MS = 100;
+
+/** The worker's side. */
+export function serveTasks(tasks: Tasks): void {
+  const answer = (message: Answer): void => postMessage(message);
+  addEventListener("message", async ({ data: { id, name, input } }) => {
+    let toldAt = 0;
+    const progress: Progress = (message) => {
+      if (Date.now() - toldAt < PROGRESS_EVERY_MS) return;
+      toldAt = Date.now();
+      answer({ id, progress: message });
+    };
+    try {
+      answer({ id, result: await tasks[name]?.(input as never, progress) });
+    } catch (error) {
+      answer({ id, error: messageOf(error) });
+    }
+  });
+}
+
+/** The page's side. The worker starts with the first task. */
+export class TaskWorker<T extends Tasks> {
+  readonly #script: string;
+  readonly #waiting = new Map<number, (answer: Answer) => void>();
+  #worker: Worker | undefined;
+  #lastId = 0;
+
+  constructor(script: string) {
+    this.#script = script;
+  }
+
+  run<K extends keyof T>(name: K, input: Parameters<T[K]>[0], progress?: Progress): Promise<Awaited<ReturnType<T[K]>>> {
+    const id = ++this.#lastId;
+    this.#worker ??= this.#start();
+    this.#worker.postMessage({ id, name, input });
+    return new Promise((resolve, reject) => {
+      this.#waiting.set(id, (answer) => {
+        if ("progress" in answer) return progress?.(answer.progress);
+        this.#waiting.delete(id);
+        return "error" in answer
+          ? reject(new Error(answer.error))
+          : resolve(answer.result as Awaited<ReturnType<T[K]>>);
+      });
+    });
+  }
+
+  /** Ends whatever it is doing, and forgets what it holds. */
+  stop(error = "Cancelled."): void {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    for (const [id, settle] of this.#waiting) settle({ id, error });
+  }
+
+  #start(): Worker {
+    const worker = new Worker(this.#script, { type: "module" });
+    worker.addEventListener("message", ({ data }) => this.#waiting.get(data.id)?.(data));
+    worker.addEventListener("error", () => this.stop("The background task failed. Reload the page."));
+    return worker;
+  }
+}
