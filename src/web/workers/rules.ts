@@ -13,6 +13,7 @@ import { generateBlocks } from "../../report/generate.ts";
 import { toBytes } from "../../robots/bytes.ts";
 import { compile } from "../../robots/robots.ts";
 import { applyEdits, type LineEdit } from "../../robots/splice.ts";
+import type { Highlight } from "../editor/colouring.ts";
 import { serveTasks } from "./protocol.ts";
 
 const MARKED_ISSUES = 300;
@@ -44,6 +45,7 @@ const tasks = {
 
   generate({ start, options }: { start: RobotsSource | string; options: EditOptions }): {
     bytes: Uint8Array;
+    highlight: Highlight | null;
     changes: Block[];
     access: Block[];
   } {
