@@ -1,4 +1,4 @@
-// Builds dist/: the library as plain modules, the command as a bundle that loads in pieces, and the web page.
+// Builds dist/: the library as plain modules, the command as a bundle, and the web page.
 
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -25,14 +25,25 @@ execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconf
 
 const shared = { bundle: true, format: "esm", metafile: true, logLevel: "warning" };
 
-await build({
+// One CommonJS file starts much faster than many modules, and each part of it runs only when it is imported.
+// It holds the packages that every run needs, and those whose default export CommonJS cannot reach.
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const command = await build({
   ...shared,
   entryPoints: ["src/cli/main.ts"],
-  outdir: "dist/cli",
+  outfile: "dist/cli.cjs",
+  format: "cjs",
   platform: "node",
   target: "node20",
-  packages: "external",
-  splitting: true,
+  minify: true,
+  external: Object.keys(dependencies).filter((name) => name !== "p-map" && name !== "p-queue"),
+  supported: { "dynamic-import": false },
+  define: { "import.meta.dirname": "__dirname" },
+});
+writeFileSync("dist/cli.licences.txt", notices(command));
+const warmUp = 'const { run, saveCache } = require("./bin/load.js").load(); process.on("exit", saveCache); run();';
+execFileSync(process.execPath, ["-e", warmUp, "/a", "--robots", "-"], {
+  input: "User-agent: *\nDisallow: /b*\nAllow: /a\n",
 });
 
 const page = await build({

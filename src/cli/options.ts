@@ -71,7 +71,7 @@ export function withColumnOptions(command: Command): Command {
 
 export function withListOptions(command: Command): Command {
   return withColumnOptions(
-    command.option("--urls <list>", "a file of URLs (text, CSV, xlsx, zip, log, sitemap), or -"),
+    command.option("--urls <list>", "a file of URLs (text, CSV, xlsx, zip, log, sitemap), its URL, or -"),
   );
 }
 

@@ -166,7 +166,7 @@ function addSiteCommands(program: Command): void {
   const build = sitemap
     .command("build")
     .description("write a sitemap from a list of URLs")
-    .argument("<list>", "a file of URLs (text, CSV, xlsx, zip, log, sitemap), or -")
+    .argument("<list>", "a file of URLs (text, CSV, xlsx, zip, log, sitemap), its URL, or -")
     .requiredOption("--out <folder>", "where to write sitemap.xml")
     .option("--base <url>", "where the files will be served (default: the URLs' origin)", url)
     .option("--robots <source>", `leave out what this blocks: ${SOURCE}`)

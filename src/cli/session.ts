@@ -5,10 +5,12 @@ import { CanicrawlError } from "../core/errors.ts";
 import type { Fetcher } from "../core/fetcher.ts";
 import { ROBOTS_LIMITS } from "../core/limits.ts";
 import { toTypedTarget, typedUrl } from "../core/site.ts";
-import { readUpTo } from "../core/streams.ts";
+import { chunksOf, readUpTo } from "../core/streams.ts";
 import { list, quote } from "../core/text.ts";
+import { isAbsoluteUrl } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { nearMisses, selectCrawlers } from "../crawlers/select.ts";
+import { downloadWhole } from "../jobs/download.ts";
 import { fetchRobots } from "../jobs/fetch-robots.ts";
 import { knownBytes, localSource, type RobotsSource } from "../jobs/robots-source.ts";
 import { SiteRules } from "../jobs/site-rules.ts";
@@ -49,9 +51,12 @@ export class Session {
   #client: Promise<Client> | undefined;
 
   /** `typed` are the command's arguments. Only the hosts among them may be private. */
-  constructor(flags: NetworkFlags, typed: readonly (string | undefined)[]) {
+  constructor(flags: NetworkFlags & ListFlags, typed: readonly (string | undefined)[]) {
+    const listUrl = flags.urls && isAbsoluteUrl(flags.urls) ? flags.urls : undefined;
     const origins = unique(
-      [...typed, flags.origin].flatMap((text) => (text && !isFile(text) && toTypedTarget(text.trim())?.origin) || []),
+      [...typed, listUrl, flags.origin].flatMap(
+        (text) => (text && !isFile(text) && toTypedTarget(text.trim())?.origin) || [],
+      ),
     );
     this.#options = {
       timeout: flags.timeout,
@@ -93,15 +98,15 @@ export class Session {
   async optionalRobots(source: string | undefined): Promise<RobotsSource | undefined> {
     return source === undefined ? undefined : this.robots(source);
   }
-}
 
-export async function openList(
-  path: string,
-  { column, sheet }: ListFlags,
-  site: string | null | undefined,
-): Promise<UrlList> {
-  const { openUrlList } = await import("../url-list/open.ts");
-  return openUrlList(nameOf(path), fileChunks(path), { column, sheet, site });
+  /** A list from a file, standard input or a full URL, such as a sitemap's. */
+  async list(source: string, { column, sheet }: ListFlags, site: string | null | undefined): Promise<UrlList> {
+    const { openUrlList } = await import("../url-list/open.ts");
+    const chunks = isAbsoluteUrl(source)
+      ? chunksOf(await downloadWhole(this.fetcher, typedUrl(source)))
+      : fileChunks(source);
+    return openUrlList(nameOf(source), chunks, { column, sheet, site });
+  }
 }
 
 /** The path for an annotation: null for a site or standard input. */

@@ -73,7 +73,7 @@ function readTime(parts: RegExpExecArray): Pick<WrittenDate, "time" | "zone"> | 
 /** `ambiguous` is for the likes of 01/02/2024 when no order is given. */
 export function readDate(written: string, order?: DateOrder): WrittenDate | "ambiguous" | null {
   if (written.length > 80) return null;
-  const text = written.trim().toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "");
+  const text = written.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "");
   const timeParts = TIME.exec(text);
   const clock = timeParts ? readTime(timeParts) : { time: null, zone: null };
   const [day, other] = new Set(readDays(text.slice(0, timeParts?.index), order).filter((each) => each !== null));

@@ -10,6 +10,9 @@ export const ROBOTS_LIMITS = {
   /** Google counts one more redirect as a 404. */
   redirects: 5,
 
+  /** Origins whose files one job or gate keeps, and the lines in all of them. A line takes some 100 bytes. */
+  cachedOrigins: 1000,
+  cachedLines: 1_000_000,
   /** Steps for one proof job; a step costs about as much as comparing a few characters. */
   proofSteps: 150_000_000,
 } as const;
@@ -88,12 +91,12 @@ export const SERVER_LIMITS = {
   heavyShare: 1 / 16,
   fetchesPerJob: 300,
   bytesPerJob: 104_857_600,
+  urlsPerJob: 250_000,
   jobMs: 60_000,
   pagesPerJob: 50,
 } as const;
 
 export const GATE_LIMITS = {
-  origins: 1000,
   minAgeMs: 60_000,
   maxAgeMs: 86_400_000,
   lastGoodMs: 2_592_000_000,

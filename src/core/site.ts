@@ -24,7 +24,7 @@ export function hasScheme(text: string): boolean {
 export function startsWithHost(text: string): boolean {
   const host = /^[^/?#]*/.exec(text)?.[0] ?? "";
   if (/[\s\\@]/.test(host) || host.startsWith(".") || FILE_ENDING.test(host)) return false;
-  return /:\d+$|^\[|^localhost$|^\d+(?:\.\d+){3}$|[.。](?:\p{L}{2,63}|xn--[\w-]{1,59})\.?$/iu.test(host);
+  return /:\d+$|^\[|^localhost$|^\d+(?:\.\d+){3}$|[.。](?:[a-z\u00c0-\ud7ff]{2,63}|xn--[\w-]{1,59})\.?$/i.test(host);
 }
 
 /** Adds the scheme that a bare host implies: http for localhost and IP addresses, else https. */

@@ -10,21 +10,18 @@ export interface Target {
   path: string;
 }
 
-/** A lower-case scheme and host name with nothing to convert or refuse, up to the path's first slash. */
-const PLAIN_ORIGIN = /https?:\/\/(?:(?!xn--)[a-z0-9-]{1,63}\.){0,8}(?!xn--)[a-z][a-z0-9-]{0,62}(?=\/)/y;
-/** Anything that parsing could change: a character to escape, a dot segment, an escape not in upper case. */
-const NEEDS_PARSING = /[^!$%&(-;=?-[\]^_a-z|~]|\/\.|%(?![0-9A-F]{2})|%2E/g;
+/** A lower-case scheme and host name, with nothing to convert or refuse. */
+const PLAIN_ORIGIN = String.raw`https?://(?:(?!xn--)[a-z0-9-]+\.)*(?!xn--)[a-z][a-z0-9-]*`;
+/** Characters that parsing leaves alone, but for / and %. */
+const PLAIN_RUN = String.raw`[!$&(-.0-;=?-[\]^_a-z|~]*`;
+/** Its path has no dot segment, and only escapes in upper case. There is one way to match, so failing is quick too. */
+const NORMAL_URL = new RegExp(String.raw`^(?:${PLAIN_ORIGIN})?(?=/)(?:(?:/(?!\.)|%(?!2E)[0-9A-F]{2})${PLAIN_RUN})+$`);
+const LONGEST_QUICK_URL = 8192;
 
 /** Where the path starts in a URL or path that parsing would leave as it is; else -1. */
 export function normalPathStart(url: string): number {
-  let start = 0;
-  if (url.charCodeAt(0) !== 0x2f) {
-    PLAIN_ORIGIN.lastIndex = 0;
-    if (!PLAIN_ORIGIN.test(url)) return -1;
-    start = PLAIN_ORIGIN.lastIndex;
-  }
-  NEEDS_PARSING.lastIndex = start;
-  return NEEDS_PARSING.test(url) ? -1 : start;
+  if (url.length > LONGEST_QUICK_URL || !NORMAL_URL.test(url)) return -1;
+  return url.charCodeAt(0) === 0x2f ? 0 : url.indexOf("/", "https://".length);
 }
 
 /** An http or https URL, or null. */

@@ -91,7 +91,9 @@ function offsetOf(document: Document, path: readonly PropertyKey[], key?: string
   return 0;
 }
 
-export function readConfig(name: string, text: string): Config {
+export function readConfig(name: string, written: string): Config {
+  // No URL holds a no-break space, so one pasted from a web page can only be a space.
+  const text = written.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;

@@ -1,6 +1,7 @@
 import { ensure } from "../core/collections.ts";
 import type { Fetcher, FetchOptions } from "../core/fetcher.ts";
-import { LIST_LIMITS } from "../core/limits.ts";
+import { ROBOTS_LIMITS } from "../core/limits.ts";
+import { Lru } from "../core/lru.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { type CompiledBot, type CompiledRobots, compile, type Verdict } from "../robots/robots.ts";
 import { fetchRobots } from "./fetch-robots.ts";
@@ -17,6 +18,11 @@ export class SiteRules {
   constructor(source: RobotsSource) {
     this.source = source;
     this.robots = compile(source.bytes);
+  }
+
+  /** What it costs to keep, in lines. */
+  get weight(): number {
+    return this.robots.file.lines.length + this.source.bytes.length / 50;
   }
 
   bot(crawler: Crawler): CompiledBot {
@@ -36,7 +42,7 @@ export class RulesByOrigin {
   readonly #fetcher: Fetcher | null;
   readonly #options: FetchOptions;
   readonly #given = new Map<string, SiteRules>();
-  readonly #fetched = new Map<string, Promise<SiteRules>>();
+  readonly #fetched = new Lru<Promise<SiteRules>>(ROBOTS_LIMITS.cachedOrigins, ROBOTS_LIMITS.cachedLines);
 
   /** With no fetcher, only rules that were given are known. */
   constructor(fetcher: Fetcher | null, options: FetchOptions = {}) {
@@ -53,13 +59,12 @@ export class RulesByOrigin {
     const fetcher = this.#fetcher;
     const given = this.#given.get(origin);
     if (given || !fetcher) return given ?? null;
-    const rules = ensure(
-      this.#fetched,
-      origin,
-      async () => new SiteRules(await fetchRobots(fetcher, origin, this.#options)),
-    );
-    const [oldest] = this.#fetched.keys();
-    if (oldest && this.#fetched.size > LIST_LIMITS.origins) this.#fetched.delete(oldest);
+    const known = this.#fetched.get(origin);
+    if (known) return known;
+    const pending = fetchRobots(fetcher, origin, this.#options).then((source) => new SiteRules(source));
+    this.#fetched.set(origin, pending);
+    const rules = await pending;
+    this.#fetched.set(origin, pending, rules.weight);
     return rules;
   }
 }

@@ -29,6 +29,8 @@ export class BlockedTally {
   readonly #lines = new Map<string | null, Map<number | null, BlockingLine & { lastRow: number }>>();
   #values = new Map<string, ValuableUrl>();
   #lastValuedRow = -1;
+  /** The greatest value that has been dropped. */
+  #dropped = -1;
 
   add(
     origin: string | null,
@@ -56,13 +58,15 @@ export class BlockedTally {
     this.#lastValuedRow = row;
     const known = this.#values.get(url);
     if (known) known.value += value;
-    else this.#track({ url: detached(url), value, line, rule });
+    else if (value > this.#dropped) this.#track({ url: detached(url), value, line, rule });
   }
 
   #track(valuable: ValuableUrl): void {
     this.#values.set(valuable.url, valuable);
     if (this.#values.size < TRACKED_URLS) return;
-    this.#values = new Map(this.#top(TRACKED_URLS / 2).map((each) => [each.url, each]));
+    const kept = this.#top(TRACKED_URLS / 10);
+    this.#values = new Map(kept.map((each) => [each.url, each]));
+    this.#dropped = kept.at(-1)?.value ?? -1;
   }
 
   #top(count: number): ValuableUrl[] {

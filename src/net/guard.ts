@@ -1,6 +1,6 @@
-import type { LookupAddress } from "node:dns";
-import { lookup } from "node:dns/promises";
+import dns, { type LookupAddress } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
+import { promisify } from "node:util";
 import { CanicrawlError } from "../core/errors.ts";
 import { isLocalhost } from "../core/site.ts";
 import { isPublicAddress } from "./address.ts";
@@ -24,7 +24,7 @@ export interface Guard {
 }
 
 export function createGuard(options: GuardOptions): Guard {
-  const { allowPrivate = false, refusalHint, resolve = (name) => lookup(name, { all: true }) } = options;
+  const { allowPrivate = false, refusalHint, resolve = (name) => promisify(dns.lookup)(name, { all: true }) } = options;
   const refusal = (hostname: string): CanicrawlError =>
     new CanicrawlError(
       "private-address",

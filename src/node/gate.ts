@@ -1,5 +1,6 @@
 import { CanicrawlError } from "../core/errors.ts";
-import { GATE_LIMITS } from "../core/limits.ts";
+import { GATE_LIMITS, ROBOTS_LIMITS } from "../core/limits.ts";
+import { Lru } from "../core/lru.ts";
 import { quote } from "../core/text.ts";
 import { toTarget } from "../core/url.ts";
 import { findCrawler } from "../crawlers/find.ts";
@@ -45,6 +46,9 @@ export interface Gate {
   crawlDelay(url: string | URL, options?: CallOptions): Promise<number | null>;
 }
 
+/** Several times what an ordinary file weighs. */
+const LINES_PER_ORIGIN = 200;
+
 interface Cached {
   rules: SiteRules;
   /** When the origin last gave a real answer; -Infinity if it never has. */
@@ -71,7 +75,7 @@ function nextEntry(fetched: SiteRules, previous: Cached | undefined, now: number
 export function createGate(options: GateOptions): Gate {
   if (!options?.crawler?.trim())
     throw new CanicrawlError("invalid-input", 'createGate needs your crawler\'s name, as in { crawler: "MyBot" }.');
-  const { now = Date.now, maxOrigins = GATE_LIMITS.origins, allowPrivate, timeout, proxy, resolve } = options;
+  const { now = Date.now, maxOrigins = ROBOTS_LIMITS.cachedOrigins, allowPrivate, timeout, proxy, resolve } = options;
   const crawler = findCrawler(options.crawler);
   const client = {
     userAgent: options.userAgent ?? options.crawler,
@@ -81,21 +85,15 @@ export function createGate(options: GateOptions): Gate {
     resolve,
     refusalHint: "see allowPrivate",
   };
-  /** In order of last use. */
-  const cache = new Map<string, Cached>();
+  const cache = new Lru<Cached>(maxOrigins, Math.max(ROBOTS_LIMITS.cachedLines, maxOrigins * LINES_PER_ORIGIN));
   const fetches = new SharedTasks<SiteRules>();
-
-  function remember(origin: string, entry: Cached): SiteRules {
-    cache.delete(origin);
-    cache.set(origin, entry);
-    if (cache.size > maxOrigins) cache.delete(cache.keys().next().value ?? origin);
-    return entry.rules;
-  }
 
   async function refresh(origin: string, signal: AbortSignal): Promise<SiteRules> {
     const source = await withFetcher({ ...client, signal }, (fetcher) => fetchRobots(fetcher, origin));
     if (source.failure?.code === "private-address") throw cannotFetch(source.name, source.failure);
-    return remember(origin, nextEntry(new SiteRules(source), cache.get(origin), now()));
+    const entry = nextEntry(new SiteRules(source), cache.get(origin), now());
+    cache.set(origin, entry, entry.rules.weight);
+    return entry.rules;
   }
 
   async function open(url: string | URL, { signal }: CallOptions = {}): Promise<{ rules: SiteRules; path: string }> {
@@ -103,7 +101,7 @@ export function createGate(options: GateOptions): Gate {
     const { origin, path } = toTarget(String(url)) ?? {};
     if (!origin || !path) throw new CanicrawlError("invalid-url", `${quote(String(url))} is not a full http(s) URL.`);
     const cached = cache.get(origin);
-    if (cached && now() < cached.staleAt) return { rules: remember(origin, cached), path };
+    if (cached && now() < cached.staleAt) return { rules: cached.rules, path };
     return { rules: await fetches.join(origin, (stop) => refresh(origin, stop), signal), path };
   }
 

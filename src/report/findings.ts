@@ -21,7 +21,7 @@ export function tallyText(findings: readonly Finding[]): string {
 
 export function toneOf(findings: readonly Finding[]): Tone {
   if (findings.some(({ severity }) => severity === "error")) return "bad";
-  return findings.some(({ severity }) => severity === "warning") ? "warn" : "good";
+  return findings.some(({ id, severity }) => severity === "warning" || id === "not-proved") ? "warn" : "good";
 }
 
 export function findingBlocks<T extends Finding & Pick<FindingItem, "example">>(

@@ -39,6 +39,7 @@ code, pre { font-family: var(--mono); font-size: 0.86em; }
 table { width: 100%; border-collapse: collapse; font-size: 0.93em; }
 th, td { padding: 0.35rem 0.6rem; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; overflow-wrap: normal; }
 td code { overflow-wrap: anywhere; }
+.report td code { display: inline-block; min-width: 8rem; }
 td .good, td .bad, td .warn { font-weight: 600; }
 thead th { color: var(--muted); font-weight: 500; white-space: nowrap; }
 tbody th { background: var(--sunken); color: var(--muted); font-size: 0.8em; letter-spacing: 0.04em; text-transform: uppercase; }

@@ -34,7 +34,7 @@ export function verdictOf(
   { allowed, group }: Pick<Verdict, "allowed" | "group">,
   crawler: Crawler,
 ): { tone: Tone; word: string; caveat: string | null } {
-  if (crawler.preference && group === null) return { tone: "muted", word: "No preference", caveat: null };
+  if (crawler.preference && allowed && group === null) return { tone: "muted", word: "No preference", caveat: null };
   return allowed
     ? { tone: "good", word: "Allowed", caveat: null }
     : { tone: "bad", word: "Blocked", caveat: obedienceCaveat(crawler) };

@@ -1,13 +1,13 @@
-// Rules such as /*/print/ share one prefix, so a trie cannot tell them apart. Each is filed instead under four
-// characters that any matching path must hold, and a path looks up only the runs of four that it has.
+// Rules such as /*/print/ share one prefix, so a trie cannot tell them apart. Each is filed instead under three
+// characters that any matching path must hold, and a path looks up only the runs of three that it has.
 
 import type { Rule } from "./rule.ts";
 
-export const RUN = 4;
+export const RUN = 3;
 
-/** The last four characters, rolled into one number. */
+/** The last three characters, rolled into one number. */
 export function roll(run: number, code: number): number {
-  return (run << 8) | code;
+  return ((run & 0xffff) << 8) | code;
 }
 
 export class PieceFilter {

@@ -5,13 +5,15 @@ export interface TrieNode {
   /** The text between the parent and this node. */
   label: string;
   rules: Rule[];
+  /** It had so many wildcard rules that they were moved to a filter. */
+  crowded: boolean;
   /** `children[i]` has a label that starts with character code `codes[i]`. */
   codes: number[];
   children: TrieNode[];
 }
 
 export function trieNode(label = ""): TrieNode {
-  return { label, rules: [], codes: [], children: [] };
+  return { label, rules: [], crowded: false, codes: [], children: [] };
 }
 
 function childFor({ codes, children }: TrieNode, code: number): TrieNode | undefined {
@@ -45,8 +47,8 @@ export function nodeFor(root: TrieNode, prefix: string): TrieNode {
     }
     const shared = sharedLength(child.label, prefix, at);
     if (shared < child.label.length) {
-      const { label, rules, codes, children } = child;
-      child.children = [{ label: label.slice(shared), rules, codes, children }];
+      const { label, rules, crowded, codes, children } = child;
+      child.children = [{ label: label.slice(shared), rules, crowded, codes, children }];
       child.codes = [label.charCodeAt(shared)];
       child.rules = [];
       child.label = label.slice(0, shared);

@@ -1,6 +1,7 @@
+import { groupBy } from "../core/collections.ts";
 import { PieceFilter, RUN, roll } from "./piece-filter.ts";
 import { descend, nodeFor, type TrieNode, trieNode } from "./prefix-trie.ts";
-import { beats, matches, type Rule } from "./rule.ts";
+import { beats, matches, type Rule, restMatches } from "./rule.ts";
 
 /** Up to this many wildcard rules on one prefix are quicker to try than to filter. */
 const CROWD = 6;
@@ -20,16 +21,14 @@ export class RuleIndex {
   tried = 0;
 
   constructor(rules: readonly Rule[]) {
-    const wild = new Map<TrieNode["rules"], number>();
-    for (const rule of rules) {
-      const held = nodeFor(this.#root, rule.prefix).rules;
-      held.push(rule);
-      if (isFilterable(rule)) wild.set(held, (wild.get(held) ?? 0) + 1);
-    }
+    for (const rule of rules) nodeFor(this.#root, rule.prefix).rules.push(rule);
     const filtered: Rule[] = [];
-    for (const [held, count] of wild) {
-      if (count <= CROWD) continue;
-      for (const rule of held.splice(0)) (isFilterable(rule) ? filtered : held).push(rule);
+    for (const [prefix, wild] of groupBy(rules.filter(isFilterable), (rule) => rule.prefix)) {
+      if (wild.length <= CROWD) continue;
+      const node = nodeFor(this.#root, prefix);
+      node.crowded = true;
+      node.rules = node.rules.filter((rule) => !isFilterable(rule));
+      for (const rule of wild) filtered.push(rule);
     }
     this.#filter = filtered.length > 0 ? new PieceFilter(filtered) : undefined;
     this.#triedIn = new Float64Array(this.#filter?.buckets.length ?? 0);
@@ -39,32 +38,33 @@ export class RuleIndex {
   winner(text: string, start: number, skip: number): Rule | null {
     let best: Rule | null = null;
     let at = start;
+    let crowded = false;
     for (let node: TrieNode | undefined = this.#root; node; node = descend(node, text, at)) {
       at += node.label.length;
-      if (node.rules.length > 0) best = this.#improve(best, node.rules, text, start, skip, true);
+      crowded ||= node.crowded;
+      if (node.rules.length === 0) continue;
+      this.tried += node.rules.length;
+      for (const rule of node.rules) {
+        if (beats(rule, best) && restMatches(rule, text, at) && rule.line.number !== skip) best = rule;
+      }
     }
+    return crowded && this.#filter ? this.#winnerIn(this.#filter, best, text, start, skip) : best;
+  }
 
-    const filter = this.#filter;
-    if (!filter) return best;
+  #winnerIn(filter: PieceFilter, bestSoFar: Rule | null, text: string, start: number, skip: number): Rule | null {
+    let best = bestSoFar;
     const search = ++this.#search;
     for (let i = start, run = 0; i < text.length; i++) {
       run = roll(run, text.charCodeAt(i));
       const slot = filter.slotOf(run);
       if (slot === 0 || this.#triedIn[slot] === search) continue;
       this.#triedIn[slot] = search;
-      best = this.#improve(best, filter.buckets[slot] as Rule[], text, start, skip, false);
+      const bucket = filter.buckets[slot] as Rule[];
+      this.tried += bucket.length;
+      for (const rule of bucket) {
+        if (beats(rule, best) && matches(rule, text, start) && rule.line.number !== skip) best = rule;
+      }
     }
     return best;
-  }
-
-  #improve(best: Rule | null, rules: Rule[], text: string, start: number, skip: number, inTrie: boolean): Rule | null {
-    let winner = best;
-    this.tried += rules.length;
-    for (const rule of rules) {
-      if (!beats(rule, winner) || rule.line.number === skip) continue;
-      const isPrefixOnly = inTrie && !rule.anchored && rule.pieces.length === 0;
-      if (isPrefixOnly || matches(rule, text, start)) winner = rule;
-    }
-    return winner;
   }
 }

@@ -3,7 +3,7 @@ import { beats, matches, type Rule, toRules } from "./rule.ts";
 import { RuleIndex } from "./rule-index.ts";
 
 /** Building the index costs about as much as this many scans, and many files are asked only once or twice. */
-const SCANS_BEFORE_INDEXING = 32;
+const SCANS_BEFORE_INDEXING = 64;
 
 /** One large group can be merged into many sets, which then share its rules. */
 const mergedRules = new WeakMap<Group, Rule[]>();
@@ -38,7 +38,7 @@ export class RuleSet {
     if (++this.#scans === SCANS_BEFORE_INDEXING) this.#index = new RuleIndex(this.rules);
     let best: Rule | null = null;
     for (const rule of this.rules) {
-      if (beats(rule, best) && matches(rule, text, start) && rule.line.number !== skip) best = rule;
+      if (matches(rule, text, start) && beats(rule, best) && rule.line.number !== skip) best = rule;
     }
     return best;
   }

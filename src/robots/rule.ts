@@ -65,18 +65,26 @@ export function blocks(winner: Rule | null): boolean {
   return winner !== null && !winner.allow && winner.pattern !== "";
 }
 
-/**
- * Whether the path that begins at `start` in `text` matches. Taking each piece at its first place is never
- * wrong, so there is no backtracking: one pass over the path.
- */
+/** `startsWith`, but several times quicker to fail. It goes backwards, as paths differ most at their ends. */
+function standsAt(part: string, text: string, at: number): boolean {
+  if (at + part.length > text.length) return false;
+  for (let i = part.length - 1; i >= 0; i--) if (part.charCodeAt(i) !== text.charCodeAt(at + i)) return false;
+  return true;
+}
+
+/** Whether the path that begins at `start` in `text` matches. */
 export function matches(glob: Glob, text: string, start = 0): boolean {
-  const { prefix, pieces, anchored } = glob;
-  if (!text.startsWith(prefix, start)) return false;
-  let at = start + prefix.length;
+  return standsAt(glob.prefix, text, start) && restMatches(glob, text, start + glob.prefix.length);
+}
+
+/** What follows the prefix. Taking each piece at its first place is never wrong, so there is no backtracking. */
+export function restMatches({ pieces, anchored }: Glob, text: string, from: number): boolean {
+  let at = from;
   const last = pieces.length - 1;
   for (let i = 0; i <= last; i++) {
     const piece = pieces[i] as string;
-    if (anchored && i === last) return text.length - piece.length >= at && text.endsWith(piece);
+    if (anchored && i === last)
+      return text.length - piece.length >= at && standsAt(piece, text, text.length - piece.length);
     const found = text.indexOf(piece, at);
     if (found < 0) return false;
     at = found + piece.length;

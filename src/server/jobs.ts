@@ -38,16 +38,23 @@ export function readJobRequest(body: string): JobRequest {
   return { ...data, url: typedUrl(data.url) };
 }
 
+export interface JobContext {
+  fetcher: Fetcher;
+  progress: Progress;
+  /** Sitemap URLs that it may read. */
+  maxUrls: number | undefined;
+}
+
 export interface Job {
   /** It parses pages or sitemaps, so fewer run at once. */
   heavy: boolean;
-  run(request: JobRequest, fetcher: Fetcher, progress: Progress): Promise<object>;
+  run(request: JobRequest, context: JobContext): Promise<object>;
 }
 
 export const JOBS: Record<string, Job> = {
   robots: {
     heavy: false,
-    async run({ url }, fetcher) {
+    async run({ url }, { fetcher }) {
       const { bytes, ...source } = await fetchRobots(fetcher, url.origin);
       if (source.failure?.code === "private-address") throw cannotFetch(source.name, source.failure);
       return { ...source, base64: Buffer.from(bytes).toString("base64") };
@@ -55,7 +62,7 @@ export const JOBS: Record<string, Job> = {
   },
   page: {
     heavy: true,
-    async run({ url, crawler }, fetcher) {
+    async run({ url, crawler }, { fetcher }) {
       const store = new RulesByOrigin(fetcher, { patient: true });
       const source = (await store.get(url.origin))?.source;
       if (source?.failure?.code === "private-address") throw cannotFetch(source.name, source.failure);
@@ -64,11 +71,11 @@ export const JOBS: Record<string, Job> = {
   },
   sitemap: {
     heavy: true,
-    run: ({ url, crawler, pages }, fetcher, progress) =>
-      checkSitemapUrl(url, fetcher, { crawler: findCrawler(crawler), now: Date.now(), pages, progress }),
+    run: ({ url, crawler, pages }, { fetcher, ...rest }) =>
+      checkSitemapUrl(url, fetcher, { crawler: findCrawler(crawler), now: Date.now(), pages, ...rest }),
   },
   audit: {
     heavy: true,
-    run: ({ url, pages }, fetcher, progress) => audit(url, fetcher, { now: Date.now(), pages, progress }),
+    run: ({ url, pages }, { fetcher, ...rest }) => audit(url, fetcher, { now: Date.now(), pages, ...rest }),
   },
 };

@@ -62,15 +62,16 @@ export class JobRunner {
         ? "serve --allow-private permits it"
         : "to test your own machine, run canicrawl serve there and open the link that it prints",
     };
-    return withFetcher(client, (fetcher) => job.run(request, keyed ? fetcher : metered(fetcher), progress)).finally(
-      () => {
-        clearTimeout(timer);
-        signal.removeEventListener("abort", leave);
-        this.#running.delete(controller);
-        // One part of a job can fail while others are still fetching.
-        leave();
-      },
-    );
+    const maxUrls = keyed ? undefined : SERVER_LIMITS.urlsPerJob;
+    return withFetcher(client, (fetcher) =>
+      job.run(request, { fetcher: keyed ? fetcher : metered(fetcher), progress, maxUrls }),
+    ).finally(() => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", leave);
+      this.#running.delete(controller);
+      // One part of a job can fail while others are still fetching.
+      leave();
+    });
   }
 
   cancelAll(): void {

@@ -14,7 +14,7 @@ export interface Table {
   batches: AsyncIterable<Cells[]>;
   /** Its cells are split at a delimiter, so a row can have too many. */
   delimited?: boolean;
-  /** For a workbook: the time of day 0, as it stores dates as numbers. */
+  /** Spreadsheets count dates in days, and a CSV saved from one may too. This is the time of day 0. */
   dayZero?: number;
 }
 
@@ -22,6 +22,7 @@ const SAMPLE_ROWS = 200;
 /** Search Console exports no more rows than this. */
 const EXPORT_ROWS = 1000;
 const DAY_MS = 86_400_000;
+const DAY_ZERO = Date.UTC(1899, 11, 30);
 
 async function sampled(table: Table): Promise<{ table: Table; sample: Cells[]; all: AsyncIterable<Cells[]> }> {
   const iterator = table.batches[Symbol.asyncIterator]();
@@ -39,13 +40,15 @@ async function sampled(table: Table): Promise<{ table: Table; sample: Cells[]; a
 }
 
 /** 1234, 1,234, 1.234, 1 234 and 12,5 all occur. Three digits after a mark are thousands. */
-export function readAmount(text = ""): number | undefined {
+function readAmount(written: string): number | undefined {
+  if (/^\d+$/.test(written)) return Number(written);
+  const text = written.normalize("NFKC");
   const isGrouped = /^[1-9]\d{0,2}([.,\s'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?$/.exec(text);
   const plain = (isGrouped?.[1] ? text.replaceAll(isGrouped[1], "") : text).replace(",", ".");
-  return /^\d+(?:\.\d+)?$/.test(plain) ? Number(plain) : undefined;
+  return /^\d+(?:\.\d+)?(?:e[+-]?\d\d?)?$/i.test(plain) ? Number(plain) : undefined;
 }
 
-function toRows(batch: Cells[], columns: Columns, { delimited, dayZero }: Table): Row[] {
+function toRows(batch: Cells[], columns: Columns, { delimited, dayZero = DAY_ZERO }: Table): Row[] {
   const rows: Row[] = [];
   for (const { row, cells } of batch) {
     const text = cells[columns.url] ?? "";
@@ -60,8 +63,8 @@ function toRows(batch: Cells[], columns: Columns, { delimited, dayZero }: Table)
     if (read.target) {
       const amount = cells[columns.value];
       const date = cells[columns.date];
-      if (amount) read.value = dayZero !== undefined && /^[\d.]+$/.test(amount) ? Number(amount) : readAmount(amount);
-      const isSerial = dayZero !== undefined && /^\d{5}(?:\.\d+)?$/.test(date ?? "");
+      if (amount) read.value = !delimited && /^\d+\.\d+$/.test(amount) ? Number(amount) : readAmount(amount);
+      const isSerial = /^[2-7]\d{4}(?:\.\d+)?$/.test(date ?? "");
       if (date)
         read.lastmod = isSerial
           ? new Date(dayZero + Math.floor(Number(date)) * DAY_MS).toISOString().slice(0, 10)

@@ -92,7 +92,7 @@ export async function workbookTables(archive: Archive): Promise<Table[]> {
     },
   });
   const sheets = new Map<string | undefined, string>();
-  let dayZero = Date.UTC(1899, 11, 30);
+  let dayZero: number | undefined;
   await read(archive[WORKBOOK], {
     open(tag) {
       if (tag.local === "sheet") sheets.set(parts.get(attribute(tag, "id")), attribute(tag, "name"));

@@ -20,7 +20,7 @@ import { type ExitCode, exitWithCoverage, failWith } from "../exit.ts";
 import { type GateFormat, printFormatted } from "../formats.ts";
 import { inBatches, printStreamedJson } from "../json.ts";
 import { listNotices, notice, printCsv } from "../output.ts";
-import { type ListFlags, type NetworkFlags, openList, repositoryPath, Session } from "../session.ts";
+import { type ListFlags, type NetworkFlags, repositoryPath, Session } from "../session.ts";
 
 interface Flags extends NetworkFlags, ListFlags {
   crawler?: string[];
@@ -69,7 +69,7 @@ export async function run(beforePath: string, afterPath: string, flags: Flags): 
   const file = repositoryPath(afterPath);
   let originUnclear = false;
   if (flags.urls !== undefined) {
-    const urls = await openList(flags.urls, flags, flags.origin ?? before.source.origin ?? after.source.origin);
+    const urls = await session.list(flags.urls, flags, flags.origin ?? before.source.origin ?? after.source.origin);
     const differ = new ListDiffer(before, after, named ?? [GOOGLEBOT], flags.origin);
     await printFlips(differ, urls, flags.format, diff, blocks, file);
     const summary = differ.summary();

@@ -15,7 +15,7 @@ import { type ExitCode, exitFor, failWith } from "../exit.ts";
 import { fileChunks, isFile, nameOf } from "../files.ts";
 import { printStreamedJson } from "../json.ts";
 import { listNotices, print, printCsv, progress } from "../output.ts";
-import { type ListFlags, type NetworkFlags, oneCrawler, openList, Session } from "../session.ts";
+import { type ListFlags, type NetworkFlags, oneCrawler, Session } from "../session.ts";
 
 interface Flags extends NetworkFlags, ListFlags {
   crawler: string;
@@ -67,7 +67,9 @@ export async function run(args: string[], flags: Flags): Promise<ExitCode> {
     local.push(await checkHtml(bytes, { ...options, name: nameOf(file), url: flags.url }));
   }
   const list =
-    flags.urls === undefined ? undefined : await openList(flags.urls, flags, flags.origin ?? options.robots?.origin);
+    flags.urls === undefined
+      ? undefined
+      : await session.list(flags.urls, flags, flags.origin ?? options.robots?.origin);
   const rows: Row[] = typedRows(args.filter((arg) => !isHtml(arg)));
   for await (const batch of list?.batches ?? []) {
     for (const row of batch) rows.push(row);

@@ -1,12 +1,12 @@
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { type ServeOptions, startServer } from "../../server/server.ts";
 import { EXIT, type ExitCode } from "../exit.ts";
 import { notice, write } from "../output.ts";
 
 export async function run(flags: Omit<ServeOptions, "assets">): Promise<ExitCode> {
   const stopped = new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
-  // This file is built into dist/cli, beside dist/web.
-  const server = await startServer({ ...flags, assets: fileURLToPath(new URL("../web/", import.meta.url)) });
+  // This file is built into dist/cli.cjs, beside dist/web.
+  const server = await startServer({ ...flags, assets: join(import.meta.dirname, "web") });
   await write(`${server.link}\n`);
   notice("Open that link in a browser. Press Ctrl+C to stop.");
   await stopped;

@@ -4,7 +4,7 @@ import { buildBlocks } from "../../report/sitemap.ts";
 import { EXIT, type ExitCode } from "../exit.ts";
 import { printFormatted } from "../formats.ts";
 import { saveFolder } from "../save.ts";
-import { type ListFlags, type NetworkFlags, openList, Session } from "../session.ts";
+import { type ListFlags, type NetworkFlags, Session } from "../session.ts";
 
 interface Flags extends NetworkFlags, ListFlags {
   out: string;
@@ -17,8 +17,9 @@ interface Flags extends NetworkFlags, ListFlags {
 
 export async function run(path: string, flags: Flags): Promise<ExitCode> {
   const { base, gzip, dates } = flags;
-  const robots = await new Session(flags, [flags.robots]).optionalRobots(flags.robots);
-  const { info, batches } = await openList(path, flags, base?.origin ?? robots?.origin);
+  const session = new Session({ ...flags, urls: path }, [flags.robots]);
+  const robots = await session.optionalRobots(flags.robots);
+  const { info, batches } = await session.list(path, flags, base?.origin ?? robots?.origin);
   const report = await saveFolder(flags.out, (save) => buildSitemap(batches, { base, robots, gzip, dates }, save));
   await printFormatted(flags.format, { json: { ...report, list: info }, blocks: buildBlocks(report, info) });
   return EXIT.clean;

@@ -22,7 +22,7 @@ import { type ExitCode, exitWithCoverage, failWith } from "../exit.ts";
 import { isFile } from "../files.ts";
 import { printStreamedJson } from "../json.ts";
 import { listNotices, notice, print, printCsv, progress } from "../output.ts";
-import { type ListFlags, type NetworkFlags, openList, Session } from "../session.ts";
+import { type ListFlags, type NetworkFlags, Session } from "../session.ts";
 
 interface Flags extends NetworkFlags, ListFlags {
   robots?: string;
@@ -109,7 +109,7 @@ export async function run(urls: string[], flags: Flags, command: Command): Promi
   const list =
     flags.urls === undefined
       ? undefined
-      : await openList(flags.urls, flags, flags.origin ?? robots?.origin ?? typed[0]?.target?.origin);
+      : await session.list(flags.urls, flags, flags.origin ?? robots?.origin ?? typed[0]?.target?.origin);
   const tester = new Tester(session.fetcher, { crawlers, robots, origin: flags.origin });
   const outcomes = judged(tester, typed, list);
 

@@ -1,4 +1,4 @@
-import type { Fetcher, Progress } from "../../core/fetcher.ts";
+import type { Fetcher } from "../../core/fetcher.ts";
 import { SITEMAP_LIMITS } from "../../core/limits.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
 import { type LintFinding, lintCompiled } from "../../lint/lint.ts";
@@ -10,7 +10,7 @@ import { pageContext } from "../page/context.ts";
 import type { PageResult } from "../page/result.ts";
 import { cannotFetch, infoOf, isKnown, type SourceInfo } from "../robots-source.ts";
 import { RulesByOrigin, SiteRules } from "../site-rules.ts";
-import { checkSitemapUrl } from "../sitemap/check.ts";
+import { checkSitemapUrl, type SitemapOptions } from "../sitemap/check.ts";
 import type { SitemapReport } from "../sitemap/result.ts";
 import {
   type AuditFinding,
@@ -23,12 +23,7 @@ import {
 } from "./findings.ts";
 import { compareVariant, type Variant, variantsOf } from "./variants.ts";
 
-export interface AuditOptions {
-  now: number;
-  /** How many sitemap URLs get the page check. */
-  pages?: number;
-  progress?: Progress;
-}
+export type AuditOptions = Pick<SitemapOptions, "now" | "pages" | "maxUrls" | "progress">;
 
 export interface Audit extends AccessReport {
   site: string;
@@ -47,16 +42,14 @@ export interface Audit extends AccessReport {
 
 /** With no Sitemap line, /sitemap.xml was only a guess, and finding nothing there is no error. */
 function isOnlyAGuess(rules: SiteRules, { files, findings }: SitemapReport): boolean {
-  const isAbsent = findings.some(
-    ({ id, message }) => id === "unsupported-format" || /answered 4(?:04|10)/.test(message),
-  );
+  const isAbsent = [404, 410].includes(files[0]?.status ?? 0) || findings.some(({ id }) => id === "unsupported-format");
   return rules.robots.sitemaps.length === 0 && files[0]?.kind === null && isAbsent;
 }
 
 export async function audit(
   site: URL,
   fetcher: Fetcher,
-  { now, pages = SITEMAP_LIMITS.auditPages, progress }: AuditOptions,
+  { now, pages = SITEMAP_LIMITS.auditPages, maxUrls, progress }: AuditOptions,
 ): Promise<Audit> {
   const home = new URL("/", site);
   progress?.("Fetching robots.txt");
@@ -74,7 +67,7 @@ export async function audit(
   const [others, homePage, report] = await Promise.all([
     Promise.all(variantsOf(home).map((origin) => store.get(origin))),
     checkPage(pageContext(fetcher, store, GOOGLEBOT, now), fetcher, home),
-    checkSitemapUrl(home, fetcher, { crawler: GOOGLEBOT, now, pages, progress }, store),
+    checkSitemapUrl(home, fetcher, { crawler: GOOGLEBOT, now, pages, maxUrls, progress }, store),
   ]);
   const variants = others.flatMap((other) =>
     other ? [{ name: other.source.name, ...compareVariant(rules, other) }] : [],

@@ -58,28 +58,31 @@ export async function checkResources(
 ): Promise<{ blocked: BlockedResource[]; findings: PageFinding[] }> {
   const resources = resourcesOf(page);
   const hasTwitterImage = resources.some(({ kind }) => kind === "twitter:image");
-  const origins = unique(resources.map(({ url }) => url.origin));
-  const asked = unique([page.url.origin, ...origins]).slice(0, PAGE_LIMITS.resourceOrigins);
-  const rulesOf = new Map(
-    await Promise.all(asked.map(async (origin) => [origin, await context.rules.get(origin)] as const)),
-  );
-  const unknown = origins.filter((origin) => rulesOf.get(origin)?.source.failure !== null);
+  const byOrigin = groupBy(resources, ({ url }) => url.origin);
+  const asked = unique([page.url.origin, ...byOrigin.keys()]).slice(0, PAGE_LIMITS.resourceOrigins);
+  const unknown = new Set(byOrigin.keys());
 
-  const blocked = resources.flatMap((resource) => {
-    const rules = rulesOf.get(resource.url.origin);
+  const judgeOrigin = async (origin: string): Promise<BlockedResource[]> => {
+    const rules = await context.rules.get(origin);
     if (!rules || rules.source.failure) return [];
-    return fetchersOf(resource, context.crawler, hasTwitterImage).flatMap((crawler): BlockedResource[] => {
-      const { allowed, line, rule } = rules.check(crawler, pathOf(resource.url.href));
-      return allowed ? [] : [{ url: addressOf(resource.url), kind: resource.kind, crawler: crawler.name, line, rule }];
-    });
-  });
+    unknown.delete(origin);
+    return (byOrigin.get(origin) ?? []).flatMap((resource) =>
+      fetchersOf(resource, context.crawler, hasTwitterImage).flatMap((crawler): BlockedResource[] => {
+        const { allowed, line, rule } = rules.check(crawler, pathOf(resource.url.href));
+        return allowed
+          ? []
+          : [{ url: addressOf(resource.url), kind: resource.kind, crawler: crawler.name, line, rule }];
+      }),
+    );
+  };
+  const blocked = (await Promise.all(asked.map(judgeOrigin))).flat();
   const findings = [
     ...groupBy(blocked, ({ url, kind, line }) => `${new URL(url).origin} ${kind} ${line}`).values(),
   ].map(toFinding);
-  if (unknown.length > 0) {
+  if (unknown.size > 0) {
     const why = context.fetcher ? "their robots.txt was not reached" : "their robots.txt was not given";
     findings.push(
-      finding("resources-not-checked", "note", null, `Resources on ${list(unknown, 3)} were not checked: ${why}.`),
+      finding("resources-not-checked", "note", null, `Resources on ${list([...unknown], 3)} were not checked: ${why}.`),
     );
   }
   return { blocked: blocked.slice(0, LISTED_RESOURCES), findings };

@@ -1,6 +1,7 @@
 import { uniqueBy } from "../../core/collections.ts";
 import type { Fetcher, Progress } from "../../core/fetcher.ts";
 import { bySeverity } from "../../core/finding.ts";
+import { SITEMAP_LIMITS } from "../../core/limits.ts";
 import type { Chunks } from "../../core/streams.ts";
 import { count, list, quote } from "../../core/text.ts";
 import { addressOf, isAbsoluteUrl } from "../../core/url.ts";
@@ -24,12 +25,21 @@ export interface SitemapOptions {
   origin?: string | null;
   /** How many of the listed URLs get the page check. */
   pages?: number;
+  /** Where the check stops, and says that it is partial. */
+  maxUrls?: number;
   progress?: Progress;
 }
 
-function startRun({ crawler, now, pages = 0, progress, robots }: SitemapOptions): Run {
+function startRun({
+  crawler,
+  now,
+  pages = 0,
+  maxUrls = SITEMAP_LIMITS.totalUrls,
+  progress,
+  robots,
+}: SitemapOptions): Run {
   if (robots?.failure) throw cannotFetch(robots.name, robots.failure);
-  return { crawler, now, seen: new SeenUrls(), urls: 0, sampleSize: pages, progress };
+  return { crawler, now, seen: new SeenUrls(), urls: 0, maxUrls, sampleSize: pages, progress };
 }
 
 async function finish(

@@ -21,6 +21,7 @@ export interface Run {
   now: number;
   seen: SeenUrls;
   urls: number;
+  maxUrls: number;
   /** URLs to keep from each file for the page check. */
   sampleSize: number;
   progress?: Progress;
@@ -115,8 +116,8 @@ export class FileCheck {
   }
 
   #addPage(entry: Entry, setting: Setting): void {
-    if (++this.#run.urls > SITEMAP_LIMITS.totalUrls) {
-      throw new CanicrawlError("too-large", `this check is past its limit of ${figure(SITEMAP_LIMITS.totalUrls)} URLs`);
+    if (++this.#run.urls > this.#run.maxUrls) {
+      throw new CanicrawlError("too-large", `this check is past its limit of ${figure(this.#run.maxUrls)} URLs`);
     }
     this.urls++;
     const location = locate(entry, this.log);

@@ -9,6 +9,8 @@ export interface SitemapFile {
   kind: SitemapKind | null;
   /** Entries that have a location. Null where the file could not be read to its end. */
   entries: number | null;
+  /** The HTTP status, where it was an error. */
+  status?: number;
 }
 
 export interface BlockedUrl extends Decider {

@@ -2,10 +2,11 @@
 
 import pMap from "p-map";
 import type { CanicrawlError } from "../../core/errors.ts";
-import { type Fetcher, isFetchFailure, isSuccess, locationOf } from "../../core/fetcher.ts";
-import { FETCH_LIMITS, PAGE_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
+import { type Fetcher, isFetchFailure } from "../../core/fetcher.ts";
+import { FETCH_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
 import { clip, count, figure, quote } from "../../core/text.ts";
-import { addressOf, httpUrl, pathOf } from "../../core/url.ts";
+import { addressOf, pathOf } from "../../core/url.ts";
+import { download, HttpFailure } from "../download.ts";
 import { FileCheck, type Run, type Setting } from "./file-check.ts";
 
 export interface Walk {
@@ -30,38 +31,16 @@ export interface Walked {
   failures: CanicrawlError[];
 }
 
-async function fetchInto(
-  check: FileCheck,
-  { url: start, root }: Visit,
-  { fetcher, run, settingFor }: Walk,
-): Promise<void> {
-  let url = start;
-  for (let hops = 0; hops <= PAGE_LIMITS.redirects; hops++) {
-    // Settled before the request, as fetching robots.txt under an open response could wait on itself.
+function fetchInto(check: FileCheck, { url: start, root }: Visit, { fetcher, run, settingFor }: Walk): Promise<void> {
+  return download(fetcher, start, async (url) => {
     const setting = await settingFor(url, root);
     const verdict = setting.rulesFor(url.origin)?.check(run.crawler, pathOf(url.href));
     if (verdict?.line && !verdict.allowed) {
-      check.log.add(
-        "sitemap-blocked",
-        null,
-        `The sitemap itself is blocked for ${run.crawler.name}: robots.txt line ${verdict.line}, ${quote(verdict.rule ?? "")}.`,
-      );
+      const cause = `robots.txt line ${verdict.line}, ${quote(verdict.rule ?? "")}`;
+      check.log.add("sitemap-blocked", null, `The sitemap itself is blocked for ${run.crawler.name}: ${cause}.`);
     }
-    const location = await fetcher(
-      url,
-      async (reply) => {
-        if (isSuccess(reply.status)) await check.read(reply.body, setting);
-        else if (!locationOf(reply)) check.fail(`the site answered ${reply.status}`);
-        return locationOf(reply);
-      },
-      { patient: true },
-    );
-    if (!location) return;
-    const next = httpUrl(location, url);
-    if (!next) return check.fail("it redirects to an invalid URL");
-    url = next;
-  }
-  check.fail(`it redirects more than ${PAGE_LIMITS.redirects} times`);
+    return (reply) => check.read(reply.body, setting);
+  });
 }
 
 function childrenOf(visit: Visit, check: FileCheck, met: Set<string>, notChecked: string[]): Visit[] {
@@ -102,13 +81,13 @@ export async function walkSitemaps(roots: readonly URL[], walk: Walk): Promise<W
 
   const visitOne = async (visit: Visit): Promise<[Visit, FileCheck]> => {
     const check = new FileCheck(addressOf(visit.url), walk.run);
-    if (walk.run.urls > SITEMAP_LIMITS.totalUrls)
-      check.skip("Not checked: the limit of URLs was reached before this file.");
+    if (walk.run.urls > walk.run.maxUrls) check.skip("Not checked: the limit of URLs was reached before this file.");
     else {
       await fetchInto(check, visit, walk).catch((error) => {
         if (!isFetchFailure(error)) throw error;
         check.fail(error.message);
-        if (!visit.parent) walked.failures.push(error);
+        if (error instanceof HttpFailure) check.file.status = error.status;
+        else if (!visit.parent) walked.failures.push(error);
       });
     }
     return [visit, check];
