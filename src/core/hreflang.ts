@@ -1,6 +1,7 @@
 // Google takes an ISO 639-1 language, an optional script and an optional ISO 3166-1 region, or x-default.
 
 import { ensure } from "./collections.ts";
+import { capitalise } from "./text.ts";
 
 /** Codes that the runtime can name, but that are not countries in ISO 3166-1. */
 const NOT_COUNTRIES = new Set(["UK", "EU", "UN", "EZ", "QO", "XA", "XB", "ZZ"]);
@@ -17,7 +18,7 @@ function findProblem(value: string): string | null {
   const [, language, script, region] = /^([a-z]{2})(?:-([a-z]{4}))?(?:-([a-z]{2}))?$/.exec(value) ?? [];
   if (!language) return "it is not of the form en, en-GB or zh-Hant";
   if (!isNamed("language", language)) return `${language} is not a language code`;
-  if (script && !isNamed("script", script)) return `${script} is not a script code`;
+  if (script && !isNamed("script", capitalise(script))) return `${script} is not a script code`;
   const country = region?.toUpperCase();
   if (!country || (!NOT_COUNTRIES.has(country) && isNamed("region", country))) return null;
   return `${country} is not a country code${country === "UK" ? "; the United Kingdom is GB" : ""}`;

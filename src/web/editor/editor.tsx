@@ -47,6 +47,14 @@ function reveal(view: EditorView, line: number): void {
   if (top < scrollTop || bottom > scrollTop + clientHeight) view.scrollDOM.scrollTop = top - clientHeight / 2;
 }
 
+/** Left to itself, the browser would carry the replaced text's colour over as an inline style, which the CSP forbids. */
+function typeOverSelection({ inputType, data, isComposing }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  if (inputType !== "insertText" || !data || isComposing || state.readOnly || state.selection.main.empty) return false;
+  view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+}
+
 export function Editor({ label, bytes, onChange, highlight, markers }: Props): VNode {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | null>(null);
@@ -76,7 +84,10 @@ export function Editor({ label, bytes, onChange, highlight, markers }: Props): V
         highlighting,
         EditorView.cspNonce.of(document.querySelector<HTMLScriptElement>("script[nonce]")?.nonce ?? ""),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        EditorView.domEventHandlers({ blur: () => void (pause !== undefined && report()) }),
+        EditorView.domEventHandlers({
+          beforeinput: typeOverSelection,
+          blur: () => void (pause !== undefined && report()),
+        }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (!docChanged || transactions.some((each) => each.annotation(fromOutside))) return;
           clearTimeout(pause);

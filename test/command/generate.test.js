@@ -1,0 +1,77 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { lintRobots } from "canicrawl";
+import { expect, test } from "vitest";
+import { canicrawl, canicrawlJson } from "../support/command.js";
+import { expectRefusal, folder, ids, star } from "../support/fixtures.js";
+
+test.each(["allow-all", "wordpress", "shop"])(
+  "the %s template lints clean, with an AI policy too",
+  async (template) => {
+    const { stdout } = await canicrawl([
+      "generate",
+      "--template",
+      template,
+      "--block",
+      "ai-training",
+      "--allow",
+      "ai-search",
+      "--sitemap",
+      "https://a.test/s.xml",
+    ]);
+    expect(stdout).toMatch(/__usage_ai-training/);
+    expect(lintRobots(stdout)).toEqual([]);
+  },
+);
+
+test("block-all says that a password is the real protection", async () => {
+  const { stdout, stderr } = await canicrawl(["generate", "--template", "block-all"]);
+  expect([ids(lintRobots(stdout)), /password/.test(stdout), /password/.test(stderr)]).toEqual([
+    ["blocks-everything"],
+    true,
+    true,
+  ]);
+});
+
+test("the summary names followers, side effects and rules that still win", async () => {
+  const args = ["generate", "--from", "-", "--block", "Googlebot,Google-Extended", "--block-path", "/a/"];
+  expect((await canicrawl(args, { input: star("Allow: /a/open/") })).stderr).toMatch(
+    /fall back to the rules for Googlebot: .*Applebot.*line 2 still allows.*grounding in Gemini/s,
+  );
+});
+
+test("--out replaces the --from file, and another only with --force", async () => {
+  const cwd = folder({ "robots.txt": "# mine\n", "other.txt": "keep" });
+  const run = (...args) =>
+    canicrawl(["generate", "--from", "robots.txt", "--block", "GPTBot", "--out", ...args], { cwd });
+  const read = (name) => readFileSync(join(cwd, name), "utf8");
+  const edited = "# mine\n\nUser-agent: GPTBot\nDisallow: /\n";
+  expectRefusal(await run("other.txt"), /already exists/);
+  expect([(await run("./robots.txt")).code, read("robots.txt"), read("other.txt")]).toEqual([0, edited, "keep"]);
+  expect([(await run("other.txt", "--force")).stderr, read("other.txt")]).toEqual([
+    expect.stringMatching(/Nothing to change/),
+    edited,
+  ]);
+});
+
+test("crawlers proves each one's access, and says so in plain words first", async () => {
+  const input = `${star("Disallow: /a/", "Content-Signal: ai-train=no")}User-agent: GPTBot\nDisallow: /*\nUser-agent: Bingbot\nDisallow: /a\nAllow: /a`;
+  const { crawlers, declarations } = await canicrawlJson(["crawlers", "-"], { input });
+  const access = Object.fromEntries(crawlers.map((each) => [each.name, [each.access, each.lines]]));
+  expect(access).toMatchObject({
+    GPTBot: ["closed", [5]],
+    Googlebot: ["partial", [2]],
+    Bingbot: ["open", []],
+    "__usage_ai-training": ["no-preference", []],
+  });
+  expect(declarations).toEqual([{ line: 3, text: "Content-Signal: ai-train=no", groups: ["*"] }]);
+  expect((await canicrawl(["crawlers", "-"], { input })).stdout).toMatch(
+    /^Can train on it .*Shut out: GPTBot.\nCan cite it .*\nCan index it [\s\S]*do not obey/,
+  );
+});
+
+test("with no source, crawlers lists the registry", async () => {
+  expect((await canicrawlJson(["crawlers", "--crawler", "ai-search"])).crawlers).toContainEqual(
+    expect.objectContaining({ name: "OAI-SearchBot", purpose: "ai-search", access: null }),
+  );
+});

@@ -1,0 +1,143 @@
+import { diffRobots, lintRobots } from "canicrawl";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { lintIssues } from "../../src/lint/lint.ts";
+import { LINT_RULES } from "../../src/lint/rules.ts";
+import { toText as fromBytes } from "../../src/robots/bytes.ts";
+import { compile } from "../../src/robots/robots.ts";
+import { applyEdits } from "../../src/robots/splice.ts";
+import { ids, star } from "../support/fixtures.js";
+import { joined, rulesOf, toText } from "../support/model.js";
+
+const serious = (source) =>
+  lintRobots(source)
+    .filter(({ severity }) => severity !== "note")
+    .map(({ id, line }) => [id, line]);
+
+describe.each(LINT_RULES)("$id", ({ id, severity, bad, good }) => {
+  test("its bad example has it, with a line and a fix, and its good example is sound", () => {
+    expect(lintRobots(bad)).toContainEqual(
+      expect.objectContaining({ id, severity, line: expect.any(Number), fix: expect.any(String) }),
+    );
+    expect([ids(lintRobots(good)).includes(id), serious(good)]).toEqual([false, []]);
+  });
+
+  const robots = compile(bad);
+  const edits = lintIssues(robots).find((issue) => issue.id === id)?.edits;
+  if (edits)
+    test("its edit removes it", () =>
+      expect(ids(lintRobots(fromBytes(applyEdits(robots.file, edits))))).not.toContain(id));
+});
+
+test.each([
+  [
+    "an ordinary shop",
+    star(
+      "Disallow: /admin/",
+      "Disallow: /search",
+      "Disallow: /cart",
+      "Disallow: /account/",
+      "Disallow: /user/password",
+    ),
+    [],
+  ],
+  ["ordinary WordPress", star("Disallow: /wp-admin/", "Allow: /wp-admin/admin-ajax.php"), []],
+  ["JSON is not JavaScript", star("Disallow: /*.json$"), []],
+  ["Persian joiners are spelling", star("Disallow: /می\u200cخواهم/"), []],
+  ["a closed site, by wildcard", star("Disallow: /*"), [["blocks-everything", 2]]],
+  ["a closed site with a hole that is no hole", star("Disallow: /**", "Allow: /a"), [["blocks-everything", 2]]],
+  ["a site with one page open", star("Disallow: /", "Allow: /$"), []],
+  [
+    "Bingbot shut out by an allow list",
+    `${star("Disallow: /")}User-agent: Googlebot\nDisallow:`,
+    [["blocks-everything", 2]],
+  ],
+  ["a long HTML page", `<!DOCTYPE html>\n${"<p>Note: hello</p>\n".repeat(50)}`, [["not-robots-txt", 1]]],
+  ["RTF", "{\\rtf1\\ansi\nUser-agent: *\\\nDisallow: /a}", [["not-robots-txt", 1]]],
+  ["a PNG", Buffer.from("89504e470d0a1a0a0000000d", "hex"), [["not-robots-txt", 1]]],
+  ["a Latin-1 rule", Buffer.from(star("# caf\xe9", "Disallow: /caf\xe9/"), "latin1"), [["wrong-encoding", 3]]],
+  ["the first lost line", `${`${star()}#`.padEnd(511_999, "x")}\nDisallow: /a`, [["too-large", 3]]],
+  [
+    "three ways never to match",
+    star("Disallow: a/", "Disallow: /a b", "Allow: http://a.test/b"),
+    [2, 3, 4].map((line) => ["never-matches", line]),
+  ],
+  ["a zero-width space before a field", star("\u200bDisallow: /a/"), [["invisible-character", 2]]],
+  ["a typo that Google does not forgive", star("Disalllow: /a/"), [["ignored-line", 2]]],
+  [
+    "an AI search crawler that escapes",
+    `${star("Disallow: /a/")}User-agent: OAI-SearchBot\nAllow: /`,
+    [["group-replaces-star", 3]],
+  ],
+  ["an SEO crawler that escapes", `${star("Disallow: /a/")}User-agent: AhrefsBot\nAllow: /`, []],
+  ["a space where a hyphen belongs", "User-agent: Googlebot Image\nDisallow: /a/", [["misspelt-crawler", 1]]],
+  ["a small crawler with a similar name", "User-agent: aipbot\nDisallow: /", []],
+])("%s", (_, source, wanted) => {
+  expect(serious(source)).toEqual(wanted);
+});
+
+test("repeats fold into one finding", () => {
+  expect(lintRobots(star("Noindex: /a", "Noindex: /b", "Noindex: /c"))).toMatchObject([
+    { id: "unsupported-directive", line: 2, lines: [2, 3, 4] },
+  ]);
+});
+
+test("a rule is needed if any crawler that shares it needs it", () => {
+  expect(lintRobots("User-agent: a\nUser-agent: b\nDisallow: /x/y/\nUser-agent: a\nDisallow: /x/")).toEqual([]);
+});
+
+test("removing a group's last rule leaves the group closed", () => {
+  expect(lintRobots("User-agent: a\nAllow: /x/\nUser-agent: b\nDisallow: /")[0].diff).toEqual([
+    "- Allow: /x/",
+    "+ Disallow:",
+  ]);
+});
+
+test("no-effect holds for exactly the rules whose removal the diff calls equivalent", () => {
+  fc.assert(
+    fc.property(rulesOf(["a", "b", "/", "*", "index.htm"], { most: 5 }), (rules) => {
+      const text = toText(rules);
+      const issues = lintIssues(compile(text));
+      const linesOf = (...wanted) => issues.filter(({ id }) => wanted.includes(id)).map(({ line }) => line);
+      const toldOtherwise = linesOf("never-matches", "cancelled-rule");
+      const dead = rules.flatMap(([field, pattern], at) => {
+        const statesTheDefault = pattern === "" || (field === "Allow" && /^\/?\*?$/.test(pattern));
+        const isDead = diffRobots(text, toText(rules.toSpliced(at, 1))).equivalent;
+        return isDead && !statesTheDefault && !toldOtherwise.includes(at + 2) ? [at + 2] : [];
+      });
+      expect(linesOf("no-effect")).toEqual(dead);
+    }),
+  );
+});
+
+test("any file lints, and each finding's line is in it", () => {
+  const parts = [
+    star(),
+    "User-agent: Googlebot",
+    "Allow",
+    "Disallow:",
+    "Sitemap",
+    " ",
+    ":",
+    "/",
+    "*",
+    "$",
+    "%",
+    "é",
+    "\u00a0",
+    "\n",
+    "\n",
+    "\r",
+    "#",
+    "\0",
+    "http://",
+    "?a=",
+    ".css",
+  ];
+  fc.assert(
+    fc.property(joined(parts, 30), (text) => {
+      const last = text.split(/\r\n|\r|\n/).length;
+      expect(lintRobots(text).filter(({ line }) => !(line >= 1 && line <= last))).toEqual([]);
+    }),
+  );
+});

@@ -1,0 +1,214 @@
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { strToU8, zipSync } from "fflate";
+import { expect, test } from "vitest";
+import { readDate } from "../../src/core/dates.ts";
+import { openUrlList } from "../../src/url-list/open.ts";
+import { joined } from "../support/model.js";
+import { sitemapIndex, urlset } from "../support/site.js";
+
+const [A, B] = ["https://a.test/x,y", "https://a.test/thé?q=1"];
+
+async function read(content, options, chunkSize = 4096) {
+  const bytes = Buffer.from(content);
+  async function* chunks() {
+    for (let at = 0; at < bytes.length; at += chunkSize) yield bytes.subarray(at, at + chunkSize);
+  }
+  const { info, batches } = await openUrlList("the list", chunks(), options);
+  const rows = [];
+  for await (const batch of batches) rows.push(...batch);
+  return {
+    ...info,
+    rows,
+    urls: rows.filter(({ target }) => target).map(({ text }) => text),
+    skipped: rows.filter(({ target }) => !target).map(({ row }) => row),
+  };
+}
+
+function zip(files) {
+  return zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)])));
+}
+
+/** Text goes into shared strings, as spreadsheets write it. A null leaves a cell or a row out. */
+function workbook(sheets) {
+  const strings = [];
+  const cell = (value, reference) =>
+    typeof value === "number"
+      ? `<c r="${reference}"><v>${value}</v></c>`
+      : `<c r="${reference}" t="s"><v>${strings.push(value) - 1}</v></c>`;
+  const row = (cells, at) =>
+    cells
+      ? `<row r="${at + 1}">${cells.map((value, column) => (value === null ? "" : cell(value, "ABCDE"[column] + (at + 1)))).join("")}</row>`
+      : "";
+  const names = Object.keys(sheets);
+  const parts = names.map((name, at) => [
+    `xl/worksheets/${at}.xml`,
+    `<worksheet><sheetData>${sheets[name].map(row).join("")}</sheetData></worksheet>`,
+  ]);
+  return zip({
+    ...Object.fromEntries(parts),
+    "xl/workbook.xml": `<workbook xmlns:r="r"><sheets>${names.map((name, at) => `<sheet name="${name}" sheetId="9" r:id="r${at}"/>`).join("")}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${names.map((_, at) => `<Relationship Id="r${at}" Target="worksheets/${at}.xml"/>`).join("")}</Relationships>`,
+    "xl/sharedStrings.xml": `<sst>${strings.map((text) => `<si><r><t>${text.slice(0, 2)}</t></r><r><t>${text.slice(2)}</t></r><rPh><t>x</t></rPh></si>`).join("")}</sst>`,
+  });
+}
+
+const CSV = `Top pages,Clicks\n"${A}",12\n${B},3`;
+
+test.each([
+  ["lines", `${A}\n${B}\n`],
+  ["lines from Windows, with a heading, a comment and gaps", `\ufeffMy pages\r\n\r\n# first\r\n  ${A} \r\n\r\n"${B}"`],
+  ["lines that end in CR", `${A}\r${B}\r`],
+  ["CSV", CSV],
+  [
+    "CSV under a title that has a URL",
+    `Export of,https://a.test/,\n,,\nKeyword,URL,Position\ntea,"${A}",1\n,,\ncup,${B},2`,
+  ],
+  ["semicolons and decimal commas", `Die häufigsten Seiten;Klicks;CTR\n${A};1.200;1,5%\n${B};3;0,2%\n`],
+  ["a sep line", `sep=|\nURL|n\n${A}|1\n${B}|2`],
+  ["UTF-16 with tabs", Buffer.from(`\ufeff"上位のページ"\t"クリック数"\r\n"${A}"\t"1"\r\n"${B}"\t"2"\r\n`, "utf16le")],
+  ["a cell of several lines", `Title,Address\n"one\ntwo, three","${A}"\nfour,${B}\n`],
+  ["no header", `tea;${A}\ncup;${B}`],
+  ["backlinks", `Source url,Target url\nhttps://b.test/1,"${A}"\nhttps://b.test/2,${B}`],
+  [
+    "Search Console's zip",
+    zip({
+      "Filters.csv": "Filter,Value\nType,Web\nPage,https://a.test/",
+      "Queries.csv": "Top queries,Clicks\ntea,4",
+      "Seiten.csv": CSV,
+    }),
+  ],
+  [
+    "xlsx, on a later sheet",
+    workbook({
+      Queries: [["Top queries"], ["a.test"]],
+      Pages: [["Title"], null, [null, "Top pages", "Clicks"], [null, A, 12], [null, B, 3]],
+    }),
+  ],
+  ["a sitemap", urlset([A, B])],
+])("%s, plain and gzipped", async (_, content) => {
+  for (const bytes of [content, gzipSync(content)])
+    expect(await read(bytes)).toMatchObject({ urls: [A, B], skipped: [] });
+});
+
+test("a log gives the request, never the referrer", async () => {
+  const line = (request) =>
+    `192.0.2.1 - - [30/Dec/2026:10:00:00 +0000] "${request}" 200 5 "https://b.test/" "Bot (+https://c.test/)"\n`;
+  expect(await read(line("GET /a?b=1 HTTP/1.1") + line("-") + line("HEAD /c HTTP/2.0"))).toMatchObject({
+    format: "access log",
+    urls: ["/a?b=1", "/c"],
+    skipped: [2],
+  });
+  const extended =
+    "#Version: 1.0\n#Fields: date cs-uri-stem cs-uri-query x-host-header\n2026-01-01\t/a\tb=1\ta.test\n2026-01-01\t/c\t-\ta.test\n";
+  expect((await read(extended)).urls).toEqual(["https://a.test/a?b=1", "https://a.test/c"]);
+});
+
+test("rows that cannot be judged keep their numbers", async () => {
+  const content = Buffer.from(
+    `URL,Clicks\n/a,1\n\nTotal,9\n${A},2\n,4\n/caf\xe9,1\nftp://a.test/,1\n/b,1\n/c,1`,
+    "latin1",
+  );
+  expect(await read(content)).toMatchObject({ column: "URL", urls: ["/a", "/b", "/c"], skipped: [4, 5, 6, 7, 8] });
+});
+
+test("amounts and dates are read in any locale's spelling", async () => {
+  const amounts = ["1,234", "1.234", "1 234", "1.234,5", "0.125", "1,2E+03", "１２"];
+  expect(
+    (await read(`URL\tTraffic\n${amounts.map((each) => `/a\t${each}\n`).join("")}`)).rows.map(({ value }) => value),
+  ).toEqual([1234, 1234, 1234, 1234.5, 0.125, 1200, 12]);
+  expect(
+    (
+      await read(
+        workbook({
+          S: [
+            ["URL", "Last modified", "Clicks"],
+            [A, 46_053.5, 1.234],
+          ],
+        }),
+      )
+    ).rows,
+  ).toMatchObject([{ row: 2, lastmod: "2026-01-31", value: 1.234 }]);
+  const days = [
+    "2026/1/31",
+    "31.01.2026",
+    "31/01/2026",
+    "1/31/26",
+    "Jan 31st, 2026",
+    "Sat, 31 Jan 2026",
+    "2026年1月31日",
+    "20260131",
+  ];
+  expect(new Set(days.map((text) => readDate(text).day))).toEqual(new Set(["2026-01-31"]));
+  expect(["01/02/2026", "2026-02-30", "50", "soon 1"].map((text) => readDate(text))).toEqual([
+    "ambiguous",
+    null,
+    null,
+    null,
+  ]);
+});
+
+test("with several URL columns it takes the site's, or the one named, or asks", async () => {
+  const content = "From,To\nhttps://b.test/1,https://a.test/2\n";
+  expect((await read(content, { site: "https://a.test" })).column).toBe("To");
+  for (const column of ["from", "1", "A"]) expect((await read(content, { column })).urls).toEqual(["https://b.test/1"]);
+  await expect(read(content)).rejects.toThrow('"From" and "To". Choose one with --column');
+});
+
+test.each([
+  ["", /no row holds a URL/],
+  ["Query,Clicks\ntea,4", /no row holds a URL/],
+  ["/a,1\n/b,2", /--column 1 to split/],
+  ['URL,Title\n/a,"open\n/b,shut\n', /row 2 has a quote/],
+  [sitemapIndex([A]), /sitemap index/],
+  [urlset([`${B}&c`]), /line 3/],
+  [Buffer.from("/a\n/b\n", "utf16le"), /UTF-16/],
+  [zip({ "a.csv": CSV }).subarray(0, 50), /damaged/],
+  [`/${"a".repeat(2e6)}`, /limit of 1 MiB/],
+])("refusal %#", async (content, cause) => {
+  await expect(read(content)).rejects.toThrow(cause);
+});
+
+test("a table comes back whole, however it was saved and however it arrives", async () => {
+  const text = joined([...'ab ,;"é\t', "\n"], 6);
+  const row = fc.tuple(
+    joined([..."ab,;/é?=&'"], 6).map((path) => `https://a.test/${path}`),
+    text,
+  );
+  const style = fc.tuple(
+    fc.constantFrom(",", ";", "\t"),
+    fc.constantFrom("\n", "\r\n", "\r"),
+    fc.constantFrom("utf8", "utf16le"),
+    fc.boolean(),
+    fc.integer({ min: 1, max: 50 }),
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(row, { minLength: 1 }),
+      style,
+      async (rows, [delimiter, lineEnd, encoding, urlLast, chunkSize]) => {
+        const field = (cell) =>
+          /["\n]/.test(cell) || cell.includes(delimiter) ? `"${cell.replaceAll('"', '""')}"` : cell;
+        const lines = [["Address", "Title"], ...rows].map((cells) =>
+          (urlLast ? cells.toReversed() : cells).map(field).join(delimiter),
+        );
+        expect((await read(Buffer.from(`\ufeff${lines.join(lineEnd)}`, encoding), {}, chunkSize)).urls).toEqual(
+          rows.map(([url]) => url),
+        );
+      },
+    ),
+  );
+});
+
+test("noise gives rows or a refusal, and nothing else", async () => {
+  const parts = [A, "/a", "URL", ...',;\t"\n\r#<\0 ', "<?xml ", "PK\x03\x04", "sep=", "#Fields: cs-uri-stem", "1"];
+  await fc.assert(
+    fc.asyncProperty(joined(parts, 20), async (content) => {
+      const outcome = await read(content).then(
+        ({ urls }) => urls.length > 0,
+        (error) => error.name === "CanicrawlError" || error,
+      );
+      expect(outcome).toBe(true);
+    }),
+  );
+});

@@ -1,0 +1,76 @@
+import { readFileSync } from "node:fs";
+import axe from "axe-core";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { findChromium, launchChromium } from "./chromium.js";
+import { serve } from "./command.js";
+
+const MISSING = "Browser tests were skipped: no Chromium was found. Install it, or set CHROMIUM to its path.";
+
+/** Starts the server and a browser for a test file. With no Chromium its tests are skipped, or in CI fail. */
+export function useBrowser() {
+  const shared = {};
+  if (!findChromium()) {
+    if (process.env.CI) throw new Error(MISSING);
+    process.stderr.write(`${MISSING}\n`);
+    return { browserTest: test.skip };
+  }
+  beforeAll(async () => Object.assign(shared, { app: await serve(), browser: await launchChromium() }));
+  afterAll(() => Promise.all([shared.browser?.close(), shared.app?.stop()]));
+
+  /** Opens the page. The test fails on any script error, policy violation, dialog or request to another host. */
+  async function open({ fragment, ...options } = {}) {
+    const context = await shared.browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+    const page = await context.newPage();
+    const [problems, calls] = [[], []];
+    page.setDefaultTimeout(15_000);
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("dialog", (dialog) => problems.push(dialog.message()));
+    page.on("console", (message) => /Content Security Policy/.test(message.text()) && problems.push(message.text()));
+    page.on("request", (request) => {
+      if (!request.url().includes(shared.app.origin) || request.url().includes(shared.app.key))
+        problems.push(request.url());
+      if (request.url().includes("/api/")) calls.push(request.url());
+    });
+    onTestFinished(async () => {
+      await context.close();
+      expect(problems).toEqual([]);
+    });
+    await page.goto(fragment ? `${shared.app.origin}/${fragment}` : shared.app.link);
+    return { page, calls, key: shared.app.key };
+  }
+  return { browserTest: test, open };
+}
+
+export function sees(page, text) {
+  return expect.poll(() => page.locator("main").innerText(), { timeout: 15_000 }).toMatch(text);
+}
+
+export function goTo(page, view) {
+  return page.getByRole("link", { name: view, exact: true }).click();
+}
+
+export function press(page, name) {
+  return page.getByRole("button", { name, exact: true }).click();
+}
+
+export async function enter(page, label, url) {
+  await page.getByLabel(label).fill(url);
+  await page.keyboard.press("Enter");
+}
+
+export async function setRules(page, text, label = "robots.txt") {
+  await page.getByRole("textbox", { name: label, exact: true }).focus();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(text);
+}
+
+export async function downloadOf(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
+  return readFileSync(await download.path());
+}
+
+export async function axeViolations(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}

@@ -1,0 +1,130 @@
+import { expect } from "vitest";
+import { axeViolations, downloadOf, enter, goTo, press, sees, setRules, useBrowser } from "../support/browser.js";
+import { site, star } from "../support/fixtures.js";
+import { hostileSite } from "../support/hostile.js";
+import { shop } from "../support/shop.js";
+import { html, urlset } from "../support/site.js";
+
+const { browserTest, open } = useBrowser();
+
+async function openOn(routes, path = "/", options = {}) {
+  const [{ page, calls }, target] = [await open(options), await site(routes)];
+  await enter(page, "URL to test", target.origin + path);
+  await sees(page, /Live file/);
+  return { page, calls, target };
+}
+
+browserTest("Compare holds an edit against production", async () => {
+  const { page, target } = await openOn(shop());
+  await goTo(page, "Compare");
+  await sees(page, /Equivalent/);
+  await setRules(page, star("Disallow: /about"), "After");
+  await sees(page, /Googlebot and \d+ more: newly blocked, for example \/about, by line 2/);
+  await page.getByText("Which of my URLs").click();
+  await page.getByLabel("URLs", { exact: true }).fill(`${target.origin}/about\n${target.origin}/`);
+  await sees(page, /Of 2 listed URLs, 1 newly blocked and 0 newly allowed/);
+});
+
+browserTest("Generate edits the live file, and hands it to Test", async () => {
+  const { page } = await openOn(shop());
+  await goTo(page, "Generate");
+  await page.getByRole("radiogroup", { name: "AI training" }).getByLabel("Block").check();
+  await sees(page, /grounding in Gemini[\s\S]*Can train on it\s+None that obeys[\s\S]*Can cite it\s+OAI-SearchBot/);
+  expect((await downloadOf(page, "Download")).toString()).toMatch(
+    /^User-agent: \*\nDisallow: \/cart\/[\s\S]*User-agent: ClaudeBot/,
+  );
+  await page.getByLabel("Sitemaps").fill("/sitemap.xml");
+  await sees(page, /must be a full URL/);
+  await page.getByLabel("Sitemaps").fill("");
+  await press(page, "Test this");
+  await sees(page, /ClaudeBot\s+✗ Blocked[\s\S]*Generated, not yet live/);
+});
+
+browserTest("Page draws the chain, and checks pasted HTML with no request", async () => {
+  const { page, calls } = await openOn(shop(), "/old-pricing");
+  await goTo(page, "Page");
+  await press(page, "Check page");
+  await sees(
+    page,
+    /Page with redirect. The final page cannot be indexed: noindex[\s\S]*301[\s\S]*↓ permanent[\s\S]*302[\s\S]*↓ temporary[\s\S]*200/,
+  );
+  await page.getByText("Check HTML that is not online").click();
+  await page
+    .getByLabel("HTML", { exact: true })
+    .fill(html('<meta charset="windows-1252"><script src="/assets/thé.js"></script>').body);
+  await press(page, "Check HTML");
+  await sees(page, /\/assets\/th%C3%A9.js is blocked for Googlebot: line 5/);
+  expect(calls.length).toBe(2);
+});
+
+browserTest("Sitemap checks the site and a file, and builds one", async () => {
+  const { page, target } = await openOn(shop(), "/about");
+  await goTo(page, "Sitemap");
+  await press(page, "Check sitemap");
+  await sees(page, /1 of 5 URLs blocked for Googlebot/);
+  await page.getByText("Check a sitemap file").click();
+  await page.getByRole("textbox", { name: "Sitemap", exact: true }).fill(urlset([`${target.origin}/cart/a`]));
+  await press(page, "Check file");
+  await sees(page, /1 of 1 URL blocked/);
+  await page.getByText("Build a sitemap from a list").click();
+  await page.getByLabel("URLs to list").fill(`${target.origin}/a?b&c\n${target.origin}/cart/a`);
+  await press(page, "Build sitemap");
+  expect((await downloadOf(page, "Download sitemap.xml")).toString().match(/<loc>.*<\/loc>/g)).toEqual([
+    `<loc>${target.origin}/a?b&amp;c</loc>`,
+  ]);
+});
+
+browserTest("Audit shows progress, can be cancelled, and gives a report", async () => {
+  const held = [];
+  const { page, target } = await openOn({ ...shop(), "/about": (_, response) => held.push(response) });
+  await goTo(page, "Audit");
+  await press(page, "Run audit");
+  await sees(page, /Checked \d of 4 pages…/);
+  await press(page, "Cancel");
+  await expect.poll(() => held[0].destroyed).toBe(true);
+  target.routes["/about"] = html();
+  await press(page, "Run audit");
+  expect((await downloadOf(page, "Download report")).toString()).toMatch(/<h1>Crawl audit of 127.0.0.1/);
+});
+
+/** Visits each view with a result on show. */
+async function tour(page, look) {
+  await sees(page, /Lint\s+\d/);
+  await page.getByText("Test a list of URLs").click();
+  await page.getByLabel("URLs", { exact: true }).fill("/cart/a\n/b\n?");
+  await sees(page, /1 to 3 of 3/);
+  await look();
+  const stops = [
+    ["Compare", null, /Equivalent/],
+    ["Generate", null, /Can index it/],
+    ["Page", "Check page", /Chain/],
+    ["Sitemap", "Check sitemap", /Entries/],
+    ["Audit", "Run audit", /Pages checked/],
+  ];
+  for (const [view, button, result] of stops) {
+    await goTo(page, view);
+    if (button) await press(page, button);
+    await sees(page, result);
+    await look();
+  }
+}
+
+browserTest.each([
+  ["light", 1280],
+  ["dark", 1280],
+  ["light", 340],
+])("every view passes axe and fits the window: %s, %i px", async (colorScheme, width) => {
+  const { page } = await openOn(shop(), "/old-pricing", { colorScheme, viewport: { width, height: 800 } });
+  await tour(page, async () => {
+    expect(await axeViolations(page)).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+  });
+});
+
+browserTest("a site's markup stays text in every view", async () => {
+  const { page } = await openOn(hostileSite());
+  await tour(page, async () => {
+    await sees(page, /<img\/src=x/);
+    expect(await page.locator("main img[src=x], main [onerror]").count()).toBe(0);
+  });
+});
