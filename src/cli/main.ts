@@ -3,7 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { CanicrawlError, messageOf } from "../core/errors.ts";
 import { capitalise } from "../core/text.ts";
 import { EXIT, failWith } from "./exit.ts";
-import { createProgram } from "./program.ts";
+import { createProgram } from "./usage/program.ts";
 
 // A reader such as `head` has had enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -74,7 +74,7 @@ export class Session {
     return (await this.#client).fetcher(url, read, options);
   };
 
-  /** A robots.txt from a file, standard input or a site. One byte past Google's limit is enough to tell that there is more. */
+  /** A robots.txt from a file, standard input or a site, read to one byte past Google's limit. */
   async robots(source: string): Promise<RobotsSource> {
     if (isFile(source))
       return localSource(nameOf(source), (await readUpTo(fileChunks(source), ROBOTS_LIMITS.bytes)).bytes);

@@ -42,7 +42,7 @@ export function selectCrawlers(whos: readonly string[], { preferences = false } 
 }
 
 /** The registry name or purpose that an unknown name probably misspells. */
-export function suggestCrawler(name: string): string | undefined {
+function suggestCrawler(name: string): string | undefined {
   if (name === "*" || knownCrawler(name)) return undefined;
   const current = retiredTokens.get(name.toLowerCase())?.useInstead[0];
   const names = [...crawlers.map((crawler) => crawler.name), ...PURPOSE_ORDER];

@@ -23,7 +23,7 @@ export function insertAfter(line: Line, texts: readonly string[]): LineEdit[] {
 }
 
 /** The line after which a new rule goes. */
-export function lastLineOf({ agents, rules, extensions }: Group): Line {
+function lastLineOf({ agents, rules, extensions }: Group): Line {
   return rules.at(-1) ?? [...agents, ...extensions].reduce((a, b) => (a.number > b.number ? a : b));
 }
 

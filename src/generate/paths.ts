@@ -11,7 +11,7 @@ import type { RuleSet } from "../robots/rule-set.ts";
 import { type Draft, swapRules } from "./draft.ts";
 import type { PathRule } from "./request.ts";
 
-export function ruleText({ allow, pattern }: PathRule): string {
+function ruleText({ allow, pattern }: PathRule): string {
   return `${allow ? "Allow" : "Disallow"}: ${pattern}`;
 }
 

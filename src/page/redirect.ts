@@ -12,7 +12,7 @@ export interface Redirect {
 }
 
 /** HTML's "shared declarative refresh steps". An empty `href` is a reload. */
-export function parseRefresh(content: string): { delay: number; href: string } | null {
+function parseRefresh(content: string): { delay: number; href: string } | null {
   const start = /^\s*(\d+|(?=\.))[\d.]*(?:$|(?=[;,\s])\s*[;,]?\s*)/.exec(content);
   if (!start) return null;
   const rest = content.slice(start[0].length).replace(/^url\s*=\s*/i, "");

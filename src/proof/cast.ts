@@ -5,7 +5,7 @@ import { ALL_CRAWLERS } from "../crawlers/select.ts";
 import { agentName, type RobotsFile } from "../robots/file.ts";
 
 /** The crawler of each user-agent line. `AI2Bot` is one crawler, although Google also reads it as `AI`. */
-export function namedCrawlers(file: RobotsFile): Crawler[] {
+function namedCrawlers(file: RobotsFile): Crawler[] {
   const names = file.groups.flatMap(({ agents }) => agents.map(agentName)).filter(Boolean);
   return uniqueBy(names, (name) => name.toLowerCase()).map(findCrawler);
 }

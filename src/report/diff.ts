@@ -13,7 +13,7 @@ const SHOWN_CHANGES = 40;
 export const SHOWN_FLIPS = 50;
 export const NOT_PROVED = "Not proved: the rules hold too many wildcards to search every URL.";
 
-export function changeSentence({ crawlers, becomes, example, before, after }: Change): string {
+function changeSentence({ crawlers, becomes, example, before, after }: Change): string {
   const who = list(
     crawlers.map((name) => crawlerLabel({ name })),
     crawlers.length > 3 ? 1 : 3,

@@ -81,7 +81,7 @@ function inContext(file: RobotsFile, deciding: number[], agents: number[]): Bloc
   return lines.length > 0 ? [{ kind: "excerpt", lines }] : [];
 }
 
-export function ignoredLines(file: RobotsFile): Line[] {
+function ignoredLines(file: RobotsFile): Line[] {
   if (foreignFormat(file)) return [];
   const firstAgent = file.groups[0]?.agents[0]?.number ?? Infinity;
   return file.lines.filter(

@@ -34,7 +34,7 @@ const SPELLINGS: [Field, RegExp][] = [
   ["sitemap", /^site-?map/i],
 ];
 
-export function fieldOf(key: string): Field | "unknown" {
+function fieldOf(key: string): Field | "unknown" {
   if (key === "Disallow") return "disallow";
   for (const [field, spelling] of SPELLINGS) if (spelling.test(key)) return field;
   return "unknown";

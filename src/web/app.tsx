@@ -12,6 +12,7 @@ import { PageView } from "./views/page.tsx";
 import { SitemapView } from "./views/sitemap.tsx";
 import { TestView } from "./views/test.tsx";
 import type { ViewName, ViewProps, Workspace } from "./workspace.ts";
+import { updated } from "./workspace.ts";
 
 const VIEWS: Record<ViewName, [question: string, view: (props: ViewProps) => VNode]> = {
   test: ["May this crawler fetch this URL?", TestView],
@@ -37,7 +38,7 @@ export function App(): VNode {
     rules: EXAMPLE_FILE,
     before: EXAMPLE_BEFORE,
   });
-  const update = (changes: Partial<Workspace>): void => setWorkspace((current) => ({ ...current, ...changes }));
+  const update = (changes: Partial<Workspace>): void => setWorkspace((current) => updated(current, changes));
 
   useEffect(() => {
     let opened = "";
@@ -77,6 +78,17 @@ export function App(): VNode {
       <main>
         <h1>{question}</h1>
         <Problem message={problem} />
+        {workspace.replaced && (
+          <div class="notice is-warn row" role="status">
+            <span class="grow">Your edited rules were replaced.</span>
+            <button type="button" onClick={() => update({ rules: workspace.replaced, replaced: undefined })}>
+              Bring them back
+            </button>
+            <button type="button" onClick={() => update({ replaced: undefined })}>
+              Dismiss
+            </button>
+          </div>
+        )}
         <View workspace={workspace} update={update} open={(name) => location.assign(`#${name}`)} />
       </main>
       <footer>

@@ -24,6 +24,16 @@ export function isEdited({ bytes, loaded }: RulesFile): boolean {
   );
 }
 
+/** Whether it exists nowhere else, and so is lost if replaced. */
+export function isUnsaved(file: RulesFile): boolean {
+  return isEdited(file) || file.kind === "generated";
+}
+
+/** A path means that path on the site whose file was fetched. */
+export function fullUrl(url: string, { kind, loaded }: RulesFile): string {
+  return kind === "live" && url.trim().startsWith("/") ? loaded.origin + url.trim() : url;
+}
+
 /** What to judge by. Once edited it is a draft, which has no status and belongs to no one origin. */
 export function sourceOf(file: RulesFile): RobotsSource {
   return isEdited(file) ? localSource("your draft", file.bytes) : file.loaded;

@@ -36,6 +36,17 @@ browserTest("a fetched file is explained for the chosen row, by keyboard too, an
   await sees(page, /Blocked for GPTBot[\s\S]*Live file/);
 });
 
+browserTest("rules that a fetch replaced can be brought back, and Enter on a path fetches nothing", async () => {
+  const [{ page, calls }, { origin }] = [await open(), await site(shop())];
+  await setRules(page, star("Disallow: /mine"));
+  await enter(page, URL_FIELD, "/mine");
+  await enter(page, URL_FIELD, `${origin}/mine`);
+  await sees(page, /Allowed for Googlebot[\s\S]*Live file/);
+  await press(page, "Bring them back");
+  await sees(page, /Blocked for Googlebot \(line 2\)/);
+  expect(calls.length).toBe(1);
+});
+
 browserTest("a failure to fetch is told in plain words", async () => {
   const { page } = await open();
   await enter(page, URL_FIELD, await deadOrigin());

@@ -3,6 +3,9 @@ import { CanicrawlError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
 import type { Row } from "../../url-list/row.ts";
 
+/** Rows held back while waiting for a date that settles the order. */
+const UNDECIDED_ROWS = 100_000;
+
 /** Turns a list's dates into lastmod values. A date is never guessed or invented. */
 export class LastmodReader {
   #order: DateOrder | undefined;
@@ -14,7 +17,7 @@ export class LastmodReader {
   }
 
   /** One date such as 25/03/2024 settles the order for the rest of its column. */
-  learn(rows: readonly Row[]): void {
+  #learn(rows: readonly Row[]): void {
     if (this.#isStated) return;
     for (const row of rows) {
       const written = (row.target && row.lastmod) || "";
@@ -32,8 +35,21 @@ export class LastmodReader {
   }
 
   /** Whether these rows must wait for a later one to settle the order. */
-  isUndecided(rows: readonly Row[]): boolean {
+  #isUndecided(rows: readonly Row[]): boolean {
     return !this.#order && rows.some((row) => row.target && row.lastmod && readDate(row.lastmod) === "ambiguous");
+  }
+
+  /** The same rows, each held back until its date can be read, if a later row can tell how. */
+  async *settled(batches: AsyncIterable<Row[]>): AsyncIterable<Row[]> {
+    let held: Row[] = [];
+    for await (const batch of batches) {
+      this.#learn(batch);
+      held = held.concat(batch);
+      if (held.length < UNDECIDED_ROWS && this.#isUndecided(held)) continue;
+      yield held;
+      held = [];
+    }
+    yield held;
   }
 
   /** A day, or a time with its zone. Null where the text is no date. */

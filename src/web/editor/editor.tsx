@@ -47,7 +47,7 @@ function reveal(view: EditorView, line: number): void {
   if (top < scrollTop || bottom > scrollTop + clientHeight) view.scrollDOM.scrollTop = top - clientHeight / 2;
 }
 
-/** Left to itself, the browser would carry the replaced text's colour over as an inline style, which the CSP forbids. */
+/** The browser would carry the replaced text's colour over as an inline style, which the CSP forbids. */
 function typeOverSelection({ inputType, data, isComposing }: InputEvent, view: EditorView): boolean {
   const { state } = view;
   if (inputType !== "insertText" || !data || isComposing || state.readOnly || state.selection.main.empty) return false;

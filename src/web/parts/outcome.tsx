@@ -13,7 +13,7 @@ export interface Outcome {
   download?: { label: string; name: string; content: BlobPart } | null;
 }
 
-/** A job whose last outcome is kept. Starting it again clears that, so that an old answer never stands for a new question. */
+/** A job whose last outcome is kept until it is started again. */
 export function useOutcome(key: string): {
   job: Job;
   outcome: Outcome | null;
@@ -28,7 +28,7 @@ export function useOutcome(key: string): {
   return { job, outcome, start };
 }
 
-export function OutcomeView({ outcome }: { outcome: Outcome | null }): VNode | null {
+function OutcomeView({ outcome }: { outcome: Outcome | null }): VNode | null {
   if (!outcome) return null;
   const { blocks, preview, download: file } = outcome;
   return (

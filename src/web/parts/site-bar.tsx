@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { fetchLiveRules } from "../api.ts";
 import { type Job, useJob } from "../hooks.ts";
-import { loadedFile, type RulesFile } from "../rules-file.ts";
+import { fullUrl, loadedFile, type RulesFile } from "../rules-file.ts";
 import { TextField } from "./fields.tsx";
 import { JobStatus } from "./status.tsx";
 
@@ -12,13 +12,15 @@ interface Props {
   action: string;
   job: Job;
   onSubmit(): void;
+  judgesPaths?: boolean;
   children?: ComponentChildren;
 }
 
-export function SiteBar({ label, url, onUrl, action, job, onSubmit, children }: Props): VNode {
+export function SiteBar({ label, url, onUrl, action, job, onSubmit, judgesPaths, children }: Props): VNode {
   const submit = (event: Event): void => {
     event.preventDefault();
-    onSubmit();
+    // A path is judged as it is typed, so Enter has nothing to add.
+    if (!(judgesPaths && url.trim().startsWith("/") && document.activeElement instanceof HTMLInputElement)) onSubmit();
   };
   return (
     <>
@@ -38,12 +40,17 @@ export function SiteBar({ label, url, onUrl, action, job, onSubmit, children }: 
 export function FetchBar({
   onFetched,
   action = "Fetch robots.txt",
+  file,
   ...bar
-}: Pick<Props, "label" | "url" | "onUrl"> & { action?: string; onFetched(file: RulesFile): void }): VNode {
+}: Pick<Props, "label" | "url" | "onUrl" | "judgesPaths"> & {
+  action?: string;
+  file: RulesFile;
+  onFetched(file: RulesFile): void;
+}): VNode {
   const job = useJob();
   const fetchRules = (): void =>
     job.start(
-      (call) => fetchLiveRules(bar.url, call),
+      (call) => fetchLiveRules(fullUrl(bar.url, file), call),
       (source) => onFetched(loadedFile("live", source)),
     );
   return <SiteBar {...bar} action={action} job={job} onSubmit={fetchRules} />;

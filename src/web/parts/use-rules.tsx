@@ -4,7 +4,7 @@ import { useKept } from "../hooks.ts";
 import { EXAMPLE_FILE, type RulesFile, sourceOf } from "../rules-file.ts";
 import { Checkbox } from "./fields.tsx";
 
-/** A checkbox for bringing the Test view's rules along, and those rules while it is ticked. The example never counts. */
+/** A checkbox for bringing the current rules along, and those rules while it is ticked. The example never counts. */
 export function useCarriedRules(rules: RulesFile, label: string): [checkbox: VNode, robots: RobotsSource | undefined] {
   const [isWanted, setWanted] = useKept(label, true);
   if (rules === EXAMPLE_FILE)

@@ -4,13 +4,14 @@ import { auditBlocks, auditPage } from "../../report/audit.ts";
 import { runJob } from "../api.ts";
 import { OutcomeCard, useOutcome } from "../parts/outcome.tsx";
 import { SiteBar } from "../parts/site-bar.tsx";
+import { fullUrl } from "../rules-file.ts";
 import type { ViewProps } from "../workspace.ts";
 
-export function AuditView({ workspace: { url }, update }: ViewProps): VNode {
+export function AuditView({ workspace: { url, rules }, update }: ViewProps): VNode {
   const { job, outcome, start } = useOutcome("audit");
   const run = (): void =>
     start(async (call) => {
-      const audit = await runJob<Audit>("audit", { url }, call);
+      const audit = await runJob<Audit>("audit", { url: fullUrl(url, rules) }, call);
       return {
         blocks: auditBlocks(audit),
         download: {

@@ -29,6 +29,7 @@ export function CompareView({ workspace: { url, crawler, rules, before }, update
             action="Fetch before"
             url={url}
             onUrl={(typed) => update({ url: typed })}
+            file={before}
             onFetched={fetchedBefore}
           />
           <LiveStatus file={before} />
@@ -39,6 +40,7 @@ export function CompareView({ workspace: { url, crawler, rules, before }, update
             action="Fetch after"
             url={otherUrl}
             onUrl={setOtherUrl}
+            file={rules}
             onFetched={setAfter}
           />
           <LiveStatus file={rules} />

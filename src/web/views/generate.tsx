@@ -41,6 +41,7 @@ export function GenerateView({ workspace: { url, rules }, update, open }: ViewPr
         label="Site to start from (optional)"
         url={url}
         onUrl={(typed) => update({ url: typed })}
+        file={rules}
         onFetched={fetched}
       />
       <div class="columns even">

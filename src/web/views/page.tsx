@@ -8,7 +8,7 @@ import { OutcomeCard, RunRow, useOutcome } from "../parts/outcome.tsx";
 import { SiteBar } from "../parts/site-bar.tsx";
 import { type Given, PasteOrDrop, toFile } from "../parts/transfer.tsx";
 import { useCarriedRules } from "../parts/use-rules.tsx";
-import { EXAMPLE_URL } from "../rules-file.ts";
+import { EXAMPLE_URL, fullUrl } from "../rules-file.ts";
 import { runOnFile } from "../workers/clients.ts";
 import type { ViewProps, Workspace } from "../workspace.ts";
 
@@ -37,7 +37,9 @@ export function PageView({ workspace, update }: ViewProps): VNode {
   const crawler = workspace.crawler.trim() || "Googlebot";
   const { job, outcome, start } = useOutcome("page");
   const check = (): void =>
-    start(async (call) => ({ blocks: pageBlocks(await runJob<PageResult>("page", { url, crawler }, call)) }));
+    start(async (call) => ({
+      blocks: pageBlocks(await runJob<PageResult>("page", { url: fullUrl(url, workspace.rules), crawler }, call)),
+    }));
   return (
     <>
       <SiteBar

@@ -13,6 +13,7 @@ import { SiteBar } from "../parts/site-bar.tsx";
 import { type Given, PasteOrDrop, toFile } from "../parts/transfer.tsx";
 import { useCarriedRules } from "../parts/use-rules.tsx";
 import type { RulesFile } from "../rules-file.ts";
+import { fullUrl } from "../rules-file.ts";
 import { runOnFile } from "../workers/clients.ts";
 import type { ViewProps } from "../workspace.ts";
 
@@ -110,7 +111,7 @@ export function SitemapView({ workspace: { url, rules }, update }: ViewProps): V
     start(async (call) => {
       const report = await runJob<SitemapReport>(
         "sitemap",
-        { url: siteOrSitemap(url), pages: withPages ? SERVER_LIMITS.pagesPerJob : 0 },
+        { url: siteOrSitemap(fullUrl(url, rules)), pages: withPages ? SERVER_LIMITS.pagesPerJob : 0 },
         call,
       );
       return {

@@ -95,7 +95,14 @@ export function TestView({ workspace, update, open }: ViewProps): VNode {
 
   return (
     <>
-      <FetchBar label="URL to test" url={url} onUrl={(typed) => update({ url: typed })} onFetched={fetched} />
+      <FetchBar
+        label="URL to test"
+        url={url}
+        onUrl={(typed) => update({ url: typed })}
+        file={file}
+        onFetched={fetched}
+        judgesPaths
+      />
       <div class="columns">
         <div class="stack">
           <Card>

@@ -1,9 +1,14 @@
 // Options that several commands share, and the checks on their values.
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { messageOf } from "../core/errors.ts";
-import { FETCH_LIMITS } from "../core/limits.ts";
-import { typedUrl } from "../core/site.ts";
+import { messageOf } from "../../core/errors.ts";
+import { FETCH_LIMITS } from "../../core/limits.ts";
+import { typedUrl } from "../../core/site.ts";
+import type { ExitCode } from "../exit.ts";
+
+export const SOURCE = "a robots.txt file, - for standard input, or a site";
+export const WHO = "a crawler, a purpose, ai, all or *; repeatable";
+export const STANDS_IN = "the origin that paths are on, and that a local robots.txt stands in for";
 
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -77,4 +82,13 @@ export function withListOptions(command: Command): Command {
 
 export function withExamples(command: Command, ...examples: string[]): Command {
   return command.addHelpText("after", `\nExamples:\n${examples.map((example) => `  canicrawl ${example}`).join("\n")}`);
+}
+
+type Run = (...args: never[]) => Promise<ExitCode>;
+
+/** A command's code is loaded only when it runs. */
+export function runs(command: Command, load: () => Promise<{ run: Run }>, ...examples: string[]): void {
+  withExamples(command, ...examples).action(async (...args) => {
+    process.exitCode = await (await load()).run(...(args as never[]));
+  });
 }

@@ -1,0 +1,104 @@
+// The arguments and options of the commands that work on pages and whole sites.
+
+import { type Command, Option } from "commander";
+import { PAGE_LIMITS, SERVER_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
+import {
+  formatOption,
+  runs,
+  SOURCE,
+  STANDS_IN,
+  url,
+  wholeNumber,
+  withColumnOptions,
+  withListOptions,
+  withNetworkOptions,
+  withRequestOptions,
+} from "./options.ts";
+
+const pageCount = wholeNumber(0, PAGE_LIMITS.urls);
+
+export function addSiteCommands(program: Command): void {
+  const page = program
+    .command("page")
+    .description("can this page be indexed? Redirects, noindex, canonical and resources")
+    .argument("[url...]", "URLs, or HTML files")
+    .option("--crawler <name>", "the crawler to answer for", "Googlebot")
+    .option("--robots <source>", `judge by this instead of the live file: ${SOURCE}`)
+    .option("--url <url>", "the URL that an HTML file will have", url)
+    .addOption(formatOption("csv"));
+  runs(
+    withNetworkOptions(withListOptions(page), STANDS_IN),
+    () => import("../commands/page.ts"),
+    "page example.com/pricing",
+    "page dist/index.html --url https://example.com/ --robots dist/robots.txt",
+    "page --urls Pages.csv --format csv",
+  );
+
+  const sitemap = program.command("sitemap").description("check or build a sitemap");
+  const check = sitemap
+    .command("check")
+    .description("find errors in sitemaps, and listed URLs that robots.txt blocks")
+    .argument("<source>", "a site, a sitemap's URL, a file, or -")
+    .option("--robots <source>", `judge by this instead of the live file: ${SOURCE}`)
+    .option("--crawler <name>", "the crawler to answer for", "Googlebot")
+    .option("--pages", `also run the page check on ${SITEMAP_LIMITS.pages} of the listed URLs`)
+    .addOption(
+      new Option("--max-pages <count>", "check this many pages instead").argParser(pageCount).implies({ pages: true }),
+    )
+    .addOption(formatOption("csv"));
+  runs(
+    withNetworkOptions(check, STANDS_IN),
+    () => import("../commands/sitemap-check.ts"),
+    "sitemap check example.com --pages",
+    "sitemap check dist/sitemap.xml --robots dist/robots.txt",
+  );
+
+  const build = sitemap
+    .command("build")
+    .description("write a sitemap from a list of URLs")
+    .argument("<list>", "a file of URLs (text, CSV, xlsx, zip, log, sitemap), its URL, or -")
+    .requiredOption("--out <folder>", "where to write sitemap.xml")
+    .option("--base <url>", "where the files will be served (default: the URLs' origin)", url)
+    .option("--robots <source>", `leave out what this blocks: ${SOURCE}`)
+    .option("--gzip", "compress the lists; sitemap.xml is then their index")
+    .addOption(
+      new Option("--dates <order>", "how to read a date such as 01/02/2026").choices(["day-first", "month-first"]),
+    )
+    .addOption(formatOption());
+  runs(
+    withNetworkOptions(withColumnOptions(build)),
+    () => import("../commands/sitemap-build.ts"),
+    "sitemap build urls.csv --out public --robots public/robots.txt",
+  );
+
+  const audit = program
+    .command("audit")
+    .description("one report on a whole site, the most harmful findings first")
+    .argument("<site>", "a site, or any URL on it")
+    .option("--out <file>", "also write a self-contained HTML report")
+    .option("--max-pages <count>", "sitemap URLs that get the page check", pageCount, SITEMAP_LIMITS.auditPages)
+    .addOption(formatOption("html"));
+  runs(withNetworkOptions(audit), () => import("../commands/audit.ts"), "audit example.com --out report.html");
+
+  const serve = program
+    .command("serve")
+    .description("start the web page")
+    .option("--port <number>", "0 picks a free port", wholeNumber(0, 65_535), 4780)
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .optionsGroup("Hosting:")
+    .option("--public-url <url>", "the address that visitors use, behind a proxy", (text) => url(text).origin)
+    .option(
+      "--trust-proxy <count>",
+      "proxies in front, whose X-Forwarded-For entries are believed",
+      wholeNumber(0, 10),
+      0,
+    )
+    .option(
+      "--rate-limit <count>",
+      "requests a minute from one client",
+      wholeNumber(1, 1e9),
+      SERVER_LIMITS.requestsPerMinute,
+    )
+    .option("--max-jobs <count>", "jobs at once", wholeNumber(1, 100_000), SERVER_LIMITS.jobs);
+  runs(withRequestOptions(serve), () => import("../commands/serve.ts"), "serve", "serve --host 0.0.0.0 --port 8080");
+}
