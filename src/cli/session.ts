@@ -122,6 +122,6 @@ export function oneCrawler(who: string): Crawler {
       "invalid-input",
       `--crawler takes one crawler here, and ${quote(who)} stands for several.`,
     );
-  for (const message of nearMisses([crawler])) notice(message);
+  for (const message of nearMisses([who])) notice(message);
   return crawler;
 }

@@ -11,7 +11,7 @@ export interface WrittenDate {
   zone: string | null;
 }
 
-const MONTHS = "january february march april may june july august september october november december".split(" ");
+const MONTH_LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"];
 /** RFC 822, section 5.1. */
 const ZONES = new Map(
   Object.entries({ z: 0, ut: 0, utc: 0, gmt: 0, edt: 4, est: 5, cdt: 5, cst: 6, mdt: 6, mst: 7, pdt: 7, pst: 8 }),
@@ -22,7 +22,9 @@ const TIME =
   /(?:t|,? +)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *([ap]m)? *(?:([a-z]{1,4})|(?:gmt|utc)?([+-]\d\d):?(\d\d)?)?$/;
 const YEAR_FIRST = /^(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d\d)(\d\d))$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
-const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?,?[ -](\d{4}|\d\d)$/;
+const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de )?([a-zà-ü]{3,10})\.?,?[ -](?:de )?(\d{4}|\d\d)$/;
+/** As C's asctime and the date command write it, with the year last. */
+const YEAR_AFTER_TIME = /^([a-z]{3} \d\d?)( \d\d:\d\d:\d\d(?: \S+)?)( \d{4})$/;
 const NAME_THEN_DAY = /^([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})$/;
 
 function two(value: number): string {
@@ -37,8 +39,19 @@ function calendarDay(yearText = "", month = 0, day = 0): string | null {
   return exists ? `${year}-${two(month)}-${two(day)}` : null;
 }
 
+let monthNames: string[][] | undefined;
+
+/** 0 unless the name, or the start of one, means the same month in every language that has it. */
 function monthNumber(name = ""): number {
-  return MONTHS.findIndex((month) => month.startsWith(name)) + 1;
+  monthNames ??= Array.from({ length: 12 }, (_, month) =>
+    MONTH_LANGUAGES.map((language) =>
+      new Date(2000, month, 15).toLocaleString(language, { month: "long" }).toLowerCase(),
+    ),
+  );
+  const [only = 0, other] = monthNames.flatMap((names, month) =>
+    names.some((each) => each.startsWith(name)) ? [month + 1] : [],
+  );
+  return other ? 0 : only;
 }
 
 /** Every day that the text can mean. */
@@ -73,7 +86,13 @@ function readTime(parts: RegExpExecArray): Pick<WrittenDate, "time" | "zone"> | 
 /** `ambiguous` is for the likes of 01/02/2024 when no order is given. */
 export function readDate(written: string, order?: DateOrder): WrittenDate | "ambiguous" | null {
   if (written.length > 80) return null;
-  const text = written.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "");
+  const text = written
+    .normalize("NFKC")
+    .trim()
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .replace(WEEKDAY, "")
+    .replace(YEAR_AFTER_TIME, "$1$3$2");
   const timeParts = TIME.exec(text);
   const clock = timeParts ? readTime(timeParts) : { time: null, zone: null };
   const [day, other] = new Set(readDays(text.slice(0, timeParts?.index), order).filter((each) => each !== null));

@@ -76,6 +76,11 @@ export function spell({ origin, path }: Target): string {
   return (origin ?? "") + path;
 }
 
+/** A URL as it is requested. */
+export function hrefOf(url: URL): string {
+  return url.origin + pathAndQuery(url);
+}
+
 /** A form in which two spellings of one URL compare equal. */
 export function addressOf(url: URL): string {
   return url.origin + pathOf(url.href);

@@ -19,9 +19,9 @@ export const MAIN_CRAWLERS: readonly Crawler[] = ALL_CRAWLERS.filter((each) => e
 export const GOOGLEBOT: Crawler = findCrawler("Googlebot");
 
 /** The crawlers that a purpose, `ai` or `all` stands for; null for any other word. */
-export function crawlersOfKind(who: string): Crawler[] | null {
+export function crawlersOfKind(who: string, inFile: readonly Crawler[] = []): Crawler[] | null {
   const word = who.trim().toLowerCase();
-  if (word === "all") return [...ALL_CRAWLERS];
+  if (word === "all") return [...ALL_CRAWLERS, ...inFile];
   if (word === "ai") return ALL_CRAWLERS.filter(({ purpose }) => purpose.startsWith("ai-"));
   return PURPOSE_ORDER.includes(word) ? crawlers.filter(({ purpose }) => purpose === word) : null;
 }
@@ -33,10 +33,17 @@ export function splitWho(whos: readonly string[]): string[] {
   return split;
 }
 
-/** Expands names, purposes, `ai` and `all`. A preference token comes with its purpose only on request. */
-export function selectCrawlers(whos: readonly string[], { preferences = false } = {}): Crawler[] {
+export interface SelectOptions {
+  /** Whether a preference token comes with its purpose. */
+  preferences?: boolean;
+  /** The crawlers that a file names, which `all` then includes. */
+  inFile?: readonly Crawler[];
+}
+
+/** Expands names, purposes, `ai` and `all`. */
+export function selectCrawlers(whos: readonly string[], { preferences, inFile }: SelectOptions = {}): Crawler[] {
   const selected = splitWho(whos).flatMap(
-    (who) => crawlersOfKind(who)?.filter(({ preference }) => preferences || !preference) ?? findCrawler(who),
+    (who) => crawlersOfKind(who, inFile)?.filter(({ preference }) => preferences || !preference) ?? findCrawler(who),
   );
   return uniqueBy(selected, ({ name }) => name.toLowerCase());
 }
@@ -49,10 +56,13 @@ function suggestCrawler(name: string): string | undefined {
   return current ?? nearest(name, names, name.length > 8 ? 2 : name.length > 4 ? 1 : 0);
 }
 
-/** A notice for each selected name that is close to a known one. */
-export function nearMisses(selected: readonly Crawler[]): string[] {
-  return selected.flatMap(({ name }) => {
-    const meant = suggestCrawler(name);
-    return meant ? [`${quote(name)} is not a known crawler, so it is taken as typed. Did you mean ${meant}?`] : [];
-  });
+/** A notice for each typed name that is close to a known one. */
+export function nearMisses(whos: readonly string[] = []): string[] {
+  return splitWho(whos)
+    .filter((who) => !crawlersOfKind(who))
+    .map(findCrawler)
+    .flatMap(({ name }) => {
+      const meant = suggestCrawler(name);
+      return meant ? [`${quote(name)} is not a known crawler, so it is taken as typed. Did you mean ${meant}?`] : [];
+    });
 }

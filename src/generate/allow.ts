@@ -1,7 +1,7 @@
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { ANY_OTHER } from "../crawlers/registry.ts";
-import { isClosed } from "../proof/access.ts";
+import { housekeepingOnly } from "../proof/access.ts";
 import { areEquivalent } from "../proof/flips.ts";
 import { GAP } from "../proof/general-paths.ts";
 import type { Group } from "../robots/file.ts";
@@ -25,18 +25,28 @@ function sameRule({ kind, value }: Line): string {
   return `${kind} ${value}`;
 }
 
+/** The file before any block was added, and whether `*` is about to be blocked. */
+export interface Baseline {
+  draft: Draft;
+  closesGeneral: boolean;
+}
+
 /**
  * The rules that an allowed crawler should end up with, judged on the file before any block was added: those it had,
  * if it was not shut out; else its own narrower rules and the general ones, unless those close the whole site.
  */
-export function rulesOnceAllowed(original: Draft, crawler: Crawler): Line[] {
+export function rulesOnceAllowed({ draft: original, closesGeneral }: Baseline, crawler: Crawler): Line[] {
   const { prover } = original;
   const own = original.rulesFor(crawler);
   const general = original.rulesFor(ANY_OTHER);
   if (!prover.blocks(own, `/${GAP}`)) return linesOf(own);
   const kept = own !== general || crawler === ANY_OTHER ? linesOf(own) : [];
-  const inherited = isClosed(prover, general) ? [] : linesOf(general);
-  return uniqueBy([...kept, ...inherited], sameRule).filter((line) => !isSiteWide(line));
+  const inherited = housekeepingOnly(prover, general) ? [] : linesOf(general);
+  const narrower = (lines: Line[]): Line[] => lines.filter((line) => !isSiteWide(line));
+  return uniqueBy(
+    [...narrower(kept), ...(closesGeneral || crawler === ANY_OTHER ? narrower(inherited) : inherited)],
+    sameRule,
+  );
 }
 
 /** Whether the crawler is judged in `draft` just as these rules would judge it. */
@@ -93,8 +103,8 @@ function allowAlike(draft: Draft, crawlers: readonly Crawler[], rules: readonly 
   return writeOwnRules(draft, pending, rules);
 }
 
-/** Lifts each crawler's block. `original` is the draft before any crawler was blocked. */
-export function allowCrawlers(draft: Draft, original: Draft, crawlers: readonly Crawler[]): Draft {
+/** Lifts each crawler's block. */
+export function allowCrawlers(draft: Draft, original: Baseline, crawlers: readonly Crawler[]): Draft {
   // Those that others fall back to go first, as lifting their block may be all that the others need.
   const fallbackDepth = ({ tokens }: Crawler): number => tokens.length;
   const batches = groupBy(

@@ -9,7 +9,7 @@ import { notProved } from "../proof/budget.ts";
 import { type Diff, diffCompiled } from "../proof/diff.ts";
 import { groupsFor } from "../robots/robots.ts";
 import { matches, toGlob } from "../robots/rule.ts";
-import { isHeldTo, rulesOnceAllowed } from "./allow.ts";
+import { type Baseline, isHeldTo, rulesOnceAllowed } from "./allow.ts";
 import { type Draft, ownToken } from "./draft.ts";
 import type { Request } from "./request.ts";
 
@@ -44,7 +44,7 @@ export interface Follower {
 }
 
 /** The requested crawlers changed as asked, and any other that changed only follows one of them. */
-export function checkCrawlers(before: Draft, after: Draft, original: Draft, { block, allow }: Request): Follower[] {
+export function checkCrawlers(before: Draft, after: Draft, original: Baseline, { block, allow }: Request): Follower[] {
   for (const crawler of block) {
     if (!isClosed(after.prover, after.rulesFor(crawler))) refuse(`${crawler.name} would not be blocked everywhere`);
   }

@@ -3,6 +3,7 @@ import { ROBOTS_LIMITS } from "../core/limits.ts";
 import { byteSize } from "../core/text.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { Prover } from "../proof/prover.ts";
+import { toByteString } from "../robots/bytes.ts";
 import { agentTokens, type Group, type RobotsFile, readByteString } from "../robots/file.ts";
 import type { Line } from "../robots/lines.ts";
 import { CompiledRobots } from "../robots/robots.ts";
@@ -79,7 +80,7 @@ export class Draft {
     if (crawlers.length === 0) return this;
     const last = this.file.groups.at(-1);
     const closed = last?.rules.length === 0 ? this.edited(swapRules(last, [], [])) : this;
-    const agents = crawlers.map((crawler) => `User-agent: ${ownToken(crawler)}`);
+    const agents = crawlers.map((crawler) => `User-agent: ${toByteString(ownToken(crawler))}`);
     return closed.withLines([...agents, ...(rules.length > 0 ? rules : ["Disallow:"])]);
   }
 

@@ -1,6 +1,9 @@
 import { CanicrawlError } from "../core/errors.ts";
 import { httpUrl } from "../core/url.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { knownCrawler } from "../crawlers/find.ts";
 import { ANY_OTHER } from "../crawlers/registry.ts";
+import { castOf } from "../proof/cast.ts";
 import { type Source, toByteString, toBytes, toText } from "../robots/bytes.ts";
 import { whyNotEditable } from "../robots/foreign.ts";
 import { allowCrawlers } from "./allow.ts";
@@ -11,6 +14,7 @@ import { addPaths } from "./paths.ts";
 import { type EditOptions, type Request, readRequest } from "./request.ts";
 
 export interface Edit {
+  request: Request;
   before: Draft;
   after: Draft;
   followers: Follower[];
@@ -21,8 +25,11 @@ const ROUNDS = 3;
 
 function setCrawlers(start: Draft, request: Request): { draft: Draft; followers: Follower[] } {
   // What the others are held to depends on the general rules, so those are lifted first.
-  const original = request.allow.includes(ANY_OTHER) ? allowCrawlers(start, start, [ANY_OTHER]) : start;
-  let draft = original;
+  const closesGeneral = request.block.includes(ANY_OTHER);
+  let draft = request.allow.includes(ANY_OTHER)
+    ? allowCrawlers(start, { draft: start, closesGeneral }, [ANY_OTHER])
+    : start;
+  const original = { draft, closesGeneral };
   for (let round = 0; round < ROUNDS; round++) {
     const blocked = blockCrawlers(draft, request.block);
     if (round > 0 && blocked === draft) break;
@@ -39,8 +46,17 @@ function addSitemaps(draft: Draft, sitemaps: readonly string[]): Draft {
   return last ? draft.edited(insertAfter(last, lines)) : draft.withLines(lines);
 }
 
-export function makeEdit(source: Source, request: Request): Edit {
+/** `Googlebot*` is a way to write Googlebot, and no crawler to be blocked or allowed apart from it. */
+function isAlias({ name }: Crawler): boolean {
+  return !knownCrawler(name) && knownCrawler(/^[a-z_-]*/i.exec(name)?.[0] ?? "") !== undefined;
+}
+
+export function makeEdit(source: Source, options: EditOptions): Edit {
   const before = new Draft(toByteString(source));
+  const request = readRequest(
+    options,
+    castOf(before.file).filter((crawler) => !isAlias(crawler)),
+  );
   const refusal = whyNotEditable(before.file);
   if (refusal) throw new CanicrawlError("unsafe-edit", `This file cannot be edited safely: ${refusal}.`);
 
@@ -50,7 +66,7 @@ export function makeEdit(source: Source, request: Request): Edit {
   // Crawlers that were shut out a moment ago have not had the paths yet.
   const complete = draft === withPaths ? draft : addPaths(draft, request.paths, { openGeneral: false });
   checkPaths(draft, complete, request);
-  return { before, after: addSitemaps(complete, request.sitemaps), followers };
+  return { request, before, after: addSitemaps(complete, request.sitemaps), followers };
 }
 
 /** Makes the smallest edit that does what is asked, proves it, and returns the type that it was given. */
@@ -58,6 +74,6 @@ export function editRobots(source: string, options: EditOptions): string;
 export function editRobots(source: Uint8Array, options: EditOptions): Uint8Array;
 export function editRobots(source: Source, options: EditOptions): Source;
 export function editRobots(source: Source, options: EditOptions): Source {
-  const { bytes } = makeEdit(source, readRequest(options)).after;
+  const { bytes } = makeEdit(source, options).after;
   return typeof source === "string" ? toText(bytes) : toBytes(bytes);
 }

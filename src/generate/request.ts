@@ -58,7 +58,9 @@ function pattern(text: string): string {
 function parameterPatterns(text: string): string[] {
   const name = oneValue(text, "parameter").replace(/^[?&]|=$/g, "");
   if (!/^[^\s?&=]+$/.test(name)) refuse(`${quote(text)} is not the name of a query parameter, such as sort.`);
-  return [pathOf(`/*?${name}=`), pathOf(`/*?*&${name}=`)];
+  // Links write filter[size] as it is, and forms escape the brackets.
+  const spellings = [name.replace(/%5[BD]/gi, decodeURIComponent), name.replace(/[[\]]/g, encodeURIComponent)];
+  return spellings.flatMap((each) => [pathOf(`/*?${each}=`), pathOf(`/*?*&${each}=`)]);
 }
 
 function sitemap(text: string): string {
@@ -79,7 +81,7 @@ function breadth(who: string): number {
   return ["ai", "all"].indexOf(who.toLowerCase()) + (crawlersOfKind(who) ? 2 : 1);
 }
 
-function choose(options: EditOptions): Pick<Request, "block" | "allow"> {
+function choose(options: EditOptions, inFile: readonly Crawler[]): Pick<Request, "block" | "allow"> {
   const choices = new Map<string, { crawler: Crawler; side: "block" | "allow"; breadth: number }>();
   const words = (["block", "allow"] as const)
     .flatMap((side) =>
@@ -87,7 +89,7 @@ function choose(options: EditOptions): Pick<Request, "block" | "allow"> {
     )
     .sort((a, b) => breadth(a.who) - breadth(b.who));
   for (const { who, side } of words) {
-    for (const crawler of crawlersOfKind(who) ?? [named(who)]) {
+    for (const crawler of crawlersOfKind(who, inFile) ?? [named(who)]) {
       const earlier = choices.get(crawler.name.toLowerCase());
       if (!earlier) choices.set(crawler.name.toLowerCase(), { crawler, side, breadth: breadth(who) });
       else if (earlier.side !== side && earlier.breadth === breadth(who))
@@ -99,7 +101,8 @@ function choose(options: EditOptions): Pick<Request, "block" | "allow"> {
   return { block: on("block"), allow: on("allow") };
 }
 
-export function readRequest(options: EditOptions): Request {
+/** `inFile` are the crawlers that the file names, which `all` includes. */
+export function readRequest(options: EditOptions, inFile: readonly Crawler[]): Request {
   const blocked = unique([
     ...(options.blockPaths ?? []).map(pattern),
     ...(options.blockParams ?? []).flatMap(parameterPatterns),
@@ -107,7 +110,7 @@ export function readRequest(options: EditOptions): Request {
   const allowed = unique((options.allowPaths ?? []).map(pattern));
   const both = blocked.find((each) => allowed.includes(each));
   if (both) refuse(`The path ${quote(both)} cannot be both blocked and allowed.`);
-  const { block, allow } = choose(options);
+  const { block, allow } = choose(options, inFile);
   if (allowed.length > 0 && block.includes(ANY_OTHER)) {
     refuse("Blocking * closes every path. To keep some open, block the path / instead.");
   }

@@ -18,7 +18,8 @@ function listOf<T extends z.ZodType>(item: T, name: string): z.ZodArray<T> {
 
 const entry = z
   .string("an entry must be text, such as /cart")
-  .regex(/^(?:\/|https?:\/\/)/, "an entry must start with / or be a full URL");
+  .regex(/^(?:\/|https?:\/\/)/, "an entry must start with / or be a full URL")
+  .regex(/^\S*$/, "an entry holds a space: put a comma between entries, and write a space in a URL as %20");
 
 const configSchema = z
   .strictObject(
@@ -101,6 +102,8 @@ export function readConfig(name: string, written: string): Config {
     /(?:^|[\s,[])\*/.test(text.split("\n")[line - 1] ?? "") ? '. A value that starts with * needs quotes: "*"' : "";
 
   const [syntax] = document.errors;
+  if (syntax?.code === "MULTIPLE_DOCS")
+    throw configError(name, lineAt(syntax.pos[0]), "a second document starts here; remove the ---");
   if (syntax) throw configError(name, lineAt(syntax.pos[0]), syntax.message + starHint(lineAt(syntax.pos[0])));
   let data: unknown;
   try {

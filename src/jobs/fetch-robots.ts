@@ -5,7 +5,7 @@ import { ROBOTS_LIMITS } from "../core/limits.ts";
 import { readUpTo } from "../core/streams.ts";
 import { httpUrl } from "../core/url.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
-import { localSource, type RobotsSource } from "./robots-source.ts";
+import { isForbidden, localSource, type RobotsSource } from "./robots-source.ts";
 
 type Outcome = Partial<RobotsSource> & Pick<RobotsSource, "state">;
 
@@ -14,7 +14,7 @@ function withoutFile(status: number): Outcome {
     const meaning = `The site answered ${status}, which Google takes as a temporary failure: it stops crawling the site for 12 hours, then goes by its last good copy of the file for up to 30 days.`;
     return { state: "unreachable", meaning };
   }
-  if (status === 401 || status === 403) {
+  if (isForbidden({ status })) {
     const meaning = `The site answered ${status}. Google takes that to mean no rules, so everything is allowed. But it is often a firewall turning away this tester alone, and crawlers may get a real file.`;
     return { state: "none", meaning };
   }

@@ -6,9 +6,10 @@ import { GOOGLEBOT, nearMisses } from "../crawlers/select.ts";
 import { type Follower, provedDiff } from "../generate/check.ts";
 import type { Draft } from "../generate/draft.ts";
 import { makeEdit } from "../generate/edit.ts";
-import { type EditOptions, type PathRule, readRequest } from "../generate/request.ts";
+import type { EditOptions, PathRule } from "../generate/request.ts";
 import { findVerdict, isClosed } from "../proof/access.ts";
 import type { Diff } from "../proof/diff.ts";
+import { GAP } from "../proof/general-paths.ts";
 import { type Source, toBytes } from "../robots/bytes.ts";
 import { toGlob } from "../robots/rule.ts";
 
@@ -42,6 +43,18 @@ function blockNotes(blocked: readonly Crawler[], after: Draft): string[] {
   return notes;
 }
 
+/** Allowing a crawler does not free it from general rules that leave part of the site open. */
+function stillHeld(after: Draft, allowed: readonly Crawler[]): string[] {
+  const held = allowed.filter((crawler) => after.prover.blocks(after.rulesFor(crawler), `/${GAP}`));
+  const names = list(
+    held.map(({ name }) => name),
+    8,
+  );
+  return held.length > 0
+    ? [`The * rules close most of the site, and still hold for ${names}. To lift them, allow * too.`]
+    : [];
+}
+
 /** A longer rule that was already there can outrank a new one. */
 function exceptionTo(after: Draft, { allow, pattern }: PathRule): string[] {
   const set = after.rulesFor(ANY_OTHER);
@@ -53,8 +66,7 @@ function exceptionTo(after: Draft, { allow, pattern }: PathRule): string[] {
 }
 
 export function generate(start: Source, options: EditOptions): Generated {
-  const request = readRequest(options);
-  const { before, after, followers } = makeEdit(start, request);
+  const { request, before, after, followers } = makeEdit(start, options);
   const following = [...groupBy(followers, ({ follows }) => follows)].map(
     ([leader, group]) =>
       `Changed as well, because they fall back to the rules for ${leader}: ${list(group.map(({ name }) => name))}.`,
@@ -67,7 +79,8 @@ export function generate(start: Source, options: EditOptions): Generated {
     allowed: request.allow.map(({ name }) => name),
     followers,
     notes: [
-      ...nearMisses([...request.block, ...request.allow]),
+      ...nearMisses([...(options.block ?? []), ...(options.allow ?? [])]),
+      ...stillHeld(after, request.allow),
       ...following,
       ...request.paths.flatMap((rule) => exceptionTo(after, rule)),
       ...blockNotes(request.block, after),

@@ -48,6 +48,11 @@ export function cannotFetch(name: string, { code, message }: { code: ErrorCode; 
   return new CanicrawlError(code, `Cannot fetch ${name}: ${message}.`);
 }
 
+/** Google reads it as no rules, but it may be a firewall that turns away this tester alone. */
+export function isForbidden({ status }: Pick<RobotsSource, "status">): boolean {
+  return status === 401 || status === 403;
+}
+
 export function isKnown({ state, status }: RobotsSource): boolean {
   return state === "rules" || status === 404 || status === 410;
 }

@@ -2,6 +2,7 @@ import { quote } from "../core/text.ts";
 import { nearMisses, selectCrawlers } from "../crawlers/select.ts";
 import { findVerdict } from "../proof/access.ts";
 import { completes } from "../proof/budget.ts";
+import { castOf } from "../proof/cast.ts";
 import { alike } from "../proof/diff.ts";
 import { Prover } from "../proof/prover.ts";
 import type { Decider } from "../robots/robots.ts";
@@ -31,6 +32,7 @@ export interface Verification {
 export function verify(config: Config, { robots, source }: SiteRules, origin?: string | null): Verification {
   const prover = new Prover();
   const coverage = new Coverage(origin, source.origin);
+  const inFile = castOf(robots.file);
   const failures: Failure[] = [];
   const notices = new Set<string>();
 
@@ -38,8 +40,8 @@ export function verify(config: Config, { robots, source }: SiteRules, origin?: s
     for (const { crawlers, expected, entry, line: entryLine, target } of config.expectations) {
       const elsewhere = coverage.excludes(target.origin);
       if (elsewhere) throw configError(config.name, entryLine, `${quote(entry)} cannot be checked: ${elsewhere}`);
-      const selected = selectCrawlers(crawlers);
-      for (const notice of nearMisses(selected)) notices.add(notice);
+      const selected = selectCrawlers(crawlers, { inFile });
+      for (const notice of nearMisses(crawlers)) notices.add(notice);
       // An entry is matched whole, so the $ that people bring from robots.txt adds nothing.
       const path = target.path.replace(/\$$/, "");
       for (const group of alike(selected, robots)) {

@@ -9,6 +9,7 @@ import type { RobotsFile } from "../robots/file.ts";
 import { type CompiledRobots, compile } from "../robots/robots.ts";
 import type { LineEdit } from "../robots/splice.ts";
 import type { Issue, LintRule } from "./rule.ts";
+import { malformedUserAgent } from "./rules/malformed-user-agent.ts";
 import { LINT_RULES } from "./rules.ts";
 
 export interface LintOptions {
@@ -114,7 +115,7 @@ export function lintRobots(source: Source, options: LintOptions = {}): LintFindi
   return lintCompiled(compile(source), options);
 }
 
-const ERROR_RULES = LINT_RULES.filter(({ severity }) => severity === "error");
+const ERROR_RULES = LINT_RULES.filter((rule) => rule.severity === "error" || rule === malformedUserAgent);
 
 export function lintErrors(robots: CompiledRobots): LintFinding[] {
   return lintCompiled(robots, {}, ERROR_RULES).filter(({ severity }) => severity === "error");

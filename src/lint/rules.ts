@@ -6,6 +6,7 @@ import { groupReplacesStar } from "./rules/group-replaces-star.ts";
 import { groupsRunTogether } from "./rules/groups-run-together.ts";
 import { ignoredLine } from "./rules/ignored-line.ts";
 import { invisibleCharacter } from "./rules/invisible-character.ts";
+import { malformedUserAgent } from "./rules/malformed-user-agent.ts";
 import { missingTrailingSlash } from "./rules/missing-trailing-slash.ts";
 import { misspeltCrawler } from "./rules/misspelt-crawler.ts";
 import { neverMatches } from "./rules/never-matches.ts";
@@ -36,6 +37,7 @@ export const LINT_RULES: readonly LintRule[] = [
   unsupportedDirective,
   cancelledRule,
   groupsRunTogether,
+  malformedUserAgent,
   toleratedTypo,
   misspeltCrawler,
   secretPath,

@@ -38,6 +38,16 @@ interface Source {
 const KEEPS_OUT = /(?:^|[\s;])(?:noindex|none)(?:[\s;]|$)/;
 const IMAGE_SIZES = ["none", "standard", "large"];
 
+function unclearAddressee(source: string, line: number | null): PageFinding {
+  const seen = `${clip(source)} does not name one crawler, so its noindex is not counted here.`;
+  return uncertainty(
+    "unclear-addressee",
+    line,
+    seen,
+    'Use name="robots", or a header with no prefix, for all crawlers.',
+  );
+}
+
 function sourcesOf({ headers, document }: Page, names: Set<string>, findings: PageFinding[]): Source[] {
   const sources: Source[] = [];
   for (const value of headers.get("x-robots-tag") ?? []) {
@@ -53,6 +63,8 @@ function sourcesOf({ headers, document }: Page, names: Set<string>, findings: Pa
         ),
       );
     }
+    if (all.some(({ crawler, name }) => crawler === "*" && KEEPS_OUT.test(name)))
+      findings.push(unclearAddressee(text, null));
     sources.push({ text, line: null, rules: all.filter(({ crawler }) => crawler === null || names.has(crawler)) });
   }
   for (const tag of document?.tags ?? []) {
@@ -62,6 +74,14 @@ function sourcesOf({ headers, document }: Page, names: Set<string>, findings: Pa
       tag.name === "noscript"
         ? /<meta\s[^<>]{0,200}noindex/i.test(tag.text)
         : isOurs && tag.place === "template" && /noindex/i.test(content);
+    const isListed =
+      tag.name === "meta" &&
+      !isOurs &&
+      keyword(tag, "name")
+        .split(/[\s,]+/)
+        .some((name) => names.has(name));
+    if (isListed && /noindex/i.test(content))
+      findings.push(unclearAddressee(`<meta name="${keyword(tag, "name")}">`, tag.line));
     if (hidden) {
       const place = tag.name === "noscript" ? "noscript" : "template";
       findings.push(
@@ -149,13 +169,25 @@ export function readDirectives(
   const imageSizes = named("max-image-preview").map(({ value }) => value?.toLowerCase());
   const directives = {
     rules,
-    noindex: named("noindex", "none")[0] ?? expired ?? null,
+    noindex: named("noindex")[0] ?? named("none")[0] ?? expired ?? null,
     nofollow: named("nofollow", "none").length > 0,
     maxSnippet: named("nosnippet").length > 0 ? 0 : smallest(numbers("max-snippet")),
     maxImagePreview: IMAGE_SIZES.find((size) => imageSizes.includes(size)) ?? null,
     maxVideoPreview: smallest(numbers("max-video-preview")),
     unavailableAfter: expiry === null ? null : new Date(expiry).toISOString(),
   };
+  if (directives.noindex && directives.noindex.name !== "noindex" && crawler.operator !== "Google") {
+    const message = `Google documents ${directives.noindex.name}. Whether ${crawler.name} honours it is uncertain.`;
+    findings.push(
+      finding(
+        "directive-unverified",
+        "warning",
+        directives.noindex.line,
+        message,
+        "Use noindex, which all of them read.",
+      ),
+    );
+  }
   return { directives, findings: [...findings, ...remarks(directives)] };
 }
 

@@ -95,9 +95,16 @@ class Collector {
 }
 
 /** `charset` is the label in Content-Type, if any. */
-export function readDocument(bytes: Uint8Array, charset?: string): HtmlDocument {
+export function readDocument(
+  bytes: Uint8Array,
+  { charset, isXhtml }: { charset?: string; isXhtml: boolean },
+): HtmlDocument {
   const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: "UTF-8" });
-  const text = legacyHookDecode(bytes, encoding);
+  const decoded = legacyHookDecode(bytes, encoding);
+  // In XHTML <script/> is closed. As HTML it would swallow the rest of the page.
+  const text = isXhtml
+    ? decoded.replace(/<(script|style|title|textarea|iframe|noscript)(\s[^<>]*)?\/>/g, "<$1$2></$1>")
+    : decoded;
   const collector = new Collector();
   const { tokenizer } = new Parser({ treeAdapter: collector.adapter, sourceCodeLocationInfo: true });
   let stoppedAt: string | null = null;

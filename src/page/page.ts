@@ -46,7 +46,7 @@ export async function readPage(url: URL, reply: Pick<Reply, "status" | "headers"
     url,
     status,
     headers,
-    document: readDocument(bytes.subarray(0, PAGE_LIMITS.bytes), charset),
+    document: readDocument(bytes.subarray(0, PAGE_LIMITS.bytes), { charset, isXhtml: type.includes("xhtml") }),
     truncated: more,
   };
 }

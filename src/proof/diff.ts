@@ -1,12 +1,11 @@
 import { ensure, groupBy } from "../core/collections.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { knownCrawler } from "../crawlers/find.ts";
-import { selectCrawlers } from "../crawlers/select.ts";
 import type { Source } from "../robots/bytes.ts";
 import { type CompiledRobots, compile, type Decider, deciderOf, groupsFor, groupsKey } from "../robots/robots.ts";
 import { blocks } from "../robots/rule.ts";
 import { completes } from "./budget.ts";
-import { castOf } from "./cast.ts";
+import { castOf, chosenCast } from "./cast.ts";
 import { flips } from "./flips.ts";
 import { Prover } from "./prover.ts";
 
@@ -98,6 +97,6 @@ export function diffCompiled(
 
 /** Which URLs an edit changes, and for whom; or the proof that it changes none. */
 export function diffRobots(before: Source, after: Source, options: DiffOptions = {}): Diff {
-  const cast = options.crawlers?.length ? selectCrawlers(options.crawlers, { preferences: true }) : undefined;
-  return diffCompiled(compile(before), compile(after), cast);
+  const [old, current] = [compile(before), compile(after)];
+  return diffCompiled(old, current, chosenCast(options.crawlers, old.file, current.file));
 }

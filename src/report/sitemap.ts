@@ -38,7 +38,7 @@ export function sitemapBlocks(report: ShownReport): Block[] {
   const robots =
     judged > 0
       ? `${figure(blocked.length)} of ${count(judged, "URL")} blocked for ${crawler}`
-      : urls > 0 && "not checked";
+      : urls > 0 && (pages.length > 0 ? "checked for those pages only" : "not checked");
   const where = ({ file, lines, count: times }: (typeof findings)[number]): string =>
     [files.length > 1 && clip(file), linesText(lines) ? linesText(lines, Math.max(times, lines.length)) : ""]
       .filter(Boolean)

@@ -1,5 +1,7 @@
 // A robots.txt is bytes. It is held as a string of one character per byte, which is fast to search and to slice.
 
+import { CanicrawlError } from "../core/errors.ts";
+
 export type Source = string | Uint8Array;
 
 const NON_ASCII = /[\u0080-\uffff]/;
@@ -9,6 +11,9 @@ export function toByteString(source: Source): string {
   if (typeof source === "string") {
     return NON_ASCII.test(source) ? toByteString(new TextEncoder().encode(source)) : source;
   }
+  // An ArrayBuffer has no length, and would pass for an empty file that allows everything.
+  if (!ArrayBuffer.isView(source))
+    throw new CanicrawlError("invalid-input", "A robots.txt must be a string or a Uint8Array.");
   let text = "";
   for (let at = 0; at < source.length; at += ARGUMENTS_PER_CALL) {
     text += Reflect.apply(String.fromCharCode, null, source.subarray(at, at + ARGUMENTS_PER_CALL));

@@ -44,6 +44,7 @@ const CATALOGUE = {
   "unknown-tag": ["warning", "Remove it, or put it in a namespace of its own."],
   "invalid-hreflang": ["warning", "Use a language code, such as en or en-GB."],
   "future-date": ["warning", "Give the date on which the page last changed."],
+  "robots-forbidden": ["warning", "Let this tester fetch robots.txt, or give the file with --robots."],
   "not-checked": ["warning", undefined],
 } as const satisfies Record<string, readonly [Severity, string | undefined]>;
 

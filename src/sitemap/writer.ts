@@ -10,7 +10,7 @@ const ROOM = SITEMAP_LIMITS.bytes - wrap("urlset", []).length;
 
 /** Escapes what WHATWG parsing leaves in a path but RFC 3986, and so the sitemap schema, does not allow. */
 export function strictPath(path: string): string {
-  return path.replace(/[[\]\\^`{|}]|%(?![0-9A-F]{2})/g, encodeURIComponent);
+  return path.replace(/[[\]\\^`{|}]|%(?![0-9a-f]{2})/gi, encodeURIComponent);
 }
 
 /** Fills one `urlset` after another, each within the protocol's limits. All of it is ASCII, so length is size. */

@@ -12,6 +12,13 @@ export function isAccessLog(lines: readonly string[]): boolean {
   return lines.some((line) => COMBINED.test(line) || (line.startsWith(FIELDS) && line.includes("cs-uri-stem")));
 }
 
+/** Only a path counts: a request for a full URL or a host is a scanner looking for an open proxy. */
+function combinedTarget(line: string): string | undefined {
+  const target = COMBINED.exec(line)?.[1];
+  // Servers log a raw byte as \xHH, and a quote or backslash with a backslash before it.
+  return target?.startsWith("/") ? target.replace(/\\x(?=[0-9a-f]{2})/gi, "%").replace(/\\(["\\])/g, "$1") : undefined;
+}
+
 /** The W3C extended format of CloudFront and IIS, in which `-` is an empty field. */
 function extendedTarget(fields: readonly string[], line: string): string | undefined {
   const cells = line.split(line.includes("\t") ? "\t" : " ");
@@ -30,8 +37,10 @@ export function accessLog(chunks: Chunks): UrlList {
     for (const { number, text } of lines) {
       if (text.startsWith(FIELDS)) fields = text.slice(FIELDS.length).trim().split(/\s+/);
       if (text.startsWith("#")) continue;
-      const target = fields ? extendedTarget(fields, text) : COMBINED.exec(text)?.[1];
-      rows.push(target ? toRow(number, target) : skippedRow(number, text, "it holds no request"));
+      const target = fields ? extendedTarget(fields, text) : combinedTarget(text);
+      rows.push(
+        target ? toRow(number, target) : skippedRow(number, text, "it holds no request for a page of this site"),
+      );
     }
     return rows;
   });

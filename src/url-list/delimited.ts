@@ -24,7 +24,9 @@ interface Split {
 }
 
 function trySplit(sample: string, delimiter: string): Split | null {
-  const all = parse(sample, delimiter, { more: false }).data.map((cells) => cells.map((cell) => cell.trim()));
+  const all = parse(requoted(`${sample}\n`, delimiter), delimiter, { more: false }).data.map((cells) =>
+    cells.map((cell) => cell.trim()),
+  );
   const withUrls = all.filter((cells) => cells.some(isUrlCell));
   const widths = [...groupBy(withUrls, (cells) => cells.length)].sort(([, a], [, b]) => b.length - a.length);
   const above = all.slice(0, all.indexOf(withUrls.at(-1) ?? []));
@@ -38,7 +40,7 @@ function trySplit(sample: string, delimiter: string): Split | null {
 
 /** Whether a cell after a URL could not be the rest of that URL. */
 function standsAlone(cell: string): boolean {
-  return cell === "" || /\s|%$|^https?:\/\//.test(cell) || readDate(cell) !== null;
+  return cell === "" || /\s|%$|^\/|^https?:\/\//.test(cell) || readDate(cell) !== null;
 }
 
 /**
@@ -62,25 +64,34 @@ export function findDelimiter(sample: string, { columnGiven }: { columnGiven: bo
   );
 }
 
+/** Some tools write a title such as `"Big" sale` with no quotes around it. Spreadsheets take that as one cell. */
+function requoted(text: string, delimiter: string): string {
+  const mark = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const cell = new RegExp(`"(?:[^"]|"")*"(?= *(?:${mark}|\n))|[^${mark}\n]+`, "g");
+  const isStray = (found: string): boolean =>
+    found.startsWith('"') && !/^"(?:[^"]|"")*"$/.test(found) && found.includes('"', 1);
+  return text.replace(cell, (found) => (isStray(found) ? `"${found.replaceAll('"', '""')}"` : found));
+}
+
 async function* records(chunks: Chunks, delimiter: string): AsyncIterable<Cells[]> {
   let row = 0;
   let rest = "";
   const badQuote = (at: number): CanicrawlError =>
     new CanicrawlError("invalid-input", `row ${at} has a quote mark that is not closed`);
   for await (const block of lineBlocks(chunks)) {
-    const text = rest + block;
-    const { data, meta } = parse(text, delimiter, { more: true });
+    let text = rest + block;
+    let parsed = parse(text, delimiter, { more: true });
+    if (parsed.errors.length > 0) {
+      text = requoted(text, delimiter);
+      parsed = parse(text, delimiter, { more: true });
+    }
+    const { data, meta, errors } = parsed;
+    // After a stray quote the parser runs on through other rows, which would vanish into one cell.
+    if (errors[0]) throw badQuote(row + (errors[0].row ?? 0) + 1);
     const batch: Cells[] = [];
     for (const raw of data) {
       row++;
-      // After a stray quote the parser runs on through other rows, which would vanish into one cell.
-      if (
-        raw.some(
-          (cell) =>
-            cell.includes('"') && cell.includes("\n") && cell.includes(delimiter) && /\n[^\n]*https?:/.test(cell),
-        )
-      )
-        throw badQuote(row);
+
       const cells = raw.slice(0, LIST_LIMITS.columns).map((cell) => cell.trim());
       if (cells.some(Boolean) && !(row === 1 && /^sep=/i.test(cells[0] ?? ""))) batch.push({ row, cells });
     }

@@ -3,12 +3,12 @@
 import { CanicrawlError, hasCode } from "../core/errors.ts";
 import { gunzip, isGzip } from "../core/gunzip.ts";
 import { type Chunks, mapBatches, peek, startsWith } from "../core/streams.ts";
-import { FindingLog } from "../sitemap/log.ts";
+import { FindingLog, type SitemapFindingId } from "../sitemap/log.ts";
 import { SitemapReader, xmlStart } from "../sitemap/reader.ts";
 import { accessLog, isAccessLog } from "./access-log.ts";
 import { delimitedTable, findDelimiter } from "./delimited.ts";
 import { plainList } from "./plain.ts";
-import { type ListOptions, type Row, toRow, type UrlList } from "./row.ts";
+import { type ListOptions, type Row, skippedRow, toRow, type UrlList } from "./row.ts";
 import { SAMPLE_BYTES, sampleOf } from "./sample.ts";
 import { tableList } from "./table.ts";
 import { isZip, zipList } from "./zip.ts";
@@ -17,14 +17,26 @@ function refuse(cause: string): never {
   throw new CanicrawlError("invalid-input", cause);
 }
 
+/** Turns the faults that lose a URL into skipped rows. A list has no use for the others. */
+class LostEntries extends FindingLog {
+  readonly rows: Row[] = [];
+
+  override add(id: SitemapFindingId, line: number | null, message: string, cause = ""): void {
+    const isLoss = id === "missing-tag" ? cause === "" : id === "repeated-tag" && cause === "loc";
+    if (isLoss) this.rows.push(skippedRow(line ?? 0, "", message));
+  }
+}
+
 function sitemapList(chunks: Chunks): UrlList {
-  const reader = new SitemapReader(new FindingLog(""), 0);
+  const lost = new LostEntries("");
+  const reader = new SitemapReader(lost, 0);
   const batches = mapBatches(reader.entries(chunks), (entries) => {
     if (reader.kind === "sitemapindex")
       refuse(
         "it is a sitemap index, which lists sitemaps, not pages. Use `sitemap check`, or give one of its sitemaps",
       );
-    return entries.map(({ loc, line, lastmod }): Row => ({ ...toRow(line, loc), ...(lastmod && { lastmod }) }));
+    const rows = entries.map(({ loc, line, lastmod }): Row => ({ ...toRow(line, loc), ...(lastmod && { lastmod }) }));
+    return lost.rows.length > 0 ? rows.concat(lost.rows.splice(0)).sort((a, b) => a.row - b.row) : rows;
   });
   return { info: { format: "sitemap", notices: [] }, batches };
 }

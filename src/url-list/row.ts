@@ -1,5 +1,6 @@
-import { toTypedTarget } from "../core/site.ts";
+import { toTypedTarget, typedUrl } from "../core/site.ts";
 import type { Target } from "../core/url.ts";
+import { pathAndQuery } from "../core/url.ts";
 
 /** One row of a list. `row` counts as a spreadsheet or an editor does. */
 export type Row = { row: number; text: string } & (
@@ -56,4 +57,10 @@ export function toRow(row: number, text: string): Row {
 /** Whether a cell is a URL beyond doubt. A bare `example.com` could be a search query or a column of domains. */
 export function isUrlCell(text: string): boolean {
   return /^(?:https?:\/\/|\/(?![\s*])|[^\s/]+\/)/i.test(text) && toTypedTarget(text) !== null;
+}
+
+/** A row's path with its escapes as written. Rules ignore their letter case, but a server may not. */
+export function writtenPath({ text, target }: { text: string; target: Target }): string {
+  if (!text.includes("%")) return target.path;
+  return pathAndQuery(target.origin ? typedUrl(text) : new URL(`http://host${text.trim()}`));
 }

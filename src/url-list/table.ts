@@ -39,10 +39,15 @@ async function sampled(table: Table): Promise<{ table: Table; sample: Cells[]; a
   return { table, sample: sample.slice(0, EXPORT_ROWS), all: all() };
 }
 
-/** 1234, 1,234, 1.234, 1 234 and 12,5 all occur. Three digits after a mark are thousands. */
+/** 1234, 1,234, 1.234, 1 234, 12,5 and 1.2K all occur. Three digits after a mark are thousands. */
 function readAmount(written: string): number | undefined {
   if (/^\d+$/.test(written)) return Number(written);
-  const text = written.normalize("NFKC");
+  const [, digits = "", unit] = /^(.*?) ?([km])?$/is.exec(written.normalize("NFKC")) ?? [];
+  const amount = readNumber(digits);
+  return amount && unit ? amount * (unit.toLowerCase() === "k" ? 1e3 : 1e6) : amount;
+}
+
+function readNumber(text: string): number | undefined {
   const isGrouped = /^[1-9]\d{0,2}([.,\s'’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?$/.exec(text);
   const plain = (isGrouped?.[1] ? text.replaceAll(isGrouped[1], "") : text).replace(",", ".");
   return /^\d+(?:\.\d+)?(?:e[+-]?\d\d?)?$/i.test(plain) ? Number(plain) : undefined;

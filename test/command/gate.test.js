@@ -145,6 +145,7 @@ describe("verify", () => {
     [expecting([]), /line 3: .*neither allowed nor blocked/],
     [expecting(["allowed:", "  - /a", "  - cart"]), /line 6: an entry must start with \//],
     [expecting(["allowed: [https://a.test/, https://b.test/]"]), /line 4: .*not on https:\/\/a.test/],
+    [expecting(["allowed: [/a /cart]"]), /line 4: an entry holds a space/],
     ["robots: r.txt\nexpect: []", /line 2: expect is empty/],
     ["expect:\n  - crawlers: [*]\n    allowed: [/]", /line 2: .*needs quotes/],
     [`version: 2\n${expecting(["allowed: [/]"])}`, /line 1: .*version 1 only/],
@@ -154,6 +155,14 @@ describe("verify", () => {
       await canicrawl(["verify"], { cwd: folder({ "canicrawl.yaml": text, "public/robots.txt": "" }) }),
       cause,
     );
+  });
+
+  test("all includes a crawler that only the file knows", async () => {
+    const cwd = folder({
+      "canicrawl.yaml": expecting(["blocked: [/*]"]).replace("Googlebot", "all"),
+      "public/robots.txt": `${star("Disallow: /")}User-agent: TeaBot\nDisallow:`,
+    });
+    expect((await canicrawlJson(["verify"], { cwd })).failures.map(({ crawler }) => crawler)).toContain("TeaBot");
   });
 
   test("a host that the file names may not be private", async () => {

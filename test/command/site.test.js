@@ -104,6 +104,7 @@ describe("sitemap build", () => {
       "/it's;25/03/2026 10:00",
       "/b;2026-01-02T03:04+01:00",
       "/b;",
+      "/th%c3%a8;1767225600",
       "/c;",
       "/d;soon",
       "/cart;",
@@ -126,10 +127,11 @@ describe("sitemap build", () => {
       "/th%C3%A9?a=1&amp;b%5B%5D=2</loc><lastmod>2026-04-03</lastmod>",
       "/it&apos;s</loc><lastmod>2026-03-25</lastmod>",
       "/b</loc><lastmod>2026-01-02T03:04:00+01:00</lastmod>",
+      "/th%c3%a8</loc><lastmod>2026-01-01T00:00:00Z</lastmod>",
       "/c</loc>",
       "/d</loc>",
     ]);
-    expect(stdout).toMatch(/1 duplicate, 1 blocked by robots.txt and 1 skipped row.*row 7: "soon"/s);
+    expect(stdout).toMatch(/1 duplicate, 1 blocked by robots.txt and 1 skipped row.*row 8: "soon"/s);
     expect(
       ids((await canicrawlJson(["sitemap", "check", "out/sitemap.xml"], { cwd })).findings).filter(
         (id) => id !== "future-date",

@@ -56,6 +56,13 @@ test.each([
     `User-agent: GPTBot\nDisallow: /a\nDisallow: /own\n${star("Disallow: /a")}`,
   ],
   [
+    "allow: general rules that leave a part open still hold",
+    `${star("Disallow: /", "Allow: /a")}\n${BLOCK}`,
+    allow,
+    star("Disallow: /", "Allow: /a"),
+  ],
+
+  [
     "allow: its Crawl-delay stays",
     `${BLOCK}Crawl-delay: 3\n`,
     allow,
@@ -115,6 +122,18 @@ test("a name outranks a purpose, and an allowed crawler keeps the rules that it 
   ).toEqual([true, false, false, false]);
 });
 
+test("all includes a crawler that only the file knows", () => {
+  const before = "User-agent: Thé\nAllow: /\n";
+  const after = editRobots(before, { block: ["all"] });
+  expect(allows(after, "Thé", "/")).toBe(false);
+  expect(diffRobots(before, after, { crawlers: ["all"] }).changes.flatMap(({ crawlers }) => crawlers)).toContain("Thé");
+});
+
+test("a parameter with brackets is blocked in both spellings", () => {
+  const text = editRobots("", { blockParams: ["f[a]"] });
+  expect(["/?f[a]=1", "/?x&f%5Ba%5D=1"].map((path) => allows(text, "*", path))).toEqual([false, false]);
+});
+
 test("a parameter is blocked wherever it stands, and only by its whole name", () => {
   const text = editRobots("", { blockParams: ["sort"] });
   expect(["/?sort=a", "/a?b=1&sort=a", "/a?resort=1", "/a&sort=1"].map((path) => allows(text, "*", path))).toEqual([
@@ -164,10 +183,13 @@ test("on any file, the crawlers asked for change as asked, nobody else does, and
         const before = file.join("\n");
         const after = editRobots(before, options);
         expect(blocked.filter((who) => ["/", "/a", "/a/b", "/x"].some((path) => allows(after, who, path)))).toEqual([]);
+        const isHeld = (who) =>
+          who !== "*" && !allows(after, "*", "/x") && ["/a", "/a/b"].some((path) => allows(after, "*", path));
         expect(
           allowed.filter(
             (who) =>
-              !allows(after, who, "/x") || (withPath && who !== "AdsBot-Google" && allows(after, who, "/private/")),
+              (!allows(after, who, "/x") && !isHeld(who)) ||
+              (withPath && who !== "AdsBot-Google" && allows(after, who, "/private/")),
           ),
         ).toEqual([]);
         const bystanders = names.filter(

@@ -46,6 +46,15 @@ test.each([
   ["Persian joiners are spelling", star("Disallow: /می\u200cخواهم/"), []],
   ["a closed site, by wildcard", star("Disallow: /*"), [["blocks-everything", 2]]],
   ["a closed site with a hole that is no hole", star("Disallow: /**", "Allow: /a"), [["blocks-everything", 2]]],
+  ["a closed site that allows robots.txt", star("Disallow: /", "Allow: /robots.txt"), [["blocks-everything", 2]]],
+  ["a closed site that allows ads.txt", star("Disallow: /", "Allow: /ads.txt"), [["blocks-everything", 2]]],
+  ["a rule on the User-agent line", "User-agent: * Disallow: /", [["malformed-user-agent", 1]]],
+  ["a quoted star", 'User-agent: "*"\nDisallow: /a/', [["malformed-user-agent", 1]]],
+  [
+    "a whole User-Agent string",
+    "User-agent: Mozilla/5.0 (compatible; Googlebot/2.1)\nDisallow: /a/",
+    [["malformed-user-agent", 1]],
+  ],
   ["a site with one page open", star("Disallow: /", "Allow: /$"), []],
   [
     "Bingbot shut out by an allow list",

@@ -94,14 +94,29 @@ test.each([
 test("a log gives the request, never the referrer", async () => {
   const line = (request) =>
     `192.0.2.1 - - [30/Dec/2026:10:00:00 +0000] "${request}" 200 5 "https://b.test/" "Bot (+https://c.test/)"\n`;
-  expect(await read(line("GET /a?b=1 HTTP/1.1") + line("-") + line("HEAD /c HTTP/2.0"))).toMatchObject({
-    format: "access log",
-    urls: ["/a?b=1", "/c"],
-    skipped: [2],
-  });
+  expect(
+    await read(
+      line("GET /a?b=1 HTTP/1.1") +
+        ["-", "HEAD /th\\xC3\\xA9 HTTP/2.0", "CONNECT b.test:443 HTTP/1.1", "GET http://b.test/ HTTP/1.1"]
+          .map(line)
+          .join(""),
+    ),
+  ).toMatchObject({ format: "access log", urls: ["/a?b=1", "/th%C3%A9"], skipped: [2, 4, 5] });
   const extended =
     "#Version: 1.0\n#Fields: date cs-uri-stem cs-uri-query x-host-header\n2026-01-01\t/a\tb=1\ta.test\n2026-01-01\t/c\t-\ta.test\n";
   expect((await read(extended)).urls).toEqual(["https://a.test/a?b=1", "https://a.test/c"]);
+});
+
+test.each([",", "\t"])("a title that starts with a quoted word swallows no rows (%j)", async (delimiter) => {
+  const content = 'URL|Title\n/a|"Big" sale\n/b|"x\ny"\n/c|"z"\n/d|5" nails'.replaceAll("|", delimiter);
+  expect((await read(content)).urls).toEqual(["/a", "/b", "/c", "/d"]);
+});
+
+test("a sitemap's entry with no location, or with two, is reported", async () => {
+  expect(await read(urlset([A, `<Loc>${B}</Loc>`, `<loc>${A}</loc><loc>${B}</loc>`]))).toMatchObject({
+    urls: [A, A],
+    skipped: [4, 5],
+  });
 });
 
 test("rows that cannot be judged keep their numbers", async () => {
@@ -113,10 +128,10 @@ test("rows that cannot be judged keep their numbers", async () => {
 });
 
 test("amounts and dates are read in any locale's spelling", async () => {
-  const amounts = ["1,234", "1.234", "1 234", "1.234,5", "0.125", "1,2E+03", "１２"];
+  const amounts = ["1,234", "1.234", "1 234", "1.234,5", "0.125", "1.2K", "1,2E+03", "１２"];
   expect(
     (await read(`URL\tTraffic\n${amounts.map((each) => `/a\t${each}\n`).join("")}`)).rows.map(({ value }) => value),
-  ).toEqual([1234, 1234, 1234, 1234.5, 0.125, 1200, 12]);
+  ).toEqual([1234, 1234, 1234, 1234.5, 0.125, 1200, 1200, 12]);
   expect(
     (
       await read(
@@ -138,6 +153,9 @@ test("amounts and dates are read in any locale's spelling", async () => {
     "Sat, 31 Jan 2026",
     "2026年1月31日",
     "20260131",
+    "31. Januar 2026",
+    "31 de enero de 2026",
+    "Sat Jan 31 10:00:00 UTC 2026",
   ];
   expect(new Set(days.map((text) => readDate(text).day))).toEqual(new Set(["2026-01-31"]));
   expect(["01/02/2026", "2026-02-30", "50", "soon 1"].map((text) => readDate(text))).toEqual([
@@ -160,6 +178,8 @@ test.each([
   ["Query,Clicks\ntea,4", /no row holds a URL/],
   ["/a,1\n/b,2", /--column 1 to split/],
   ['URL,Title\n/a,"open\n/b,shut\n', /row 2 has a quote/],
+  ['URL,Title\n/a,"open\n/b,"shut"\n/c,x', /row 2 has a quote/],
+  ["/old,/new\n/old2,/new2", /several columns/],
   [sitemapIndex([A]), /sitemap index/],
   [urlset([`${B}&c`]), /line 3/],
   [Buffer.from("/a\n/b\n", "utf16le"), /UTF-16/],

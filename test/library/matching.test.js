@@ -153,6 +153,10 @@ test.each(["", "page", "example.com/a", "ftp://example.com/", "https://", "https
   },
 );
 
+test("an ArrayBuffer is refused, not read as an empty file", () => {
+  expect(() => parseRobots(new ArrayBuffer(8))).toThrow(/Uint8Array/);
+});
+
 describe("properties", () => {
   test("the scan and the index both agree with a plain matcher", () => {
     const parts = ["a", "b", "abc", "bca", "/", "?", "$", "index.html"];

@@ -37,6 +37,16 @@ test.each([
   ["rules with no comma", html(meta("noindex nofollow")), "ok", ["directive-separator"]],
   ["noindex in noscript", html(`<noscript>${meta("noindex")}</noscript>`), "ok", ["noindex-in-noscript"]],
   ["noindex in a template", html(`<template><div>${meta("noindex")}</div></template>`), "ok", ["noindex-in-template"]],
+  ["a tag for a list of crawlers", html(meta("noindex", "robots, googlebot")), "ok", ["unclear-addressee"]],
+  [
+    "XHTML with a self-closed script",
+    {
+      headers: { "content-type": "application/xhtml+xml" },
+      body: html(`<script src="/a.js"/>${meta("noindex")}`).body,
+    },
+    "noindex",
+    [],
+  ],
   ["another canonical", html(canonical("{origin}/other")), "canonicalised", []],
   [
     "a Link header after a bare parameter",
@@ -126,6 +136,12 @@ test("a chain lists each hop with its kind", async () => {
     [200, null],
   ]);
   expect(result).toMatchObject({ reason: "ok", redirected: true, finalUrl: `${result.target.origin}/other` });
+});
+
+test("escapes are requested as written, so a redirect between spellings is no loop", async () => {
+  expect(await check(redirect("/th%C3%A9"), { "/th%C3%A9": redirect("/th%c3%a9"), "/th%c3%a9": html() })).toMatchObject(
+    { reason: "ok", hops: { length: 3 } },
+  );
 });
 
 test("an eleventh redirect is too many", async () => {

@@ -98,6 +98,10 @@ test("a sitemap in a folder covers the whole site only if robots.txt names it", 
   expect((await checkSitemap(target.origin, options)).findings).toEqual([]);
 });
 
+test("a 403 for robots.txt is not passed over", async () => {
+  expect(ids((await check(ONE, undefined, { "/robots.txt": { status: 403 } })).findings)).toEqual(["robots-forbidden"]);
+});
+
 test("one bad child does not lose the rest", async () => {
   const children = ["gone", "sitemap", "nested", "hidden", "moved"].map((name) => `{origin}/${name}.xml`);
   const target = await site({

@@ -1,6 +1,7 @@
 import { crawlers as registry } from "../../crawlers/registry.ts";
-import { byPurpose, nearMisses, selectCrawlers } from "../../crawlers/select.ts";
+import { byPurpose, nearMisses } from "../../crawlers/select.ts";
 import { crawlerAccess } from "../../jobs/crawlers.ts";
+import { chosenCast } from "../../proof/cast.ts";
 import { ACCESS_CSV, accessBlocks, registryBlocks } from "../../report/crawlers.ts";
 import { EXIT, type ExitCode } from "../exit.ts";
 import { printFormatted } from "../formats.ts";
@@ -13,9 +14,9 @@ interface Flags extends NetworkFlags {
 }
 
 export async function run(path: string | undefined, flags: Flags): Promise<ExitCode> {
-  const named = flags.crawler && selectCrawlers(flags.crawler, { preferences: true });
-  for (const message of nearMisses(named ?? [])) notice(message);
+  for (const message of nearMisses(flags.crawler)) notice(message);
   const rules = path === undefined ? undefined : await new Session(flags, [path]).knownRules(path);
+  const named = chosenCast(flags.crawler, ...(rules ? [rules.robots.file] : []));
   const report = rules
     ? crawlerAccess(rules.robots, named)
     : crawlerAccess(null, named ?? registry.toSorted(byPurpose));

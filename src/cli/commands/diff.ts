@@ -1,8 +1,9 @@
 import { mapBatches } from "../../core/streams.ts";
 import { list } from "../../core/text.ts";
-import { GOOGLEBOT, nearMisses, selectCrawlers } from "../../crawlers/select.ts";
+import { GOOGLEBOT, nearMisses } from "../../crawlers/select.ts";
 import { type Flip, ListDiffer } from "../../jobs/diff-list.ts";
 import { isSkip } from "../../jobs/skips.ts";
+import { chosenCast } from "../../proof/cast.ts";
 import { type Diff, diffCompiled } from "../../proof/diff.ts";
 import { type Block, section } from "../../report/blocks.ts";
 import {
@@ -54,8 +55,8 @@ async function printFlips(
 export async function run(beforePath: string, afterPath: string, flags: Flags): Promise<ExitCode> {
   const session = new Session(flags, [beforePath, afterPath]);
   const [before, after] = await Promise.all([session.knownRules(beforePath), session.knownRules(afterPath)]);
-  const named = flags.crawler && selectCrawlers(flags.crawler, { preferences: true });
-  for (const message of nearMisses(named ?? [])) notice(message);
+  const named = chosenCast(flags.crawler, before.robots.file, after.robots.file);
+  for (const message of nearMisses(flags.crawler)) notice(message);
 
   const diff = diffCompiled(before.robots, after.robots, named);
   const blocks = diffBlocks(

@@ -102,7 +102,7 @@ export async function run(urls: string[], flags: Flags, command: Command): Promi
   const typed = typedRows(urls);
   const named = flags.crawler && selectCrawlers(flags.crawler);
   const crawlers = named ?? (flags.urls === undefined ? MAIN_CRAWLERS : [GOOGLEBOT]);
-  for (const message of nearMisses(crawlers)) notice(message);
+  for (const message of nearMisses(flags.crawler)) notice(message);
 
   const session = new Session(flags, [...urls, flags.robots]);
   const robots = await session.optionalRobots(flags.robots);

@@ -90,7 +90,9 @@ export async function audit(
     ...variants.flatMap(({ name, finding }) => (finding ? [at(name, finding)] : [])),
     ...homeFindings(homePage),
     ...(hasSitemap
-      ? report.findings.map((finding) => at(finding.file, finding, finding.count - 1))
+      ? report.findings
+          .filter(({ id }) => id !== "robots-forbidden")
+          .map((finding) => at(finding.file, finding, finding.count - 1))
       : [at(source.name, noSitemap)]),
     ...pageFindings(checked),
   ]);

@@ -3,11 +3,12 @@
 import { type Fetcher, isFetchFailure, isSuccess } from "../../core/fetcher.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import { clip } from "../../core/text.ts";
-import { addressOf, pathOf } from "../../core/url.ts";
+import { hrefOf, pathOf } from "../../core/url.ts";
 import { readDirectives } from "../../page/directives.ts";
 import { finding, type Page, type PageFinding, readPage, uncertainty } from "../../page/page.ts";
 import { redirectOf } from "../../page/redirect.ts";
 import { foreignFormat } from "../../robots/foreign.ts";
+import { isForbidden } from "../robots-source.ts";
 import type { SiteRules } from "../site-rules.ts";
 import { fetchPage, type PageContext } from "./context.ts";
 import type { Hop, PageVerdict } from "./result.ts";
@@ -20,8 +21,7 @@ export type Chain = { hops: Hop[]; findings: PageFinding[] } & ({ page: Page } |
 const ADVISED_REDIRECTS = 3;
 
 export function robotsFindings({ source, robots }: SiteRules): PageFinding[] {
-  if (source.status === 401 || source.status === 403)
-    return [finding("robots-forbidden", "warning", null, `${source.name}: ${source.meaning}`)];
+  if (isForbidden(source)) return [finding("robots-forbidden", "warning", null, `${source.name}: ${source.meaning}`)];
   const format = foreignFormat(robots.file);
   return format
     ? [
@@ -106,7 +106,7 @@ export async function followChain(context: PageContext, fetcher: Fetcher, start:
   for (let url = start; ; ) {
     const rules = await context.rules.get(url.origin);
     const hop: Hop = {
-      url: addressOf(url),
+      url: hrefOf(url),
       status: null,
       kind: null,
       ms: null,
@@ -134,7 +134,7 @@ export async function followChain(context: PageContext, fetcher: Fetcher, start:
 
     Object.assign(hop, { kind: redirect.kind, delay: redirect.delay });
     findings.push(...redirectFindings(context, page, hop, target));
-    if (hops.some((earlier) => earlier.url === addressOf(target))) return end({ verdict: LOOP });
+    if (hops.some((earlier) => earlier.url === hrefOf(target))) return end({ verdict: LOOP });
     if (hops.length > PAGE_LIMITS.redirects) return end({ verdict: TOO_MANY_REDIRECTS });
     if (hops.length === ADVISED_REDIRECTS + 1) {
       findings.push(

@@ -3,6 +3,7 @@ import type { Fetcher } from "../../core/fetcher.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import type { Row } from "../../url-list/row.ts";
+import { writtenPath } from "../../url-list/row.ts";
 import { Coverage } from "../coverage.ts";
 import type { RobotsSource } from "../robots-source.ts";
 import { RulesByOrigin, SiteRules } from "../site-rules.ts";
@@ -36,7 +37,7 @@ export function checkRows(
     if (!row.target) return skips.add(row, row.why);
     const origin = row.target.origin ?? coverage.origin;
     return origin
-      ? checkPage(context, fetcher, new URL(origin + row.target.path))
+      ? checkPage(context, fetcher, new URL(origin + writtenPath(row)))
       : skips.add(row, "it is a path with no site; give --origin");
   };
   const { concurrency } = PAGE_LIMITS;

@@ -5,6 +5,7 @@ import { isFetchFailure, type Progress } from "../../core/fetcher.ts";
 import { SITEMAP_LIMITS } from "../../core/limits.ts";
 import type { Chunks } from "../../core/streams.ts";
 import { capitalise, clip, count, detached, figure, quote } from "../../core/text.ts";
+import { hrefOf } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import type { Entry } from "../../sitemap/entry.ts";
 import { checkScope, type Location, locate, type Scope } from "../../sitemap/locations.ts";
@@ -12,6 +13,7 @@ import { FindingLog } from "../../sitemap/log.ts";
 import { SitemapReader, UnsupportedFormat } from "../../sitemap/reader.ts";
 import type { SeenUrls } from "../../sitemap/seen.ts";
 import { XmlSyntaxError } from "../../sitemap/xml.ts";
+import { isForbidden } from "../robots-source.ts";
 import type { SiteRules } from "../site-rules.ts";
 import type { BlockedUrl, SitemapFile } from "./result.ts";
 
@@ -112,7 +114,7 @@ export class FileCheck {
     const location = locate(entry, this.log);
     if (!location) this.complete = false;
     else if (this.children.length < SITEMAP_LIMITS.entries)
-      this.children.push({ loc: detached(location.origin + location.path), line: entry.line });
+      this.children.push({ loc: detached(hrefOf(new URL(entry.loc))), line: entry.line });
   }
 
   #addPage(entry: Entry, setting: Setting): void {
@@ -129,7 +131,7 @@ export class FileCheck {
     if (!isNew) this.log.add("duplicate-url", entry.line, `${clip(url)} is listed more than once.`);
     const isFetchable = this.#judge(location, entry.line, isNew, setting) && isNew;
     if (isFetchable && this.sample.length < this.#run.sampleSize)
-      this.sample.push({ loc: detached(url), line: entry.line });
+      this.sample.push({ loc: detached(entry.loc), line: entry.line });
   }
 
   /** False if robots.txt blocks it, or should have been asked and could not be. */
@@ -140,7 +142,9 @@ export class FileCheck {
       this.#unjudged++;
       return false;
     }
-    this.judged++;
+    if (this.judged++ === 0 && isForbidden(rules.source)) {
+      this.log.add("robots-forbidden", null, `${rules.source.name}: ${rules.source.meaning}`);
+    }
     const { allowed, line, rule } = rules.check(this.#run.crawler, path);
     if (allowed || !isNew) return allowed;
     const url = detached(origin + path);

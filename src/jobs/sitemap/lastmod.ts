@@ -54,7 +54,9 @@ export class LastmodReader {
 
   /** A day, or a time with its zone. Null where the text is no date. */
   read(written: string, row: number): string | null {
-    const date = readDate(written, this.#order);
+    // Seconds or milliseconds since 1970, from 2001 on.
+    const isEpoch = /^1\d{9}(?:\d{3})?$/.test(written);
+    const date = readDate(isEpoch ? new Date(Number(written.padEnd(13, "0"))).toISOString() : written, this.#order);
     if (date === "ambiguous") {
       throw new CanicrawlError(
         "invalid-input",

@@ -4,6 +4,7 @@ import { detached, figure, quote } from "../../core/text.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
 import { strictPath } from "../../sitemap/writer.ts";
 import type { Row } from "../../url-list/row.ts";
+import { writtenPath } from "../../url-list/row.ts";
 import { knownBytes, type RobotsSource } from "../robots-source.ts";
 import { SiteRules } from "../site-rules.ts";
 import { SkipLog } from "../skips.ts";
@@ -66,7 +67,7 @@ export class Selection {
     }
     if (origin !== this.origin) return this.#skip(row, `it is not on ${this.origin}`);
     const path = strictPath(row.target.path);
-    const url = origin + path;
+    const url = origin + strictPath(writtenPath(row));
     if (url.length > SITEMAP_LIMITS.locLength || url.length < SHORTEST_URL) {
       return this.#skip(
         row,

@@ -5,7 +5,7 @@ import type { CanicrawlError } from "../../core/errors.ts";
 import { type Fetcher, isFetchFailure } from "../../core/fetcher.ts";
 import { FETCH_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
 import { clip, count, figure, quote } from "../../core/text.ts";
-import { addressOf, pathOf } from "../../core/url.ts";
+import { hrefOf, pathOf } from "../../core/url.ts";
 import { download, HttpFailure } from "../download.ts";
 import { FileCheck, type Run, type Setting } from "./file-check.ts";
 
@@ -44,7 +44,7 @@ function fetchInto(check: FileCheck, { url: start, root }: Visit, { fetcher, run
 }
 
 function childrenOf(visit: Visit, check: FileCheck, met: Set<string>, notChecked: string[]): Visit[] {
-  const ancestors = [...visit.ancestors, addressOf(visit.url)];
+  const ancestors = [...visit.ancestors, hrefOf(visit.url)];
   if (check.file.kind === "sitemapindex" && visit.parent) {
     visit.parent.check.log.add(
       "nested-index",
@@ -75,12 +75,12 @@ function childrenOf(visit: Visit, check: FileCheck, met: Set<string>, notChecked
 }
 
 export async function walkSitemaps(roots: readonly URL[], walk: Walk): Promise<Walked> {
-  const walked: Walked = { checks: [], notChecked: roots.slice(SITEMAP_LIMITS.files).map(addressOf), failures: [] };
+  const walked: Walked = { checks: [], notChecked: roots.slice(SITEMAP_LIMITS.files).map(hrefOf), failures: [] };
   let level = roots.slice(0, SITEMAP_LIMITS.files).map((url): Visit => ({ url, root: url, ancestors: [] }));
-  const met = new Set(level.map(({ url }) => addressOf(url)));
+  const met = new Set(level.map(({ url }) => hrefOf(url)));
 
   const visitOne = async (visit: Visit): Promise<[Visit, FileCheck]> => {
-    const check = new FileCheck(addressOf(visit.url), walk.run);
+    const check = new FileCheck(hrefOf(visit.url), walk.run);
     if (walk.run.urls > walk.run.maxUrls) check.skip("Not checked: the limit of URLs was reached before this file.");
     else {
       await fetchInto(check, visit, walk).catch((error) => {

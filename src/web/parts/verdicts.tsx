@@ -50,7 +50,7 @@ export function Verdicts({ rules, path, chosen, onChoose, notes }: Props): VNode
         />
         <Checkbox label="Show all known crawlers" value={showAll} onChange={setShowAll} />
       </div>
-      <Report blocks={bullets(nearMisses([chosen]))} />
+      <Report blocks={bullets(nearMisses(/^[\w .-]+$/.test(chosen.name) ? [chosen.name] : []))} />
       <p class="muted small">{notes.join(" ")}</p>
     </Card>
   );
