@@ -113,7 +113,7 @@ export const crawlers: readonly Crawler[] = [
   ...run(
     "OpenAI",
     { docs: "https://developers.openai.com/api/docs/bots", main: true },
-    ["GPTBot", "ai-training", { note: "A block leaves the site in ChatGPT search." }],
+    ["GPTBot", "ai-training", { note: "A site that blocks it stays in ChatGPT search." }],
     ["OAI-SearchBot", "ai-search", { note: "ChatGPT can still show a bare link to a site that blocks it." }],
     ["ChatGPT-User", "ai-user", { obeys: "partly" }],
     [

@@ -26,9 +26,14 @@ export function crawlersOfKind(who: string, inFile: readonly Crawler[] = []): Cr
   return PURPOSE_ORDER.includes(word) ? crawlers.filter(({ purpose }) => purpose === word) : null;
 }
 
-/** People write `GPTBot,CCBot`. A User-Agent string has commas of its own. */
+/** People write `GPTBot,CCBot` and `GPTBot CCBot`. A User-Agent string has commas and spaces of its own. */
 export function splitWho(whos: readonly string[]): string[] {
-  const split = whos.flatMap((who) => (/[/(;]/.test(who) ? [who] : who.split(","))).map((who) => who.trim());
+  const split = whos
+    .flatMap((who) => (/[/(;]/.test(who) ? [who] : who.split(",")))
+    .flatMap((who) => {
+      const words = who.trim().split(/\s+/);
+      return words.every((word) => knownCrawler(word) ?? crawlersOfKind(word)) ? words : [who.trim()];
+    });
   if (split.includes("")) throw new CanicrawlError("invalid-input", "A crawler's name is empty.");
   return split;
 }

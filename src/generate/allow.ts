@@ -91,12 +91,17 @@ function writeOwnRules(draft: Draft, crawlers: readonly Crawler[], rules: readon
   return edited;
 }
 
+/** Not where a line such as Crawl-delay would be left behind. */
+function canSimplyLeave(draft: Draft, crawler: Crawler): boolean {
+  return crawler !== ANY_OTHER && draft.ownGroups(crawler).every(({ extensions }) => extensions.length === 0);
+}
+
 function allowAlike(draft: Draft, crawlers: readonly Crawler[], rules: readonly Line[]): Draft {
   const pending = crawlers.filter((crawler) => !isHeldTo(draft, crawler, rules));
   if (pending.length === 0) return draft;
   // The smallest edit, where it is enough: with no group of their own they follow the general rules, now and later.
   const groups = unique(pending.flatMap((crawler) => draft.ownGroups(crawler)));
-  if (!pending.includes(ANY_OTHER) && groups.every(({ extensions }) => extensions.length === 0)) {
+  if (pending.every((crawler) => canSimplyLeave(draft, crawler))) {
     const without = draft.edited(groups.flatMap((group) => leave(draft, group, pending)));
     if (pending.every((crawler) => isHeldTo(without, crawler, rules))) return without;
   }
@@ -109,7 +114,8 @@ export function allowCrawlers(draft: Draft, original: Baseline, crawlers: readon
   const fallbackDepth = ({ tokens }: Crawler): number => tokens.length;
   const batches = groupBy(
     crawlers.toSorted((a, b) => fallbackDepth(a) - fallbackDepth(b)),
-    (crawler) => `${fallbackDepth(crawler)} ${rulesOnceAllowed(original, crawler).map(({ number }) => number)}`,
+    (crawler) =>
+      `${fallbackDepth(crawler)} ${crawler.followsStar} ${canSimplyLeave(draft, crawler)} ${rulesOnceAllowed(original, crawler).map(({ number }) => number)}`,
   );
   let edited = draft;
   for (const batch of batches.values()) edited = allowAlike(edited, batch, rulesOnceAllowed(original, batch[0]));

@@ -1,3 +1,4 @@
+import { unique } from "../core/collections.ts";
 import { capitalise, clip, count, figure, list } from "../core/text.ts";
 import type { Hop, PageReason, PageResult } from "../jobs/page/result.ts";
 import { isSkip, type Skip } from "../jobs/skips.ts";
@@ -16,7 +17,7 @@ import {
   table,
 } from "./blocks.ts";
 import type { CsvFormat } from "./csv.ts";
-import { findingBlocks, tallyText } from "./findings.ts";
+import { findingBlocks } from "./findings.ts";
 import { blockerText, deciderText } from "./verdict.ts";
 
 const REASONS: Record<PageReason, [Tone, string]> = {
@@ -103,7 +104,7 @@ export function pageTable(results: readonly PageResult[], total = results.length
   const toRow = (result: PageResult): Cell[] => [
     code(clip(result.url, 80)),
     marked(...pageOutcome(result)),
-    tallyText(result.findings),
+    list(unique(result.findings.map(({ id }) => id)), 3),
   ];
   return table(["URL", "Verdict", "Findings"], results, toRow, { most: SHOWN_PAGES, total });
 }

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../core/errors.ts";
 import { capitalise } from "../core/text.ts";
+import { storeDraft, storedDraft } from "./draft-store.ts";
 import { Problem } from "./parts/status.tsx";
 import { EXAMPLE_BEFORE, EXAMPLE_FILE, EXAMPLE_URL, localFile } from "./rules-file.ts";
 import { fromFragment } from "./share.ts";
@@ -25,6 +26,8 @@ const VIEWS: Record<ViewName, [question: string, view: (props: ViewProps) => VNo
 
 const VIEW_NAMES = Object.keys(VIEWS) as ViewName[];
 
+const draftAtStart = storedDraft();
+
 function viewInAddress(): ViewName {
   return VIEW_NAMES.find((name) => location.hash === `#${name}`) ?? "test";
 }
@@ -37,7 +40,13 @@ export function App(): VNode {
     crawler: "Googlebot",
     rules: EXAMPLE_FILE,
     before: EXAMPLE_BEFORE,
+    ...draftAtStart,
   });
+  useEffect(() => {
+    const store = (): void => storeDraft(workspace);
+    addEventListener("pagehide", store);
+    return () => removeEventListener("pagehide", store);
+  }, [workspace]);
   const update = (changes: Partial<Workspace>): void => setWorkspace((current) => updated(current, changes));
 
   useEffect(() => {

@@ -1,17 +1,26 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../core/errors.ts";
 import type { Call } from "./api.ts";
 
 const kept = new Map<string, unknown>();
+const watchers = new Map<string, () => void>();
 
-/** State that is still there when the user comes back from another view. */
+/** State that is still there, and can still be set, while the user is in another view. */
 export function useKept<T>(key: string, initial: T): [T, (value: T) => void] {
-  const [value, setValue] = useState(() => (kept.has(key) ? (kept.get(key) as T) : initial));
+  const [, redraw] = useState({});
+  useLayoutEffect(() => {
+    const watcher = (): void => redraw({});
+    watchers.set(key, watcher);
+    return () => {
+      if (watchers.get(key) === watcher) watchers.delete(key);
+    };
+  }, [key]);
+  if (!kept.has(key)) kept.set(key, initial);
   const keep = (next: T): void => {
     kept.set(key, next);
-    setValue(() => next);
+    watchers.get(key)?.();
   };
-  return [value, keep];
+  return [kept.get(key) as T, keep];
 }
 
 export interface Job {
@@ -23,11 +32,10 @@ export interface Job {
   cancel(): void;
 }
 
-/** Work that the user starts and can cancel. Leaving the view cancels it too. */
-export function useJob(): Job {
-  const [state, setState] = useState<Pick<Job, "progress" | "error">>({ progress: null, error: null });
-  const running = useRef<AbortController | null>(null);
-  useEffect(() => () => running.current?.abort(), []);
+/** Work that the user starts and can cancel. It goes on while they are in another view. */
+export function useJob(key: string): Job {
+  const [state, setState] = useKept<Pick<Job, "progress" | "error">>(`job ${key}`, { progress: null, error: null });
+  const [running] = useKept<{ current?: AbortController }>(`running ${key}`, {});
   return {
     ...state,
     async start(work, done) {

@@ -1,9 +1,10 @@
 // A robots.txt in the page: what was loaded, and what the editor now holds.
 
-import { localSource, type RobotsSource } from "../jobs/robots-source.ts";
+import { ROBOTS_LIMITS } from "../core/limits.ts";
+import { isKnown, localSource, type RobotsSource } from "../jobs/robots-source.ts";
 
 export interface RulesFile {
-  kind: "example" | "live" | "file" | "shared" | "generated";
+  kind: "example" | "live" | "file" | "shared" | "generated" | "restored";
   loaded: RobotsSource;
   /** Always judged as bytes, so that the page and the command agree. */
   bytes: Uint8Array;
@@ -26,7 +27,17 @@ export function isEdited({ bytes, loaded }: RulesFile): boolean {
 
 /** Whether it exists nowhere else, and so is lost if replaced. */
 export function isUnsaved(file: RulesFile): boolean {
-  return isEdited(file) || file.kind === "generated";
+  return isEdited(file) || file.kind === "generated" || file.kind === "restored";
+}
+
+/** Only the part that Google reads was loaded, so nothing made from it may be published. */
+export function isCut({ loaded }: RulesFile): boolean {
+  return loaded.bytes.length > ROBOTS_LIMITS.bytes;
+}
+
+/** False after a fetch that told nothing about the file, until something is typed. */
+export function hasContent(file: RulesFile): boolean {
+  return isKnown(file.loaded) || isEdited(file);
 }
 
 /** A path means that path on the site whose file was fetched. */

@@ -35,6 +35,7 @@ test.each([
     block,
     `User-agent: b\nAllow: /a\n\n${BLOCK}`,
   ],
+  ["block: two names with a space between", "", { block: ["CCBot GPTBot"] }, `User-agent: CCBot\n${BLOCK}`],
   ["block: already shut out", star("Disallow: /"), block, star("Disallow: /")],
   [
     "allow: its group goes, so the general rules hold",

@@ -85,6 +85,10 @@ test.each([
   expect(serious(source)).toEqual(wanted);
 });
 
+test("a closed site's fix is withheld where the block is also another crawler's", () => {
+  expect(lintRobots("User-agent: Bingbot\nUser-agent: GPTBot\nDisallow: /")[0]).not.toHaveProperty("diff");
+});
+
 test("repeats fold into one finding", () => {
   expect(lintRobots(star("Noindex: /a", "Noindex: /b", "Noindex: /c"))).toMatchObject([
     { id: "unsupported-directive", line: 2, lines: [2, 3, 4] },

@@ -47,6 +47,31 @@ browserTest("rules that a fetch replaced can be brought back, and Enter on a pat
   expect(calls.length).toBe(1);
 });
 
+browserTest("a draft outlives a reload, and a dropped file replaces it", async () => {
+  const { page } = await open();
+  await setRules(page, star("Disallow: /shop"));
+  await page.reload();
+  await sees(page, /Blocked for Googlebot \(line 2\)[\s\S]*before the reload/);
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(["# empty"], "new.txt"));
+    return transfer;
+  });
+  await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
+  await sees(page, /were replaced[\s\S]*Allowed for Googlebot[\s\S]*new.txt/);
+});
+
+browserTest.each([
+  [{ status: 503 }, /Blocked for Googlebot[\s\S]*temporary failure/, 0],
+  ["<!doctype html>", /This is HTML[\s\S]*URL as tested/, 2],
+  [star("#".repeat(600_000)), /do not publish this text/, 1],
+])("a file that is not what it seems says so, and is not handed on whole (%#)", async (route, words, buttons) => {
+  const { page } = await open();
+  await enter(page, URL_FIELD, (await site({ "/robots.txt": route })).origin);
+  await sees(page, words);
+  expect(await page.getByRole("button", { name: /Download|share link/ }).count()).toBe(buttons);
+});
+
 browserTest("a failure to fetch is told in plain words", async () => {
   const { page } = await open();
   await enter(page, URL_FIELD, await deadOrigin());

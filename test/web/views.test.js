@@ -40,6 +40,31 @@ browserTest("Generate edits the live file, and hands it to Test", async () => {
   await sees(page, /ClaudeBot\s+✗ Blocked[\s\S]*Generated, not yet live/);
 });
 
+browserTest("Generate starts from a file that is fetched after a choice was made", async () => {
+  const [{ page }, target] = [await open(), await site(shop())];
+  await goTo(page, "Generate");
+  await page.getByRole("radiogroup", { name: "AI training" }).getByLabel("Block").check();
+  await goTo(page, "Test");
+  await enter(page, "URL to test", target.origin);
+  await sees(page, /Live file/);
+  await goTo(page, "Generate");
+  await sees(page, /Disallow: \/cart\/[\s\S]*Shut out/);
+});
+
+browserTest("a job goes on in another view, and its result goes when the question changes", async () => {
+  const held = [];
+  const { page, target } = await openOn({ ...shop(), "/slow": (_, response) => held.push(response) }, "/slow");
+  await goTo(page, "Page");
+  await press(page, "Check page");
+  await expect.poll(() => held.length).toBe(1);
+  await goTo(page, "Test");
+  held[0].end(html().body);
+  await goTo(page, "Page");
+  await sees(page, /Can be indexed/);
+  await page.getByLabel("URL to check").fill(`${target.origin}/pricing`);
+  await sees(page, /Follows the redirects/);
+});
+
 browserTest("Page draws the chain, and checks pasted HTML with no request", async () => {
   const { page, calls } = await openOn(shop(), "/old-pricing");
   await goTo(page, "Page");

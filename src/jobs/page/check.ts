@@ -58,6 +58,12 @@ async function judgePage(
     [...basicFindings(page)],
   ].flat();
 
+  if (context.crawler.controlOnly) {
+    const message = `${context.crawler.name} fetches and indexes nothing: it only controls how content is used.`;
+    findings.push(
+      finding("control-only-crawler", "warning", null, message, "Ask about a search crawler, such as Googlebot."),
+    );
+  }
   if (page.status !== 200)
     findings.push(uncertainty("unusual-status", null, `The server answered ${page.status}, not 200.`, "Answer 200."));
   if (directives.noindex && elsewhere) {

@@ -12,7 +12,7 @@ function report(check: FileCheck, line: number, { url, finalUrl, reason, redirec
   check.log.add(
     reason === "canonicalised" ? "page-canonicalised" : "page-not-indexable",
     line,
-    `${clip(url)}: ${summary}`,
+    `${clip(finalUrl ?? url)}: ${summary}`,
     reason,
   );
 }

@@ -13,7 +13,7 @@ export const blocksEverything: LintRule = {
     "Googlebot or Bingbot can fetch no URL at all, however the rules spell it. This is often a staging file that went live. A block on AI crawlers alone is never reported. It is a warning where only files such as /ads.txt are left open.",
   bad: "User-agent: *\nDisallow: /\n",
   good: "User-agent: GPTBot\nDisallow: /\n",
-  *check({ robots, prover }) {
+  *check({ robots, file, prover }) {
     const closed = ["Googlebot", "Bingbot"].flatMap((name) => {
       const set = prover.ruleSet(robots, findCrawler(name));
       const files = housekeepingOnly(prover, set)?.filter(({ prefix }) => prefix !== ROBOTS_PATH);
@@ -30,7 +30,10 @@ export const blocksEverything: LintRule = {
         message: `${shown(line)} closes the whole site to ${names}${files.length > 0 ? `, but for ${list(files, 3)}` : ""}. Its pages will drop out of search, or show with no description.`,
         fix: 'If the site should be found, change it to "Disallow:", or list only the paths to block.',
         example: "/",
-        edits: [{ action: "replace", line: line.number, text: "Disallow:" }],
+        // In a shared group the block may well be meant for the others.
+        edits: file.groups.some(({ agents, rules }) => agents.length > 1 && rules.includes(line))
+          ? undefined
+          : [{ action: "replace", line: line.number, text: "Disallow:" }],
       };
     }
   },

@@ -21,7 +21,7 @@ function diagnose(file: RobotsFile, line: Line): Omit<Issue, "line"> | null {
     return { cause: "nobody", message, fix: 'For all crawlers, write "User-agent: *".', edits: rewrite(line, "*") };
   }
   if (!/[\s,;("']/.test(value)) return null;
-  const words = value.replace(/https?:\/\/[^\s;)]*/g, "").match(/[\w.-]+/g) ?? [];
+  const words = value.replace(/https?:\/\/[^\s;)]*|\blike [^;)]*/g, "").match(/[\w.-]+/g) ?? [];
   const [first, ...others] = words
     .flatMap((word) => knownCrawler(word)?.name ?? [])
     .filter((name) => !file.byToken.has(name.toLowerCase()));

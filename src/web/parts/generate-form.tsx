@@ -7,8 +7,11 @@ import { Card, SelectField, TextField } from "./fields.tsx";
 
 type Choice = "keep" | "allow" | "block";
 
+export type Start = "current" | TemplateName;
+
 export interface GenerateForm {
-  start: "current" | TemplateName;
+  /** Null until the user chooses. */
+  start: Start | null;
   purposes: Partial<Record<Purpose, Choice>>;
   block: string;
   allow: string;
@@ -19,7 +22,7 @@ export interface GenerateForm {
 }
 
 export const EMPTY_FORM: GenerateForm = {
-  start: "current",
+  start: null,
   purposes: {},
   block: "",
   allow: "",
@@ -29,8 +32,7 @@ export const EMPTY_FORM: GenerateForm = {
   sitemaps: "",
 };
 
-const STARTS = [
-  ["current", "The current rules, with the smallest edit"],
+const TEMPLATE_CHOICES = [
   ["allow-all", "Template: allow everything"],
   ["wordpress", "Template: WordPress"],
   ["shop", "Template: shop"],
@@ -102,7 +104,15 @@ function PurposeChoice({
   );
 }
 
-export function GenerateFields({ form, onChange }: { form: GenerateForm; onChange(form: GenerateForm): void }): VNode {
+interface Props {
+  form: GenerateForm;
+  start: Start;
+  /** Where the current rules came from. */
+  currentName: string;
+  onChange(form: GenerateForm): void;
+}
+
+export function GenerateFields({ form, start, currentName, onChange }: Props): VNode {
   const field = (
     key: Exclude<keyof GenerateForm, "start" | "purposes">,
     label: string,
@@ -121,9 +131,9 @@ export function GenerateFields({ form, onChange }: { form: GenerateForm; onChang
     <Card title="What you want">
       <SelectField
         label="Start from"
-        value={form.start}
-        options={STARTS}
-        onChange={(start) => onChange({ ...form, start })}
+        value={start}
+        options={[["current", `The smallest edit to ${currentName}`], ...TEMPLATE_CHOICES]}
+        onChange={(chosen) => onChange({ ...form, start: chosen })}
       />
       {ASKED.map(([purpose, hint]) => (
         <PurposeChoice

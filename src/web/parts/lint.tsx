@@ -20,7 +20,7 @@ export interface Lint {
   findings: LintFinding[] | undefined;
   error: string | undefined;
   markers: Marker[] | undefined;
-  /** Undefined where it has no fix, or the text has changed since it was found. */
+  /** Undefined where it has no fix. */
   fixFor(finding: LintFinding): (() => void) | undefined;
   /** What the last fix changed. */
   effect: Block[] | undefined;
@@ -60,6 +60,14 @@ export function useLint(file: RulesFile, onChange: (file: RulesFile) => void): L
   };
 }
 
+/** The button goes with its finding, so the keyboard moves to the card. */
+function applyFrom(button: HTMLElement, fix: () => void): void {
+  const card = button.closest("section");
+  card?.setAttribute("tabindex", "-1");
+  card?.focus({ preventScroll: true });
+  fix();
+}
+
 export function LintCard({ lint: { findings, error, fixFor, effect } }: { lint: Lint }): VNode {
   return (
     <Card
@@ -79,7 +87,11 @@ export function LintCard({ lint: { findings, error, fixFor, effect } }: { lint: 
           <div class="fixable" key={`${finding.id} ${finding.line}`}>
             <Report blocks={lintFindingBlocks([finding])} />
             {fix && (
-              <button type="button" onClick={fix} aria-label={`Apply fix to line ${finding.line}`}>
+              <button
+                type="button"
+                onClick={({ currentTarget }) => applyFrom(currentTarget, fix)}
+                aria-label={`Apply fix to line ${finding.line}`}
+              >
                 Apply fix
               </button>
             )}

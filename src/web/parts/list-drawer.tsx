@@ -70,7 +70,7 @@ function ListJudge({ crawler, rules, before }: Props): VNode {
   const [given, setGiven] = useKept<Given>("list", "");
   const [column, setColumn] = useKept("list column", "");
   const [summary, setSummary] = useState<Block[] | null>(null);
-  const job = useJob();
+  const job = useJob("list");
   useEffect(() => {
     const timer = setTimeout(() => {
       if (given === "") {

@@ -13,19 +13,21 @@ export interface Outcome {
   download?: { label: string; name: string; content: BlobPart } | null;
 }
 
-/** A job whose last outcome is kept until it is started again. */
-export function useOutcome(key: string): {
+export interface OutcomeJob {
   job: Job;
   outcome: Outcome | null;
   start(work: (call: Call) => Promise<Outcome>): void;
-} {
-  const job = useJob();
-  const [outcome, setOutcome] = useKept<Outcome | null>(key, null);
+}
+
+/** A job and its last outcome, which shows only while the `inputs` are those that it answered. */
+export function useOutcome(key: string, inputs: readonly unknown[]): OutcomeJob {
+  const job = useJob(key);
+  const [last, setLast] = useKept<{ outcome: Outcome; inputs: readonly unknown[] } | null>(key, null);
   const start = (work: (call: Call) => Promise<Outcome>): void => {
-    setOutcome(null);
-    job.start(work, setOutcome);
+    setLast(null);
+    job.start(work, (outcome) => setLast({ outcome, inputs }));
   };
-  return { job, outcome, start };
+  return { job, outcome: last?.inputs.every((input, at) => input === inputs[at]) ? last.outcome : null, start };
 }
 
 function OutcomeView({ outcome }: { outcome: Outcome | null }): VNode | null {

@@ -1,12 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { ROBOTS_LIMITS } from "../../core/limits.ts";
+import { byteSize } from "../../core/text.ts";
 import { infoOf } from "../../jobs/robots-source.ts";
 import type { Tone } from "../../report/blocks.ts";
 import { sourceBlocks } from "../../report/source.ts";
 import type { Highlight } from "../editor/colouring.ts";
 import { Editor, type Marker } from "../editor/editor.tsx";
-import { isEdited, localFile, type RulesFile } from "../rules-file.ts";
+import { hasContent, isCut, isEdited, localFile, type RulesFile } from "../rules-file.ts";
 import { Card } from "./fields.tsx";
 import { Report } from "./report.tsx";
 import { download, OpenButton } from "./transfer.tsx";
@@ -29,6 +30,7 @@ function badgeFor({ kind, loaded }: RulesFile, edited: boolean): [Tone, string] 
     file: loaded.name,
     shared: "From a shared link, not a live file",
     generated: "Generated, not yet live",
+    restored: "Your draft, from before the reload",
   };
   return edited ? ["warn", "Edited draft, not a live file"] : ["muted", names[kind]];
 }
@@ -48,21 +50,36 @@ export function RulesCard({ title, file, onChange, highlight, markers, actions, 
       localFile("file", opened.name, new Uint8Array(await opened.slice(0, ROBOTS_LIMITS.bytes + 1).arrayBuffer())),
     );
   };
-  const isWhole = file.loaded.bytes.length <= ROBOTS_LIMITS.bytes;
+  // The editor would insert a dropped file into the text.
+  const drop = (event: DragEvent): void => {
+    const dropped = event.dataTransfer?.files[0];
+    if (!dropped) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void open(dropped);
+  };
   return (
     <Card title={title} aside={<span class={`badge is-${tone}`}>{badge}</span>}>
       {children}
 
-      <Editor
-        label={title}
-        bytes={file.bytes}
-        onChange={(bytes) => onChange({ ...file, bytes })}
-        highlight={highlight}
-        markers={markers}
-      />
+      {isCut(file) && (
+        <p class="notice is-warn">
+          The file is over {byteSize(ROBOTS_LIMITS.bytes)}. Only the part that Google reads is here, so do not publish
+          this text. Once you shorten the real file, rules from the missing part will start to count.
+        </p>
+      )}
+      <div onDropCapture={drop}>
+        <Editor
+          label={title}
+          bytes={file.bytes}
+          onChange={(bytes) => onChange({ ...file, bytes })}
+          highlight={highlight}
+          markers={markers}
+        />
+      </div>
       <div class="row">
         <OpenButton label="Open file" onFile={open} />
-        {isWhole && (
+        {!isCut(file) && hasContent(file) && (
           <button type="button" onClick={() => download("robots.txt", file.bytes.slice())}>
             Download
           </button>

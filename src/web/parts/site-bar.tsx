@@ -47,7 +47,7 @@ export function FetchBar({
   file: RulesFile;
   onFetched(file: RulesFile): void;
 }): VNode {
-  const job = useJob();
+  const job = useJob(bar.label);
   const fetchRules = (): void =>
     job.start(
       (call) => fetchLiveRules(fullUrl(bar.url, file), call),

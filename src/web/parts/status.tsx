@@ -12,13 +12,18 @@ export function Problem({ message }: { message: string | null | undefined }): VN
 
 export function JobStatus({ job }: { job: Job }): VNode | null {
   if (job.progress === null) return <Problem message={job.error} />;
+  const cancel = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
+    // The button is about to go, so the keyboard returns to the one that started the job.
+    currentTarget.parentElement?.previousElementSibling?.querySelector<HTMLElement>("button.primary")?.focus();
+    job.cancel();
+  };
   return (
     <div class="notice is-muted row">
       <span class="spinner" aria-hidden="true" />
       <span class="grow" role="status">
         {job.progress}…
       </span>
-      <button type="button" onClick={job.cancel}>
+      <button type="button" onClick={cancel}>
         Cancel
       </button>
     </div>

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { toTypedTarget } from "../../core/site.ts";
 import type { Audit } from "../../jobs/audit/audit.ts";
 import { auditBlocks, auditPage } from "../../report/audit.ts";
 import { runJob } from "../api.ts";
@@ -8,7 +9,7 @@ import { fullUrl } from "../rules-file.ts";
 import type { ViewProps } from "../workspace.ts";
 
 export function AuditView({ workspace: { url, rules }, update }: ViewProps): VNode {
-  const { job, outcome, start } = useOutcome("audit");
+  const { job, outcome, start } = useOutcome("audit", [toTypedTarget(fullUrl(url, rules).trim())?.origin]);
   const run = (): void =>
     start(async (call) => {
       const audit = await runJob<Audit>("audit", { url: fullUrl(url, rules) }, call);

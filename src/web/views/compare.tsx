@@ -7,7 +7,7 @@ import { Report } from "../parts/report.tsx";
 import { LiveStatus, RulesCard } from "../parts/rules-card.tsx";
 import { FetchBar } from "../parts/site-bar.tsx";
 import { Problem } from "../parts/status.tsx";
-import { EXAMPLE_FILE, type RulesFile, sourceOf } from "../rules-file.ts";
+import { EXAMPLE_BEFORE, EXAMPLE_FILE, type RulesFile, sourceOf } from "../rules-file.ts";
 import { rulesWorker } from "../workers/clients.ts";
 import type { ViewProps } from "../workspace.ts";
 
@@ -47,7 +47,10 @@ export function CompareView({ workspace: { url, crawler, rules, before }, update
         </RulesCard>
       </div>
       <Card>
-        <div aria-live="polite" aria-busy={input !== sides}>
+        <div class="stack" aria-live="polite" aria-busy={input !== sides}>
+          {before === EXAMPLE_BEFORE && rules !== EXAMPLE_FILE && (
+            <p class="notice is-warn">"Before" is still the example. Fetch your site there, or paste the old file.</p>
+          )}
           <Problem message={error} />
           <Report blocks={value} />
         </div>

@@ -5,26 +5,25 @@ import { toByteString, toText } from "../../robots/bytes.ts";
 import { Editor } from "../editor/editor.tsx";
 import { useComputed, useKept } from "../hooks.ts";
 import { Card } from "../parts/fields.tsx";
-import { EMPTY_FORM, GenerateFields, type GenerateForm, toOptions } from "../parts/generate-form.tsx";
+import { EMPTY_FORM, GenerateFields, toOptions } from "../parts/generate-form.tsx";
 import { Report } from "../parts/report.tsx";
 import { FetchBar } from "../parts/site-bar.tsx";
 import { Problem } from "../parts/status.tsx";
 import { CopyButton, download } from "../parts/transfer.tsx";
-import { EXAMPLE_FILE, localFile, type RulesFile, sourceOf } from "../rules-file.ts";
+import { EXAMPLE_FILE, isCut, isEdited, localFile, type RulesFile, sourceOf } from "../rules-file.ts";
 import { rulesWorker } from "../workers/clients.ts";
 import type { ViewProps } from "../workspace.ts";
 
 export function GenerateView({ workspace: { url, rules }, update, open }: ViewProps): VNode {
-  const [edited, setForm] = useKept<GenerateForm | null>("generate", null);
+  const [form, setForm] = useKept("generate", EMPTY_FORM);
   // Nobody means to publish the example, so a newcomer starts from a template.
-  const form = useMemo(
-    (): GenerateForm => edited ?? { ...EMPTY_FORM, start: rules === EXAMPLE_FILE ? "allow-all" : "current" },
-    [edited, rules],
-  );
-  const request = useMemo(
-    () => ({ start: form.start === "current" ? sourceOf(rules) : TEMPLATES[form.start], options: toOptions(form) }),
-    [form, rules],
-  );
+  const start = form.start ?? (rules === EXAMPLE_FILE ? "allow-all" : "current");
+  const currentName = isEdited(rules) ? "your draft" : rules.loaded.name;
+  const request = useMemo(() => {
+    // A file that was cut is refused, however much of it has been deleted since.
+    const current = isCut(rules) ? rules.loaded : sourceOf(rules);
+    return { start: start === "current" ? current : TEMPLATES[start], options: toOptions(form) };
+  }, [form, start, rules]);
   const { value, error, input } = useComputed(request, (each) => rulesWorker.run("generate", each));
   const fetched = (live: RulesFile): void => {
     update({ rules: live, before: live });
@@ -32,6 +31,8 @@ export function GenerateView({ workspace: { url, rules }, update, open }: ViewPr
   };
   const test = (bytes: Uint8Array): void => {
     update({ rules: localFile("generated", "the generated rules", bytes) });
+    // The choices are now in the rules themselves.
+    setForm(EMPTY_FORM);
     open("test");
   };
 
@@ -45,7 +46,7 @@ export function GenerateView({ workspace: { url, rules }, update, open }: ViewPr
         onFetched={fetched}
       />
       <div class="columns even">
-        <GenerateFields form={form} onChange={setForm} />
+        <GenerateFields form={form} start={start} currentName={currentName} onChange={setForm} />
         <Card title="Your robots.txt">
           <Problem message={error} />
           {value && (

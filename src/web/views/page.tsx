@@ -19,7 +19,7 @@ function PastedHtml({ workspace, crawler }: { workspace: Workspace; crawler: str
     workspace.url === EXAMPLE_URL || workspace.url.startsWith("/") ? "" : workspace.url,
   );
   const [useRules, robots] = useCarriedRules(workspace.rules, "Apply the current rules");
-  const { job, outcome, start } = useOutcome("html outcome");
+  const { job, outcome, start } = useOutcome("html outcome", [given, url, crawler, robots?.bytes]);
   const check = (): void =>
     start(async (call) => ({ blocks: await runOnFile("html", { file: toFile(given), robots, url, crawler }, call) }));
   return (
@@ -35,7 +35,7 @@ function PastedHtml({ workspace, crawler }: { workspace: Workspace; crawler: str
 export function PageView({ workspace, update }: ViewProps): VNode {
   const { url } = workspace;
   const crawler = workspace.crawler.trim() || "Googlebot";
-  const { job, outcome, start } = useOutcome("page");
+  const { job, outcome, start } = useOutcome("page", [url, crawler]);
   const check = (): void =>
     start(async (call) => ({
       blocks: pageBlocks(await runJob<PageResult>("page", { url: fullUrl(url, workspace.rules), crawler }, call)),

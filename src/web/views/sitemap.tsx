@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import type { DateOrder } from "../../core/dates.ts";
 import { SERVER_LIMITS } from "../../core/limits.ts";
-import { typedUrl } from "../../core/site.ts";
+import { toTypedTarget } from "../../core/site.ts";
 import type { SitemapReport } from "../../jobs/sitemap/result.ts";
 import { toCsv } from "../../report/csv.ts";
 import { BLOCKED_CSV, sitemapBlocks } from "../../report/sitemap.ts";
 import { runJob } from "../api.ts";
 import { useKept } from "../hooks.ts";
-import { Checkbox, Drawer, SelectField, TextField } from "../parts/fields.tsx";
+import { Checkbox, CRAWLER_NAMES, Drawer, SelectField, TextField } from "../parts/fields.tsx";
 import { type Outcome, OutcomeCard, RunRow, useOutcome } from "../parts/outcome.tsx";
 import { SiteBar } from "../parts/site-bar.tsx";
 import { type Given, PasteOrDrop, toFile } from "../parts/transfer.tsx";
@@ -27,13 +27,13 @@ function blockedDownload(content: BlobPart | null): Outcome["download"] {
   return content === null ? null : { label: "Export blocked URLs", name: "blocked.csv", content };
 }
 
-function FileCheck({ rules }: { rules: RulesFile }): VNode {
+function FileCheck({ rules, crawler }: { rules: RulesFile; crawler: string }): VNode {
   const [given, setGiven] = useKept<Given>("sitemap file", "");
   const [useRules, robots] = useCarriedRules(rules, "Hold it against the current rules");
-  const { job, outcome, start } = useOutcome("sitemap file outcome");
+  const { job, outcome, start } = useOutcome("sitemap file outcome", [given, crawler, robots?.bytes]);
   const check = (): void =>
     start(async (call) => {
-      const { blocks, csv } = await runOnFile("sitemap", { file: toFile(given), robots }, call);
+      const { blocks, csv } = await runOnFile("sitemap", { file: toFile(given), robots, crawler }, call);
       return { blocks, download: blockedDownload(csv) };
     });
   return (
@@ -54,7 +54,7 @@ function Builder({ rules }: { rules: RulesFile }): VNode {
   const [given, setGiven] = useKept<Given>("list", "");
   const [form, setForm] = useKept("build", { base: "", column: "", dates: "" as DateOrder | "" });
   const [useRules, robots] = useCarriedRules(rules, "Leave out what the current rules block");
-  const { job, outcome, start } = useOutcome("build outcome");
+  const { job, outcome, start } = useOutcome("build outcome", [given, form, robots?.bytes]);
   const build = (): void =>
     start(async (call) => {
       const { download, ...shown } = await runOnFile(
@@ -98,20 +98,24 @@ function Builder({ rules }: { rules: RulesFile }): VNode {
   );
 }
 
-/** Another view may have left a page's URL here. Unless it looks like a sitemap or a feed, its site is meant. */
-function siteOrSitemap(typed: string): string {
-  const url = typedUrl(typed);
-  return /map|feed|rss|atom|\.(?:xml|txt|gz)\b/i.test(url.pathname + url.search) ? url.href : url.origin;
-}
-
-export function SitemapView({ workspace: { url, rules }, update }: ViewProps): VNode {
+export function SitemapView({ workspace, update }: ViewProps): VNode {
+  const { rules } = workspace;
+  const crawler = workspace.crawler.trim() || "Googlebot";
+  const [typedHere, setTypedHere] = useKept("sitemap url", "");
+  // A URL from another view is a page's, so its site is what is meant here.
+  const url =
+    workspace.url === typedHere ? typedHere : (toTypedTarget(fullUrl(workspace.url, rules).trim())?.origin ?? "");
+  const type = (typed: string): void => {
+    setTypedHere(typed);
+    update({ url: typed });
+  };
   const [withPages, setWithPages] = useKept("sitemap pages", false);
-  const { job, outcome, start } = useOutcome("sitemap");
+  const { job, outcome, start } = useOutcome("sitemap", [url, crawler, withPages]);
   const check = (): void =>
     start(async (call) => {
       const report = await runJob<SitemapReport>(
         "sitemap",
-        { url: siteOrSitemap(fullUrl(url, rules)), pages: withPages ? SERVER_LIMITS.pagesPerJob : 0 },
+        { url: fullUrl(url, rules), crawler, pages: withPages ? SERVER_LIMITS.pagesPerJob : 0 },
         call,
       );
       return {
@@ -124,11 +128,17 @@ export function SitemapView({ workspace: { url, rules }, update }: ViewProps): V
       <SiteBar
         label="Site, or a sitemap's URL"
         url={url}
-        onUrl={(typed) => update({ url: typed })}
+        onUrl={type}
         action="Check sitemap"
         job={job}
         onSubmit={check}
       >
+        <TextField
+          label="Crawler"
+          value={workspace.crawler}
+          onChange={(who) => update({ crawler: who })}
+          suggestions={CRAWLER_NAMES}
+        />
         <Checkbox label={`Also check ${SERVER_LIMITS.pagesPerJob} pages`} value={withPages} onChange={setWithPages} />
       </SiteBar>
       <OutcomeCard
@@ -136,7 +146,7 @@ export function SitemapView({ workspace: { url, rules }, update }: ViewProps): V
         hint="Finds the site's sitemaps, reports the errors that Search Console would, and lists every URL in them that robots.txt blocks."
       />
       <Drawer title="Check a sitemap file">
-        <FileCheck rules={rules} />
+        <FileCheck rules={rules} crawler={crawler} />
       </Drawer>
       <Drawer title="Build a sitemap from a list">
         <Builder rules={rules} />

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import { typedTarget } from "../../core/site.ts";
-import { printable } from "../../core/text.ts";
+import { clip, printable } from "../../core/text.ts";
 import { spell, type Target } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { findCrawler } from "../../crawlers/find.ts";
@@ -20,6 +20,7 @@ import {
   verdictSentence,
 } from "../../report/verdict.ts";
 import { whyBlocks } from "../../report/why.ts";
+import { foreignFormat } from "../../robots/foreign.ts";
 import type { Highlight } from "../editor/colouring.ts";
 import { Card } from "../parts/fields.tsx";
 import { LintCard, useLint } from "../parts/lint.tsx";
@@ -29,7 +30,7 @@ import { LiveStatus, RulesCard } from "../parts/rules-card.tsx";
 import { ShareLink } from "../parts/share-link.tsx";
 import { FetchBar } from "../parts/site-bar.tsx";
 import { Verdicts } from "../parts/verdicts.tsx";
-import { isEdited, type RulesFile, sourceOf } from "../rules-file.ts";
+import { hasContent, isEdited, type RulesFile, sourceOf } from "../rules-file.ts";
 import type { ViewProps } from "../workspace.ts";
 
 interface Answer {
@@ -39,7 +40,18 @@ interface Answer {
   highlight?: Highlight;
 }
 
-function answerFor(rules: SiteRules, url: string, crawler: Crawler): Answer {
+/** What would make a plain verdict misleading. */
+function cautions({ robots }: SiteRules, { kind, loaded }: RulesFile, origin: string | null): Block[] {
+  const format = foreignFormat(robots.file);
+  const isBorrowed = kind === "live" && origin !== null && origin !== loaded.origin;
+  return [
+    format &&
+      `This is ${format}, not a plain robots.txt. Google takes from it only what looks like rules, which is usually nothing.`,
+    isBorrowed && `These are your edited rules from ${loaded.origin}, not the robots.txt of ${origin}.`,
+  ].flatMap((text) => (text ? [headline("warn", text)] : []));
+}
+
+function answerFor(rules: SiteRules, file: RulesFile, url: string, crawler: Crawler): Answer {
   let target: Target;
   try {
     target = typedTarget(url.trim() || "/");
@@ -61,7 +73,11 @@ function answerFor(rules: SiteRules, url: string, crawler: Crawler): Answer {
     highlight: { line: verdict.line, allowed: verdict.allowed, groupLines: explanation.groupLines },
     blocks: [
       headline(verdictOf(verdict, crawler).tone, verdictSentence(verdict, crawler, "")),
-      facts([["URL as tested", code(spell({ origin: origin ?? covered, path }))]]),
+      ...cautions(rules, file, origin),
+      facts([
+        ["URL as tested", code(spell({ origin: origin ?? covered, path }))],
+        ["Rule", verdict.rule && code(clip(verdict.rule))],
+      ]),
 
       ...bullets(subfolderNote(path)),
     ],
@@ -73,7 +89,12 @@ export function TestView({ workspace, update, open }: ViewProps): VNode {
   const setFile = (rules: RulesFile): void => update({ rules });
   const rules = useMemo(() => new SiteRules(sourceOf(file)), [file]);
   const crawler = useMemo(() => findCrawler(workspace.crawler), [workspace.crawler]);
-  const { blocks, why = [], path, highlight } = useMemo(() => answerFor(rules, url, crawler), [rules, url, crawler]);
+  const {
+    blocks,
+    why = [],
+    path,
+    highlight,
+  } = useMemo(() => answerFor(rules, file, url, crawler), [rules, url, crawler]);
   const ignored = useMemo(() => ignoredBlocks(rules.robots.file), [rules]);
   const lint = useLint(file, setFile);
   const notes = [
@@ -89,7 +110,7 @@ export function TestView({ workspace, update, open }: ViewProps): VNode {
           See what changes
         </button>
       )}
-      <ShareLink workspace={workspace} />
+      {hasContent(file) && <ShareLink workspace={workspace} />}
     </>
   );
 
@@ -140,7 +161,7 @@ export function TestView({ workspace, update, open }: ViewProps): VNode {
               <Report blocks={ignored} />
             </Card>
           )}
-          <LintCard lint={lint} />
+          {hasContent(file) && <LintCard lint={lint} />}
         </div>
       </div>
       <ListDrawer title="Test a list of URLs against these rules" crawler={workspace.crawler} rules={rules.source} />

@@ -7,7 +7,6 @@ import { PAGE_LIMITS } from "../../core/limits.ts";
 import { typedUrl } from "../../core/site.ts";
 import { chunksOfStream, readUpTo } from "../../core/streams.ts";
 import { findCrawler } from "../../crawlers/find.ts";
-import { GOOGLEBOT } from "../../crawlers/select.ts";
 import { checkHtml } from "../../jobs/page/html.ts";
 import type { RobotsSource } from "../../jobs/robots-source.ts";
 import { buildSitemap, ENTRY_FILE } from "../../jobs/sitemap/build.ts";
@@ -62,9 +61,12 @@ const tasks = {
     );
   },
 
-  async sitemap({ file, robots }: Input, progress: Progress): Promise<{ blocks: Block[]; csv: Blob | null }> {
+  async sitemap(
+    { file, robots, crawler }: Input & { crawler: string },
+    progress: Progress,
+  ): Promise<{ blocks: Block[]; csv: Blob | null }> {
     const report = await checkSitemapFile(file.name, chunksOfStream(file.stream()), null, {
-      crawler: GOOGLEBOT,
+      crawler: findCrawler(crawler),
       now: Date.now(),
       robots,
       progress,
