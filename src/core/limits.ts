@@ -74,7 +74,7 @@ export const LIST_LIMITS = {
 } as const;
 
 /** Past `freeBytes`, gzip data may unpack to `ratio` times its size. Real lists and sitemaps stay under 60. */
-export const GZIP_LIMITS = { freeBytes: 33_554_432, ratio: 200 } as const;
+export const GZIP_LIMITS = { freeBytes: 16_777_216, ratio: 200 } as const;
 
 export const CONFIG_BYTES = 1_048_576;
 

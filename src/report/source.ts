@@ -20,7 +20,7 @@ export function sourceBlocks(source: SourceInfo): Block[] {
   const isPlain = source.status === 404 || source.status === 410;
   return [
     facts([
-      ["Rules", sourceLine(source)],
+      ["File", sourceLine(source)],
       ["Redirects", chain],
     ]),
     ...(source.meaning ? [paragraph(source.meaning, isPlain ? undefined : "warn")] : []),

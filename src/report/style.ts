@@ -55,7 +55,7 @@ tr, .finding, .step { break-inside: avoid; }
 @media print {
   body { background: #fff; font-size: 10.5pt; print-color-adjust: exact; }
   .report { display: block; }
-  .report > * { margin-bottom: 0.6rem; }
+  main.report > * { margin-bottom: 0.6rem; }
   .scroll { overflow: visible; }
 }
 `;

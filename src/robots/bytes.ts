@@ -6,6 +6,7 @@ export type Source = string | Uint8Array;
 
 const NON_ASCII = /[\u0080-\uffff]/;
 const ARGUMENTS_PER_CALL = 8192;
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export function toByteString(source: Source): string {
   if (typeof source === "string") {
@@ -14,6 +15,8 @@ export function toByteString(source: Source): string {
   // An ArrayBuffer has no length, and would pass for an empty file that allows everything.
   if (!ArrayBuffer.isView(source))
     throw new CanicrawlError("invalid-input", "A robots.txt must be a string or a Uint8Array.");
+  const decoded = utf8.decode(source);
+  if (!NON_ASCII.test(decoded)) return decoded;
   let text = "";
   for (let at = 0; at < source.length; at += ARGUMENTS_PER_CALL) {
     text += Reflect.apply(String.fromCharCode, null, source.subarray(at, at + ARGUMENTS_PER_CALL));
@@ -26,8 +29,6 @@ export function toBytes(byteString: string): Uint8Array<ArrayBuffer> {
   for (let at = 0; at < bytes.length; at++) bytes[at] = byteString.charCodeAt(at);
   return bytes;
 }
-
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** For people to read. Verdicts never depend on it. */
 export function toText(byteString: string): string {

@@ -37,7 +37,9 @@ export class RuleSet {
     if (this.#index) return this.#index.winner(text, start, skip);
     if (++this.#scans === SCANS_BEFORE_INDEXING) this.#index = new RuleIndex(this.rules);
     let best: Rule | null = null;
+    const second = start + 1 < text.length ? text.charCodeAt(start + 1) : 0;
     for (const rule of this.rules) {
+      if (rule.second !== second && rule.second !== 0) continue;
       if (matches(rule, text, start) && beats(rule, best) && rule.line.number !== skip) best = rule;
     }
     return best;

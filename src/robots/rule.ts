@@ -16,6 +16,8 @@ export interface Rule extends Glob {
   /** As it is matched and measured: escaped, with `*` and `$`. */
   pattern: string;
   line: Line;
+  /** The code of the prefix's second character, or 0. It rules out most paths without a look at the text. */
+  second: number;
 }
 
 const NO_PIECES: readonly string[] = [];
@@ -37,7 +39,15 @@ export function toGlob(pattern: string): Glob {
 
 function toRule(line: Line, pattern: string): Rule {
   const { prefix, pieces, anchored } = toGlob(pattern);
-  return { prefix, pieces, anchored, allow: line.kind === "allow", pattern, line };
+  return {
+    prefix,
+    pieces,
+    anchored,
+    allow: line.kind === "allow",
+    pattern,
+    line,
+    second: prefix.length > 1 ? prefix.charCodeAt(1) : 0,
+  };
 }
 
 /** The rules of some lines. An Allow of a folder's index.htm is also a rule for the folder itself. */
