@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../core/errors.ts";
 import { capitalise } from "../core/text.ts";
 import { storeDraft, storedDraft } from "./draft-store.ts";
@@ -42,7 +42,8 @@ export function App(): VNode {
     before: EXAMPLE_BEFORE,
     ...draftAtStart,
   });
-  useEffect(() => {
+  // Not after the next paint, or a reload right after a key would store the text from before it.
+  useLayoutEffect(() => {
     const store = (): void => storeDraft(workspace);
     addEventListener("pagehide", store);
     return () => removeEventListener("pagehide", store);
