@@ -5,7 +5,7 @@ import { chmod, mkdir, mkdtemp, realpath, rename, rm, stat, writeFile } from "no
 import { basename, dirname, join } from "node:path";
 import { fileError } from "./files.ts";
 
-export type Save = (name: string, data: Uint8Array | string) => Promise<void>;
+type Save = (name: string, data: Uint8Array | string) => Promise<void>;
 
 /** Runs a job that saves files, and moves them into `folder`, in order, only once all of it has succeeded. */
 async function staged<T>(folder: string, job: (save: Save) => Promise<T>): Promise<T> {

@@ -12,8 +12,8 @@ import type { Crawler } from "../crawlers/crawler.ts";
 import { nearMisses, selectCrawlers } from "../crawlers/select.ts";
 import { downloadWhole } from "../jobs/download.ts";
 import { fetchRobots } from "../jobs/fetch-robots.ts";
-import { knownBytes, localSource, type RobotsSource } from "../jobs/robots-source.ts";
-import { SiteRules } from "../jobs/site-rules.ts";
+import { localSource, type RobotsSource } from "../jobs/robots-source.ts";
+import { knownRules, type SiteRules } from "../jobs/site-rules.ts";
 import type { Client, ClientOptions } from "../net/client.ts";
 import { subfolderNote } from "../report/verdict.ts";
 import { foreignFormat } from "../robots/foreign.ts";
@@ -86,7 +86,7 @@ export class Session {
   /** For jobs about a file's content. It fails unless the content is known, and says where that is not what it seems. */
   async knownRules(source: string): Promise<SiteRules> {
     const found = await this.robots(source);
-    const rules = new SiteRules({ ...found, bytes: knownBytes(found) });
+    const rules = knownRules(found);
     const format = foreignFormat(rules.robots.file);
     if (found.meaning) notice(`${found.name}: ${found.meaning}`);
     if (format) notice(`${found.name} is ${format}, not a plain robots.txt. It is taken as Google reads it.`);

@@ -11,6 +11,8 @@ export interface WrittenDate {
   zone: string | null;
 }
 
+export const DAY_MS = 86_400_000;
+
 const MONTH_LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"];
 /** RFC 822, section 5.1. */
 const ZONES = new Map(

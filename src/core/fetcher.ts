@@ -36,6 +36,11 @@ export function headerOf(reply: Pick<Reply, "headers">, name: string): string | 
   return reply.headers.get(name)?.[0];
 }
 
+/** Whether it can be sent as a header: one line of Latin text. */
+export function isHeaderValue(text: string): boolean {
+  return /^[\t -~\xa0-\xff]*$/.test(text);
+}
+
 export function isSuccess(status: number): boolean {
   return status >= 200 && status < 300;
 }

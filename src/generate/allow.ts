@@ -3,18 +3,19 @@ import type { Crawler } from "../crawlers/crawler.ts";
 import { ANY_OTHER } from "../crawlers/registry.ts";
 import { housekeepingOnly } from "../proof/access.ts";
 import { areEquivalent } from "../proof/flips.ts";
-import { GAP } from "../proof/general-paths.ts";
+import { ANY_PATH } from "../proof/general-paths.ts";
 import type { Group } from "../robots/file.ts";
 import type { Line } from "../robots/lines.ts";
 import { matches, toRules } from "../robots/rule.ts";
 import type { RuleSet } from "../robots/rule-set.ts";
 import type { LineEdit } from "../robots/splice.ts";
+import { removeLines } from "../robots/splice.ts";
 import { Draft, swapRules } from "./draft.ts";
-import { agentsOf, delayLines, isOnlyFor, removeLines } from "./membership.ts";
+import { agentsOf, delayLines, isOnlyFor } from "./membership.ts";
 
-/** A Disallow that matches every path, such as `/` or `/*`. A general path stands for all of them. */
+/** A Disallow that matches every path, such as `/` or `/*`. */
 function isSiteWide(line: Line): boolean {
-  return line.kind === "disallow" && line.value !== "" && toRules([line]).some((rule) => matches(rule, `/${GAP}`));
+  return line.kind === "disallow" && line.value !== "" && toRules([line]).some((rule) => matches(rule, ANY_PATH));
 }
 
 function linesOf(set: RuleSet): Line[] {
@@ -39,7 +40,7 @@ export function rulesOnceAllowed({ draft: original, closesGeneral }: Baseline, c
   const { prover } = original;
   const own = original.rulesFor(crawler);
   const general = original.rulesFor(ANY_OTHER);
-  if (!prover.blocks(own, `/${GAP}`)) return linesOf(own);
+  if (!prover.blocks(own, ANY_PATH)) return linesOf(own);
   const kept = own !== general || crawler === ANY_OTHER ? linesOf(own) : [];
   const inherited = housekeepingOnly(prover, general) ? [] : linesOf(general);
   const narrower = (lines: Line[]): Line[] => lines.filter((line) => !isSiteWide(line));

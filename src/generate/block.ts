@@ -5,8 +5,9 @@ import { isClosed } from "../proof/access.ts";
 import type { Group } from "../robots/file.ts";
 import type { Line } from "../robots/lines.ts";
 import type { LineEdit } from "../robots/splice.ts";
+import { removeLines } from "../robots/splice.ts";
 import { type Draft, swapRules } from "./draft.ts";
-import { agentsOf, isOnlyFor, removeLines } from "./membership.ts";
+import { agentsOf, isOnlyFor } from "./membership.ts";
 
 const BLOCK = "Disallow: /";
 

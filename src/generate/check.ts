@@ -7,6 +7,7 @@ import { findCrawler } from "../crawlers/find.ts";
 import { isClosed } from "../proof/access.ts";
 import { notProved } from "../proof/budget.ts";
 import { type Diff, diffCompiled } from "../proof/diff.ts";
+import { leadingToken } from "../robots/file.ts";
 import { groupsFor } from "../robots/robots.ts";
 import { matches, toGlob } from "../robots/rule.ts";
 import { type Baseline, isHeldTo, rulesOnceAllowed } from "./allow.ts";
@@ -34,7 +35,7 @@ export function checkPaths(before: Draft, after: Draft, { paths }: Request): voi
 
 /** A name, and the leading letters that Google also takes it for. */
 function readings(name: string): string[] {
-  return [name, /^[a-z_-]*/i.exec(name)?.[0] || name].map((each) => each.toLowerCase());
+  return [name, leadingToken(name) || name].map((each) => each.toLowerCase());
 }
 
 /** A crawler that was not asked about, and the requested token whose groups it uses or used. */

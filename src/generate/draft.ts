@@ -8,7 +8,7 @@ import { agentTokens, type Group, type RobotsFile, readByteString } from "../rob
 import type { Line } from "../robots/lines.ts";
 import { CompiledRobots } from "../robots/robots.ts";
 import type { RuleSet } from "../robots/rule-set.ts";
-import { appendLines, applyEdits, type LineEdit } from "../robots/splice.ts";
+import { appendLines, applyEdits, insertAfter, type LineEdit, removeLines } from "../robots/splice.ts";
 
 /** The token that a group for this crawler is written under. */
 export function ownToken({ tokens }: Crawler): string {
@@ -17,10 +17,6 @@ export function ownToken({ tokens }: Crawler): string {
 
 export function namesCrawler(agent: Line, crawler: Crawler): boolean {
   return agentTokens(agent).includes(ownToken(crawler).toLowerCase());
-}
-
-export function insertAfter(line: Line, texts: readonly string[]): LineEdit[] {
-  return texts.map((text) => ({ action: "insert-after", line: line.number, text }));
 }
 
 /** The line after which a new rule goes. */
@@ -34,7 +30,7 @@ export function swapRules(group: Group, dropped: readonly Line[], added: readonl
   const [place] = dropped;
   const [first, ...more] = kept;
   if (!place) return insertAfter(lastLineOf(group), kept);
-  const removals = dropped.slice(first ? 1 : 0).map(({ number }): LineEdit => ({ action: "remove", line: number }));
+  const removals = removeLines(dropped.slice(first ? 1 : 0));
   return first
     ? [{ action: "replace", line: place.number, text: first }, ...insertAfter(place, more), ...removals]
     : removals;

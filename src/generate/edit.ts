@@ -5,11 +5,13 @@ import { knownCrawler } from "../crawlers/find.ts";
 import { ANY_OTHER } from "../crawlers/registry.ts";
 import { castOf } from "../proof/cast.ts";
 import { type Source, toByteString, toBytes, toText } from "../robots/bytes.ts";
+import { leadingToken } from "../robots/file.ts";
 import { whyNotEditable } from "../robots/foreign.ts";
+import { insertAfter } from "../robots/splice.ts";
 import { allowCrawlers } from "./allow.ts";
 import { blockCrawlers } from "./block.ts";
 import { checkCrawlers, checkPaths, type Follower } from "./check.ts";
-import { Draft, insertAfter } from "./draft.ts";
+import { Draft } from "./draft.ts";
 import { addPaths } from "./paths.ts";
 import { type EditOptions, type Request, readRequest } from "./request.ts";
 
@@ -48,7 +50,7 @@ function addSitemaps(draft: Draft, sitemaps: readonly string[]): Draft {
 
 /** `Googlebot*` is a way to write Googlebot, and no crawler to be blocked or allowed apart from it. */
 function isAlias({ name }: Crawler): boolean {
-  return !knownCrawler(name) && knownCrawler(/^[a-z_-]*/i.exec(name)?.[0] ?? "") !== undefined;
+  return !knownCrawler(name) && knownCrawler(leadingToken(name)) !== undefined;
 }
 
 export function makeEdit(source: Source, options: EditOptions): Edit {

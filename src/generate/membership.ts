@@ -2,7 +2,6 @@ import type { Crawler } from "../crawlers/crawler.ts";
 import { crawlDelayOf } from "../robots/crawl-delay.ts";
 import type { Group } from "../robots/file.ts";
 import type { Line } from "../robots/lines.ts";
-import type { LineEdit } from "../robots/splice.ts";
 import { type Draft, namesCrawler, ownToken } from "./draft.ts";
 
 export function agentsOf(group: Group, crawlers: readonly Crawler[]): Line[] {
@@ -12,10 +11,6 @@ export function agentsOf(group: Group, crawlers: readonly Crawler[]): Line[] {
 /** Whether a change to the group's rules reaches these crawlers only. */
 export function isOnlyFor(group: Group, crawlers: readonly Crawler[]): boolean {
   return agentsOf(group, crawlers).length === group.agents.length;
-}
-
-export function removeLines(lines: readonly Line[]): LineEdit[] {
-  return lines.map(({ number }) => ({ action: "remove", line: number }));
 }
 
 /** The crawler's Crawl-delay as a line, to take along when it leaves a shared group. */

@@ -2,7 +2,7 @@ import { ensure, unique } from "../core/collections.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { ALL_CRAWLERS } from "../crawlers/select.ts";
 import { type Access, accessOf } from "../proof/access.ts";
-import { GAP } from "../proof/general-paths.ts";
+import { ANY_PATH } from "../proof/general-paths.ts";
 import { Prover } from "../proof/prover.ts";
 import { toText } from "../robots/bytes.ts";
 import { agentName } from "../robots/file.ts";
@@ -37,7 +37,7 @@ function prove(prover: Prover, set: RuleSet): { access: Access; lines: number[] 
   const access = accessOf(prover, set);
   if (access === "open") return { access, lines: [] };
   // Where one rule blocks nearly everything, that rule and the holes in it are the story.
-  const sweeping = prover.winner(set, `/${GAP}`);
+  const sweeping = prover.winner(set, ANY_PATH);
   const holes = access === "partial" ? set.rules.filter(({ allow }) => allow) : [];
   const rules = sweeping && blocks(sweeping) ? [sweeping, ...holes] : set.rules.filter(blocks);
   return { access, lines: unique(rules.map(({ line }) => line.number)) };

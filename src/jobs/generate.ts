@@ -9,7 +9,7 @@ import { makeEdit } from "../generate/edit.ts";
 import type { EditOptions, PathRule } from "../generate/request.ts";
 import { findVerdict, isClosed } from "../proof/access.ts";
 import type { Diff } from "../proof/diff.ts";
-import { GAP } from "../proof/general-paths.ts";
+import { ANY_PATH } from "../proof/general-paths.ts";
 import { type Source, toBytes } from "../robots/bytes.ts";
 import { toGlob } from "../robots/rule.ts";
 
@@ -45,7 +45,7 @@ function blockNotes(blocked: readonly Crawler[], after: Draft): string[] {
 
 /** Allowing a crawler does not free it from general rules that leave part of the site open. */
 function stillHeld(after: Draft, allowed: readonly Crawler[]): string[] {
-  const held = allowed.filter((crawler) => after.prover.blocks(after.rulesFor(crawler), `/${GAP}`));
+  const held = allowed.filter((crawler) => after.prover.blocks(after.rulesFor(crawler), ANY_PATH));
   const names = list(
     held.map(({ name }) => name),
     8,

@@ -58,9 +58,19 @@ export function isKnown({ state, status }: RobotsSource): boolean {
 }
 
 /** For jobs about the file's content, only a 404 or 410 is an empty file. Any other failure hides what is there. */
-export function knownBytes(source: RobotsSource): Uint8Array {
-  if (isKnown(source)) return source.bytes;
+export function assertKnown(source: RobotsSource): void {
+  if (isKnown(source)) return;
   const { name, failure, status, redirects } = source;
   const answer = status === redirects.at(-1)?.status ? "its redirects lead to no file" : `the site answered ${status}`;
   throw cannotFetch(name, failure ?? { code: "unreachable", message: `${answer}, so its rules are unknown` });
+}
+
+export function knownBytes(source: RobotsSource): Uint8Array {
+  assertKnown(source);
+  return source.bytes;
+}
+
+/** For callers to whom the guard's refusal is an error, and not a site that is unreachable. */
+export function throwIfPrivate({ name, failure }: Pick<RobotsSource, "name" | "failure">): void {
+  if (failure?.code === "private-address") throw cannotFetch(name, failure);
 }

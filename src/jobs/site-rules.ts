@@ -1,11 +1,12 @@
 import { ensure } from "../core/collections.ts";
-import type { Fetcher, FetchOptions } from "../core/fetcher.ts";
+import type { Fetcher } from "../core/fetcher.ts";
 import { ROBOTS_LIMITS } from "../core/limits.ts";
 import { Lru } from "../core/lru.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { type CompiledBot, type CompiledRobots, compile, type Verdict } from "../robots/robots.ts";
 import { fetchRobots } from "./fetch-robots.ts";
 import type { RobotsSource } from "./robots-source.ts";
+import { assertKnown } from "./robots-source.ts";
 
 const NO_RULE = { line: null, rule: null, group: null };
 
@@ -37,17 +38,21 @@ export class SiteRules {
   }
 }
 
-/** The rules of each origin that a job meets, fetched once. */
+/** For jobs about a file's content. It throws unless that content is known. */
+export function knownRules(source: RobotsSource): SiteRules {
+  assertKnown(source);
+  return new SiteRules(source);
+}
+
+/** The rules of each origin that a job meets, fetched once. A short Retry-After is waited out. */
 export class RulesByOrigin {
   readonly #fetcher: Fetcher | null;
-  readonly #options: FetchOptions;
   readonly #given = new Map<string, SiteRules>();
   readonly #fetched = new Lru<Promise<SiteRules>>(ROBOTS_LIMITS.cachedOrigins, ROBOTS_LIMITS.cachedLines);
 
   /** With no fetcher, only rules that were given are known. */
-  constructor(fetcher: Fetcher | null, options: FetchOptions = {}) {
+  constructor(fetcher: Fetcher | null) {
     this.#fetcher = fetcher;
-    this.#options = options;
   }
 
   /** Lets a file stand in for an origin's own. */
@@ -61,7 +66,7 @@ export class RulesByOrigin {
     if (given || !fetcher) return given ?? null;
     const known = this.#fetched.get(origin);
     if (known) return known;
-    const pending = fetchRobots(fetcher, origin, this.#options).then((source) => new SiteRules(source));
+    const pending = fetchRobots(fetcher, origin, { patient: true }).then((source) => new SiteRules(source));
     this.#fetched.set(origin, pending);
     const rules = await pending;
     this.#fetched.set(origin, pending, rules.weight);

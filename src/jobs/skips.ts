@@ -31,3 +31,7 @@ export class SkipLog {
 export function isSkip<T extends object>(outcome: T | Skip): outcome is Skip {
   return "why" in outcome;
 }
+
+export function withoutSkips<T extends object>(outcomes: readonly (T | Skip)[]): T[] {
+  return outcomes.filter((outcome): outcome is T => !isSkip(outcome));
+}

@@ -8,7 +8,7 @@ import { lintIssues } from "./lint.ts";
 import { toleratedTypo } from "./rules/tolerated-typo.ts";
 
 /** The file with its tolerated typos respelt, and the lines that changed. No verdict changes. */
-export function respell(robots: CompiledRobots): { bytes: Uint8Array; lines: number[] } {
+export function respell(robots: CompiledRobots): { bytes: Uint8Array; robots: CompiledRobots; lines: number[] } {
   const refusal = whyNotEditable(robots.file);
   if (refusal) throw new CanicrawlError("unsafe-edit", `The file was left as it is: ${refusal}.`);
   const edits = lintIssues(robots, {}, [toleratedTypo]).flatMap((issue) => (issue.safe && issue.edits) || []);
@@ -20,5 +20,5 @@ export function respell(robots: CompiledRobots): { bytes: Uint8Array; lines: num
       "The file was left as it is: respelling it would change what Google reads.",
     );
   }
-  return { bytes, lines: edits.map(({ line }) => line) };
+  return { bytes, robots: fixed, lines: edits.map(({ line }) => line) };
 }

@@ -4,6 +4,7 @@ import { setMaxListeners } from "node:events";
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { CanicrawlError } from "../core/errors.ts";
 import type { Fetcher, HeaderLines, Reply } from "../core/fetcher.ts";
+import { isHeaderValue } from "../core/fetcher.ts";
 import { FETCH_LIMITS } from "../core/limits.ts";
 import type { Chunks } from "../core/streams.ts";
 import { pathAndQuery } from "../core/url.ts";
@@ -50,7 +51,7 @@ function aborted(signal: AbortSignal): Promise<never> {
 export function createClient(options: ClientOptions = {}): Client {
   const { signal, userAgent = USER_AGENT } = options;
   const timeoutMs = options.timeout === undefined ? FETCH_LIMITS.timeoutMs : options.timeout * 1000;
-  if (!/^[\t -~\xa0-\xff]*$/.test(userAgent)) {
+  if (!isHeaderValue(userAgent)) {
     throw new CanicrawlError("invalid-input", "The User-Agent must be one line of Latin text.");
   }
   const guard = createGuard(options);

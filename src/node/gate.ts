@@ -5,7 +5,7 @@ import { quote } from "../core/text.ts";
 import { toTarget } from "../core/url.ts";
 import { findCrawler } from "../crawlers/find.ts";
 import { fetchRobots } from "../jobs/fetch-robots.ts";
-import { cannotFetch } from "../jobs/robots-source.ts";
+import { throwIfPrivate } from "../jobs/robots-source.ts";
 import { SiteRules } from "../jobs/site-rules.ts";
 import { withFetcher } from "../net/client.ts";
 import type { Resolver } from "../net/guard.ts";
@@ -90,7 +90,7 @@ export function createGate(options: GateOptions): Gate {
 
   async function refresh(origin: string, signal: AbortSignal): Promise<SiteRules> {
     const source = await withFetcher({ ...client, signal }, (fetcher) => fetchRobots(fetcher, origin));
-    if (source.failure?.code === "private-address") throw cannotFetch(source.name, source.failure);
+    throwIfPrivate(source);
     const entry = nextEntry(new SiteRules(source), cache.get(origin), now());
     cache.set(origin, entry, entry.rules.weight);
     return entry.rules;

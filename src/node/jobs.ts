@@ -12,7 +12,7 @@ import type { RobotsSource } from "../jobs/robots-source.ts";
 import { RulesByOrigin } from "../jobs/site-rules.ts";
 import { checkSitemapUrl } from "../jobs/sitemap/check.ts";
 import type { SitemapReport } from "../jobs/sitemap/result.ts";
-import { isSkip } from "../jobs/skips.ts";
+import { withoutSkips } from "../jobs/skips.ts";
 import { Tester, type TestResult, type TestSummary, typedRows } from "../jobs/test.ts";
 import { type ClientOptions, withFetcher } from "../net/client.ts";
 
@@ -33,7 +33,7 @@ export async function testUrls(
   return withFetcher(options, async (fetcher) => {
     const tester = new Tester(fetcher, { crawlers });
     const outcomes = await tester.judge(typedRows(urls));
-    return { results: outcomes.filter((outcome): outcome is TestResult => !isSkip(outcome)), ...tester.summary() };
+    return { results: withoutSkips(outcomes), ...tester.summary() };
   });
 }
 
@@ -44,7 +44,7 @@ export async function checkPages(
 ): Promise<PageResult[]> {
   const crawler = findCrawler(options.crawler ?? "Googlebot");
   return withFetcher(options, (fetcher) => {
-    const context = pageContext(fetcher, new RulesByOrigin(fetcher, { patient: true }), crawler, Date.now());
+    const context = pageContext(fetcher, new RulesByOrigin(fetcher), crawler, Date.now());
     return checkPagesWith(context, fetcher, urls.map(typedUrl));
   });
 }

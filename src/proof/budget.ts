@@ -3,11 +3,7 @@ import { ROBOTS_LIMITS } from "../core/limits.ts";
 
 /** Counts work rather than time, so that a job gives the same answer on every machine. One serves a whole job. */
 export class Budget {
-  #left: number;
-
-  constructor(steps: number = ROBOTS_LIMITS.proofSteps) {
-    this.#left = steps;
-  }
+  #left: number = ROBOTS_LIMITS.proofSteps;
 
   spend(steps: number): void {
     this.#left -= steps;
@@ -15,8 +11,10 @@ export class Budget {
   }
 }
 
+export const NOT_PROVED = "Not proved: the rules hold too many wildcards to search every URL.";
+
 export function notProved(): CanicrawlError {
-  return new CanicrawlError("not-proved", "Not proved: the rules hold too many wildcards to search every URL.");
+  return new CanicrawlError("not-proved", NOT_PROVED);
 }
 
 /** Runs a search, and tells whether it got to the end. */

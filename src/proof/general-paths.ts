@@ -12,6 +12,9 @@ import type { Budget } from "./budget.ts";
 /** It starts a comment in a file and a fragment in a URL, so neither a pattern nor a path has one. */
 export const GAP = "#";
 
+/** The most general path of all: only a rule that matches every path matches it. */
+export const ANY_PATH = `/${GAP}`;
+
 export const EVERY_PATH: Glob = { prefix: "/", pieces: [], anchored: false };
 
 function spelled({ prefix, pieces, anchored }: Glob): string {

@@ -18,14 +18,10 @@ function trieOf(rules: readonly Rule[]): TrieNode {
 
 /** The steps that every proof is made of, each charged to one budget. */
 export class Prover {
-  readonly budget: Budget;
+  readonly budget: Budget = new Budget();
   readonly #compiled = new Set<RuleSet>();
   readonly #allows = new Map<RuleSet, TrieNode>();
   readonly #disallows = new Map<RuleSet, TrieNode>();
-
-  constructor(budget = new Budget()) {
-    this.budget = budget;
-  }
 
   ruleSet(robots: CompiledRobots, crawler: Identity): RuleSet {
     const { ruleSet } = robots.for(crawler);

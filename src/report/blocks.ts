@@ -92,6 +92,11 @@ export function facts(rows: [string, Cell | null | undefined | false][]): Block 
   return { kind: "facts", rows: rows.flatMap(([label, value]): [string, Cell][] => (value ? [[label, value]] : [])) };
 }
 
+/** A line that counts what was left out, if anything was. */
+export function andMore(rest: number): Block[] {
+  return rest > 0 ? [paragraph(`… and ${figure(rest)} more.`, "muted")] : [];
+}
+
 const SHOWN_ROWS = 50;
 
 /** A table of the first items, and a line that counts the rest. */
@@ -103,8 +108,7 @@ export function table<T>(
 ): Block[] {
   if (items.length === 0) return [];
   const rows = items.slice(0, most).map(toRow);
-  const rest = total > rows.length ? [paragraph(`… and ${figure(total - rows.length)} more.`, "muted")] : [];
-  return [{ kind: "table", columns, sections: [{ rows }] }, ...rest];
+  return [{ kind: "table", columns, sections: [{ rows }] }, ...andMore(total - rows.length)];
 }
 
 export function diffCell(line: string): Styled {

@@ -1,9 +1,10 @@
 import { clip, count, figure, list } from "../core/text.ts";
 import type { Flip, FlipSummary } from "../jobs/diff-list.ts";
 import { isSkip, type Skip } from "../jobs/skips.ts";
+import { NOT_PROVED } from "../proof/budget.ts";
 import type { Change, Diff } from "../proof/diff.ts";
 import type { ListInfo } from "../url-list/row.ts";
-import { type Block, bullets, code, headline, marked, paragraph, section, table } from "./blocks.ts";
+import { andMore, type Block, bullets, code, headline, marked, section, table } from "./blocks.ts";
 import type { CsvFormat } from "./csv.ts";
 import type { Annotation } from "./github.ts";
 import { listBlocks, skippedBlocks, skippedClause, valuableBlocks } from "./list.ts";
@@ -11,7 +12,6 @@ import { crawlerLabel, deciderText } from "./verdict.ts";
 
 const SHOWN_CHANGES = 40;
 export const SHOWN_FLIPS = 50;
-export const NOT_PROVED = "Not proved: the rules hold too many wildcards to search every URL.";
 
 function changeSentence({ crawlers, becomes, example, before, after }: Change): string {
   const who = list(
@@ -49,10 +49,7 @@ function sitemapSentences({ sitemaps }: Diff): string[] {
 export function changeBlocks(diff: Diff): Block[] {
   const groups = (["blocked", "allowed"] as const).flatMap((becomes) => {
     const changes = diff.changes.filter((change) => change.becomes === becomes);
-    const rest =
-      changes.length > SHOWN_CHANGES
-        ? [paragraph(`… and ${figure(changes.length - SHOWN_CHANGES)} more.`, "muted")]
-        : [];
+    const rest = andMore(changes.length - SHOWN_CHANGES);
     return section(`Newly ${becomes}`, [...bullets(changes.slice(0, SHOWN_CHANGES).map(changeSentence)), ...rest]);
   });
   return [...groups, ...section("Sitemap lines", bullets(sitemapSentences(diff)))];

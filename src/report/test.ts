@@ -1,5 +1,5 @@
 import { unique, uniqueBy } from "../core/collections.ts";
-import { clip, figure } from "../core/text.ts";
+import { clip } from "../core/text.ts";
 import { spell, type Target } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { GOOGLEBOT } from "../crawlers/select.ts";
@@ -7,12 +7,11 @@ import { explain } from "../jobs/explain.ts";
 import { infoOf } from "../jobs/robots-source.ts";
 import type { SiteRules } from "../jobs/site-rules.ts";
 import { lintErrors } from "../lint/lint.ts";
-import { lineText, type RobotsFile } from "../robots/file.ts";
+import { isOutsideGroups, lineText, type RobotsFile } from "../robots/file.ts";
 import { foreignFormat } from "../robots/foreign.ts";
 import type { Line } from "../robots/lines.ts";
-import { isRuleLine } from "../robots/lines.ts";
 import type { Verdict } from "../robots/robots.ts";
-import { type Block, bullets, type Cell, code, headline, marked, paragraph, section } from "./blocks.ts";
+import { andMore, type Block, bullets, type Cell, code, headline, marked, section } from "./blocks.ts";
 import { lintFindingBlocks } from "./lint.ts";
 import { sourceBlocks } from "./source.ts";
 import {
@@ -83,9 +82,8 @@ function inContext(file: RobotsFile, deciding: number[], agents: number[]): Bloc
 
 function ignoredLines(file: RobotsFile): Line[] {
   if (foreignFormat(file)) return [];
-  const firstAgent = file.groups[0]?.agents[0]?.number ?? Infinity;
   return file.lines.filter(
-    (line) => line.kind === "unknown" || line.kind === "unreadable" || (isRuleLine(line) && line.number < firstAgent),
+    (line) => line.kind === "unknown" || line.kind === "unreadable" || isOutsideGroups(file, line),
   );
 }
 
@@ -94,8 +92,7 @@ export function ignoredBlocks(file: RobotsFile): Block[] {
   const lines = ignored
     .slice(0, SHOWN_LINES)
     .map((line) => ({ number: line.number, text: clip(lineText(file, line)) }));
-  const rest =
-    ignored.length > lines.length ? [paragraph(`… and ${figure(ignored.length - lines.length)} more.`, "muted")] : [];
+  const rest = andMore(ignored.length - lines.length);
   return section("Lines that Google ignores", lines.length > 0 ? [{ kind: "excerpt", lines }, ...rest] : []);
 }
 

@@ -1,8 +1,8 @@
 import { groupBy } from "../core/collections.ts";
 import { clip, count, figure, list } from "../core/text.ts";
 import type { Failure, Verification } from "../jobs/verify.ts";
+import { NOT_PROVED } from "../proof/budget.ts";
 import { type Block, bullets, headline } from "./blocks.ts";
-import { NOT_PROVED } from "./diff.ts";
 import type { Annotation } from "./github.ts";
 import { crawlerLabel, deciderText } from "./verdict.ts";
 

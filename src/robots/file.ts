@@ -39,11 +39,16 @@ export function agentName({ value }: Line): string {
   return name === "*" ? "" : name;
 }
 
+/** The leading letters, `-` and `_` of a name, which are all that Google reads of it. */
+export function leadingToken(name: string): string {
+  const cut = name.search(/[^a-zA-Z_-]/);
+  return cut < 0 ? name : name.slice(0, cut);
+}
+
 /** The lower-case tokens that a user-agent line names: its name in full, and the leading letters that Google reads. */
 export function agentTokens(line: Line): string[] {
   const full = agentName(line).toLowerCase();
-  const cut = line.value.search(/[^a-zA-Z_-]/);
-  const leading = cut < 0 ? full : line.value.slice(0, cut).toLowerCase();
+  const leading = leadingToken(line.value).toLowerCase();
   if (!full) return [];
   return leading && leading !== full ? [full, leading] : [full];
 }
@@ -95,4 +100,9 @@ export function lineText(file: RobotsFile, { start, end }: Line): string {
 
 export function sitemapsOf(file: RobotsFile): string[] {
   return file.lines.filter(({ kind, value }) => kind === "sitemap" && value).map(({ value }) => toText(value));
+}
+
+/** A rule above the first user-agent line belongs to nobody. */
+export function isOutsideGroups({ groups }: RobotsFile, line: Line): boolean {
+  return isRuleLine(line) && line.number < (groups[0]?.agents[0]?.number ?? Infinity);
 }

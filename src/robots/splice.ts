@@ -11,6 +11,14 @@ export type LineEdit =
   | { action: "remove"; line: number }
   | { action: "insert-before" | "insert-after"; line: number; text: string };
 
+export function insertAfter(line: Line, texts: readonly string[]): LineEdit[] {
+  return texts.map((text) => ({ action: "insert-after", line: line.number, text }));
+}
+
+export function removeLines(lines: readonly Line[]): LineEdit[] {
+  return lines.map(({ number }) => ({ action: "remove", line: number }));
+}
+
 export function lineEndOf(bytes: string): string {
   return /\r\n|\r|\n/.exec(bytes)?.[0] ?? "\n";
 }

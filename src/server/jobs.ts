@@ -10,7 +10,7 @@ import { audit } from "../jobs/audit/audit.ts";
 import { fetchRobots } from "../jobs/fetch-robots.ts";
 import { checkPage } from "../jobs/page/check.ts";
 import { pageContext } from "../jobs/page/context.ts";
-import { cannotFetch } from "../jobs/robots-source.ts";
+import { throwIfPrivate } from "../jobs/robots-source.ts";
 import { RulesByOrigin } from "../jobs/site-rules.ts";
 import { checkSitemapUrl } from "../jobs/sitemap/check.ts";
 
@@ -56,16 +56,16 @@ export const JOBS: Record<string, Job> = {
     heavy: false,
     async run({ url }, { fetcher }) {
       const { bytes, ...source } = await fetchRobots(fetcher, url.origin);
-      if (source.failure?.code === "private-address") throw cannotFetch(source.name, source.failure);
+      throwIfPrivate(source);
       return { ...source, base64: Buffer.from(bytes).toString("base64") };
     },
   },
   page: {
     heavy: true,
     async run({ url, crawler }, { fetcher }) {
-      const store = new RulesByOrigin(fetcher, { patient: true });
+      const store = new RulesByOrigin(fetcher);
       const source = (await store.get(url.origin))?.source;
-      if (source?.failure?.code === "private-address") throw cannotFetch(source.name, source.failure);
+      if (source) throwIfPrivate(source);
       return checkPage(pageContext(fetcher, store, findCrawler(crawler), Date.now()), fetcher, url);
     },
   },

@@ -1,11 +1,10 @@
-import { readDate, timeOf } from "../core/dates.ts";
+import { DAY_MS, readDate, timeOf } from "../core/dates.ts";
 import { quote } from "../core/text.ts";
 import type { FindingLog } from "./log.ts";
 
 /** W3C Datetime. A time must have a zone. */
 const W3C_DATE = /^\d{4}(?:-(?:0[1-9]|1[0-2])(?:-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?)?)?$/;
 const FREQUENCIES = /^(?:always|hourly|daily|weekly|monthly|yearly|never)$/i;
-const DAY_MS = 86_400_000;
 
 /** Checks the optional values of an entry. */
 export class ValueChecks {

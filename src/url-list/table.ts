@@ -1,3 +1,4 @@
+import { DAY_MS } from "../core/dates.ts";
 import { CanicrawlError } from "../core/errors.ts";
 import { list, quote } from "../core/text.ts";
 import { type Columns, chooseColumns, urlCellCount } from "./columns.ts";
@@ -21,7 +22,6 @@ export interface Table {
 const SAMPLE_ROWS = 200;
 /** Search Console exports no more rows than this. */
 const EXPORT_ROWS = 1000;
-const DAY_MS = 86_400_000;
 const DAY_ZERO = Date.UTC(1899, 11, 30);
 
 async function sampled(table: Table): Promise<{ table: Table; sample: Cells[]; all: AsyncIterable<Cells[]> }> {

@@ -2,7 +2,8 @@ import { mapBatches } from "../../core/streams.ts";
 import { list } from "../../core/text.ts";
 import { GOOGLEBOT, nearMisses } from "../../crawlers/select.ts";
 import { type Flip, ListDiffer } from "../../jobs/diff-list.ts";
-import { isSkip } from "../../jobs/skips.ts";
+import { withoutSkips } from "../../jobs/skips.ts";
+import { NOT_PROVED } from "../../proof/budget.ts";
 import { chosenCast } from "../../proof/cast.ts";
 import { type Diff, diffCompiled } from "../../proof/diff.ts";
 import { type Block, section } from "../../report/blocks.ts";
@@ -13,7 +14,6 @@ import {
   FLIP_CSV,
   flipAnnotations,
   flipBlocks,
-  NOT_PROVED,
   SHOWN_FLIPS,
 } from "../../report/diff.ts";
 import type { UrlList } from "../../url-list/row.ts";
@@ -41,7 +41,7 @@ async function printFlips(
     await printCsv(FLIP_CSV, outcomes);
     return listNotices(info, differ.summary());
   }
-  const flips = mapBatches(outcomes, (batch) => batch.filter((outcome): outcome is Flip => !isSkip(outcome)));
+  const flips = mapBatches(outcomes, withoutSkips<Flip>);
   if (format === "json") return printStreamedJson("flips", flips, () => ({ ...diff, ...differ.summary(), list: info }));
   const first: Flip[] = [];
   for await (const batch of flips) first.push(...batch.slice(0, SHOWN_FLIPS - first.length));

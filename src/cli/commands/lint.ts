@@ -23,17 +23,14 @@ export async function run(path: string, flags: Flags): Promise<ExitCode> {
   const file = repositoryPath(path);
   if (flags.fix && file === null) throw new CanicrawlError("invalid-input", "--fix works on a local file only.");
   const source = await new Session(flags, [path]).robots(path);
-  let robots = compile(knownBytes(source));
+  const robots = compile(knownBytes(source));
 
   const fixed = flags.fix ? respell(robots) : undefined;
-  if (fixed && fixed.lines.length > 0) {
-    await saveFile(path, fixed.bytes);
-    robots = compile(fixed.bytes);
-  }
+  if (fixed && fixed.lines.length > 0) await saveFile(path, fixed.bytes);
   if (fixed)
     notice(fixed.lines.length > 0 ? `Respelt ${linesText(fixed.lines)} of ${path}.` : `Nothing to respell in ${path}.`);
 
-  const findings = lintCompiled(robots, { origin: source.origin ?? flags.origin });
+  const findings = lintCompiled(fixed?.robots ?? robots, { origin: source.origin ?? flags.origin });
   await printFormatted(flags.format, {
     json: { findings, fixed: fixed?.lines },
     blocks: [...lintBlocks(source.name, findings), ...(source.meaning ? [paragraph(source.meaning)] : [])],

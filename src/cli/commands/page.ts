@@ -6,7 +6,7 @@ import { count, figure } from "../../core/text.ts";
 import { checkHtml } from "../../jobs/page/html.ts";
 import { checkRows } from "../../jobs/page/list.ts";
 import type { PageResult } from "../../jobs/page/result.ts";
-import { isSkip, type Skip, SkipLog } from "../../jobs/skips.ts";
+import { isSkip, type Skip, SkipLog, withoutSkips } from "../../jobs/skips.ts";
 import { typedRows } from "../../jobs/test.ts";
 import { listBlocks, skippedBlocks } from "../../report/list.ts";
 import { PAGE_CSV, pageBlocks, pagesBlocks, SHOWN_PAGES } from "../../report/page.ts";
@@ -96,7 +96,7 @@ export async function run(args: string[], flags: Flags): Promise<ExitCode> {
     await printCsv(PAGE_CSV, outcomes());
     if (list) listNotices(list.info, skips.summary());
   } else if (flags.format === "json") {
-    const results = mapBatches(outcomes(), (batch) => batch.filter((outcome) => !isSkip(outcome)));
+    const results = mapBatches(outcomes(), withoutSkips);
     await printStreamedJson("results", results, () => ({ ...skips.summary(), list: list?.info }));
   } else {
     for await (const _ of outcomes());

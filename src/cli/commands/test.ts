@@ -9,7 +9,7 @@ import { toTarget } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { GOOGLEBOT, MAIN_CRAWLERS, nearMisses, selectCrawlers } from "../../crawlers/select.ts";
 import { cannotFetch } from "../../jobs/robots-source.ts";
-import { isSkip, type Skip } from "../../jobs/skips.ts";
+import { isSkip, type Skip, withoutSkips } from "../../jobs/skips.ts";
 import { Tester, type TestResult, type TestSummary, typedRows } from "../../jobs/test.ts";
 import { lintErrors } from "../../lint/lint.ts";
 import { type Block, paragraph } from "../../report/blocks.ts";
@@ -118,7 +118,7 @@ export async function run(urls: string[], flags: Flags, command: Command): Promi
   else if (flags.format === "csv") await printCsv(testCsv(crawlers), outcomes);
   else {
     const about = crawlers.map(({ name, purpose, obeys, preference }) => ({ name, purpose, obeys, preference }));
-    const results = mapBatches(outcomes, (batch) => batch.filter((outcome) => !isSkip(outcome)));
+    const results = mapBatches(outcomes, withoutSkips);
     await printStreamedJson("results", results, () => ({ ...tester.summary(), crawlers: about, list: list?.info }));
   }
 

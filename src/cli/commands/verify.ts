@@ -6,7 +6,7 @@ import { CONFIG_BYTES } from "../../core/limits.ts";
 import { hasScheme, startsWithHost, typedUrl } from "../../core/site.ts";
 import { readConfig } from "../../jobs/expectations.ts";
 import { verify } from "../../jobs/verify.ts";
-import { NOT_PROVED } from "../../report/diff.ts";
+import { NOT_PROVED } from "../../proof/budget.ts";
 import { verifyAnnotations, verifyBlocks } from "../../report/verify.ts";
 import { type ExitCode, exitFor, failWith } from "../exit.ts";
 import { nameOf, readWhole } from "../files.ts";

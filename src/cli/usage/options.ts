@@ -2,6 +2,7 @@
 
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../../core/errors.ts";
+import { isHeaderValue } from "../../core/fetcher.ts";
 import { FETCH_LIMITS } from "../../core/limits.ts";
 import { typedUrl } from "../../core/site.ts";
 import type { ExitCode } from "../exit.ts";
@@ -35,7 +36,7 @@ export function url(text: string): URL {
 }
 
 function headerValue(text: string): string {
-  if (/^[\t -~\xa0-\xff]*$/.test(text)) return text.trim();
+  if (isHeaderValue(text)) return text.trim();
   throw new InvalidArgumentError("It must be one line of Latin text.");
 }
 

@@ -56,7 +56,7 @@ export async function audit(
   const source = await fetchRobots(fetcher, home.origin, { patient: true });
   if (source.failure) throw cannotFetch(source.name, source.failure);
   const rules = new SiteRules(source);
-  const store = new RulesByOrigin(fetcher, { patient: true });
+  const store = new RulesByOrigin(fetcher);
   store.give(home.origin, rules);
 
   const lint = lintCompiled(rules.robots, { origin: home.origin });

@@ -29,7 +29,7 @@ export function checkRows(
 ): AsyncIterable<PageResult | Skip> {
   const coverage = new Coverage(options.origin, options.robots?.origin);
   coverage.meet(rows);
-  const store = new RulesByOrigin(fetcher, { patient: true });
+  const store = new RulesByOrigin(fetcher);
   if (options.robots && coverage.origin) store.give(coverage.origin, new SiteRules(options.robots));
   const context = pageContext(fetcher, store, options.crawler, options.now);
 

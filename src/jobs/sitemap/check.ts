@@ -88,7 +88,7 @@ export async function checkSitemapFile(
       `The ${count(notChecked.length, "sitemap")} that this index lists were not checked: ${list(notChecked, 3)}. Give the index's URL to check them.`,
     );
   }
-  const store = new RulesByOrigin(fetcher, { patient: true });
+  const store = new RulesByOrigin(fetcher);
   if (given && coverage.origin) store.give(coverage.origin, given);
   return finish({ checks: [check], notChecked }, fetcher, store, coverage, options);
 }
@@ -104,7 +104,7 @@ export async function checkSitemapUrl(
   url: URL,
   fetcher: Fetcher,
   options: SitemapOptions,
-  store = new RulesByOrigin(fetcher, { patient: true }),
+  store = new RulesByOrigin(fetcher),
 ): Promise<SitemapReport> {
   const run = startRun(options);
   const site = options.origin ?? options.robots?.origin ?? url.origin;

@@ -5,8 +5,8 @@ import { GOOGLEBOT } from "../../crawlers/select.ts";
 import { strictPath } from "../../sitemap/writer.ts";
 import type { Row } from "../../url-list/row.ts";
 import { writtenPath } from "../../url-list/row.ts";
-import { knownBytes, type RobotsSource } from "../robots-source.ts";
-import { SiteRules } from "../site-rules.ts";
+import type { RobotsSource } from "../robots-source.ts";
+import { knownRules, type SiteRules } from "../site-rules.ts";
 import { SkipLog } from "../skips.ts";
 import type { BlockedUrl } from "./result.ts";
 
@@ -33,7 +33,7 @@ export class Selection {
 
   constructor({ base, robots }: SelectionOptions) {
     this.#base = base;
-    this.#rules = robots && new SiteRules({ ...robots, bytes: knownBytes(robots) });
+    this.#rules = robots && knownRules(robots);
   }
 
   /** The base's origin, unless the list shows that the files are served from another host than the pages. */

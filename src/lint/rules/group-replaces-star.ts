@@ -10,6 +10,7 @@ import { agentName, agentTokens } from "../../robots/file.ts";
 import type { Line } from "../../robots/lines.ts";
 import { groupsFor } from "../../robots/robots.ts";
 import type { RuleSet } from "../../robots/rule-set.ts";
+import { insertAfter } from "../../robots/splice.ts";
 import type { Context, Issue, LintRule } from "../rule.ts";
 
 interface Escape {
@@ -62,7 +63,10 @@ function warning({ agent, lines, example, lastLine }: Escape): Issue {
     message: `${agentName(agent)} has its own group, so Google's matching skips the * group for it. It escapes ${rules}.`,
     fix: "If those rules should hold for it too, repeat them in its group.",
     example,
-    edits: lines.map(({ text }) => ({ action: "insert-after", line: lastLine.number, text })),
+    edits: insertAfter(
+      lastLine,
+      lines.map(({ text }) => text),
+    ),
   };
 }
 

@@ -3,6 +3,7 @@ import { knownCrawler } from "../../crawlers/find.ts";
 import { toText } from "../../robots/bytes.ts";
 import { agentTokens, type RobotsFile } from "../../robots/file.ts";
 import type { Line } from "../../robots/lines.ts";
+import { insertAfter } from "../../robots/splice.ts";
 import { rewrite, shown } from "../helpers.ts";
 import type { Issue, LintRule } from "../rule.ts";
 
@@ -30,11 +31,10 @@ function diagnose(file: RobotsFile, line: Line): Omit<Issue, "line"> | null {
     cause: "names",
     message: `${shown(line)} does not name ${list([first, ...others], 3)}. Google reads one name, from the start of the value.`,
     fix: "Give each crawler a User-agent line with only its name.",
-    edits: [first, ...others].map((name) => ({
-      action: "insert-after",
-      line: line.number,
-      text: `User-agent: ${name}`,
-    })),
+    edits: insertAfter(
+      line,
+      [first, ...others].map((name) => `User-agent: ${name}`),
+    ),
   };
 }
 

@@ -1,3 +1,4 @@
+import { isOutsideGroups } from "../../robots/file.ts";
 import { patternLines, shown } from "../helpers.ts";
 import type { LintRule } from "../rule.ts";
 
@@ -9,8 +10,7 @@ export const ruleOutsideGroup: LintRule = {
   good: "User-agent: *\nDisallow: /cart/\n",
   voidsLine: true,
   *check(context) {
-    const firstAgent = context.file.groups[0]?.agents[0]?.number ?? Infinity;
-    const strays = patternLines(context).filter(({ number }) => number < firstAgent);
+    const strays = patternLines(context).filter((line) => isOutsideGroups(context.file, line));
     for (const line of strays) {
       yield {
         line: line.number,

@@ -3,7 +3,8 @@ import type { PageResult } from "../../jobs/page/result.ts";
 import { pageBlocks } from "../../report/page.ts";
 import { runJob } from "../api.ts";
 import { useKept } from "../hooks.ts";
-import { CRAWLER_NAMES, Drawer, TextField } from "../parts/fields.tsx";
+import { CrawlerField, crawlerOf } from "../parts/crawler-field.tsx";
+import { Drawer, TextField } from "../parts/fields.tsx";
 import { OutcomeCard, RunRow, useOutcome } from "../parts/outcome.tsx";
 import { SiteBar } from "../parts/site-bar.tsx";
 import { type Given, PasteOrDrop, toFile } from "../parts/transfer.tsx";
@@ -34,7 +35,7 @@ function PastedHtml({ workspace, crawler }: { workspace: Workspace; crawler: str
 
 export function PageView({ workspace, update }: ViewProps): VNode {
   const { url } = workspace;
-  const crawler = workspace.crawler.trim() || "Googlebot";
+  const crawler = crawlerOf(workspace);
   const { job, outcome, start } = useOutcome("page", [url, crawler]);
   const check = (): void =>
     start(async (call) => ({
@@ -50,12 +51,7 @@ export function PageView({ workspace, update }: ViewProps): VNode {
         job={job}
         onSubmit={check}
       >
-        <TextField
-          label="Crawler"
-          value={workspace.crawler}
-          onChange={(who) => update({ crawler: who })}
-          suggestions={CRAWLER_NAMES}
-        />
+        <CrawlerField workspace={workspace} update={update} />
       </SiteBar>
       <OutcomeCard
         outcome={outcome}

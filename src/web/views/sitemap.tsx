@@ -7,7 +7,8 @@ import { toCsv } from "../../report/csv.ts";
 import { BLOCKED_CSV, sitemapBlocks } from "../../report/sitemap.ts";
 import { runJob } from "../api.ts";
 import { useKept } from "../hooks.ts";
-import { Checkbox, CRAWLER_NAMES, Drawer, SelectField, TextField } from "../parts/fields.tsx";
+import { CrawlerField, crawlerOf } from "../parts/crawler-field.tsx";
+import { Checkbox, Drawer, SelectField, TextField } from "../parts/fields.tsx";
 import { type Outcome, OutcomeCard, RunRow, useOutcome } from "../parts/outcome.tsx";
 import { SiteBar } from "../parts/site-bar.tsx";
 import { type Given, PasteOrDrop, toFile } from "../parts/transfer.tsx";
@@ -100,7 +101,7 @@ function Builder({ rules }: { rules: RulesFile }): VNode {
 
 export function SitemapView({ workspace, update }: ViewProps): VNode {
   const { rules } = workspace;
-  const crawler = workspace.crawler.trim() || "Googlebot";
+  const crawler = crawlerOf(workspace);
   const [typedHere, setTypedHere] = useKept("sitemap url", "");
   // A URL from another view is a page's, so its site is what is meant here.
   const url =
@@ -133,12 +134,7 @@ export function SitemapView({ workspace, update }: ViewProps): VNode {
         job={job}
         onSubmit={check}
       >
-        <TextField
-          label="Crawler"
-          value={workspace.crawler}
-          onChange={(who) => update({ crawler: who })}
-          suggestions={CRAWLER_NAMES}
-        />
+        <CrawlerField workspace={workspace} update={update} />
         <Checkbox label={`Also check ${SERVER_LIMITS.pagesPerJob} pages`} value={withPages} onChange={setWithPages} />
       </SiteBar>
       <OutcomeCard

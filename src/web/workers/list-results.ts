@@ -7,8 +7,8 @@ import { chunksOfStream } from "../../core/streams.ts";
 import { capitalise, clip, count } from "../../core/text.ts";
 import { findCrawler } from "../../crawlers/find.ts";
 import { type Flip, ListDiffer } from "../../jobs/diff-list.ts";
-import { knownBytes, type RobotsSource } from "../../jobs/robots-source.ts";
-import { SiteRules } from "../../jobs/site-rules.ts";
+import type { RobotsSource } from "../../jobs/robots-source.ts";
+import { knownRules } from "../../jobs/site-rules.ts";
 import { isSkip, type Skip } from "../../jobs/skips.ts";
 import { Tester, type TestResult } from "../../jobs/test.ts";
 import { type Block, type Cell, code, marked, table } from "../../report/blocks.ts";
@@ -113,8 +113,7 @@ export async function judgeList(
     const outcomes = await collect((rows) => tester.judge(rows));
     return resultsOf(outcomes, testListBlocks({ ...tester.summary(), skipped: [] }, crawlers, info), testCsv(crawlers));
   }
-  const known = (source: RobotsSource): SiteRules => new SiteRules({ ...source, bytes: knownBytes(source) });
-  const differ = new ListDiffer(known(before), known(rules), crawlers);
+  const differ = new ListDiffer(knownRules(before), knownRules(rules), crawlers);
   const outcomes = await collect((rows) => differ.judge(rows));
   return resultsOf(outcomes, flipBlocks([], { ...differ.summary(), skipped: [] }, info), FLIP_CSV);
 }

@@ -5,7 +5,7 @@ import { crawlerAccess } from "../../jobs/crawlers.ts";
 import { generate } from "../../jobs/generate.ts";
 import { knownBytes, type RobotsSource } from "../../jobs/robots-source.ts";
 import { type LintFinding, type LintIssue, lintIssues, toFindings } from "../../lint/lint.ts";
-import { diffRobots } from "../../proof/diff.ts";
+import { diffCompiled, diffRobots } from "../../proof/diff.ts";
 import type { Block } from "../../report/blocks.ts";
 import { accessSummary, accessTable, declarationBlocks } from "../../report/crawlers.ts";
 import { diffBlocks } from "../../report/diff.ts";
@@ -35,8 +35,9 @@ const tasks = {
   },
 
   fix({ bytes, edits }: { bytes: Uint8Array; edits: LineEdit[] }): { bytes: Uint8Array; effect: Block[] } {
-    const fixed = toBytes(applyEdits(compile(bytes).file, edits));
-    return { bytes: fixed, effect: diffBlocks(diffRobots(bytes, fixed)) };
+    const robots = compile(bytes);
+    const fixed = toBytes(applyEdits(robots.file, edits));
+    return { bytes: fixed, effect: diffBlocks(diffCompiled(robots, compile(fixed))) };
   },
 
   diff({ before, after }: { before: RobotsSource; after: RobotsSource }): Block[] {
