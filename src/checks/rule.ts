@@ -32,6 +32,8 @@ export interface ExampleResponse {
   body?: string;
   /** The whole body instead. */
   text?: string;
+  /** How many times the text is repeated. */
+  times?: number;
   /** Or these bytes, one a character. */
   bytes?: string;
   /** The answer to that name instead. */

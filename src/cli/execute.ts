@@ -10,7 +10,7 @@ import { Web } from "../site/web.ts";
 import { onDemand } from "./browser.ts";
 import { type ExitCode, exitFor } from "./exit.ts";
 import { givenFile } from "./files.ts";
-import { fetcherFor, type NetworkFlags } from "./network.ts";
+import { type NetworkFlags, networkFor } from "./network.ts";
 import { notice, progress } from "./output.ts";
 import { type Format, Printer } from "./printer.ts";
 import { saveFile } from "./save.ts";
@@ -37,7 +37,8 @@ export function optionalList(flags: Flags): z.input<typeof listSource> | undefin
 
 /** `typed` are the command's arguments. */
 export function envFor(flags: NetworkFlags, ...typed: (string | undefined)[]): Partial<Env> {
-  return { web: new Web(fetcherFor(flags, typed), flags.render === false ? undefined : onDemand), progress, notice };
+  const browser = flags.render === false ? undefined : onDemand;
+  return { web: new Web(networkFor(flags, typed), { browser }), progress, notice };
 }
 
 export async function execute<Schema extends z.ZodMiniType, Result extends object, Row extends object>(

@@ -2,7 +2,7 @@
 
 import { unique } from "../core/collections.ts";
 import { CanicrawlError } from "../core/errors.ts";
-import type { Fetcher } from "../core/fetcher.ts";
+import type { Network } from "../core/fetcher.ts";
 import { toTypedTarget } from "../core/site.ts";
 import { list } from "../core/text.ts";
 import { isAbsoluteUrl } from "../core/url.ts";
@@ -36,7 +36,7 @@ function headersFor(typed: string[], { header = [], origin }: NetworkFlags): Cli
 }
 
 /** `typed` are the command's arguments. Only the hosts among them and the flags may be private. */
-export function fetcherFor(flags: NetworkFlags, typed: readonly (string | undefined)[]): Fetcher {
+export function networkFor(flags: NetworkFlags, typed: readonly (string | undefined)[]): Network {
   const listUrl = flags.urls && isAbsoluteUrl(flags.urls) ? flags.urls : undefined;
   const sites = [...typed, flags.robots, listUrl, flags.typedOrigin].flatMap((text) =>
     text && !isFile(text) ? text : [],
@@ -51,10 +51,15 @@ export function fetcherFor(flags: NetworkFlags, typed: readonly (string | undefi
     typed: sites,
     proxy: true,
   };
-  let client: Promise<Client> | undefined;
+  let client: Client | undefined;
   // The HTTP client is loaded by the first request, so that work on files starts fast.
-  return async (url, ...rest) => {
-    client ??= import("../net/client.ts").then(({ createClient }) => createClient(options));
-    return (await client).fetcher(url, ...rest);
+  const loaded = async (): Promise<Client> => {
+    const { createClient } = await import("../net/client.ts");
+    client ??= createClient(options);
+    return client;
+  };
+  return {
+    fetcher: async (...request) => (client ?? (await loaded())).fetcher(...request),
+    reachesPrivate: async (url) => (await loaded()).reachesPrivate(url),
   };
 }

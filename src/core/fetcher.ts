@@ -4,19 +4,49 @@ import type { Chunks } from "./streams.ts";
 /** The name is in lower case. A repeated header keeps its lines apart. */
 export type Header = [name: string, value: string];
 
+/** The server that gave an answer. */
+export interface Responder {
+  /** Null for a file of the user's, and for a frame of another origin than its page's. */
+  origin: string | null;
+  isPrivate: boolean;
+}
+
 export interface Reply {
   status: number;
   headers: Header[];
   /** Unpacked bytes. Throws an `unreachable` error if the body is cut short. */
   body: Chunks;
+  /** Absent where no server was asked. */
+  from?: Responder;
+}
+
+/** What a rendered page asks for. */
+export interface PageRequest {
+  method: "GET" | "HEAD" | "OPTIONS";
+  headers: Header[];
+  /** Where the page came from. That decides whether it gets credentials, and whether it may reach a private address. */
+  initiator: Responder;
+}
+
+export interface RequestOptions {
+  /** Sent in place of our own, with our name after it. */
+  userAgent?: string;
+  /** Absent for a request of our own, which is a GET. */
+  page?: PageRequest;
 }
 
 /**
- * Sends one GET, follows no redirect, and lends the reply to `read`; what `read` leaves unread is not downloaded.
- * A `userAgent` is sent in place of our own, with our name after it.
+ * Sends one request, follows no redirect, and lends the reply to `read`; what `read` leaves unread is not downloaded.
  * With no complete HTTP answer from the site itself it throws one of the errors of `isFetchFailure`.
  */
-export type Fetcher = <T>(url: URL, read: (reply: Reply) => Promise<T>, userAgent?: string) => Promise<T>;
+export type Fetcher = <T>(url: URL, read: (reply: Reply) => Promise<T>, options?: RequestOptions) => Promise<T>;
+
+/** A `Fetcher`, and what only a real client can tell. */
+export interface Network {
+  fetcher: Fetcher;
+  /** Whether a request of our own would be sent to a private address. */
+  reachesPrivate?(url: URL): Promise<boolean>;
+}
 
 /** DNS. Each gives an empty list where there is no such record, and throws where it got no answer. */
 export interface Resolver {

@@ -39,7 +39,7 @@ export const FETCH_LIMITS = {
 } as const;
 
 export const PAGE_LIMITS = {
-  /** Googlebot's "2 MB", taken at its larger reading. */
+  /** Googlebot's "2 MB", taken at its larger reading. It holds for each script and stylesheet too. */
   bytes: 2_097_152,
   redirects: 10,
   depth: 1024,
@@ -138,13 +138,19 @@ export const SNAPSHOT_CHARS = 1_073_741_824;
 export const FOLDER_FILES = 1_000_000;
 
 export const RENDER_LIMITS = {
-  /** For one page. */
+  /** For one page. Its frames have as many requests and bytes again. */
   timeMs: 15_000,
   requests: 200,
   bytes: 33_554_432,
-  /** The page's own clock is run this far ahead, so that what its timers do is seen. */
+  /** For how long a page's frames are waited for. */
+  frameMs: 5000,
+  /** The page's own clock is run this far ahead, so that what its timers do is seen, and further while it has no content. */
   clockMs: 5000,
-  pagesAtOnce: 3,
+  longestClockMs: 20_000,
+  /** Pixels. Google stretches its viewport, so that what waits to be scrolled to is drawn. */
+  viewportHeight: 12_000,
+  errors: 20,
+  pagesAtOnce: 4,
   /** Scripts and pages that one job keeps for the browser. */
   keptBytes: 67_108_864,
 } as const;

@@ -21,13 +21,13 @@ export class Lru<V> {
   }
 
   set(key: string, value: V, weight = 0): void {
-    this.#drop(key);
+    this.delete(key);
     this.#entries.set(key, { value, weight });
     this.#weight += weight;
     if (this.#isWithinLimits()) return;
     for (const [oldest, entry] of this.#entries) {
       if (oldest === key || this.#isWithinLimits()) break;
-      this.#drop(oldest);
+      this.delete(oldest);
       this.#onEvicted?.(oldest, entry.value);
     }
   }
@@ -36,7 +36,7 @@ export class Lru<V> {
     return this.#entries.size <= this.#maxEntries && this.#weight <= this.#maxWeight;
   }
 
-  #drop(key: string): void {
+  delete(key: string): void {
     this.#weight -= this.#entries.get(key)?.weight ?? 0;
     this.#entries.delete(key);
   }

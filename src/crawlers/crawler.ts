@@ -37,6 +37,8 @@ export interface Crawler {
   cacheDays: number;
   /** Whether it honours Crawl-delay; null where no statement was found. */
   crawlDelay: boolean | null;
+  /** Whether it is known to run a page's scripts. */
+  runsScripts: boolean;
   /** Names that it answers to in robots meta tags and X-Robots-Tag, besides its own. */
   metaNames: readonly string[];
   /** Shown in the default table. */
@@ -65,6 +67,7 @@ export function defineCrawler(name: string, purpose: Purpose, traits: Partial<Cr
     stopsOnFailure: true,
     cacheDays: 1,
     crawlDelay: null,
+    runsScripts: false,
     metaNames: [],
     main: false,
     docs: null,
@@ -72,6 +75,10 @@ export function defineCrawler(name: string, purpose: Purpose, traits: Partial<Cr
     note: null,
     ...traits,
   };
+}
+
+export function runsNoScripts({ name }: Crawler): string {
+  return `${name} is not known to run scripts.`;
 }
 
 /** Whether a site is found through it, in search or in AI answers. */

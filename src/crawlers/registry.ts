@@ -23,7 +23,7 @@ const googlebotTags = { metaNames: ["googlebot"] };
 export const crawlers: readonly Crawler[] = [
   ...run(
     "Google",
-    { docs: `${GOOGLE}crawlers-fetchers/google-common-crawlers`, crawlDelay: false },
+    { docs: `${GOOGLE}crawlers-fetchers/google-common-crawlers`, crawlDelay: false, runsScripts: true },
     ["Googlebot", "search", { main: true }],
     orGooglebot("Googlebot-Image", "search", {
       ...googlebotTags,
@@ -54,13 +54,18 @@ export const crawlers: readonly Crawler[] = [
   ...run(
     "Google",
     { docs: `${GOOGLE}crawlers-fetchers/google-user-triggered-fetchers`, crawlDelay: false, obeys: "no" },
-    ["Google-Agent", "ai-user"],
+    ["Google-Agent", "ai-user", { runsScripts: true }],
     ["Google-GeminiNotebook", "ai-user"],
     ["Feedfetcher-Google", "other"],
   ),
   ...run(
     "Google",
-    { docs: `${GOOGLE}crawlers-fetchers/google-special-case-crawlers`, crawlDelay: false, followsStar: false },
+    {
+      docs: `${GOOGLE}crawlers-fetchers/google-special-case-crawlers`,
+      crawlDelay: false,
+      followsStar: false,
+      runsScripts: true,
+    },
     [
       "Storebot-Google",
       "search",
@@ -74,14 +79,18 @@ export const crawlers: readonly Crawler[] = [
   ),
   ...run(
     "Microsoft",
-    { docs: "https://www.bing.com/webmasters/help/which-crawlers-does-bing-use-8c184ec0", evidence: "secondary" },
+    {
+      docs: "https://www.bing.com/webmasters/help/which-crawlers-does-bing-use-8c184ec0",
+      evidence: "secondary",
+      runsScripts: true,
+    },
     ["Bingbot", "search", { main: true, tokens: ["Bingbot", "msnbot"], metaNames: ["msnbot"], crawlDelay: true }],
     ["adidxbot", "ads", { obeys: "unknown" }],
     ["BingPreview", "other", { obeys: "unknown" }],
   ),
   ...run(
     "Apple",
-    { docs: "https://support.apple.com/en-us/119829", crawlDelay: false, main: true },
+    { docs: "https://support.apple.com/en-us/119829", crawlDelay: false, runsScripts: true, main: true },
     orGooglebot("Applebot", "search"),
     [
       "Applebot-Extended",
@@ -106,7 +115,7 @@ export const crawlers: readonly Crawler[] = [
   ...run(
     "Yandex",
     { docs: `${YANDEX}robot-workings/user-agent`, crawlDelay: false, stopsOnFailure: false, metaNames: ["yandex"] },
-    orYandex("YandexBot", "search"),
+    orYandex("YandexBot", "search", { runsScripts: true }),
     orYandex("YandexImages", "search"),
     orYandex("YandexVideo", "search", { evidence: "secondary" }),
     orYandex("YandexMedia", "search", { evidence: "secondary" }),

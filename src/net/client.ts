@@ -4,7 +4,15 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { CanicrawlError, hasCode } from "../core/errors.ts";
-import { type Fetcher, type Header, headersOf, isHeaderValue, type Reply } from "../core/fetcher.ts";
+import {
+  type Fetcher,
+  type Header,
+  headersOf,
+  isHeaderValue,
+  type Network,
+  type Reply,
+  type RequestOptions,
+} from "../core/fetcher.ts";
 import { FETCH_LIMITS } from "../core/limits.ts";
 import { credentialsIn } from "../core/site.ts";
 import type { Chunks } from "../core/streams.ts";
@@ -13,7 +21,7 @@ import { unlessChallenged } from "./challenge.ts";
 import { Deadline } from "./deadline.ts";
 import { createDispatcher } from "./dispatcher.ts";
 import { toFailure } from "./failure.ts";
-import { createGuard, type GuardOptions } from "./guard.ts";
+import { createGuard, type Guard, type GuardOptions } from "./guard.ts";
 import { HostQueues } from "./politeness.ts";
 import { ACCEPT_ENCODING, unpack } from "./unpack.ts";
 
@@ -21,9 +29,9 @@ export interface ClientOptions extends GuardOptions {
   /** Seconds for one request. */
   timeout?: number;
   userAgent?: string;
-  /** Extra headers, sent to that one origin and no other. */
+  /** Extra headers, sent to that one origin and no other, with our own requests and those of its pages. */
   headers?: { origin: string; values: Record<string, string> };
-  /** The URLs that the user typed. A password in one is sent to its origin and no other. */
+  /** The URLs that the user typed. A password in one is sent as `headers` are. */
   typed?: readonly string[];
   /** False for a caller that has its own times for asking a busy site again. */
   retry?: boolean;
@@ -33,9 +41,13 @@ export interface ClientOptions extends GuardOptions {
   signal?: AbortSignal;
 }
 
-export interface Client {
-  fetcher: Fetcher;
+export interface Client extends Required<Network> {
   close(): Promise<void>;
+}
+
+interface Route {
+  guard: Guard;
+  dispatcher: Dispatcher;
 }
 
 const USER_AGENT = "Mozilla/5.0 (compatible; canicrawl)";
@@ -66,32 +78,49 @@ export function createClient(options: ClientOptions = {}): Client {
   const guard = createGuard(options);
   const queues = new HostQueues();
   const credentials = credentialsIn(options.typed ?? []);
-  const dispatcher = createDispatcher(guard, timeoutMs, options.proxy ?? false);
+  const routeBy = (routeGuard: Guard): Route => ({
+    guard: routeGuard,
+    dispatcher: createDispatcher(routeGuard, timeoutMs, options.proxy ?? false),
+  });
+  const usual = routeBy(guard);
+  /** A page on a public address reaches no private one, so it shares no connection with those that may. */
+  let publicOnly: Route | undefined;
   if (signal) setMaxListeners(0, signal);
 
   function failure(error: unknown): unknown {
     return signal?.aborted ? signal.reason : toFailure(error);
   }
 
-  function headersFor({ origin }: URL, borrowed: string | undefined): Record<string, string> {
-    const authorization = credentials.get(origin);
-    const extra = Object.entries(options.headers?.origin === origin ? options.headers.values : {});
+  function routeFor({ page }: RequestOptions): Route {
+    if (!page || page.initiator.isPrivate) return usual;
+    publicOnly ??= routeBy(createGuard({ resolve: options.resolve, refusalHint: "the page is on a public one" }));
+    return publicOnly;
+  }
+
+  function headersFor({ origin }: URL, { page, userAgent: borrowed }: RequestOptions): Record<string, string> {
+    const isOwn = !page || page.initiator.origin === origin;
+    const authorization = isOwn && credentials.get(origin);
+    const given = Object.entries(isOwn && options.headers?.origin === origin ? options.headers.values : {});
+    const extra = Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value]));
+    const asked = Object.fromEntries(page?.headers ?? []);
     return {
-      "user-agent": userAgent,
       accept: "*/*",
-      "accept-encoding": ACCEPT_ENCODING,
       ...(authorization && { authorization }),
-      ...Object.fromEntries(extra.map(([name, value]) => [name.toLowerCase(), value])),
+      ...asked,
+      "user-agent": userAgent,
+      "accept-encoding": ACCEPT_ENCODING,
+      ...extra,
+      ...(asked.cookie && extra.cookie && { cookie: `${extra.cookie}; ${asked.cookie}` }),
       ...(borrowed && { "user-agent": `${borrowed} canicrawl` }),
     };
   }
 
-  async function send(url: URL, borrowed: string | undefined, deadline: Deadline): Promise<Reply> {
-    const sent = dispatcher.request({
-      method: "GET",
+  async function send(url: URL, request: RequestOptions, deadline: Deadline): Promise<Reply> {
+    const sent = routeFor(request).dispatcher.request({
+      method: request.page?.method ?? "GET",
       origin: url.origin,
       path: pathAndQuery(url),
-      headers: headersFor(url, borrowed),
+      headers: headersFor(url, request),
       signal: deadline.signal,
     });
     const response = await Promise.race([sent, aborted(deadline.signal)]);
@@ -108,16 +137,17 @@ export function createClient(options: ClientOptions = {}): Client {
         throw failure(error);
       }
     }
-    return { status: response.statusCode, headers, body: body() };
+    const from = { origin: url.origin, isPrivate: guard.wasPrivate(url) };
+    return { status: response.statusCode, headers, body: body(), from };
   }
 
-  async function exchange<T>(url: URL, borrowed: string | undefined, read: (reply: Reply) => Promise<T>): Promise<T> {
+  async function exchange<T>(url: URL, request: RequestOptions, read: (reply: Reply) => Promise<T>): Promise<T> {
     signal?.throwIfAborted();
     const deadline = new Deadline(timeoutMs);
     const cancel = (): void => deadline.end(signal?.reason);
     signal?.addEventListener("abort", cancel);
     try {
-      return await read(await send(url, borrowed, deadline).catch((error) => Promise.reject(failure(error))));
+      return await read(await send(url, request, deadline).catch((error) => Promise.reject(failure(error))));
     } finally {
       signal?.removeEventListener("abort", cancel);
       deadline.end();
@@ -136,13 +166,13 @@ export function createClient(options: ClientOptions = {}): Client {
     }
   }
 
-  const fetcher: Fetcher = async (url, read, borrowed) => {
-    guard.checkUrl(url);
+  const fetcher: Fetcher = async (url, read, request = {}) => {
+    routeFor(request).guard.checkUrl(url);
     for (let retries = 0; ; retries++) {
       const outcome = await queues.run(url, async (pace) => {
         const startedAt = await pace.turn(signal);
         return whenAble(() =>
-          exchange(url, borrowed, async (answer) => {
+          exchange(url, request, async (answer) => {
             const reply = unlessChallenged(answer);
             return pace.hear(reply, startedAt, retries) && retry ? ASK_AGAIN : { value: await read(reply) };
           }),
@@ -152,14 +182,20 @@ export function createClient(options: ClientOptions = {}): Client {
     }
   };
 
-  return { fetcher, close: () => dispatcher.destroy() };
+  return {
+    fetcher,
+    reachesPrivate: guard.reachesPrivate,
+    async close() {
+      await Promise.all([usual.dispatcher.destroy(), publicOnly?.dispatcher.destroy()]);
+    },
+  };
 }
 
 /** Runs a job with a client of its own, so that it shares no connection with any other. */
-export async function withFetcher<T>(options: ClientOptions, job: (fetcher: Fetcher) => Promise<T>): Promise<T> {
+export async function withClient<T>(options: ClientOptions, job: (client: Client) => Promise<T>): Promise<T> {
   const client = createClient(options);
   try {
-    return await job(client.fetcher);
+    return await job(client);
   } finally {
     await client.close();
   }

@@ -21,6 +21,19 @@ export interface Guard {
   checkUrl(url: URL): void;
   /** For the socket, so that the addresses checked are the addresses connected to. */
   lookup: LookupFunction;
+  /** Whether every connection that was made to this host went to a private address. */
+  wasPrivate(url: URL): boolean;
+  /** Whether the host is private, and is allowed to be. */
+  reachesPrivate(url: URL): Promise<boolean>;
+}
+
+function isPrivateByName(hostname: string): boolean {
+  const address = hostname.replace(/^\[|\]$/g, "");
+  return isIP(address) ? !isPublicAddress(address) : isLocalhost(hostname);
+}
+
+function isPublic({ address }: LookupAddress): boolean {
+  return isPublicAddress(address);
 }
 
 export function createGuard(options: GuardOptions): Guard {
@@ -32,25 +45,30 @@ export function createGuard(options: GuardOptions): Guard {
     );
   const isExempt = (hostname: string): boolean =>
     typeof allowPrivate === "boolean" ? allowPrivate : allowPrivate.includes(hostname);
+  /** A name that once had a public address stays public, so that changing its DNS record gains a page nothing. */
+  const privateNames = new Map<string, boolean>();
 
   return {
     checkUrl({ hostname }) {
-      const address = hostname.replace(/^\[|\]$/g, "");
-      const isPrivate = isIP(address) ? !isPublicAddress(address) : isLocalhost(hostname);
-      if (isPrivate && !isExempt(hostname)) throw refusal(hostname);
+      if (isPrivateByName(hostname) && !isExempt(hostname)) throw refusal(hostname);
     },
     lookup(hostname, { all }, done) {
       resolve(hostname).then(
         (addresses) => {
           const [first] = addresses;
-          if (!first) done(Object.assign(new Error("no address"), { code: "ENOTFOUND" }), []);
-          else if (!isExempt(hostname) && !addresses.every(({ address }) => isPublicAddress(address)))
-            done(refusal(hostname), []);
-          else if (all) done(null, addresses);
-          else done(null, first.address, first.family);
+          if (!first) return done(Object.assign(new Error("no address"), { code: "ENOTFOUND" }), []);
+          if (isExempt(hostname))
+            privateNames.set(hostname, privateNames.get(hostname) !== false && !addresses.some(isPublic));
+          else if (!addresses.every(isPublic)) return done(refusal(hostname), []);
+          return all ? done(null, addresses) : done(null, first.address, first.family);
         },
         (error) => done(error, []),
       );
+    },
+    wasPrivate: ({ hostname }) => isPrivateByName(hostname) || privateNames.get(hostname) === true,
+    async reachesPrivate({ hostname }) {
+      if (!isExempt(hostname)) return false;
+      return isPrivateByName(hostname) || !(await resolve(hostname).catch(() => [])).every(isPublic);
     },
   };
 }

@@ -14,6 +14,7 @@ import { createClient } from "../net/client.ts";
 import { type Source, toByteString, toBytes } from "../robots/bytes.ts";
 import { givenFetcher } from "../site/given.ts";
 import { SiteRules } from "../site/rules.ts";
+import { Site } from "../site/site.ts";
 import { Web } from "../site/web.ts";
 import type { CrawlOptions } from "./jobs.ts";
 import { browserFor, clientOptions } from "./options.ts";
@@ -39,7 +40,7 @@ export async function* crawlSite(site: string, options: CrawlOptions = {}): Asyn
   });
   const browser = browserFor(options);
   try {
-    const env = wholeEnv({ web: new Web(client.fetcher, browser) });
+    const env = wholeEnv({ web: new Web(client, { browser }) });
     const survey = new Survey(await openTarget(site, input.as, env), input, env);
     for await (const { depth, inlinks, linkedFrom, siteFindings, ...page } of survey.pages())
       yield structuredClone(page);
@@ -92,7 +93,10 @@ export async function checkResponse(
   );
   // Text has been decoded already, whatever its header says, and a byte order mark outranks that.
   const content = typeof body === "string" ? toBytes(toByteString(`\ufeff${body}`)) : body;
-  const site = new Web(givenFetcher(new Map([[hrefOf(address), { status, headers, body: content }]]))).live;
+  const gatherer = new Web().local(givenFetcher(new Map([[hrefOf(address), { status, headers, body: content }]])), {
+    hasNetwork: false,
+  });
+  const site = new Site(gatherer);
   if (robots !== undefined)
     site.standIn(
       address.origin,

@@ -5,7 +5,7 @@ import { quote } from "../core/text.ts";
 import { toTarget } from "../core/url.ts";
 import { oneCrawler } from "../jobs/input.ts";
 import { parse } from "../jobs/job.ts";
-import { withFetcher } from "../net/client.ts";
+import { withClient } from "../net/client.ts";
 import type { Resolver } from "../net/guard.ts";
 import type { Verdict } from "../robots/robots.ts";
 import { fetchRobots } from "../site/robots-facts.ts";
@@ -85,7 +85,7 @@ export function createGate(options: GateOptions): Gate {
   const fetches = new SharedTasks<SiteRules>();
 
   async function refresh(origin: string, signal: AbortSignal): Promise<SiteRules> {
-    const rules = new SiteRules(await withFetcher({ ...client, signal }, (fetcher) => fetchRobots(fetcher, origin)));
+    const rules = new SiteRules(await withClient({ ...client, signal }, ({ fetcher }) => fetchRobots(fetcher, origin)));
     if (rules.source.failure?.code === "private-address") rules.answered();
     const entry = nextEntry(rules, cache.get(origin), now());
     cache.set(origin, entry, entry.rules.weight);

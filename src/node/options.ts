@@ -3,6 +3,7 @@ import { flag, text, texts } from "../jobs/input.ts";
 import { parse } from "../jobs/job.ts";
 import type { ClientOptions } from "../net/client.ts";
 import { InstalledBrowser } from "../render/browser.ts";
+import { launcher } from "../render/launch.ts";
 import type { RunOptions } from "./run.ts";
 
 export type NetworkOptions = Omit<ClientOptions, "refusalHint" | "typed" | "retry">;
@@ -35,7 +36,7 @@ export interface RenderOption {
 
 export function browserFor({ render }: RenderOption): InstalledBrowser | undefined {
   return render
-    ? new InstalledBrowser({ option: "render", notice: (message) => process.emitWarning(message) })
+    ? new InstalledBrowser(launcher({ option: "render", notice: (message) => process.emitWarning(message) }))
     : undefined;
 }
 

@@ -6,7 +6,7 @@ import type { Fetcher } from "../core/fetcher.ts";
 import { toTypedTarget } from "../core/site.ts";
 import { hrefOf } from "../core/url.ts";
 import { type Env, type Job, type Outcome, parse, runJob } from "../jobs/job.ts";
-import { type ClientOptions, withFetcher } from "../net/client.ts";
+import { type ClientOptions, withClient } from "../net/client.ts";
 import type { Browser } from "../site/browser.ts";
 import { cannotFetch } from "../site/source.ts";
 import { Web } from "../site/web.ts";
@@ -29,14 +29,14 @@ export async function runOnNetwork<Schema extends z.ZodMiniType, Result, Row>(
   const own = new Set(client.typed.map((text) => toTypedTarget(text.trim())?.origin));
   const refused = new AbortController();
   const signal = AbortSignal.any(client.signal ? [client.signal, refused.signal] : [refused.signal]);
-  return withFetcher({ ...client, signal }, async (fetcher) => {
-    const watched: Fetcher = (url, ...rest) =>
-      fetcher(url, ...rest).catch((error) => {
-        if (hasCode(error, "private-address") && own.has(url.origin))
+  return withClient({ ...client, signal }, async (network) => {
+    const watched: Fetcher = (url, read, request) =>
+      network.fetcher(url, read, request).catch((error) => {
+        if (hasCode(error, "private-address") && own.has(url.origin) && !request?.page)
           refused.abort(cannotFetch(hrefOf(url), { code: error.code, cause: error.message }));
         throw error;
       });
-    return runJob(job, raw, { ...env, web: new Web(wrap(watched), browser) }).finally(() =>
+    return runJob(job, raw, { ...env, web: new Web({ ...network, fetcher: wrap(watched) }, { browser }) }).finally(() =>
       refused.signal.throwIfAborted(),
     );
   }).finally(() => browser?.close());

@@ -87,9 +87,31 @@ export interface RefusedRequest {
   url: string;
   /** The browser's word, such as script or fetch. */
   type: string;
-  /** `withheld` is any request but a GET. */
-  outcome: "blocked" | "failed" | "withheld" | "past-limit";
+  /** `withheld` is one that we never send, such as a POST. `too-large` is past Google's limit, and `past-limit` past ours. */
+  outcome: "blocked" | "failed" | "withheld" | "too-large" | "past-limit";
   detail: string;
+  /** The status, where the site answered with an error. */
+  status?: number;
+  /** The crawler may well get what we did not. */
+  uncertain?: true;
+}
+
+export interface ScriptError {
+  message: string;
+  /** The script that it came from, where the browser says. */
+  url?: string;
+  /** It was only written to the console, as frameworks do with the errors that they catch. */
+  logged?: true;
+}
+
+/** What a rendered page shows where its content should be. */
+export interface Placeholder {
+  /** `blank` is a page with nothing on it at all, and `empty` one with nothing in its app's root element. */
+  kind: "blank" | "empty" | "loading" | "error";
+  /** Its few words, if it has any. */
+  text: string;
+  /** Characters of text on the page, but for its header, menus and footer. */
+  mainLength: number;
 }
 
 export interface RenderedFacts {
@@ -98,10 +120,15 @@ export interface RenderedFacts {
   document: DocumentFacts | null;
   /** Where a script sent the browser. */
   movedTo: string | null;
+  /** What a script put in the address bar, without loading it. */
+  routedTo?: string;
   refused: RefusedRequest[];
+  errors?: ScriptError[];
+  placeholder?: Placeholder;
   timedOut: boolean;
   /** A PNG in base64, where one was asked for. */
   screenshot?: string;
 }
 
-export type RenderFacts = RenderedFacts | { kind: "unrendered"; why: string } | UnknownFacts;
+/** A crawler that runs no scripts can still be shown the page as it is without them. */
+export type RenderFacts = RenderedFacts | { kind: "unrendered"; why: string; screenshot?: string } | UnknownFacts;

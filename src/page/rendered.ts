@@ -1,5 +1,6 @@
 // A page after its scripts, beside the page as it was served.
 
+import { hrefOf, httpUrl } from "../core/url.ts";
 import type { DocumentFacts, LinkFact, MetaFact } from "./facts.ts";
 
 /** With less visible text than this, scripts probably draw the page. */
@@ -22,6 +23,18 @@ export function withoutLines(document: DocumentFacts): DocumentFacts {
     scripts: scripts.map(([href]) => [href, null]),
     images: images.map(([href]) => [href, null]),
     anchors: anchors.map(([href, , ...rest]) => [href, null, ...rest]),
+  };
+}
+
+/** For a page whose address a script changed, so that its relative URLs no longer start from the one that was fetched. */
+export function withFullUrls(document: DocumentFacts, address: URL): DocumentFacts {
+  if (document.base !== null) return document;
+  const full = (href: string): string =>
+    /^(?:\/|[a-z]+:)/i.test(href) ? href : hrefOf(httpUrl(href, address) ?? address);
+  return {
+    ...document,
+    links: document.links.map((link) => ({ ...link, href: full(link.href) })),
+    anchors: document.anchors.map(([href, ...rest]) => [full(href), ...rest]),
   };
 }
 

@@ -1,113 +1,87 @@
-// One page, in a context of its own: a phone, with no stored state and no clicks.
+// Opens a page, waits until it has settled, and reads it.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser as Chromium, Page, Route } from "playwright-core";
 import { RENDER_LIMITS } from "../core/limits.ts";
-import { httpUrl } from "../core/url.ts";
-import { GOOGLEBOT } from "../crawlers/select.ts";
-import { userAgentOf } from "../crawlers/user-agent.ts";
-import type { Browser, Drawn, RenderOptions } from "../site/browser.ts";
-import { FLATTENED, WITHOUT_SOCKETS } from "./in-page.ts";
+import { fillsPage, type Outline, placeholderOf } from "../page/placeholder.ts";
+import type { Drawn, Loader, RenderOptions } from "../site/browser.ts";
+import { stepClock } from "./clock.ts";
+import type { Session } from "./devtools.ts";
+import { NEXT_FRAME, READ_PAGE } from "./in-page.ts";
+import { Tab } from "./tab.ts";
+import { within } from "./within.ts";
 
-type Load = Parameters<Browser["draw"]>[1];
+interface Reading {
+  html: string;
+  location: string;
+  outline: Outline;
+}
 
-const PHONE = { viewport: { width: 412, height: 732 }, isMobile: true, hasTouch: true };
-const SCREENSHOT = { x: 0, y: 0, width: PHONE.viewport.width, height: 1500 };
-/** With no request for this long, the page has nothing more on its way. */
-const QUIET_MS = 100;
-const CLOCK_STEPS = 2;
+const POLL_MS = 15;
 /** For reading a page once its time is up. */
 const READING_MS = 3000;
+/** Work that is neither a request nor a timer, such as an animation or WebAssembly, is given this many turns of real time. */
+const PATIENCE = { turns: 10, turnMs: 300 };
 
-/** Undefined where it took longer. */
-async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
-  const timer = new AbortController();
-  return Promise.race([work, sleep(ms, undefined, { signal: timer.signal })]).finally(() => timer.abort());
-}
-
-class Traffic {
-  /** Where a script tried to send the page. */
-  movedTo: string | undefined;
-  readonly #load: Load;
-  #hasDocument = false;
-  #pending = 0;
-  #lastAt = 0;
-
-  constructor(load: Load) {
-    this.#load = load;
-  }
-
-  async answer(route: Route, page: Page): Promise<void> {
-    const request = route.request();
-    const url = httpUrl(request.url());
-    if (request.isNavigationRequest()) {
-      const isOwn = request.frame() === page.mainFrame();
-      if (isOwn && this.#hasDocument && request.method() === "GET") this.movedTo ??= request.url();
-      // With no content, the page stays as it is. A frame's text is not the page's.
-      if (!isOwn || this.#hasDocument) return route.fulfill({ status: 204 });
-      this.#hasDocument = true;
-    }
-    this.#pending++;
-    const response = url && (await this.#load({ url, method: request.method(), type: request.resourceType() }));
-    this.#pending--;
-    this.#lastAt = Date.now();
-    return response
-      ? route.fulfill({
-          status: response.status,
-          headers: Object.fromEntries(response.headers),
-          body: Buffer.from(response.body),
-        })
-      : route.abort();
-  }
-
-  async quiet(page: Page): Promise<void> {
-    do {
-      await sleep(QUIET_MS);
-      // A page that is busy has yet to send its next request.
-      await page.evaluate("0");
-    } while (this.#pending > 0 || Date.now() - this.#lastAt < QUIET_MS);
+async function untilQuiet(tab: Tab): Promise<void> {
+  const { traffic } = tab;
+  while (!traffic.movedTo) {
+    // A page that is busy has yet to send its next request.
+    await tab.evaluate(traffic.isLoading ? "0" : NEXT_FRAME);
+    if (traffic.isQuiet) return;
+    await sleep(POLL_MS);
   }
 }
 
-async function settle(page: Page, url: URL, traffic: Traffic): Promise<true> {
-  await page.goto(url.href, { waitUntil: "commit", timeout: 0 });
-  await traffic.quiet(page);
-  for (let step = 0; step < CLOCK_STEPS && !traffic.movedTo; step++) {
-    // It throws what the page's own timers throw.
-    await page.clock.runFor(RENDER_LIMITS.clockMs / CLOCK_STEPS).catch(() => {});
-    await traffic.quiet(page);
+/** The clock is never moved while a request is under way, or the page would take that for a time-out. */
+async function runClock(tab: Tab, ms: number): Promise<void> {
+  const { traffic } = tab;
+  for (let left = ms; left > 0 && !traffic.movedTo; ) {
+    const { requests } = traffic;
+    const moved = await tab.evaluate<number>(stepClock(left), "in the page");
+    left -= Math.max(1, Number(moved) || left);
+    if (traffic.requests === requests && left > 0) continue;
+    const waitedFrom = performance.now();
+    await untilQuiet(tab);
+    left -= Math.min(performance.now() - waitedFrom, left / 10);
   }
-  return true;
 }
 
-export async function drawPage(
-  chromium: Chromium,
-  url: URL,
-  load: Load,
-  { hasScreenshot }: RenderOptions,
-): Promise<Drawn> {
-  const userAgent = `${userAgentOf(GOOGLEBOT)} canicrawl`;
-  const context = await chromium.newContext({ ...PHONE, userAgent, serviceWorkers: "block", acceptDownloads: false });
-  try {
-    const traffic = new Traffic(load);
-    await context.addInitScript(WITHOUT_SOCKETS);
-    await context.clock.install();
-    const page = await context.newPage();
-    // It fails only once the page is gone.
-    await context.route("**/*", (route) => traffic.answer(route, page).catch(() => {}));
-    const settled = await within(RENDER_LIMITS.timeMs, settle(page, url, traffic));
-    const html = await within(READING_MS, page.evaluate(FLATTENED));
-    const picture =
-      hasScreenshot && html
-        ? await page.screenshot({ fullPage: true, clip: SCREENSHOT, timeout: READING_MS * 2 }).catch(() => undefined)
-        : undefined;
-    return {
-      html: typeof html === "string" ? html : null,
-      location: traffic.movedTo ?? page.url(),
-      timedOut: !settled || !html,
-      screenshot: picture?.toString("base64"),
+function lacksContent(reading: Reading | undefined): boolean {
+  const placeholder = reading && placeholderOf(reading.outline);
+  return !reading || (placeholder !== undefined && placeholder.kind !== "error" && fillsPage(placeholder, false));
+}
+
+async function settle(tab: Tab, url: URL): Promise<Reading | undefined> {
+  const { clockMs, longestClockMs } = RENDER_LIMITS;
+  const failure = await tab.open(url);
+  if (failure) throw new Error(`it could not open the page (${failure})`);
+  await untilQuiet(tab);
+  await runClock(tab, clockMs);
+  let reading = await tab.evaluate<Reading>(READ_PAGE);
+  const turns = tab.traffic.hasFailures || tab.errors.all.length > 0 ? 1 : PATIENCE.turns;
+  for (let turn = 0; turn < turns && lacksContent(reading) && !tab.traffic.movedTo; turn++) {
+    await sleep(PATIENCE.turnMs);
+    await untilQuiet(tab);
+    await runClock(tab, (longestClockMs - clockMs) / turns);
+    reading = await tab.evaluate<Reading>(READ_PAGE);
+  }
+  return reading;
+}
+
+export function drawPage(browser: Session, url: URL, loader: Loader, options: RenderOptions): Promise<Drawn> {
+  return Tab.use(browser, url, loader, options, async (tab) => {
+    const settled = await within(RENDER_LIMITS.timeMs, settle(tab, url));
+    const reading = settled ?? (await within(READING_MS, tab.evaluate<Reading>(READ_PAGE)));
+    const drawn = {
+      html: reading?.html ?? null,
+      location: reading?.location ?? url.href,
+      movedTo: tab.traffic.movedTo,
+      rejected: [...tab.traffic.rejected.values()],
+      errors: tab.errors.all,
+      placeholder: reading && placeholderOf(reading.outline),
+      timedOut: !settled,
     };
-  } finally {
-    await context.close();
-  }
+    if (!options.hasScreenshot || !reading) return drawn;
+    return { ...drawn, screenshot: await within(READING_MS * 2, tab.screenshot()).catch(() => undefined) };
+  });
 }

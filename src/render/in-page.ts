@@ -1,26 +1,70 @@
 // These run inside the page, so they are text.
 
-/** Google's renderer has none of these. */
-export const WITHOUT_SOCKETS = `for (const name of ["WebSocket", "WebSocketStream", "WebTransport", "RTCPeerConnection", "webkitRTCPeerConnection"])
-  Object.defineProperty(globalThis, name, { value: class extends EventTarget { send() {} close() {} } });
-globalThis.open = () => null;`;
+/** The class of the errors that we cause, which are not the page's. */
+export const UNSUPPORTED = "UnsupportedByCrawlers";
 
-/** The DOM as HTML, with each shadow root in its host's place, and nothing of what no visitor sees. */
-export const FLATTENED = `(() => {
+/** Google's renderer has no sockets and no service workers. */
+export const WITHOUT_SOCKETS = `{
+  for (const name of ["WebSocket", "WebSocketStream", "WebTransport", "RTCPeerConnection", "webkitRTCPeerConnection"])
+    Object.defineProperty(globalThis, name, { value: class extends EventTarget { send() {} close() {} } });
+  globalThis.open = () => null;
+  class ${UNSUPPORTED} extends Error {}
+  if (globalThis.ServiceWorkerContainer)
+    ServiceWorkerContainer.prototype.register = () => Promise.reject(new ${UNSUPPORTED}("Rejected"));
+}`;
+
+/** Lets the page's next frame be drawn, and its idle work be done. */
+export const NEXT_FRAME = `new Promise((done) => {
+  requestAnimationFrame(() => requestIdleCallback(() => done(), { timeout: 100 }));
+  setTimeout(done, 500);
+})`;
+
+/** The DOM as HTML, with each shadow root in its host's place, and an `Outline` of what it shows. */
+export const READ_PAGE = `(() => {
+  const AROUND = "header, nav, footer, aside, [role=banner], [role=navigation], [role=contentinfo], [role=dialog]";
+  const MEDIA = "img, svg, canvas, video, iframe, embed, object";
+  const SPINNER = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], .loader";
+  const ROOT = "#app, #root, #__next, #__nuxt, #___gatsby, #q-app, #svelte, app-root, main";
+  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false };
+  const isShown = (element) => element?.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const escape = (text) => text.replace(/[&<"]/g, (mark) => "&#" + mark.charCodeAt(0) + ";");
   const parts = [];
-  const write = (node) => {
-    if (node.nodeType === Node.TEXT_NODE) parts.push(escape(node.data));
+  let media = 0;
+
+  const note = (node, place) => {
+    const length = node.data.replace(/\\s+/g, "").length;
+    outline.textLength += length;
+    if (place !== "main" || length === 0) return;
+    outline.mainLength += length;
+    const parent = node.parentElement ?? node.parentNode.host;
+    if (length > 200 || outline.texts.length >= 200 || !isShown(parent) || parent.closest("a, button, code, pre")) return;
+    const text = node.data.replace(/\\s+/g, " ").trim();
+    outline.texts.push(text);
+    if (parent.closest("h1, h2")) outline.headings.push(text);
+  };
+
+  const write = (node, place) => {
+    if (node.nodeType === Node.TEXT_NODE) {
+      parts.push(escape(node.data));
+      if (place) note(node, place);
+    }
     if (node.nodeType !== Node.ELEMENT_NODE) return;
     const name = node.localName;
+    if (node.matches(MEDIA)) media++;
     if (/^(?:noscript|template|style|iframe)$/.test(name)) return;
     if (node.parentNode === document.head && !/^(?:meta|link|title|base|script)$/.test(name)) return;
+    if (place === "main" && node.matches(SPINNER) && isShown(node)) outline.hasSpinner = true;
     const attributes = [...node.attributes].filter((each) => /^[a-z-]+$/.test(each.name) && !/^(?:class|style|d|data-.*)$/.test(each.name));
     parts.push("<" + name + attributes.map((each) => " " + each.name + '="' + escape(each.value.slice(0, 4000)) + '"').join("") + ">");
+    const inside = name === "title" ? null : node === document.body ? "main" : place && node.matches(AROUND) ? "around" : place;
+    const before = outline.textLength + media;
     const assigned = name === "slot" ? node.assignedNodes?.() ?? [] : [];
-    if (name !== "script") for (const child of assigned.length ? assigned : (node.shadowRoot ?? node).childNodes) write(child);
+    if (name !== "script") for (const child of assigned.length ? assigned : (node.shadowRoot ?? node).childNodes) write(child, inside);
+    if (outline.textLength + media === before && node.matches(ROOT)) outline.hasEmptyRoot = true;
     if (!/^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/.test(name)) parts.push("</" + name + ">");
   };
-  write(document.documentElement);
-  return "<!doctype html>" + parts.join("").slice(0, 8e6);
+
+  if (document.documentElement) write(document.documentElement, null);
+  outline.hasMedia = media > 0;
+  return { html: "<!doctype html>" + parts.join("").slice(0, 8e6), location: location.href, outline };
 })()`;

@@ -32,6 +32,7 @@ const REASONS: Record<PageReason, [Tone, string]> = {
   canonicalised: ["warn", "points to another canonical"],
   "http-error": ["bad", "cannot be indexed: HTTP error"],
   "unsupported-type": ["bad", "cannot be indexed: its type"],
+  blank: ["bad", "cannot be indexed: it renders blank"],
   "leaves-site": ["warn", "is on another site, and was not checked"],
   "redirect-loop": ["bad", "cannot be indexed: redirect loop"],
   "too-many-redirects": ["bad", "cannot be indexed: too many redirects"],
@@ -41,6 +42,9 @@ const REASONS: Record<PageReason, [Tone, string]> = {
 const DOUBTS: Partial<Record<PageFindingId, string>> = {
   challenged: "a firewall challenged this tester",
   "differs-by-user-agent": "the crawler's name gets another answer",
+  "script-error": "its scripts fail",
+  "resource-too-large": "a script is past Google's size limit",
+  "post-withheld": "its scripts send a POST, which we withhold",
   "app-shell": "its content was not seen",
   "render-incomplete": "rendering did not finish",
   "soft-404": "it looks like a soft 404",
@@ -51,7 +55,7 @@ const REDIRECTED = "Page with redirect";
 /** Where the URL asked about redirects, that comes first. */
 export function pageOutcome({ reason, uncertain, redirected, finalUrl, findings }: PageResult): [Tone, string] {
   const hasErrors = reason === "ok" && findings.some(({ severity }) => severity === "error");
-  const why = findings.flatMap(({ id }) => DOUBTS[id] ?? [])[0] ?? "see the findings";
+  const why = findings.flatMap((finding) => (finding.uncertain && DOUBTS[finding.id]) || [])[0] ?? "see the findings";
   const usual = reason === "ok" ? "can perhaps be indexed" : `${REASONS[reason][1]}, as seen from here`;
   const doubt = uncertain ? `${usual}: ${why}` : hasErrors && "can be indexed, but has errors";
   const [tone, words] = doubt ? (["warn", doubt] as const) : REASONS[reason];

@@ -20,8 +20,8 @@ export function metered(fetcher: Fetcher): Fetcher {
     }
   }
 
-  return async (url, read, userAgent) => {
+  return async (url, read, request) => {
     if (++fetches > fetchesPerJob) throw overLimit(`${fetchesPerJob} fetches`);
-    return fetcher(url, (reply) => read({ ...reply, body: counted(reply.body) }), userAgent);
+    return fetcher(url, (reply) => read({ ...reply, body: counted(reply.body) }), request);
   };
 }

@@ -5,13 +5,14 @@ import { SERVER_LIMITS } from "../core/limits.ts";
 import { typedUrl } from "../core/site.ts";
 import type { RunOptions } from "../node/run.ts";
 import { InstalledBrowser } from "../render/browser.ts";
+import { launcher } from "../render/launch.ts";
 import { JOBS } from "./jobs.ts";
 import { metered } from "./metered.ts";
 import { Refusal, toRefusal } from "./refusal.ts";
 import type { NetworkSettings, News, Task, TaskAnswer } from "./task.ts";
 
 function browserFor(keyed: boolean, { render = false }: NetworkSettings): RunOptions<never>["browser"] {
-  const browser = new InstalledBrowser({ option: "--render to canicrawl serve", notice: console.error });
+  const browser = new InstalledBrowser(launcher({ option: "--render to canicrawl serve", notice: console.error }));
   return {
     draw: async (url, load, options) =>
       keyed || render

@@ -1,21 +1,33 @@
-// What a browser is to a job. It has no network: it asks `load` for everything.
+// What a browser is to a job. It has no network: it asks its `Loader` for everything.
 
-import type { Header } from "../core/fetcher.ts";
+import type { Header, Reply } from "../core/fetcher.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import type { Placeholder, RefusedRequest, ScriptError } from "../page/facts.ts";
 
-export interface GivenResponse {
-  status: number;
-  headers: Header[];
+export interface GivenResponse extends Omit<Reply, "body"> {
   body: Uint8Array;
 }
 
-export interface PageRequest {
+export interface BrowserRequest {
   url: URL;
   method: string;
   /** Such as script, fetch or document. */
   type: string;
+  headers: Header[];
+  /**
+   * Null for the page itself and its workers. For a frame, the origin of every document that it or a frame around it
+   * has held, the page's aside.
+   */
+  frameOrigins: string[] | null;
+}
+
+export interface Loader {
+  /** Null for a request that is refused. A redirect comes back as a new request. */
+  load(request: BrowserRequest): Promise<GivenResponse | null>;
 }
 
 export interface RenderOptions {
+  crawler: Crawler;
   /** The user asked for rendering, and did not only leave it to the default. */
   isAskedFor: boolean;
   hasScreenshot: boolean;
@@ -24,17 +36,19 @@ export interface RenderOptions {
 export interface Drawn {
   /** The DOM as HTML, with shadow roots flattened. Null where the page never let the browser go. */
   html: string | null;
-  /** Where it ended up, or tried to go. */
+  /** What its address bar shows. */
   location: string;
+  /** The other URL that it tried to load. */
+  movedTo: string | undefined;
+  /** What the browser's own rules kept from the page. */
+  rejected: RefusedRequest[];
+  errors: ScriptError[];
+  placeholder: Placeholder | undefined;
   timedOut: boolean;
   screenshot?: string;
 }
 
 export interface Browser {
-  /** `load` gives null for a request that is refused. Text in place of a page tells why there is no browser to use. */
-  draw(
-    url: URL,
-    load: (request: PageRequest) => Promise<GivenResponse | null>,
-    options: RenderOptions,
-  ): Promise<Drawn | string>;
+  /** Text in place of a page tells why there is no browser to use. */
+  draw(url: URL, loader: Loader, options: RenderOptions): Promise<Drawn | string>;
 }

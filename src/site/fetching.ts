@@ -1,7 +1,7 @@
-import type { Fetcher } from "../core/fetcher.ts";
+import type { Fetcher, Network } from "../core/fetcher.ts";
 import type { UnknownFacts } from "../page/facts.ts";
 import type { Browser } from "./browser.ts";
-import { type Gatherer, NotHere } from "./gatherer.ts";
+import { either, type Gatherer, NotHere, type RulesOf } from "./gatherer.ts";
 import type { Renderer } from "./rendering.ts";
 import { asFailure, fetchRobots } from "./robots-facts.ts";
 
@@ -10,29 +10,37 @@ function asUnknown(error: unknown): UnknownFacts {
   return { kind: "unknown" };
 }
 
-/**
- * `forScripts` answers a rendered page's requests. The parsers are loaded by their first use, so that a job on
- * robots.txt alone starts fast.
- */
-export function fetching(fetcher: Fetcher, browser?: Browser, forScripts = fetcher): Gatherer {
+/** For a folder or a preview: the rest of the web, which only a rendered page may reach. */
+export interface Elsewhere {
+  fetcher: Fetcher;
+  rulesOf: RulesOf;
+}
+
+export interface FetchingOptions extends Omit<Network, "fetcher"> {
+  browser?: Browser;
+  elsewhere?: Elsewhere;
+}
+
+/** The parsers are loaded by their first use, so that a job on robots.txt alone starts fast. */
+export function fetching(fetcher: Fetcher, { browser, elsewhere, ...network }: FetchingOptions): Gatherer {
+  const forPages = { ...network, fetcher: elsewhere ? either(fetcher, elsewhere.fetcher) : fetcher };
   let renderer: Promise<Renderer> | undefined;
   const rendererOf = (): Promise<Renderer> | undefined => {
-    renderer ??= browser && import("./rendering.ts").then(({ Renderer }) => new Renderer(forScripts, browser));
+    renderer ??= browser && import("./rendering.ts").then(({ Renderer }) => new Renderer(forPages, browser));
     return renderer;
   };
   return {
     robots: (origin) => fetchRobots(fetcher, origin).catch(asUnknown),
     async page(url, userAgent) {
       const [{ readPage }, keeper] = [await import("../page/read.ts"), userAgent ? undefined : await rendererOf()];
-      return fetcher(
-        url,
-        (reply) => readPage(reply, (body) => keeper?.keep(url, { status: reply.status, headers: reply.headers, body })),
-        userAgent,
-      )
+      return fetcher(url, (reply) => readPage(reply, (body) => keeper?.keep(url, { ...reply, body })), { userAgent })
         .catch(asFailure)
         .catch(asUnknown);
     },
-    render: async (...job) => (await rendererOf())?.render(...job) ?? { kind: "unknown" },
+    async render(url, ownRules, options) {
+      const rulesOf: RulesOf = async (origin) => (await ownRules(origin)) ?? elsewhere?.rulesOf(origin) ?? null;
+      return (await rendererOf())?.render(url, rulesOf, options) ?? { kind: "unknown" };
+    },
     async sitemap(url, onEntries) {
       const { readSitemapReply } = await import("../sitemap/read.ts");
       return fetcher(url, (reply) => readSitemapReply(reply, onEntries))

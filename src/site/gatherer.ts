@@ -1,18 +1,19 @@
 import type { Fetcher } from "../core/fetcher.ts";
-import type { PageFacts, RefusedRequest, RenderFacts, UnknownFacts } from "../page/facts.ts";
+import type { PageFacts, RenderFacts, UnknownFacts } from "../page/facts.ts";
 import type { OnEntries, SitemapAnswer } from "../sitemap/facts.ts";
 import type { RenderOptions } from "./browser.ts";
 import type { FetchedRobots } from "./robots-facts.ts";
+import type { SiteRules } from "./rules.ts";
 
-/** Why a crawler would not make a request, or null if it would. */
-export type Gate = (url: URL) => Promise<Pick<RefusedRequest, "outcome" | "detail"> | null>;
+/** An origin's robots.txt, or null where that cannot be known. */
+export type RulesOf = (origin: string) => Promise<SiteRules | null>;
 
 /** Where a site's facts come from. Each call is one hop, but for robots.txt, whose redirects are part of its facts. */
 export interface Gatherer {
   robots(origin: string): Promise<FetchedRobots | UnknownFacts>;
   /** Under our own name, unless another is given. */
   page(url: URL, userAgent?: string): Promise<PageFacts>;
-  render(url: URL, gate: Gate, options: RenderOptions): Promise<RenderFacts>;
+  render(url: URL, rulesOf: RulesOf, options: RenderOptions): Promise<RenderFacts>;
   /** Entries can be many, so they are handed over as they are read. */
   sitemap(url: URL, onEntries: OnEntries): Promise<SitemapAnswer>;
 }

@@ -1,29 +1,89 @@
 // A preview, seen at the address that it will have. That address is never contacted, and other sites only for a rendered page.
 
 import { mapStrings } from "../core/collections.ts";
-import type { Fetcher } from "../core/fetcher.ts";
+import { type Fetcher, type Header, headerOf, type PageRequest, type Reply } from "../core/fetcher.ts";
+import { chunksOf } from "../core/streams.ts";
 import { isSameSite, pathAndQuery } from "../core/url.ts";
-import type { Browser } from "./browser.ts";
-import { fetching } from "./fetching.ts";
-import { either, type Gatherer, NotHere } from "./gatherer.ts";
+import { type Gatherer, NotHere } from "./gatherer.ts";
 
-function previewFetcher(fetcher: Fetcher, preview: string, address: string): Fetcher {
-  return async (url, ...rest) => {
-    if (url.origin !== preview && !isSameSite(url, new URL(address))) throw new NotHere();
-    return fetcher(new URL(preview + pathAndQuery(url)), ...rest);
-  };
+const ALLOW_ORIGIN = "access-control-allow-origin";
+
+/** Changes one origin to another, wherever it stands in some plain JSON. */
+function replacer(from: string, to: string): <Value>(value: Value) => Value {
+  const pattern = new RegExp(`${from.replace(/[.[\]]/g, "\\$&")}(?![\\w.:-])`, "g");
+  return (value) => mapStrings(value, (text) => text.replace(pattern, to));
 }
 
-/** URLs on the preview's own origin are read as the address's too. */
-export function previewing(fetcher: Fetcher, browser: Browser | undefined, preview: string, address: string): Gatherer {
-  const mapped = previewFetcher(fetcher, preview, address);
-  const inner = fetching(mapped, browser, either(mapped, fetcher));
-  const own = new RegExp(`${preview.replace(/[.[\]]/g, "\\$&")}(?![\\w.:-])`, "g");
-  const moved = <Facts>(facts: Facts): Facts => mapStrings(facts, (text) => text.replace(own, address));
-  return {
-    robots: (origin) => inner.robots(origin).then(moved),
-    page: (...request) => inner.page(...request).then(moved),
-    render: (...job) => inner.render(...job).then(moved),
-    sitemap: (url, onEntries) => inner.sitemap(url, (entries, kind) => onEntries(moved(entries), kind)).then(moved),
-  };
+export class Preview {
+  readonly #origin: string;
+  readonly #address: URL;
+  readonly #toAddress: ReturnType<typeof replacer>;
+  readonly #toPreview: ReturnType<typeof replacer>;
+
+  constructor(origin: string, address: string) {
+    this.#origin = origin;
+    this.#address = new URL(address);
+    this.#toAddress = replacer(origin, address);
+    this.#toPreview = replacer(address, origin);
+  }
+
+  /** The request as the page would send it from the preview's own origin. */
+  #fromPreview(page: PageRequest): { page: PageRequest } {
+    return { page: { ...page, headers: this.#toPreview(page.headers) } };
+  }
+
+  #withAddress(reply: Reply): Reply {
+    return { ...reply, headers: this.#toAddress(reply.headers) };
+  }
+
+  /** To the browser, a full URL on the preview is another origin's. To the page it is its own, so it may read all. */
+  #readable(reply: Reply, page: PageRequest): Reply {
+    const granted: Header[] = [
+      [ALLOW_ORIGIN, headerOf(page, "origin") ?? "*"],
+      ["access-control-allow-credentials", "true"],
+      ["access-control-allow-headers", headerOf(page, "access-control-request-headers") ?? ""],
+      ["access-control-expose-headers", reply.headers.map(([name]) => name).join()],
+    ];
+    const own = reply.headers.filter(([name]) => !/^access-control-|^cross-origin-resource-policy$/.test(name));
+    return { ...reply, headers: [...own, ...granted] };
+  }
+
+  /** Asks the preview for the URLs of both its names. */
+  forOwnSite(fetcher: Fetcher): Fetcher {
+    return async (url, read, options) => {
+      if (url.origin !== this.#origin && !isSameSite(url, this.#address)) throw new NotHere();
+      const real = new URL(this.#origin + pathAndQuery(url));
+      const page = options?.page;
+      if (!page) return fetcher(real, read, options);
+      const isOwn = url.origin === this.#origin && page.initiator.origin === this.#origin;
+      const pass = (reply: Reply) => read(isOwn ? this.#readable(reply, page) : reply);
+      if (isOwn && page.method === "OPTIONS")
+        return pass({ status: 204, headers: [], body: chunksOf(new Uint8Array()) });
+      return fetcher(real, (reply) => pass(this.#withAddress(reply)), this.#fromPreview(page));
+    };
+  }
+
+  /** A build's API may let only the address read it, or only the preview, so a page that is refused asks as the other. */
+  forOtherSites(fetcher: Fetcher): Fetcher {
+    return async (url, read, options) => {
+      const page = options?.page;
+      if (page?.initiator.origin !== this.#origin || headerOf(page, "origin") !== this.#address.origin)
+        return fetcher(url, read, options);
+      const ifReadable = async (reply: Reply) =>
+        ["*", this.#address.origin].includes(headerOf(reply, ALLOW_ORIGIN) ?? "") && { value: await read(reply) };
+      const first = await fetcher(url, ifReadable, options);
+      return first ? first.value : fetcher(url, (reply) => read(this.#withAddress(reply)), this.#fromPreview(page));
+    };
+  }
+
+  /** URLs on the preview's own origin are read as the address's too. */
+  atAddress(inner: Gatherer): Gatherer {
+    const moved = this.#toAddress;
+    return {
+      robots: (origin) => inner.robots(origin).then(moved),
+      page: (...request) => inner.page(...request).then(moved),
+      render: (...job) => inner.render(...job).then(moved),
+      sitemap: (url, onEntries) => inner.sitemap(url, (entries, kind) => onEntries(moved(entries), kind)).then(moved),
+    };
+  }
 }

@@ -1,13 +1,11 @@
 import { CACHE_LIMITS } from "../core/limits.ts";
 import { Lru } from "../core/lru.ts";
-import { quote } from "../core/text.ts";
-import { hrefOf, normalPath } from "../core/url.ts";
-import type { Crawler } from "../crawlers/crawler.ts";
+import { hrefOf } from "../core/url.ts";
 import type { PageFacts, RenderFacts } from "../page/facts.ts";
 import type { OnEntries, SitemapAnswer } from "../sitemap/facts.ts";
 import type { RenderOptions } from "./browser.ts";
 import { FactCache } from "./cache.ts";
-import type { Gate, Gatherer } from "./gatherer.ts";
+import type { Gatherer } from "./gatherer.ts";
 import { SiteRules } from "./rules.ts";
 
 /** What a job knows of the web. Whatever it asks for twice is gathered once. */
@@ -45,21 +43,10 @@ export class Site {
   }
 
   /** With no script or request that robots.txt keeps from the crawler. */
-  render(url: URL, crawler: Crawler, options: RenderOptions): Promise<RenderFacts> {
-    const gate: Gate = async (wanted) => {
-      const rules = await this.rules(wanted.origin);
-      if (rules?.facts.kind === "failed") return { outcome: "failed", detail: rules.facts.cause };
-      const { allowed = true, line, rule } = rules?.check(crawler, normalPath(wanted)) ?? {};
-      return allowed
-        ? null
-        : {
-            outcome: "blocked",
-            detail: line
-              ? `line ${line} of its host's robots.txt, ${quote(rule ?? "")}`
-              : "its host's robots.txt answers with an error",
-          };
-    };
-    return this.#facts.get(`render ${hrefOf(url)}`, () => this.#gatherer.render(url, gate, options));
+  render(url: URL, options: RenderOptions): Promise<RenderFacts> {
+    return this.#facts.get(`render ${hrefOf(url)}`, () =>
+      this.#gatherer.render(url, (origin) => this.rules(origin), options),
+    );
   }
 
   sitemap(url: URL, onEntries: OnEntries): Promise<SitemapAnswer> {

@@ -1,14 +1,14 @@
 import { CanicrawlError } from "../core/errors.ts";
-import { type Fetcher, isFetchFailure, isSuccess, locationOf, type Reply } from "../core/fetcher.ts";
+import { type Fetcher, isFetchFailure, isSuccess, locationOf, type Network, type Reply } from "../core/fetcher.ts";
 import { PAGE_LIMITS, SITEMAP_LIMITS } from "../core/limits.ts";
 import { readUpTo } from "../core/streams.ts";
 import { byteSize } from "../core/text.ts";
 import { hrefOf, httpUrl } from "../core/url.ts";
 import type { Browser } from "./browser.ts";
-import { fetching } from "./fetching.ts";
-import { either, type Gatherer } from "./gatherer.ts";
+import { type Elsewhere, type FetchingOptions, fetching } from "./fetching.ts";
+import type { Gatherer } from "./gatherer.ts";
 import { givenFetcher } from "./given.ts";
-import { previewing } from "./preview.ts";
+import { Preview } from "./preview.ts";
 import { Site } from "./site.ts";
 import { cannotFetch } from "./source.ts";
 
@@ -29,22 +29,29 @@ export class Web {
   readonly live: Site;
   readonly gatherer: Gatherer;
   readonly #fetcher: Fetcher;
-  readonly #browser: Browser | undefined;
+  readonly #options: FetchingOptions;
+  readonly #elsewhere: Elsewhere;
 
-  constructor(fetcher: Fetcher = givenFetcher(new Map()), browser?: Browser) {
-    this.#browser = browser;
+  constructor(
+    { fetcher, ...network }: Network = { fetcher: givenFetcher(new Map()) },
+    { browser }: { browser?: Browser } = {},
+  ) {
     this.#fetcher = fetcher;
-    this.gatherer = fetching(fetcher, browser);
+    this.#options = { ...network, browser };
+    this.gatherer = fetching(fetcher, this.#options);
     this.live = new Site(this.gatherer);
+    this.#elsewhere = { fetcher, rulesOf: (origin) => this.live.rules(origin) };
   }
 
   preview(origin: string, address: string): Gatherer {
-    return previewing(this.#fetcher, this.#browser, origin, address);
+    const preview = new Preview(origin, address);
+    const elsewhere = { ...this.#elsewhere, fetcher: preview.forOtherSites(this.#elsewhere.fetcher) };
+    return preview.atAddress(fetching(preview.forOwnSite(this.#fetcher), { ...this.#options, elsewhere }));
   }
 
   /** Files that stand in for a site. With `hasNetwork`, a rendered page may load what other sites serve. */
   local(files: Fetcher, { hasNetwork }: { hasNetwork: boolean }): Gatherer {
-    return fetching(files, this.#browser, hasNetwork ? either(files, this.#fetcher) : files);
+    return fetching(files, { ...this.#options, elsewhere: hasNetwork ? this.#elsewhere : undefined });
   }
 
   /** A file that the user named by its URL, such as a list. */

@@ -8,21 +8,14 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { checkPages } from "canicrawl/node";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { findBrowser } from "../../dist/lib/render/find.js";
 import { canicrawl, canicrawlJson, ENV, LOOPBACK_NAMES } from "../support/command.js";
 import { folder, ids, server, site, star } from "../support/fixtures.js";
+import { ADD_NOINDEX, checkPage, HAS_BROWSER, script, scripted, shell } from "../support/scripts.js";
 import { html, NOINDEX, page, redirect } from "../support/site.js";
 
-const ADD_NOINDEX = `document.head.insertAdjacentHTML("beforeend", '${NOINDEX}')`;
-const script = (body) => ({ headers: { "content-type": "text/javascript" }, body });
-const scripted = (code, head = "") => html(head, `<script>${code}</script>`);
-const SHELL = {
-  headers: { "content-type": "text/html" },
-  body: '<!doctype html><title>App</title><div id="app"></div><script src="/app.js"></script>',
-};
-const check = async (args, options) => (await canicrawlJson(["page", ...args], options)).results[0];
+const SHELL = shell();
 
-describe.runIf(findBrowser() || process.env.CI)("rendering", () => {
+describe.runIf(HAS_BROWSER)("rendering", () => {
   test("what a script adds counts, a served noindex stands, and a blocked script is not run", async () => {
     const target = await site({
       "/robots.txt": star("Disallow: /blocked"),
@@ -75,7 +68,7 @@ describe.runIf(findBrowser() || process.env.CI)("rendering", () => {
       ),
       "/hop.js": redirect(`http://${there}/h`),
     });
-    const result = await check([`http://typed.test:${target.port}/`, "--render", "--header", "X-Key: 1"], {
+    const result = await checkPage([`http://typed.test:${target.port}/`, "--render", "--header", "X-Key: 1"], {
       env: LOOPBACK_NAMES,
     });
     expect([inside.requests, connections, target.hits("/api")]).toEqual([[], 0, 0]);
@@ -87,7 +80,7 @@ describe.runIf(findBrowser() || process.env.CI)("rendering", () => {
 
   test("a page that never lets go is uncertain, and no browser outlives the command", async () => {
     const [{ origin }, temporary] = [await site({ "/": scripted("for (;;);") }), folder()];
-    expect(await check([origin, "--render"], { env: { TMPDIR: temporary } })).toMatchObject({
+    expect(await checkPage([origin, "--render"], { env: { TMPDIR: temporary } })).toMatchObject({
       uncertain: true,
       basis: "served",
     });
@@ -104,7 +97,7 @@ describe.runIf(findBrowser() || process.env.CI)("rendering", () => {
     const app = `app.attachShadow({ mode: "open" }).innerHTML = "<h1>" + location.pathname + "</h1><a href='/two'>two</a>"`;
     const [{ origin }, cwd] = [await site({ "/": SHELL, "/two": SHELL, "/app.js": script(app) }), folder()];
     expect(await canicrawlJson(["audit", origin, "--render"])).toMatchObject({ checked: 2, scripts: { rendered: 2 } });
-    const { rendering } = await check([origin, "--render", "--screenshot", "a.png"], { cwd });
+    const { rendering } = await checkPage([origin, "--render", "--screenshot", "a.png"], { cwd });
     expect([rendering.servedText, readFileSync(join(cwd, "a.png")).subarray(1, 4).toString()]).toEqual([0, "PNG"]);
   });
 
@@ -114,8 +107,8 @@ describe.runIf(findBrowser() || process.env.CI)("rendering", () => {
     const viaServer = async (...flags) =>
       (await (await server(["--allow-private", ...flags])).post("page", { url: origin })).json();
     const reasons = [
-      await check(["index.html"], { cwd }),
-      await check(["index.html", "--render"], { cwd }),
+      await checkPage(["index.html"], { cwd }),
+      await checkPage(["index.html", "--render"], { cwd }),
       ...(await checkPages([origin], { allowPrivate: true })),
       ...(await checkPages([origin], { allowPrivate: true, render: true })),
       await viaServer(),
@@ -126,7 +119,7 @@ describe.runIf(findBrowser() || process.env.CI)("rendering", () => {
 
   test("by default a typed URL is rendered in the sandbox, and so not for root", async ({ skip }) => {
     const { origin } = await site({ "/": scripted(ADD_NOINDEX) });
-    let run = () => check([origin]);
+    let run = () => checkPage([origin]);
     if (process.getuid() === 0) {
       expect(await run()).toMatchObject({ basis: "served", rendering: { why: expect.stringMatching(/--render/) } });
       const copy = folder();
@@ -160,8 +153,11 @@ test("a rule on a crawler's name is found, for a typed URL and for an audit's ho
   const firewall = ({ headers }, response) =>
     response.writeHead(/OAI-SearchBot.* canicrawl$/.test(headers["user-agent"]) ? 403 : 200).end(html().body);
   const target = await site({ "/robots.txt": "User-agent: GPTBot\nDisallow: /\n", "/": firewall });
-  expect(await check([target.origin, "--crawler", "OAI-SearchBot"])).toMatchObject({ reason: "ok", uncertain: true });
-  expect((await check([target.origin])).uncertain).toBe(false);
+  expect(await checkPage([target.origin, "--crawler", "OAI-SearchBot"])).toMatchObject({
+    reason: "ok",
+    uncertain: true,
+  });
+  expect((await checkPage([target.origin])).uncertain).toBe(false);
   const [finding] = (await canicrawlJson(["audit", target.origin])).findings;
   expect(finding.message).toMatch(/^robots.txt allows OAI-SearchBot, but .* answers 403 to its name/);
   expect(target.requests.filter(({ headers }) => headers["user-agent"].includes("GPTBot"))).toEqual([]);

@@ -45,7 +45,7 @@ async function verified(lines) {
   const site = await startSite(LISTS);
   const client = createClient({ allowPrivate: true });
   onTestFinished(site.close);
-  const web = new Web((url, read) => client.fetcher(new URL(url.pathname, site.origin), read));
+  const web = new Web({ fetcher: (url, read) => client.fetcher(new URL(url.pathname, site.origin), read) });
   const input = { files: [file("log", lines.join(""))], robots: file("robots.txt", "User-agent: *\nDisallow: /") };
   return {
     site,

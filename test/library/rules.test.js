@@ -9,15 +9,16 @@ import { runJob } from "../../dist/lib/jobs/job.js";
 import { pageJob } from "../../dist/lib/jobs/page/job.js";
 import { sitemapCheckJob } from "../../dist/lib/jobs/sitemap/check.js";
 import { InstalledBrowser } from "../../dist/lib/render/browser.js";
-import { findBrowser } from "../../dist/lib/render/find.js";
+import { launcher } from "../../dist/lib/render/launch.js";
 import { Web } from "../../dist/lib/site/web.js";
 import { exampleFetcher, exampleFile, ORIGIN } from "../support/examples.js";
 import { ids } from "../support/fixtures.js";
+import { HAS_BROWSER } from "../support/scripts.js";
 
-const browser = new InstalledBrowser({ option: "render", notice() {} });
+const browser = new InstalledBrowser(launcher({ option: "render", notice() {} }));
 afterAll(() => browser.close());
 
-const envFor = (example) => ({ web: new Web(exampleFetcher(example), browser) });
+const envFor = (example) => ({ web: new Web({ fetcher: exampleFetcher(example) }, { browser }) });
 const robotsOf = (example) => example["/robots.txt"] && exampleFile("robots.txt", example["/robots.txt"]);
 
 async function page(example, { crawler, as, render = false } = {}) {
@@ -40,11 +41,12 @@ describe.each([
   ["sitemap", SITEMAP_RULES, sitemap],
   ["site", SITE_RULES, audit],
 ])("%s", (_, rules, check) => {
-  test.each(
-    rules.filter(({ given }) => !given?.render || findBrowser() || process.env.CI).map((rule) => [rule.id, rule]),
-  )("%s", async (id, { bad, good, given, severity }) => {
-    const found = (await check(bad, given)).findings.find((finding) => finding.id === id);
-    expect(found).toMatchObject({ severity, message: expect.not.stringMatching(/undefined|null|\[object| --\w/) });
-    expect(ids((await check(good, given)).findings)).not.toContain(id);
-  });
+  test.each(rules.filter(({ given }) => !given?.render || HAS_BROWSER).map((rule) => [rule.id, rule]))(
+    "%s",
+    async (id, { bad, good, given, severity }) => {
+      const found = (await check(bad, given)).findings.find((finding) => finding.id === id);
+      expect(found).toMatchObject({ severity, message: expect.not.stringMatching(/undefined|null|\[object| --\w/) });
+      expect(ids((await check(good, given)).findings)).not.toContain(id);
+    },
+  );
 });

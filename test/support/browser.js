@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import axe from "axe-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { findBrowser } from "../../dist/lib/render/find.js";
+import { findBrowsers } from "../../dist/lib/render/find.js";
 import { launchChromium } from "./chromium.js";
 import { serve } from "./command.js";
 
@@ -10,7 +10,7 @@ const MISSING = "Browser tests were skipped: no Chromium was found. Install it, 
 /** Starts the server and a browser for a test file. With no Chromium its tests are skipped, or in CI fail. */
 export function useBrowser() {
   const shared = {};
-  if (!findBrowser()) {
+  if (findBrowsers().length === 0) {
     if (process.env.CI) throw new Error(MISSING);
     process.stderr.write(`${MISSING}\n`);
     return { browserTest: test.skip };

@@ -43,6 +43,7 @@ export function causeText(pages: readonly [PageResult, ...PageResult[]], number 
     canonicalised: `${verb("names", "name")} ${pages.every((page) => page.canonical?.url === canonical?.url) ? clip(canonical?.url ?? "") : "other URLs"} as canonical${place}`,
     "http-error": `${verb("answers", "answer")} ${status}`,
     "unsupported-type": `${is} sent as a type that Google does not index`,
+    blank: `${verb("renders", "render")} blank`,
     "redirect-loop": `${verb("redirects", "redirect")} in a loop`,
     "too-many-redirects": `${verb("redirects", "redirect")} too many times`,
     "leaves-site": `${verb("redirects", "redirect")} to another site`,

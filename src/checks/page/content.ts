@@ -5,6 +5,7 @@ import type { Placed } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isShell } from "../../page/rendered.ts";
 import { type Example, type ExampleResponse, type Rule, rulesAbout } from "../rule.ts";
+import { renderedAt } from "./harm.ts";
 import { missingWords } from "./missing.ts";
 import type { HtmlLanding } from "./visit.ts";
 
@@ -59,8 +60,9 @@ export const CONTENT_RULES = [
     fix: "Give it content, or answer 404.",
     bad: { "/": "<!doctype html><title>Kettles</title>" },
     good: SOUND,
-    check: ({ document }) =>
+    check: ({ document, last }) =>
       !isShell(document) &&
+      !renderedAt(last)?.served.document?.scriptCount &&
       document.textLength === 0 &&
       document.images.length === 0 && { message: "The page has no text, so Google may count it as a soft 404." },
   }),

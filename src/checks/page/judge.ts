@@ -11,17 +11,19 @@ import { CANONICAL_RULES } from "./canonical.ts";
 import { CHAIN_RULES } from "./chain.ts";
 import { CONTENT_RULES } from "./content.ts";
 import { DIRECTIVE_RULES } from "./directives.ts";
+import { isExclusionInDoubt, renderedIn } from "./harm.ts";
 import { HREFLANG_RULES } from "./hreflang.ts";
 import { PROBE_RULES } from "./probes.ts";
 import { type BlockedResource, blockedResourcesOf, RESOURCE_RULES } from "./resources.ts";
 import { RESPONSE_RULES } from "./response.ts";
+import { SCRIPT_FAILURE_RULES } from "./script-failures.ts";
 import { type Rendering, renderingOf, SCRIPT_RULES } from "./scripts.ts";
 import { INDEXABLE, type PageVerdict, verdictOf } from "./verdict.ts";
 import type { Landing, Step, Visit } from "./visit.ts";
 
 const LANDING_RULES = [...DIRECTIVE_RULES, ...CANONICAL_RULES, ...HREFLANG_RULES, ...RESPONSE_RULES];
 
-const VISIT_RULES = [...CHAIN_RULES, ...PROBE_RULES, ...SCRIPT_RULES];
+const VISIT_RULES = [...CHAIN_RULES, ...PROBE_RULES, ...SCRIPT_FAILURE_RULES, ...SCRIPT_RULES];
 
 export const PAGE_RULES = [...VISIT_RULES, ...LANDING_RULES, ...RESOURCE_RULES, ...CONTENT_RULES];
 
@@ -71,6 +73,11 @@ const DOUBTS_ANY_VERDICT: PageFindingId[] = ["challenged", "differs-by-user-agen
 /** Whether the URL itself, and not some page that it leads to, can be indexed. */
 export function isIndexable({ reason, redirected }: Pick<PageResult, "reason" | "redirected">): boolean {
   return reason === "ok" && !redirected;
+}
+
+/** Whether scripts should draw the page and did not, so that its text and links were not seen. */
+export function lacksContent({ findings }: Pick<PageResult, "findings">): boolean {
+  return findings.some(({ id, uncertain }) => id === "app-shell" || (id === "script-error" && uncertain));
 }
 
 /** True too for the last hop, which is no redirect. */
@@ -125,9 +132,9 @@ export function judgeVisit(visit: Visit): PageResult {
   const indexable = INDEXABLE[verdict.reason];
   const rendering = renderingOf(visit);
   const hops = visit.steps.map(toHop);
-  const uncertain = findings.some(
-    ({ id, uncertain: doubts }) => doubts && (indexable === true || DOUBTS_ANY_VERDICT.includes(id)),
-  );
+  const uncertain =
+    findings.some(({ id, uncertain: doubts }) => doubts && (indexable === true || DOUBTS_ANY_VERDICT.includes(id))) ||
+    renderedIn(visit).some((rendered) => isExclusionInDoubt(rendered, visit));
   if (uncertain && indexable)
     verdict.summary =
       "No tag or header that was seen keeps the page out of the index, but a finding puts that in doubt.";

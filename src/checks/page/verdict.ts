@@ -6,6 +6,7 @@ import { capitalise, clip, list, quote } from "../../core/text.ts";
 import type { Directive } from "../../page/directives.ts";
 import { isIndexedType, mediaTypeOf } from "../../page/media-type.ts";
 import { LET_TESTER_IN } from "../../site/source.ts";
+import { isBlank, renderedAt } from "./harm.ts";
 import type { Landing, Step, Visit } from "./visit.ts";
 
 export const INDEXABLE = {
@@ -13,6 +14,7 @@ export const INDEXABLE = {
   noindex: false,
   "http-error": false,
   "unsupported-type": false,
+  blank: false,
   "redirect-loop": false,
   "too-many-redirects": false,
   "blocked-by-robots": null,
@@ -125,7 +127,7 @@ function httpError(status: number, { isOneOfMany }: Visit): PageVerdict {
   );
 }
 
-function ofLanding({ page, directives, elsewhere, steps }: Landing): PageVerdict {
+function ofLanding({ page, directives, elsewhere, steps, last }: Landing): PageVerdict {
   const limit = page.document?.stoppedAt;
   if (directives.noindex) return noindex(directives.noindexes);
   if (limit)
@@ -148,6 +150,14 @@ function ofLanding({ page, directives, elsewhere, steps }: Landing): PageVerdict
       "If this URL should be the one in results, point the canonical at itself.",
     );
   }
+  const rendered = renderedAt(last);
+  if (rendered && isBlank(rendered))
+    return verdict(
+      "blank",
+      "Once its scripts have run, the page has no text and no image, so there is nothing to index.",
+      "Soft 404",
+      "Mend what keeps its scripts from drawing it, or render it on the server.",
+    );
   const summary =
     steps[0].kind === "redirect"
       ? "This URL redirects, so it is not indexed itself. The page that it leads to is eligible."

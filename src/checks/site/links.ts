@@ -3,7 +3,7 @@
 import { groupBy } from "../../core/collections.ts";
 import { clip, count } from "../../core/text.ts";
 import { addressOf, sectionOf, urlOf } from "../../core/url.ts";
-import { isIndexable } from "../page/judge.ts";
+import { isIndexable, lacksContent } from "../page/judge.ts";
 import { type Issue, rulesAbout } from "../rule.ts";
 import { listing } from "../sitemap/examples.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
@@ -32,6 +32,7 @@ function flawAsVersion(page: SitePage): string | null {
   if (page.redirected) return "redirects";
   const flaws: Partial<Record<SitePage["reason"], string>> = {
     noindex: "is noindex",
+    blank: "renders blank",
     canonicalised: "names another canonical",
     "blocked-by-robots": "is blocked by robots.txt",
   };
@@ -119,8 +120,7 @@ export const LINK_RULES = [
       const isBlind = pages.some(
         (page) =>
           page.depth !== null &&
-          (page.findings.some(({ id }) => id === "app-shell") ||
-            (page.depth === 0 && !page.redirected && (page.directives?.nofollow ?? true))),
+          (lacksContent(page) || (page.depth === 0 && !page.redirected && (page.directives?.nofollow ?? true))),
       );
       const reachedCopies = new Set(pages.flatMap((page) => (page.depth !== null && page.canonical?.url) || []));
       const orphans = pages.filter(

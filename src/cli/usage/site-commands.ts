@@ -30,7 +30,7 @@ export function addSiteCommands(program: Command): void {
     .option("--crawler <name>", "the crawler to answer for", "Googlebot")
     .option("--robots <source>", `judge by this instead of the live file: ${SOURCE}`)
     .option("--url <url>", "the URL that an HTML file will have", url)
-    .option("--screenshot <file>", "save a PNG of the page as Googlebot would see it")
+    .option("--screenshot <file>", "save a PNG of the page as the crawler would see it")
     .addOption(formatOption("csv"));
   runs(
     withNetworkOptions(withListOptions(withThresholdOptions(withRenderOptions(page))), STANDS_IN),

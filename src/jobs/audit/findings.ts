@@ -58,6 +58,8 @@ const HARM = [
   "fetch-failed",
   "xml-syntax",
   "differs-by-user-agent",
+  "script-error",
+  "resource-too-large",
   "app-shell",
   "soft-404",
   "noindex-pages",

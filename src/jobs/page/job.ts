@@ -72,7 +72,7 @@ async function handOverScreenshot(
   take: (png: Uint8Array) => unknown,
   { notice }: Env,
 ): Promise<void> {
-  if (!rendering?.ran || !rendering.screenshot)
+  if (!rendering?.screenshot)
     return notice(
       `There is no screenshot, as no page was drawn.${rendering?.ran === false ? ` ${rendering.why ?? ""}` : ""}`,
     );

@@ -2,11 +2,12 @@
 
 import * as z from "zod/mini";
 import type { PageResult } from "../../checks/page/judge.ts";
+import type { Crawler } from "../../crawlers/crawler.ts";
 import type { DocumentFacts } from "../../page/facts.ts";
 import { isShell } from "../../page/rendered.ts";
 import type { RenderOptions } from "../../site/browser.ts";
 
-export interface RenderPlan extends RenderOptions {
+export interface RenderPlan extends Omit<RenderOptions, "crawler"> {
   pages: "all" | "scripted" | "shells";
 }
 
@@ -25,7 +26,8 @@ export function renderPlan(render: boolean | undefined, usual: RenderPlan["pages
   return pages ? { pages, isAskedFor: render === true, hasScreenshot: false } : undefined;
 }
 
-export function isToRender(document: DocumentFacts, { pages }: RenderPlan): boolean {
+export function isToRender(document: DocumentFacts, { pages, hasScreenshot }: RenderPlan, crawler: Crawler): boolean {
+  if (!crawler.runsScripts) return hasScreenshot;
   return pages === "all" || (pages === "scripted" ? document.scriptCount > 0 : isShell(document));
 }
 

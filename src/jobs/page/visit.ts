@@ -36,8 +36,8 @@ async function withScripts(
   plan: RenderPlan,
 ): Promise<Step> {
   const { url, page: served } = step;
-  if (!served.document || served.status !== 200 || !isToRender(served.document, plan)) return step;
-  const facts = await site.render(url, crawler, plan);
+  if (!served.document || served.status !== 200 || !isToRender(served.document, plan, crawler)) return step;
+  const facts = await site.render(url, { ...plan, crawler });
   const scripts = { served, facts };
   if (facts.kind !== "rendered") return { ...step, scripts };
   // Google may not render a page that is served as noindex, so a script cannot take that anywhere.

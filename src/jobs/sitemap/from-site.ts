@@ -1,7 +1,7 @@
 // A sitemap of the pages that a crawl finds indexable and canonical.
 
 import * as z from "zod/mini";
-import { isIndexable } from "../../checks/page/judge.ts";
+import { isIndexable, lacksContent } from "../../checks/page/judge.ts";
 import type { SitePage } from "../../checks/site/graph.ts";
 import { isSoft404, madeUpMatches } from "../../checks/site/made-up.ts";
 import { duplicatesOf, sharersOf } from "../../checks/site/pages.ts";
@@ -43,11 +43,20 @@ export const siteSitemapJob = defineJob({
         `No sitemap was written: ${figure(sharers.length)} different pages name ${canonical} as their canonical, and would be left out. Mend that first.`,
       );
 
-    const shell = site.pages.find(({ findings }) => findings.some(({ id }) => id === "app-shell"));
+    const shell = site.pages.find(lacksContent);
     if (shell?.rendering?.ran === false)
       throw new CanicrawlError(
         "invalid-input",
         `No sitemap was written: scripts draw ${shell.url}, and its links were not seen. ${shell.rendering.why ?? "Ask for rendering."}`,
+      );
+    const broken = site.pages.find(
+      ({ reason, findings }) =>
+        reason === "blank" || findings.some(({ id, uncertain }) => id === "script-error" && uncertain),
+    );
+    if (broken)
+      throw new CanicrawlError(
+        "invalid-input",
+        `No sitemap was written: the scripts of ${broken.url} fail to draw it, so its links were not seen. Check that page to see why.`,
       );
 
     const missing = new Set(madeUpMatches(site));

@@ -25,7 +25,7 @@ export function Outcome({ shown: { blocks, preview, picture, downloads = [] } }:
       <Report blocks={blocks} />
       {picture && (
         <div class="picture">
-          <img src={`data:image/png;base64,${picture.png}`} alt="The page as Googlebot would see it" />
+          <img src={`data:image/png;base64,${picture.png}`} alt="The page as the crawler would see it" />
           <Report blocks={picture.beside} />
         </div>
       )}

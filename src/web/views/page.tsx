@@ -49,10 +49,13 @@ export function PageView(workspace: Workspace): VNode {
         { url, crawler, screenshot: true },
         call,
       );
-      if (!png || !page.rendering?.ran) return { blocks: pageBlocks(page) };
+      if (!png) return { blocks: pageBlocks(page) };
+      const heading = (how: string) => section(`As ${page.crawler} would see it`, [paragraph(how, "muted")]);
+      if (!page.rendering?.ran)
+        return { blocks: pageBlocks(page), picture: { png, beside: heading("With no scripts.") } };
       const refused = refusedBlocks(page);
       const beside = [
-        ...section("As Googlebot would see it", [paragraph("On a phone, with no cookies and no clicks.", "muted")]),
+        ...heading("On a phone, with no stored cookies and no clicks."),
         ...(refused.length > 0 ? refused : [paragraph("No request was blocked or failed.")]),
       ];
       return {

@@ -1,0 +1,209 @@
+// What was missed where scripts did not run, or did not get what they asked for.
+
+import { clip, count } from "../../core/text.ts";
+import { hrefOf } from "../../core/url.ts";
+import type { RefusedRequest, ScriptError } from "../../page/facts.ts";
+import { isShell } from "../../page/rendered.ts";
+import { type Issue, rulesAbout } from "../rule.ts";
+import {
+  type Breakdown,
+  breakdownOf,
+  emptinessOf,
+  isBlank,
+  isData,
+  isExclusionInDoubt,
+  isOwn,
+  missedBy,
+  type Rendered,
+  renderedAt,
+  renderedIn,
+} from "./harm.ts";
+import { RENDERED_EXAMPLE, renderingOf, scripted } from "./scripts.ts";
+import type { Visit } from "./visit.ts";
+
+const rule = rulesAbout<Visit>();
+
+const CONFIRM = "Confirm with Search Console's URL Inspection.";
+const PRERENDER = "Render the page on the server, or at build time.";
+/** Of errors, and of requests, one finding names this many. */
+const NAMED = 2;
+
+function eachRendered(check: (rendered: Rendered, visit: Visit) => Iterable<Issue>): (visit: Visit) => Issue[] {
+  return (visit) => renderedIn(visit).flatMap((rendered) => [...check(rendered, visit)]);
+}
+
+function errorText({ message, url, logged }: ScriptError, { step }: Rendered): string {
+  if (logged) return `The console says "${message}".`;
+  return `${url && url !== step.url.href ? `The script ${clip(url)}` : "A script"} threw "${message}".`;
+}
+
+function requestText({ url, detail }: RefusedRequest): string {
+  return `${clip(url)} was not loaded: ${detail}.`;
+}
+
+function breakdownIssue({ errors, failed, harm }: Breakdown, rendered: Rendered): Issue {
+  const thrown = errors.filter(({ logged }) => !logged);
+  const quoted = (thrown.length > 0 ? thrown : errors).slice(0, NAMED);
+  const causes = [...failed.slice(0, NAMED).map(requestText), ...quoted.map((error) => errorText(error, rendered))];
+  const more = failed.length > NAMED ? ` ${count(failed.length - NAMED, "more request")} failed.` : "";
+  const [first] = missedBy(rendered);
+  const isOurs = first?.uncertain && first.outcome !== "too-large" && !isBlank(rendered);
+  const mend =
+    failed.length > 0
+      ? "Make that request succeed."
+      : first
+        ? `See first to ${clip(first.url)}: ${first.detail}.`
+        : undefined;
+  return {
+    // Pages of one app fail alike, each at a URL of its own.
+    cause: failed[0] ? `${isData(failed[0]) ? failed[0].type : failed[0].url} ${failed[0].detail}` : quoted[0]?.message,
+    uncertain: true,
+    message: `${causes.join(" ")}${more} After that, ${harm}.`,
+    fix: isOurs ? `The crawler may get ${clip(first.url)}, which we did not. ${CONFIRM}` : mend,
+  };
+}
+
+export const SCRIPT_FAILURE_RULES = [
+  rule({
+    id: "script-error",
+    severity: "warning",
+    explanation:
+      "A script throws or one of its requests fails, and the page is left blank, loading, without its text, or saying so. Where the page is unharmed it is a note.",
+    fix: "Open the page with the browser's console, and mend that error.",
+    ...RENDERED_EXAMPLE,
+    bad: scripted("document.body.textContent = 'Application error'; cart.open()"),
+    check: eachRendered((rendered, visit) => {
+      const breakdown = breakdownOf(rendered, visit);
+      if (breakdown) return [breakdownIssue(breakdown, rendered)];
+      const error = rendered.facts.errors?.find(({ logged }) => !logged);
+      const message = error && `${errorText(error, rendered)} The page seems unharmed.`;
+      return message ? [{ severity: "note", cause: error.message, message }] : [];
+    }),
+  }),
+  rule({
+    id: "app-shell",
+    severity: "warning",
+    uncertain: true,
+    explanation:
+      "The HTML has scripts and next to no text, so scripts probably draw the page. They were not run, or drew no content.",
+    fix: "Check it with rendering. For crawlers that run no scripts, render it on the server.",
+    bad: { "/": '<!doctype html><div id="app"></div><script src="/app.js"></script>' },
+    good: { "/": { body: '<script src="/app.js"></script>' } },
+    check(visit) {
+      const { last, crawler } = visit;
+      const [document, rendering, rendered] = [
+        last.kind === "page" && last.page.document,
+        renderingOf(visit),
+        renderedAt(last),
+      ];
+      if (!document || !rendering) return null;
+      if (rendered && rendering.ran) {
+        const [emptiness, [missed]] = [!breakdownOf(rendered, visit) && emptinessOf(rendered), missedBy(rendered)];
+        const [cause, fix] = missed
+          ? [
+              requestText(missed),
+              missed.uncertain || missed.outcome === "withheld" ? CONFIRM : "If the page needs that, allow it.",
+            ]
+          : ["None of them failed.", `Crawlers do not click or log in, and have no sockets or WebGL. ${PRERENDER}`];
+        return emptiness ? { cause: "empty", fix, message: `Its scripts were run, and ${emptiness}. ${cause}` } : null;
+      }
+      if (!isShell(document)) return null;
+      const start = "The HTML looks like an empty application shell.";
+      return crawler.runsScripts
+        ? {
+            message: `${start} Its scripts were not run, so whatever they add was missed, a noindex included. ${(!rendering.ran && rendering.why) || "Rendering was not asked for."}`,
+          }
+        : {
+            cause: "no scripts",
+            fix: PRERENDER,
+            message: `${start} ${crawler.name} is not known to run scripts, so that is all that it gets.`,
+          };
+    },
+  }),
+  rule({
+    id: "resource-too-large",
+    severity: "warning",
+    explanation:
+      "A script or a stylesheet is past the 2 MB that Googlebot reads of one file, unpacked. The page is rendered with that much of it, and a script that is cut does not run.",
+    fix: "Split it into files under 2 MB, and load any data in it by a request of its own.",
+    ...RENDERED_EXAMPLE,
+    bad: { "/": { body: '<script src="/app.js"></script>' }, "/app.js": { text: "/* 3 MB */", times: 300_000 } },
+    check: eachRendered(({ facts }) =>
+      facts.refused
+        .filter(({ outcome }) => outcome === "too-large")
+        .map(({ url, type }) => ({
+          url,
+          cause: url,
+          ...(type === "script" && { uncertain: true }),
+          message: `The ${type} ${clip(url)} is past the 2 MB that Googlebot reads of one file, so there the page may ${type === "script" ? "render empty, or without what it draws" : "lack some of its styles"}.`,
+        })),
+    ),
+  }),
+  rule({
+    id: "render-incomplete",
+    severity: "warning",
+    uncertain: true,
+    explanation:
+      "Rendering ran past our limit of time, requests or bytes, or one of the site's own scripts could not be loaded.",
+    fix: CONFIRM,
+    ...RENDERED_EXAMPLE,
+    bad: { "/": { body: '<script src="/missing.js"></script>' } },
+    check: eachRendered(function* (rendered, visit) {
+      const { timedOut, refused } = rendered.facts;
+      if (timedOut)
+        yield { message: "Rendering ran out of time, so what the scripts would still have done was missed." };
+      const told = breakdownOf(rendered, visit)?.failed ?? [];
+      for (const request of refused.filter((each) => !told.includes(each))) {
+        const { url, type, outcome, uncertain } = request;
+        const isNeeded = type === "document" || (type === "script" && isOwn(request, rendered));
+        const fix =
+          outcome === "failed" && !uncertain
+            ? "Make that request succeed, or take the script off the page."
+            : undefined;
+        if (outcome === "past-limit" || (outcome === "failed" && isNeeded))
+          yield { url, cause: outcome, fix, message: requestText(request) };
+      }
+    }),
+  }),
+  rule({
+    id: "blocked-request",
+    severity: "warning",
+    explanation:
+      "A script asks for data or another script from this site that robots.txt blocks, so the page is rendered without it.",
+    fix: "If the page needs it, allow it.",
+    ...RENDERED_EXAMPLE,
+    bad: { ...scripted("fetch('/api/kettles')"), "/robots.txt": "User-agent: *\nDisallow: /api/\n" },
+    check: eachRendered((rendered, { resources }) => {
+      // What the page names in a tag is `blocked-resource`.
+      const named = new Set(resources.flatMap((each) => each.resources.map(({ url }) => hrefOf(url))));
+      return missedBy(rendered)
+        .filter((each) => each.outcome === "blocked" && isOwn(each, rendered) && (isData(each) || !named.has(each.url)))
+        .map(({ url, detail }) => ({
+          url,
+          cause: detail,
+          message: `A script asks for ${clip(url)}, which is blocked: ${detail}.`,
+        }));
+    }),
+  }),
+  rule({
+    id: "post-withheld",
+    severity: "warning",
+    explanation:
+      "A script sends a POST, which we never do. Google may, and see more. To another site it is a note, being mostly analytics, unless the page is then taken out of search.",
+    fix: "If the page's content comes from it, confirm with Search Console's URL Inspection.",
+    ...RENDERED_EXAMPLE,
+    bad: scripted("fetch('/graphql', { method: 'POST' })"),
+    check: eachRendered((rendered, visit) =>
+      rendered.facts.refused
+        .filter(({ outcome }) => outcome === "withheld")
+        .map((request): Issue => {
+          const matters = isOwn(request, rendered) || (request.uncertain && isExclusionInDoubt(rendered, visit));
+          return {
+            url: request.url,
+            ...(matters ? { uncertain: true } : { severity: "note" }),
+            message: `A request to ${clip(request.url)} was withheld: ${request.detail}.`,
+          };
+        }),
+    ),
+  }),
+] as const;

@@ -1,0 +1,250 @@
+// Answers the requests of one rendered page. Each obeys robots.txt and goes through our own fetcher, and none can change
+// anything on a server.
+
+import {
+  headerOf,
+  isFetchFailure,
+  isSuccess,
+  type Network,
+  type PageRequest,
+  type Responder,
+} from "../core/fetcher.ts";
+import { PAGE_LIMITS, RENDER_LIMITS } from "../core/limits.ts";
+import { isLocalName } from "../core/site.ts";
+import { byteSize, clip, quote } from "../core/text.ts";
+import { hrefOf, normalPath } from "../core/url.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import type { RefusedRequest } from "../page/facts.ts";
+import { mediaTypeOf } from "../page/media-type.ts";
+import { toBytes } from "../robots/bytes.ts";
+import type { BrowserRequest, GivenResponse, Loader, RenderOptions } from "./browser.ts";
+import { NotHere, type RulesOf } from "./gatherer.ts";
+import { DATA_BYTES, type Responses } from "./responses.ts";
+
+/** These belong to the connection, or would tell of the user's machine. */
+const UNSENT_HEADERS = /^(?:host|connection|content-length|accept-encoding|user-agent|sec-ch-.*)$/;
+/** The body has been unpacked, and is never saved as a file. */
+const UNPASSED_HEADERS = /^(?:content-(?:encoding|length|disposition)|transfer-encoding|connection)$/;
+const NEVER_LOADED = new Set([
+  "media",
+  "texttrack",
+  "ping",
+  "manifest",
+  "eventsource",
+  "prefetch",
+  "cspviolationreport",
+]);
+const CUT_BY_GOOGLE = new Set(["script", "stylesheet", "document"]);
+/** These change nothing that is indexed. */
+const LOOKS_ONLY = new Set(["image", "font"]);
+/** A firewall or a rate limit may answer only us with these. */
+const TURNED_AWAY = [401, 403, 429];
+const OWN_FILES: Responder = { origin: null, isPrivate: true };
+
+/** Stands in for every image, so that a script which waits for one goes on. */
+const ANY_IMAGE: GivenResponse = {
+  status: 200,
+  headers: [
+    ["content-type", "image/svg+xml"],
+    ["access-control-allow-origin", "*"],
+  ],
+  body: toBytes('<svg xmlns="http://www.w3.org/2000/svg" width="300" height="200"/>'),
+};
+
+type Refusal = Omit<RefusedRequest, "url" | "type">;
+
+function failedForUs(detail: string): Refusal {
+  return { outcome: "failed", detail, uncertain: true };
+}
+
+function pastLimit(limit: string): Refusal {
+  return { outcome: "past-limit", detail: `the page is past our limit of ${limit}`, uncertain: true };
+}
+
+/** For a preflight, the method that it asks about. */
+function methodOf(request: BrowserRequest): string {
+  return (request.method === "OPTIONS" && headerOf(request, "access-control-request-method")) || request.method;
+}
+
+function isPrefetch({ headers }: BrowserRequest): boolean {
+  return headers.some(([name, value]) =>
+    /^(?:sec-)?purpose$/.test(name) ? value.startsWith("prefetch") : name.endsWith("-prefetch"),
+  );
+}
+
+function forBrowser(response: GivenResponse, type: string, { runsScripts }: Crawler): GivenResponse {
+  const headers = response.headers.filter(([name]) => !UNPASSED_HEADERS.test(name));
+  if (type !== "document") return { ...response, headers };
+  // A page with no type would be downloaded.
+  if (!headerOf(response, "content-type")) headers.push(["content-type", "text/html"]);
+  if (!runsScripts) headers.push(["content-security-policy", "script-src 'none'"]);
+  return { ...response, headers };
+}
+
+/** What is wrong with a response that the page is given all the same. */
+function faultOf(response: GivenResponse, type: string): Refusal | null {
+  const { status, body } = response;
+  if (status >= 400)
+    return {
+      outcome: "failed",
+      detail: `it answered ${status}`,
+      status,
+      ...(TURNED_AWAY.includes(status) && { uncertain: true }),
+    };
+  if (CUT_BY_GOOGLE.has(type) && body.length > PAGE_LIMITS.bytes)
+    return { outcome: "too-large", detail: "Googlebot reads only the first 2 MB of it", uncertain: true };
+  const isHtml =
+    mediaTypeOf(response) === "text/html" && /^\s*<(?!!--)/.test(String.fromCharCode(...body.subarray(0, 64)));
+  return type === "script" && isSuccess(status) && isHtml
+    ? { outcome: "failed", detail: "it answered with a page, not a script" }
+    : null;
+}
+
+export interface LoaderOptions extends RenderOptions, Omit<Network, "fetcher"> {
+  responses: Responses;
+  rulesOf: RulesOf;
+}
+
+export class PageLoader implements Loader {
+  /** The page's own requests that got no good answer, by URL. Its frames' are not its concern. */
+  readonly refused = new Map<string, RefusedRequest>();
+  /** An error that ends the whole job, such as its cancellation. */
+  fatal: unknown;
+  readonly #url: URL;
+  readonly #options: LoaderOptions;
+  readonly #spent = {
+    page: { requests: 0, bytes: 0 },
+    frames: { requests: 0, bytes: 0 },
+    looks: { requests: 0, bytes: 0 },
+  };
+  readonly #asked = new Set<string>();
+  /** For each origin that has given a frame, whether it did so from a private address. */
+  readonly #privateFrames = new Map<string, boolean>();
+  #from: Responder | undefined;
+
+  constructor(url: URL, options: LoaderOptions) {
+    this.#url = url;
+    this.#options = options;
+  }
+
+  async load(request: BrowserRequest): Promise<GivenResponse | null> {
+    const { type } = request;
+    if (NEVER_LOADED.has(type) || isPrefetch(request)) return null;
+    if (type === "image" && !this.#options.hasScreenshot) return ANY_IMAGE;
+    const answer = await this.#answer(request).catch((error): Refusal => {
+      if (error instanceof NotHere) return failedForUs("it is not among the files that were given");
+      if (!isFetchFailure(error)) this.fatal ??= error;
+      return failedForUs(isFetchFailure(error) ? error.message : "the check ended");
+    });
+    if ("outcome" in answer) {
+      this.#note(request, answer);
+      return null;
+    }
+    this.#note(request, faultOf(answer, type));
+    const body = CUT_BY_GOOGLE.has(type) ? answer.body.subarray(0, PAGE_LIMITS.bytes) : answer.body;
+    return forBrowser({ ...answer, body }, type, this.#options.crawler);
+  }
+
+  /** Whether the page may send the crawler on to this URL. If not, that is noted. */
+  async mayMoveTo(url: URL): Promise<boolean> {
+    const refusal = await this.#outOfReach(url, this.#from ?? OWN_FILES);
+    this.#note({ url, type: "document", frameOrigins: null }, refusal);
+    return !refusal;
+  }
+
+  #note(
+    { url, type, frameOrigins }: Pick<BrowserRequest, "url" | "type" | "frameOrigins">,
+    refusal: Refusal | null,
+  ): void {
+    if (frameOrigins || (refusal?.outcome === "past-limit" && LOOKS_ONLY.has(type))) return;
+    const href = clip(hrefOf(url), 500);
+    if (refusal && this.refused.size <= RENDER_LIMITS.requests) this.refused.set(href, { url: href, type, ...refusal });
+    // A second try went well.
+    else if (!refusal && this.refused.get(href)?.outcome === "failed") this.refused.delete(href);
+  }
+
+  /** A frame of another origin has none of the page's rights, and nor has any frame inside it. */
+  #initiatorOf({ frameOrigins }: BrowserRequest, page: Responder): Responder {
+    const others = frameOrigins?.filter((origin) => origin !== this.#url.origin) ?? [];
+    if (others.length === 0) return page;
+    return { origin: null, isPrivate: page.isPrivate && others.every((origin) => this.#privateFrames.get(origin)) };
+  }
+
+  /** The fetcher would refuse it too, but only after the host's robots.txt had been fetched. */
+  async #outOfReach(url: URL, initiator: Responder): Promise<Refusal | null> {
+    if (initiator.isPrivate || url.origin === this.#url.origin || !(await this.#options.reachesPrivate?.(url)))
+      return null;
+    return failedForUs(`${url.hostname} is a private address, which a page on a public one may not reach`);
+  }
+
+  /** The browser leaves this rule to us, since a preview on http is shown to it at an https address. */
+  #isMixedContent({ url, type }: BrowserRequest, page: Responder): boolean {
+    const isSecure = (page.origin ?? this.#url.origin).startsWith("https:");
+    return isSecure && url.protocol === "http:" && type !== "image" && !isLocalName(url.hostname);
+  }
+
+  #withheld(request: BrowserRequest): Refusal | null {
+    const method = methodOf(request);
+    if (method === "GET" || method === "HEAD") return null;
+    // Analytics avoid a preflight by posting plain text. An API of another origin takes JSON, or a key.
+    const asksForData = request.url.origin === this.#url.origin || request.method === "OPTIONS";
+    return {
+      outcome: "withheld",
+      detail: `it is a ${clip(method, 10)}, and we send only GET`,
+      ...(asksForData && { uncertain: true }),
+    };
+  }
+
+  async #blocked(url: URL): Promise<Refusal | null> {
+    const rules = await this.#options.rulesOf(url.origin);
+    if (rules?.facts.kind === "failed") return failedForUs(rules.facts.cause);
+    const { allowed = true, line, rule } = rules?.check(this.#options.crawler, normalPath(url)) ?? {};
+    if (allowed) return null;
+    const detail = line
+      ? `line ${line} of its host's robots.txt, ${quote(rule ?? "")}`
+      : "its host's robots.txt answers with an error";
+    return { outcome: "blocked", detail };
+  }
+
+  async #answer(request: BrowserRequest): Promise<GivenResponse | Refusal> {
+    const { url, type, frameOrigins } = request;
+    if (!this.#from) {
+      const page = await this.#options.responses.document(this.#url);
+      this.#from = page.from ?? OWN_FILES;
+      return page;
+    }
+    if (this.#isMixedContent(request, this.#from))
+      return { outcome: "failed", detail: "it is on http, which browsers refuse for a page on https" };
+    const withheld = this.#withheld(request);
+    if (withheld) return withheld;
+    const spent = this.#spent[frameOrigins ? "frames" : LOOKS_ONLY.has(type) ? "looks" : "page"];
+    if (++spent.requests > RENDER_LIMITS.requests) return pastLimit(`${RENDER_LIMITS.requests} requests`);
+    const initiator = this.#initiatorOf(request, this.#from);
+    const refusal = (await this.#outOfReach(url, initiator)) ?? (await this.#blocked(url));
+    if (refusal) return refusal;
+    if (spent.bytes > RENDER_LIMITS.bytes) return pastLimit(byteSize(RENDER_LIMITS.bytes));
+
+    const response = await this.#fetch(request, initiator);
+    spent.bytes += response.body.length;
+    if (response.body.length > DATA_BYTES) return pastLimit(`${byteSize(DATA_BYTES)} for one file`);
+    if (spent.bytes > RENDER_LIMITS.bytes) return pastLimit(byteSize(RENDER_LIMITS.bytes));
+    if (type === "document")
+      this.#privateFrames.set(
+        url.origin,
+        this.#privateFrames.get(url.origin) !== false && (response.from ?? OWN_FILES).isPrivate,
+      );
+    return response;
+  }
+
+  #fetch({ url, type, method, headers }: BrowserRequest, initiator: Responder): Promise<GivenResponse> {
+    const { responses } = this.#options;
+    const page = { method, headers: headers.filter(([name]) => !UNSENT_HEADERS.test(name)), initiator } as PageRequest;
+    const limit = CUT_BY_GOOGLE.has(type) ? PAGE_LIMITS.bytes : DATA_BYTES;
+    const isData = type === "fetch" || type === "document";
+    // A page that asks again is polling or retrying, and wants a new answer.
+    const key = `${method} ${url.href}`;
+    if (isData && this.#asked.has(key)) return responses.fetch(url, page, limit);
+    this.#asked.add(key);
+    return responses.shared(url, page, limit, isData ? ["referer"] : ["referer", "cookie"]);
+  }
+}

@@ -1,0 +1,195 @@
+// What is said of a page whose scripts fail.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { buildApp, kettleApi } from "../support/apps.js";
+import { canicrawl, canicrawlJson } from "../support/command.js";
+import { deadOrigin, expectRefusal, folder, ids, site, star } from "../support/fixtures.js";
+import { ADD_NOINDEX, checkPage, HAS_BROWSER, script, scripted, shell } from "../support/scripts.js";
+import { html } from "../support/site.js";
+
+const ARTICLE = `<p>${"Descale a kettle with vinegar, and rinse it twice. ".repeat(12)}</p>`;
+const DRAW = 'app.innerHTML = "<h1>Kettles</h1><p>They boil water.</p>"';
+const app = (code, inside = "") =>
+  shell(`<nav><a href="/">Home</a></nav><h1>Shop</h1><div id="app">${inside}</div><script>${code}</script>`);
+const bare = (code) => shell(`<div id="app"></div><script>${code}</script>`);
+
+/** The verdict of each path, with its findings about scripts. */
+async function verdicts({ origin }, paths, flags = []) {
+  const { results } = await canicrawlJson(["page", ...paths.map((path) => origin + path), "--render", ...flags]);
+  const brief = ({ reason, uncertain, findings }) =>
+    [
+      uncertain ? `${reason}?` : reason,
+      ...findings.flatMap(({ id, severity }) => (severity !== "note" ? id : id === "script-error" ? "note" : [])),
+    ].join(" ");
+  return { results, briefs: Object.fromEntries(results.map((result, at) => [paths[at], brief(result)])) };
+}
+
+async function expectVerdicts(cases, routes = {}) {
+  const pages = Object.entries(cases);
+  const target = await site({ ...routes, ...Object.fromEntries(pages.map(([path, [page]]) => [path, page])) });
+  const { briefs, results } = await verdicts(target, Object.keys(cases));
+  expect(briefs).toEqual(Object.fromEntries(pages.map(([path, [, brief]]) => [path, brief])));
+  for (const [at, [, [, , message]]] of pages.entries())
+    if (message) expect(results[at].findings.map((finding) => finding.message).join("\n")).toMatch(message);
+}
+
+describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
+  test("a page that they ruin gets no tick, and the error and the request are named", async () => {
+    const other = await site({ "/closed": "[]" });
+    await expectVerdicts(
+      {
+        "/wiped": [
+          html(
+            "",
+            `${ARTICLE}<script>document.body.innerHTML = "<h1>Kettles</h1>"; throw new TypeError("no cart")</script>`,
+          ),
+          "ok? script-error",
+          /"TypeError: no cart".*replaced/,
+        ],
+        "/500": [
+          scripted(
+            'import("/chunk.js").catch(() => { document.body.innerHTML = "<h1>500</h1>"; document.title = 500 })',
+          ),
+          "ok? script-error",
+          /chunk\.js.*404.*"500"/,
+        ],
+        "/loading": [
+          app("setTimeout(() => null.draw(), 2000)", "Loading…"),
+          "ok? script-error",
+          /reading 'draw'.*"Loading…"/,
+        ],
+        "/spinner": [
+          app(`fetch("/api").then((got) => got.ok && (${DRAW}))`, '<div class="spinner"></div>'),
+          "ok? script-error",
+          /api.*503/,
+        ],
+        "/cors": [
+          app(`fetch("${other.origin}/closed").then(() => ${DRAW}, () => {})`, "Loading..."),
+          "ok? script-error",
+          /closed.*CORS/,
+        ],
+        "/cdn": [
+          app(`document.write('<script src="${other.origin}/gone.js"><\\/script>')`),
+          "ok? script-error",
+          /gone\.js.*404/,
+        ],
+        "/caught": [
+          app('console.error(new RangeError("bad price")); app.textContent = "Something went wrong."'),
+          "ok? script-error",
+          /RangeError: bad price/,
+        ],
+        "/part": [html("", `${ARTICLE}<p>Loading…</p><script>null.draw()</script>`), "ok? script-error"],
+        "/noindex": [scripted(`fetch("/api").then(() => ${ADD_NOINDEX})`), "noindex script-error changed-by-script"],
+        "/silent": [app("", "Loading…"), "ok? app-shell", /"Loading…"/],
+        "/emptied": [
+          html("", `${ARTICLE}<script>document.body.innerHTML = "<h1>Kettles</h1>"</script>`),
+          "ok? changed-by-script",
+        ],
+      },
+      { "/api": { status: 503 } },
+    );
+  });
+
+  test("a page that is unharmed keeps its tick", async () => {
+    const [dead, framed] = [await deadOrigin(), await site({ "/": scripted('throw new Error("in a frame")') })];
+    await expectVerdicts({
+      "/throws": [scripted('throw new Error("no tracker")'), "ok note", /no tracker/],
+      "/handled": [scripted("const late = Promise.reject(1); setTimeout(() => late.catch(() => {}), 500)"), "ok"],
+      "/logs": [scripted('console.error("only a remark"); navigator.serviceWorker.register("/sw.js")'), "ok"],
+      "/tracker": [html(`<script src="${dead}/t.js"></script>`, `${ARTICLE}<p>Loading comments…</p>`), "ok"],
+      "/overlay": [app(`${DRAW}; document.body.insertAdjacentHTML("beforeend", "<p hidden>Loading…</p>")`), "ok"],
+      "/frame": [html("", `<iframe src="${framed.origin}"></iframe>`), "ok"],
+      "/late": [bare(`setTimeout(() => ${DRAW}, 9000)`), "ok"],
+      "/animated": [bare(`app.animate({ opacity: 0 }, 900).finished.then(() => ${DRAW})`), "ok"],
+      "/sold-out": [scripted(`fetch("/api/9").then(() => ${ADD_NOINDEX})`), "noindex changed-by-script"],
+    });
+  });
+
+  test("a blank page cannot be indexed, unless we may be the cause", async () => {
+    const dead = await deadOrigin();
+    const loading = (src, more = "") =>
+      shell(`<div id="app"></div><script type="module" src="${src}"></script>${more}`);
+    await expectVerdicts(
+      {
+        "/missing": [
+          loading("/gone.js", `<script src="${dead}/t.js"></script>`),
+          "blank script-error",
+          /gone\.js.*404/,
+        ],
+        "/fallback": [loading("/shell.js"), "blank script-error", /shell\.js.*a page, not a script/],
+        "/throws": [bare("null.draw()"), "blank script-error"],
+        "/blocked": [loading("/assets/app.js"), "blank app-shell blocked-resource"],
+        "/posts": [bare(`fetch("${dead}/query", { method: "POST" }).then(() => ${DRAW}, () => {})`), "ok? app-shell"],
+        "/unanswered": [loading(`${dead}/app.js`), "ok? script-error"],
+        "/firewall": [loading("/guarded.js"), "ok? script-error"],
+        "/canvas": [bare('app.innerHTML = "<canvas></canvas>"'), "ok? app-shell"],
+        "/graphql": [
+          scripted(`fetch("${dead}/q", { method: "POST", headers: { "x-key": 1 } }).catch(() => ${ADD_NOINDEX})`),
+          "noindex? post-withheld changed-by-script",
+        ],
+      },
+      { "/robots.txt": star("Disallow: /assets/"), "/shell.js": shell(), "/guarded.js": { status: 403 } },
+    );
+  });
+
+  test("only 2 MB of a script or a stylesheet is read, as by Google", async () => {
+    const padding = `/* ${"x".repeat(2_200_000)} */`;
+    await expectVerdicts(
+      {
+        "/script": [shell(), "ok? script-error resource-too-large", /app\.js.*2 MB/],
+        "/style": [html('<link rel="stylesheet" href="/a.css">'), "ok resource-too-large"],
+        "/fits": [shell('<div id="app"></div><script src="/fits.js"></script>'), "ok"],
+        "/data": [
+          bare(`fetch("/a.css").then((got) => got.text()).then((all) => all.endsWith("/") && (${DRAW}))`),
+          "ok",
+        ],
+      },
+      {
+        "/app.js": script(padding + DRAW),
+        "/fits.js": script(`/* ${"x".repeat(2_000_000)} */${DRAW}`),
+        "/a.css": { headers: { "content-type": "text/css" }, body: padding },
+      },
+    );
+  });
+
+  test.each(["vue", "react"])(
+    "a release of a %s app that lacks its bundle loses its pages, and writes no sitemap",
+    async (framework) => {
+      const routes = await buildApp(framework, (await site(kettleApi())).origin);
+      const [before, after] = [await site(routes), await site({ ...routes, "/assets/main.js": { status: 404 } })];
+      const { code, causes } = await canicrawlJson(["diff", before.origin, after.origin, "--pages", "--render"]);
+      expect([code, causes.map(({ message }) => message)]).toEqual([1, ["3 pages lost: now they render blank"]]);
+      const { stdout } = await canicrawl(["page", after.origin, "--render"]);
+      expect([stdout.split("\n")[0], /Nothing, if/.test(stdout)]).toEqual([
+        "✗ Cannot be indexed: it renders blank",
+        false,
+      ]);
+      const cwd = folder();
+      const build = await canicrawl(["sitemap", "build", "--site", after.origin, "--out", ".", "--render"], { cwd });
+      expectRefusal(
+        { ...build, stderr: build.stderr.replace(/.*sandbox.*\n/, "") },
+        /No sitemap was written: the scripts of/,
+      );
+      expect(readdirSync(cwd)).toEqual([]);
+    },
+  );
+
+  test("a crawler that runs no scripts is judged by the served HTML, and shown it", async () => {
+    const [target, cwd] = [
+      await site({ "/": scripted(ADD_NOINDEX), "/app": shell(), "/app.js": script(DRAW) }),
+      folder(),
+    ];
+    const { briefs, results } = await verdicts(target, ["/", "/app"], ["--crawler", "GPTBot"]);
+    expect([briefs, results[1].basis]).toEqual([{ "/": "ok", "/app": "ok? app-shell" }, "served"]);
+    expect(results[1].findings[0].message).toMatch(/GPTBot is not known to run scripts/);
+    const pictured = await checkPage(
+      [`${target.origin}/app`, "--crawler", "GPTBot", "--render", "--screenshot", "a.png"],
+      { cwd },
+    );
+    expect([ids(pictured.findings)[0], target.hits("/app.js")]).toEqual(["app-shell", 0]);
+    expect(readFileSync(join(cwd, "a.png")).subarray(1, 4).toString()).toBe("PNG");
+    expect((await verdicts(target, ["/"], ["--crawler", "Bingbot"])).results[0].reason).toBe("noindex");
+  });
+});
