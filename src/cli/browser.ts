@@ -1,10 +1,13 @@
 import type { InstalledBrowser } from "../render/browser.ts";
 import type { Browser } from "../site/browser.ts";
 import { notice } from "./output.ts";
+import { beforeSignalEnds } from "./signals.ts";
 
 let browser: Promise<InstalledBrowser> | undefined;
+let closed: Promise<void> | undefined;
 
 async function start(): Promise<InstalledBrowser> {
+  beforeSignalEnds(closeBrowser);
   const [{ InstalledBrowser }, { launcher }] = [
     await import("../render/browser.ts"),
     await import("../render/launch.ts"),
@@ -15,11 +18,14 @@ async function start(): Promise<InstalledBrowser> {
 /** Only a job that renders a page loads the code for it. */
 export const onDemand: Browser = {
   async draw(...page) {
-    browser ??= start();
-    return (await browser).draw(...page);
+    if (!closed) browser ??= start();
+    const drawn = await (await browser)?.draw(...page);
+    // The command is ending. A job that went on would report, or save, pages that it did not render.
+    return closed || !drawn ? new Promise(() => {}) : drawn;
   },
 };
 
-export async function closeBrowser(): Promise<void> {
-  await (await browser)?.close();
+export function closeBrowser(): Promise<void> {
+  closed ??= browser?.then((started) => started.close()) ?? Promise.resolve();
+  return closed;
 }

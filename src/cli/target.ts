@@ -9,7 +9,6 @@ import { figure } from "../core/text.ts";
 import type { TargetSource } from "../jobs/crawl/target.ts";
 import type { GivenFolder } from "../site/folder.ts";
 import { fileError, givenFile, sourceOf } from "./files.ts";
-import { notice } from "./output.ts";
 
 const NOT_SERVED = new Set([".git", "node_modules"]);
 
@@ -45,14 +44,4 @@ export function targetOf(text: string): TargetSource {
   if (hasScheme(text) || startsWithHost(text) || !statSync(text, { throwIfNoEntry: false })?.isDirectory())
     return sourceOf(text);
   return givenFolder(text);
-}
-
-/** The first Ctrl+C ends the crawl and gives the report so far. A second one ends the command. */
-export function stopSignal(): AbortSignal {
-  const controller = new AbortController();
-  process.once("SIGINT", () => {
-    notice("Stopping. Press Ctrl+C again to leave with no report.");
-    controller.abort();
-  });
-  return controller.signal;
 }

@@ -4,6 +4,8 @@ import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { Tinypool } from "tinypool";
 import { SERVER_LIMITS } from "../core/limits.ts";
 import { count } from "../core/text.ts";
+import { launcher } from "../render/launch.ts";
+import { lendBrowser } from "./borrowed-browser.ts";
 import { JOBS, type JobRequest } from "./jobs.ts";
 import { Refusal } from "./refusal.ts";
 import type { NetworkSettings, News, Task, TaskAnswer } from "./task.ts";
@@ -14,6 +16,8 @@ export interface RunnerOptions extends NetworkSettings {
   maxJobs: number;
   /** Seconds for one keyless job. */
   jobTimeout: number;
+  /** Renders for everyone, and as if they had asked. */
+  render?: boolean;
 }
 
 export interface Caller {
@@ -30,6 +34,9 @@ interface Running {
 
 const IDLE_WORKER_MS = 30_000;
 const BUSY_RETRY_SECONDS = 5;
+const NO_SCRIPTS = "This server runs no scripts. The canicrawl command does, with your own Chrome, Chromium or Edge.";
+
+const launch = launcher({ option: "--render to canicrawl serve", notice: console.error });
 
 export class JobRunner {
   readonly #options: RunnerOptions;
@@ -39,6 +46,8 @@ export class JobRunner {
   /** One thread for all the jobs that only fetch. */
   readonly #light: Tinypool;
   readonly #running = new Map<AbortController, Running>();
+  /** Browsers that are being ended. */
+  readonly #closing = new Set<Promise<void>>();
 
   constructor(options: RunnerOptions) {
     const shared = { filename: options.worker, name: "runTask", minThreads: 1, useAtomics: false };
@@ -67,7 +76,7 @@ export class JobRunner {
 
   /** Gives the result as JSON. Throws at once, before any work, when the server or the client's share is full. */
   start(job: string, request: JobRequest, { client, signal }: Caller, hear: (news: News) => void): Promise<string> {
-    const { jobTimeout, timeout, userAgent, allowPrivate, render } = this.#options;
+    const { jobTimeout, timeout, userAgent, allowPrivate, render = false } = this.#options;
     const heavy = JOBS[job]?.heavy ?? false;
     this.#admit({ heavy, client });
 
@@ -87,26 +96,36 @@ export class JobRunner {
 
     const { port1: ours, port2: port } = new MessageChannel();
     ours.on("message", hear);
+    const { port1: lent, port2: browserPort } = new MessageChannel();
+    const closeBrowser = lendBrowser(lent, async () => (client === null || render ? launch(render) : NO_SCRIPTS));
     const task: Task = {
       job,
       request,
       keyed: client === null,
-      settings: { timeout, userAgent, allowPrivate, render },
+      settings: { timeout, userAgent, allowPrivate },
       port,
+      browserPort,
     };
+    const transferList = [port, browserPort];
     const answer: Promise<TaskAnswer> = heavy
-      ? this.#heavy.run(task, { transferList: [port], signal: controller.signal })
-      : this.#light.run(task, { transferList: [port] });
+      ? this.#heavy.run(task, { transferList, signal: controller.signal })
+      : this.#light.run(task, { transferList });
     return Promise.race([stopped, answer])
       .then((outcome) =>
         "json" in outcome ? outcome.json : Promise.reject(new Refusal(outcome.status, outcome.message)),
       )
-      .finally(() => {
+      .finally(async () => {
         clearTimeout(timer);
         signal.removeEventListener("abort", leave);
         this.#running.delete(controller);
         for (let last = receiveMessageOnPort(ours); last; last = receiveMessageOnPort(ours)) hear(last.message);
         ours.close();
+        const closing = closeBrowser()
+          .catch(console.error)
+          .finally(() => this.#closing.delete(closing));
+        this.#closing.add(closing);
+        // A job that was cancelled is answered at once.
+        if (!controller.signal.aborted) await closing;
       });
   }
 
@@ -116,6 +135,6 @@ export class JobRunner {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([this.#heavy.destroy(), this.#light.destroy()]);
+    await Promise.allSettled([this.#heavy.destroy(), this.#light.destroy(), ...this.#closing]);
   }
 }

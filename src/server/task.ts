@@ -8,8 +8,6 @@ export interface NetworkSettings {
   timeout?: number;
   userAgent?: string;
   allowPrivate?: boolean;
-  /** Renders for everyone, and as if they had asked. */
-  render?: boolean;
 }
 
 export interface Task {
@@ -20,6 +18,8 @@ export interface Task {
   settings: NetworkSettings;
   /** Progress comes back through it. When it closes, the job is cancelled. */
   port: MessagePort;
+  /** Leads to the job's browser, in the main thread. */
+  browserPort: MessagePort;
 }
 
 /** A result is turned into JSON where it was made, as that takes time too. */

@@ -5,24 +5,13 @@ import { SERVER_LIMITS } from "../core/limits.ts";
 import { typedUrl } from "../core/site.ts";
 import type { RunOptions } from "../node/run.ts";
 import { InstalledBrowser } from "../render/browser.ts";
-import { launcher } from "../render/launch.ts";
+import { borrowBrowser } from "./borrowed-browser.ts";
 import { JOBS } from "./jobs.ts";
 import { metered } from "./metered.ts";
 import { Refusal, toRefusal } from "./refusal.ts";
-import type { NetworkSettings, News, Task, TaskAnswer } from "./task.ts";
+import type { News, Task, TaskAnswer } from "./task.ts";
 
-function browserFor(keyed: boolean, { render = false }: NetworkSettings): RunOptions<never>["browser"] {
-  const browser = new InstalledBrowser(launcher({ option: "--render to canicrawl serve", notice: console.error }));
-  return {
-    draw: async (url, load, options) =>
-      keyed || render
-        ? browser.draw(url, load, { ...options, isAskedFor: render })
-        : "This server runs no scripts. The canicrawl command does, with your own Chrome, Chromium or Edge.",
-    close: () => browser.close(),
-  };
-}
-
-export async function runTask({ job, request, keyed, settings, port }: Task): Promise<TaskAnswer> {
+export async function runTask({ job, request, keyed, settings, port, browserPort }: Task): Promise<TaskAnswer> {
   const controller = new AbortController();
   const cancel = (): void => controller.abort(new Refusal(503, "The request was cancelled."));
   port.on("message", () => {}).once("close", cancel);
@@ -42,7 +31,7 @@ export async function runTask({ job, request, keyed, settings, port }: Task): Pr
   const [maxUrls, maxPages] = keyed ? [] : [SERVER_LIMITS.urlsPerJob, SERVER_LIMITS.pagesPerJob];
   try {
     const result = await JOBS[job]?.run(request, {
-      browser: browserFor(keyed, settings),
+      browser: new InstalledBrowser(borrowBrowser(browserPort)),
       client,
       wrap: keyed ? undefined : metered,
       progress,

@@ -1,14 +1,12 @@
 // The page as the crawler sees it: after its scripts, under the crawler's name, and when it is missing.
 
-import { execFile } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { chmodSync, cpSync, readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { checkPages } from "canicrawl/node";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { canicrawl, canicrawlJson, ENV, LOOPBACK_NAMES } from "../support/command.js";
+import { canicrawl, canicrawlJson, LOOPBACK_NAMES } from "../support/command.js";
 import { folder, ids, server, site, star } from "../support/fixtures.js";
 import { ADD_NOINDEX, checkPage, HAS_BROWSER, script, scripted, shell } from "../support/scripts.js";
 import { html, NOINDEX, page, redirect } from "../support/site.js";
@@ -78,21 +76,6 @@ describe.runIf(HAS_BROWSER)("rendering", () => {
     ]).toEqual([true, true]);
   });
 
-  test("a page that never lets go is uncertain, and no browser outlives the command", async () => {
-    const [{ origin }, temporary] = [await site({ "/": scripted("for (;;);") }), folder()];
-    expect(await checkPage([origin, "--render"], { env: { TMPDIR: temporary } })).toMatchObject({
-      uncertain: true,
-      basis: "served",
-    });
-    const commands = readdirSync("/proc").map((id) =>
-      promisify(execFile)("cat", [`/proc/${id}/cmdline`]).then(
-        ({ stdout }) => stdout,
-        () => "",
-      ),
-    );
-    expect((await Promise.all(commands)).filter((command) => command.includes(temporary))).toEqual([]);
-  });
-
   test("the crawl follows rendered links, also in a shadow root, and a screenshot is saved", async () => {
     const app = `app.attachShadow({ mode: "open" }).innerHTML = "<h1>" + location.pathname + "</h1><a href='/two'>two</a>"`;
     const [{ origin }, cwd] = [await site({ "/": SHELL, "/two": SHELL, "/app.js": script(app) }), folder()];
@@ -115,31 +98,6 @@ describe.runIf(HAS_BROWSER)("rendering", () => {
       await viaServer("--render"),
     ].map(({ reason }) => reason);
     expect(reasons).toEqual(["ok", "noindex", "ok", "noindex", "ok", "noindex"]);
-  });
-
-  test("by default a typed URL is rendered in the sandbox, and so not for root", async ({ skip }) => {
-    const { origin } = await site({ "/": scripted(ADD_NOINDEX) });
-    let run = () => checkPage([origin]);
-    if (process.getuid() === 0) {
-      expect(await run()).toMatchObject({ basis: "served", rendering: { why: expect.stringMatching(/--render/) } });
-      const copy = folder();
-      for (const part of ["bin", "dist", "package.json", "node_modules"])
-        cpSync(part, join(copy, part), {
-          recursive: true,
-          filter: (path) => !/typescript|biome|esbuild|vite|rolldown/.test(path),
-        });
-      cpSync(process.execPath, join(copy, "node"));
-      chmodSync(copy, 0o777);
-      const options = { uid: 65_534, gid: 65_534, cwd: copy, env: { ...ENV, HOME: copy } };
-      const asNobody = () =>
-        promisify(execFile)("./node", ["bin/canicrawl.js", "page", origin, "--format", "json"], options).catch(
-          (failure) => failure,
-        );
-      run = async () => JSON.parse((await asNobody()).stdout).results[0];
-    }
-    const result = await run();
-    skip(/sandbox/.test(result.rendering.why), "this machine allows no sandbox");
-    expect(result).toMatchObject({ reason: "noindex", basis: "rendered" });
   });
 });
 

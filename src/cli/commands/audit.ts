@@ -2,8 +2,9 @@ import { auditJob } from "../../jobs/audit/audit.ts";
 import { AUDIT } from "../../report/audit.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
+import { stopSignal } from "../signals.ts";
 import { SnapshotFile } from "../snapshot-file.ts";
-import { stopSignal, targetOf } from "../target.ts";
+import { targetOf } from "../target.ts";
 
 export function run(target: string, flags: Flags & { save?: string }): Promise<ExitCode> {
   const { save } = flags;

@@ -1,0 +1,34 @@
+// A job's thread can be ended at any moment, and could then neither end its browser nor collect it. So the main thread
+// starts each browser, and passes its messages to and from the job.
+
+import { once } from "node:events";
+import type { MessagePort } from "node:worker_threads";
+import { messageOf } from "../core/errors.ts";
+import type { Launch } from "../render/launch.ts";
+
+/** In the main thread. The browser starts when the job first asks for it. Gives the function that ends it. */
+export function lendBrowser(port: MessagePort, launch: () => ReturnType<Launch>): () => Promise<void> {
+  let started: ReturnType<Launch> | undefined;
+  port.once("message", async () => {
+    started = launch().catch((error) => `The browser did not start: ${messageOf(error)}`);
+    const browser = await started;
+    if (typeof browser === "string") return port.postMessage(browser);
+    browser.on("message", (message) => port.postMessage(message));
+    browser.on("close", () => port.close());
+    port.on("message", (message) => browser.postMessage(message)).postMessage(null);
+  });
+  return async () => {
+    port.removeAllListeners("message").close();
+    const browser = await started;
+    if (typeof browser === "object") await browser.close();
+  };
+}
+
+/** In the job's thread. */
+export function borrowBrowser(port: MessagePort): Launch {
+  return async () => {
+    port.postMessage("start");
+    const [whyNot] = await once(port, "message");
+    return whyNot ?? port;
+  };
+}
