@@ -1,25 +1,17 @@
 // Needs Debian's nginx, wget, postgresql-doc-15 and python3.11-doc.
 
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BIN, ENV } from "../../test/support/command.js";
+import { BIN } from "../../test/support/command.js";
 import { html, startSite } from "../../test/support/site.js";
-import { figure, median, printTable, REPORT_PEAK, withScratch } from "./measure.js";
+import { figure, median, printTable, REPORT_PEAK, timed, withScratch } from "./measure.js";
 
 const SITES = {
   "postgresql-doc-15": "/usr/share/doc/postgresql-doc-15/html",
   "python3.11-doc": "/usr/share/doc/python3.11/html",
 };
 const RUNS = 7;
-
-async function timed(command, args, cwd) {
-  const start = performance.now();
-  const child = spawn(command, args, { cwd, env: ENV, stdio: ["ignore", "pipe", "ignore", "pipe"] });
-  const [out, peak] = await Promise.all([child.stdout.toArray(), child.stdio[3].toArray(), once(child, "close")]);
-  return { seconds: (performance.now() - start) / 1000, text: out.join(""), peak: Number(peak.join("")) / 1024 };
-}
 
 const audit = (origin, ...node) =>
   timed(process.execPath, [...node, BIN, "audit", origin, "--no-render", "--max-pages", "100000"]);

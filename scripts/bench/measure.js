@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, rmSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -25,6 +26,14 @@ export function printTable(header, rows) {
 /** Runs Node with its output thrown away. */
 export function timeNode(args) {
   return milliseconds(() => spawnSync(process.execPath, args, { env: ENV, stdio: "ignore" }));
+}
+
+/** Runs a program, and keeps its output. */
+export async function timed(command, args, cwd) {
+  const start = performance.now();
+  const child = spawn(command, args, { cwd, env: ENV, stdio: ["ignore", "pipe", "ignore", "pipe"] });
+  const [out, peak] = await Promise.all([child.stdout.toArray(), child.stdio[3].toArray(), once(child, "close")]);
+  return { seconds: (performance.now() - start) / 1000, text: out.join(""), peak: Number(peak.join("")) / 1024 };
 }
 
 /** Makes a child process tell its peak memory on descriptor 3. */

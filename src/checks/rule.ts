@@ -1,4 +1,6 @@
 import type { Severity } from "../core/finding.ts";
+import { clip } from "../core/text.ts";
+import type { FailedFacts } from "../page/facts.ts";
 import type { Decider } from "../robots/robots.ts";
 
 /** One occurrence of a rule's mistake. */
@@ -68,6 +70,13 @@ export function rulesAbout<Subject>(): <const Id extends string>(rule: Rule<Id, 
 }
 
 export const UNDOCUMENTED = "The outcome at Google is uncertain.";
+
+/** For a page or a sitemap that we chose not to ask for. Its `cause` is the failure's code. */
+export function notAskedIssue(url: string, { code, cause }: Pick<FailedFacts, "code" | "cause">): Issue {
+  const fix =
+    code === "disallowed" ? "Let canicrawl in, if the site is yours." : "Use the command, which has no such limit.";
+  return { cause: code, fix, message: `We did not ask for ${clip(url)}: ${cause}.` };
+}
 
 /** Pages and sitemaps each have this rule. */
 export const ROBOTS_FORBIDDEN = {

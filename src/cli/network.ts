@@ -3,7 +3,7 @@
 import { unique } from "../core/collections.ts";
 import { CanicrawlError } from "../core/errors.ts";
 import type { Network } from "../core/fetcher.ts";
-import { toTypedTarget } from "../core/site.ts";
+import { credentialedOrigins, toTypedTarget } from "../core/site.ts";
 import { list } from "../core/text.ts";
 import { isAbsoluteUrl } from "../core/url.ts";
 import type { Client, ClientOptions } from "../net/client.ts";
@@ -11,6 +11,7 @@ import { isFile } from "./files.ts";
 
 export interface NetworkFlags {
   timeout?: number;
+  rate?: number;
   userAgent?: string;
   allowPrivate?: boolean;
   header?: [name: string, value: string][];
@@ -44,6 +45,7 @@ export function networkFor(flags: NetworkFlags, typed: readonly (string | undefi
   const origins = unique(sites.flatMap((text) => toTypedTarget(text.trim())?.origin ?? []));
   const options: ClientOptions = {
     timeout: flags.timeout,
+    rate: flags.rate,
     userAgent: flags.userAgent,
     allowPrivate: flags.allowPrivate || origins.map((origin) => new URL(origin).hostname),
     refusalHint: "--allow-private permits it",
@@ -61,5 +63,7 @@ export function networkFor(flags: NetworkFlags, typed: readonly (string | undefi
   return {
     fetcher: async (...request) => (client ?? (await loaded())).fetcher(...request),
     reachesPrivate: async (url) => (await loaded()).reachesPrivate(url),
+    isPacing: () => client?.isPacing() ?? false,
+    credentialedOrigins: credentialedOrigins(options),
   };
 }

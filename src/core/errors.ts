@@ -9,6 +9,10 @@ export type ErrorCode =
   | "unreachable"
   /** A firewall asked this tester to prove that it is a browser, so the site's own answer was not seen. */
   | "challenged"
+  /** The site's robots.txt asks canicrawl itself not to fetch that. It says nothing of what crawlers may. */
+  | "disallowed"
+  /** A server's limit on one visitor's job was reached, so the rest was not fetched. */
+  | "server-limit"
   /** This machine ran out of something, such as file handles. It says nothing about the site. */
   | "overloaded"
   /** The input is past a limit in `LIMITS`. */

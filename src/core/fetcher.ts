@@ -1,4 +1,5 @@
-import { type CanicrawlError, hasCode } from "./errors.ts";
+import { type CanicrawlError, type ErrorCode, hasCode } from "./errors.ts";
+import { FETCH_LIMITS } from "./limits.ts";
 import type { Chunks } from "./streams.ts";
 
 /** The name is in lower case. A repeated header keeps its lines apart. */
@@ -33,6 +34,8 @@ export interface RequestOptions {
   userAgent?: string;
   /** Absent for a request of our own, which is a GET. */
   page?: PageRequest;
+  /** Seconds to leave after the last request to this origin. */
+  crawlDelay?: number;
 }
 
 /**
@@ -46,6 +49,10 @@ export interface Network {
   fetcher: Fetcher;
   /** Whether a request of our own would be sent to a private address. */
   reachesPrivate?(url: URL): Promise<boolean>;
+  /** Whether some request is being held back, to keep to a rate or a Crawl-delay. */
+  isPacing?(): boolean;
+  /** The origins that are sent a password, or a header that may be one. */
+  credentialedOrigins?: readonly string[];
 }
 
 /** DNS. Each gives an empty list where there is no such record, and throws where it got no answer. */
@@ -57,7 +64,12 @@ export interface Resolver {
 
 /** Whether a fetch ended with no complete answer. Any other error, such as a cancellation, ends the whole job. */
 export function isFetchFailure(error: unknown): error is CanicrawlError {
-  return hasCode(error, "unreachable", "private-address", "challenged", "too-large");
+  return hasCode(error, "unreachable", "private-address", "challenged", "too-large", "disallowed", "server-limit");
+}
+
+/** Whether it was our choice not to ask, so that the failure says nothing about the site. */
+export function wasNotAsked({ code }: { code: ErrorCode }): boolean {
+  return code === "disallowed" || code === "server-limit";
 }
 
 /** What a long job tells its front end. */
@@ -74,6 +86,12 @@ export function headersOf(reply: Pick<Reply, "headers">, name: string): string[]
 /** Whether it can be sent as a header: one line of Latin text. */
 export function isHeaderValue(text: string): boolean {
   return /^[\t -~\xa0-\xff]*$/.test(text);
+}
+
+export const RATE_RULE = `must be a number of requests a second, from ${FETCH_LIMITS.lowestRate} up`;
+
+export function isRate(value: unknown): value is number {
+  return Number.isFinite(value) && Number(value) >= FETCH_LIMITS.lowestRate;
 }
 
 export function isSuccess(status: number): boolean {

@@ -21,6 +21,8 @@ export const CACHE_LIMITS = {
   /** Facts as JSON, and older ones compressed. */
   factChars: 33_554_432,
   packedBytes: 268_435_456,
+  /** The files that say something of our own requests. */
+  termsChars: 8_388_608,
 } as const;
 
 /** Places that one finding lists. The rest are counted. */
@@ -36,6 +38,10 @@ export const FETCH_LIMITS = {
   sites: 32,
   retries: 2,
   retryAfterMs: 30_000,
+  /** A longer Crawl-delay is taken as a refusal. */
+  crawlDelaySeconds: 120,
+  /** Requests a second. */
+  lowestRate: 0.001,
 } as const;
 
 export const PAGE_LIMITS = {
@@ -109,6 +115,8 @@ export const SERVER_LIMITS = {
   bytesPerJob: 104_857_600,
   urlsPerJob: 250_000,
   jobSeconds: 60,
+  /** For a job that is out of time to report what it has. */
+  reportMs: 3000,
   pagesPerJob: 50,
 } as const;
 

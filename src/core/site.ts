@@ -74,6 +74,19 @@ export function credentialsIn(typed: readonly string[]): Map<string, string> {
   return new Map(urls.map((url) => [url.origin, `Basic ${btoa(bytesOf(`${url.username}:${url.password}`))}`]));
 }
 
+/** These only choose among a page's versions. Any other header may log the request in. */
+const PLAIN_HEADER = /^(?:accept(?:-\w+)?|user-agent|referer|cache-control|pragma|dnt|from)$/i;
+
+/** The origins that get a password, or a header that may be one. */
+export function credentialedOrigins(sent: {
+  typed?: readonly string[];
+  headers?: { origin: string; values: Record<string, string> };
+}): string[] {
+  const { typed = [], headers } = sent;
+  const hasSecret = headers && Object.keys(headers.values).some((name) => !PLAIN_HEADER.test(name));
+  return [...credentialsIn(typed).keys(), ...(hasSecret ? [headers.origin] : [])];
+}
+
 export function typedUrl(text: string): URL {
   const url = httpUrl(withScheme(text.trim()) ?? "");
   if (!url) throw invalid(text.trim(), "a site or URL such as example.com");

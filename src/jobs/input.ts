@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import { CanicrawlError } from "../core/errors.ts";
+import { isRate, RATE_RULE } from "../core/fetcher.ts";
 import { typedUrl } from "../core/site.ts";
 import type { Chunks } from "../core/streams.ts";
 import { figure, quote } from "../core/text.ts";
@@ -32,6 +33,8 @@ export const origin = z.optional(
     z.transform((typed) => typedUrl(typed).origin),
   ),
 );
+
+export const rate = z.optional(z.custom<number>(isRate, RATE_RULE));
 
 export function wholeNumber(most: number): z.ZodMiniType<number, number> {
   return z.custom<number>(

@@ -14,7 +14,7 @@ import {
   type RequestOptions,
 } from "../core/fetcher.ts";
 import { FETCH_LIMITS } from "../core/limits.ts";
-import { credentialsIn } from "../core/site.ts";
+import { credentialedOrigins, credentialsIn } from "../core/site.ts";
 import type { Chunks } from "../core/streams.ts";
 import { pathAndQuery } from "../core/url.ts";
 import { unlessChallenged } from "./challenge.ts";
@@ -28,6 +28,8 @@ import { ACCEPT_ENCODING, unpack } from "./unpack.ts";
 export interface ClientOptions extends GuardOptions {
   /** Seconds for one request. */
   timeout?: number;
+  /** Requests a second, to all hosts together. */
+  rate?: number;
   userAgent?: string;
   /** Extra headers, sent to that one origin and no other, with our own requests and those of its pages. */
   headers?: { origin: string; values: Record<string, string> };
@@ -76,7 +78,7 @@ export function createClient(options: ClientOptions = {}): Client {
     throw new CanicrawlError("invalid-input", "The User-Agent must be one line of Latin text.");
   }
   const guard = createGuard(options);
-  const queues = new HostQueues();
+  const queues = new HostQueues(options.rate ?? Infinity, signal);
   const credentials = credentialsIn(options.typed ?? []);
   const routeBy = (routeGuard: Guard): Route => ({
     guard: routeGuard,
@@ -169,15 +171,14 @@ export function createClient(options: ClientOptions = {}): Client {
   const fetcher: Fetcher = async (url, read, request = {}) => {
     routeFor(request).guard.checkUrl(url);
     for (let retries = 0; ; retries++) {
-      const outcome = await queues.run(url, async (pace) => {
-        const startedAt = await pace.turn(signal);
-        return whenAble(() =>
+      const outcome = await queues.run(url, request.crawlDelay ?? 0, (hear) =>
+        whenAble(() =>
           exchange(url, request, async (answer) => {
             const reply = unlessChallenged(answer);
-            return pace.hear(reply, startedAt, retries) && retry ? ASK_AGAIN : { value: await read(reply) };
+            return hear(reply, retries) && retry ? ASK_AGAIN : { value: await read(reply) };
           }),
-        );
-      });
+        ),
+      );
       if (outcome !== ASK_AGAIN) return outcome.value;
     }
   };
@@ -185,6 +186,8 @@ export function createClient(options: ClientOptions = {}): Client {
   return {
     fetcher,
     reachesPrivate: guard.reachesPrivate,
+    isPacing: () => queues.isPacing,
+    credentialedOrigins: credentialedOrigins(options),
     async close() {
       await Promise.all([usual.dispatcher.destroy(), publicOnly?.dispatcher.destroy()]);
     },

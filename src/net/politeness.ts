@@ -13,15 +13,40 @@ const LONGEST_GAP_MS = { 429: 2000, 503: 250 };
 /** Each good answer takes a little off the gap, so that the pace settles near what the host can bear. */
 const RECOVERY = 0.95;
 
-/** What one host has asked of us. */
-export class Pace {
+async function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  await sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
+}
+
+/** Lets requests start in the order in which they came, each some time after the one before. */
+class Spacing {
+  #line: PQueue | undefined;
+  #lastAt = -Infinity;
+
+  /** The next gap is counted from now. */
+  mark(): void {
+    this.#lastAt = performance.now();
+  }
+
+  /** `alsoWait` is a further wait, during which the request keeps its place. */
+  turn(gapMs: number, signal: AbortSignal | undefined, alsoWait?: () => Promise<void>): Promise<void> {
+    const left = (): number => this.#lastAt + gapMs - performance.now();
+    this.#line ??= new PQueue({ concurrency: 1 });
+    return this.#line.add(async () => {
+      while (left() > 0) await pause(left(), signal);
+      await alsoWait?.();
+      this.mark();
+    });
+  }
+}
+
+/** What one host has asked of us, by being busy. */
+class Backoff {
   #notBefore = 0;
   #gapMs = 0;
   #pauseMs = 0;
   #slowedAt = 0;
 
-  /** Waits for this request's turn, and gives the time at which it starts. */
-  async turn(signal: AbortSignal | undefined): Promise<number> {
+  async turn(signal: AbortSignal | undefined): Promise<void> {
     for (let wait = this.#notBefore - Date.now(); wait > 0; wait = this.#notBefore - Date.now()) {
       if (wait > FETCH_LIMITS.retryAfterMs) {
         const seconds = Math.ceil(wait / 1000);
@@ -30,10 +55,9 @@ export class Pace {
           `the site is limiting our requests, so it is left alone for ${seconds} s`,
         );
       }
-      await sleep(wait, undefined, { signal });
+      await pause(wait, signal);
     }
     this.#notBefore = Date.now() + Math.floor(this.#gapMs);
-    return Date.now();
   }
 
   /** Takes note of an answer, and tells whether the request is worth sending again. */
@@ -60,16 +84,49 @@ export class Pace {
   }
 }
 
-/** Keeps to a few requests at a time for each host, and to the pace of each origin. */
+/** Takes note of a request's answer, and tells whether it is worth sending again. */
+export type Hear = (reply: Reply, retries: number) => boolean;
+
+/** Keeps to a few requests at a time for each host, to the pace of each origin, and to one rate for all. */
 export class HostQueues {
   readonly #queues = new Map<string, PQueue>();
-  readonly #paces = new Map<string, Pace>();
+  readonly #paces = new Map<string, { backoff: Backoff; spacing: Spacing }>();
+  readonly #all = new Spacing();
+  readonly #gapMs: number;
+  readonly #signal: AbortSignal | undefined;
+  #paced = 0;
 
-  run<T>({ hostname, origin }: URL, task: (pace: Pace) => Promise<T>): Promise<T> {
+  constructor(rate: number, signal: AbortSignal | undefined) {
+    this.#gapMs = 1000 / rate;
+    this.#signal = signal;
+  }
+
+  get isPacing(): boolean {
+    return this.#paced > 0;
+  }
+
+  /** Runs `send` when its turn has come. */
+  run<T>({ hostname, origin }: URL, crawlDelay: number, send: (hear: Hear) => Promise<T>): Promise<T> {
     const queue = ensure(this.#queues, hostname, () => {
       const fresh = new PQueue({ concurrency: FETCH_LIMITS.perHost });
       return fresh.on("idle", () => this.#queues.delete(hostname));
     });
-    return queue.add(() => task(ensure(this.#paces, origin, () => new Pace())));
+    const { backoff, spacing } = ensure(this.#paces, origin, () => ({
+      backoff: new Backoff(),
+      spacing: new Spacing(),
+    }));
+    const signal = this.#signal;
+    return queue.add(async () => {
+      if (crawlDelay > 0 || this.#gapMs > 0) {
+        this.#paced++;
+        const thenRate = () => backoff.turn(signal).then(() => this.#all.turn(this.#gapMs, signal));
+        await spacing.turn(crawlDelay * 1000, signal, thenRate).finally(() => this.#paced--);
+      } else await backoff.turn(signal);
+      const startedAt = Date.now();
+      return send((reply, retries) => {
+        spacing.mark();
+        return backoff.hear(reply, startedAt, retries);
+      });
+    });
   }
 }

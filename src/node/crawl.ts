@@ -40,7 +40,7 @@ export async function* crawlSite(site: string, options: CrawlOptions = {}): Asyn
   });
   const browser = browserFor(options);
   try {
-    const env = wholeEnv({ web: new Web(client, { browser }) });
+    const env = wholeEnv({ web: new Web(client, { browser }), notice: (message) => process.emitWarning(message) });
     const survey = new Survey(await openTarget(site, input.as, env), input, env);
     for await (const { depth, inlinks, linkedFrom, siteFindings, ...page } of survey.pages())
       yield structuredClone(page);

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { flag, text, texts } from "../jobs/input.ts";
+import { flag, rate, text, texts } from "../jobs/input.ts";
 import { parse } from "../jobs/job.ts";
 import type { ClientOptions } from "../net/client.ts";
 import { InstalledBrowser } from "../render/browser.ts";
@@ -14,6 +14,7 @@ const networkOptions = z.object(
   {
     allowPrivate: z.optional(z.union([z.boolean(), texts], "must be true, false or an array of host names")),
     timeout: z.optional(z.number(seconds).check(z.positive(seconds))),
+    rate,
     userAgent: z.optional(text),
     proxy: flag,
     headers: z.optional(z.object({ origin: text, values: z.record(text, text) }, "must be { origin, values }")),

@@ -8,10 +8,11 @@ import { hrefOf } from "../core/url.ts";
 import { type Env, type Job, type Outcome, parse, runJob } from "../jobs/job.ts";
 import { type ClientOptions, withClient } from "../net/client.ts";
 import type { Browser } from "../site/browser.ts";
+import type { GuestOptions } from "../site/guest.ts";
 import { cannotFetch } from "../site/source.ts";
 import { Web } from "../site/web.ts";
 
-export interface RunOptions<Row> extends Partial<Env<Row>> {
+export interface RunOptions<Row> extends Partial<Env<Row>>, GuestOptions {
   /** What the caller asked about is in `typed`. */
   client: ClientOptions & { typed: readonly string[] };
   /** Without one, no page is rendered. It is closed when the job ends. */
@@ -23,7 +24,7 @@ export interface RunOptions<Row> extends Partial<Env<Row>> {
 export async function runOnNetwork<Schema extends z.ZodMiniType, Result, Row>(
   job: Job<Schema, Result, Row>,
   raw: z.input<Schema>,
-  { client, browser, wrap = (fetcher) => fetcher, ...env }: RunOptions<Row>,
+  { client, browser, keepsAnyDelay, wrap = (fetcher) => fetcher, ...env }: RunOptions<Row>,
 ): Promise<Result & Outcome> {
   parse(job.input, raw);
   const own = new Set(client.typed.map((text) => toTypedTarget(text.trim())?.origin));
@@ -36,8 +37,9 @@ export async function runOnNetwork<Schema extends z.ZodMiniType, Result, Row>(
           refused.abort(cannotFetch(hrefOf(url), { code: error.code, cause: error.message }));
         throw error;
       });
-    return runJob(job, raw, { ...env, web: new Web({ ...network, fetcher: wrap(watched) }, { browser }) }).finally(() =>
-      refused.signal.throwIfAborted(),
-    );
+    return runJob(job, raw, {
+      ...env,
+      web: new Web({ ...network, fetcher: wrap(watched) }, { browser, keepsAnyDelay }),
+    }).finally(() => refused.signal.throwIfAborted());
   }).finally(() => browser?.close());
 }

@@ -3,6 +3,7 @@
 import { CanicrawlError } from "../core/errors.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { figure } from "../core/text.ts";
+import { hasActionMark } from "./actions.ts";
 import { type Anchor, type DocumentFacts, LINK_ATTRIBUTES, type MetaFact, type TextFact } from "./facts.ts";
 import { srcsetUrls } from "./srcset.ts";
 import { TextHash } from "./text-hash.ts";
@@ -53,6 +54,7 @@ export class Collector {
     bodyStart: null,
   };
   readonly #anchors = new Map<string, Anchor>();
+  readonly #actions = new Set<string>();
   readonly #text = new TextHash();
   #kept = 0;
   /** The h1 that is open. */
@@ -92,6 +94,8 @@ export class Collector {
     if (href === "" || (href.includes(":") && OTHER_SCHEME.test(href))) return;
     const isFollowed = !(element.attributes.has("rel") && NOT_FOLLOWED.test(keyword(element, "rel")));
     const known = this.#anchors.get(href);
+    if (!hasActionMark(element.attributes)) this.#actions.delete(href);
+    else if (!known) this.#actions.add(href);
     if (!known || (known[2] && isFollowed))
       this.#anchors.set(href, isFollowed ? [href, element.line] : [href, element.line, true]);
   }
@@ -154,6 +158,7 @@ export class Collector {
       titles: titles.map(tidied),
       headings: headings.map(tidied),
       anchors: [...this.#anchors.values()],
+      ...(this.#actions.size > 0 && { actions: [...this.#actions] }),
       textLength: this.#text.length,
       textHash: this.#text.digest(),
       ...end,

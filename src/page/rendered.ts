@@ -35,6 +35,7 @@ export function withFullUrls(document: DocumentFacts, address: URL): DocumentFac
     ...document,
     links: document.links.map((link) => ({ ...link, href: full(link.href) })),
     anchors: document.anchors.map(([href, ...rest]) => [full(href), ...rest]),
+    actions: document.actions?.map(full),
   };
 }
 
@@ -55,6 +56,7 @@ export function combined(served: DocumentFacts, rendered: DocumentFacts): Docume
     metas: [...new Set([...noindexes, ...placed(rendered.metas, served.metas)])],
     links: placed(rendered.links, served.links),
     anchors: [...served.anchors, ...rendered.anchors.filter(([href]) => !servedHrefs.has(href))],
+    actions: [...(served.actions ?? []), ...(rendered.actions ?? [])],
     bodyStart: served.bodyStart,
     truncated: served.truncated,
   };

@@ -48,6 +48,13 @@ export const INSTALL_CLOCK = `{
   Object.assign(globalThis, { setTimeout: setTimer, setInterval: setter(true), clearTimeout: clear, clearInterval: clear });
   globalThis.requestAnimationFrame = (draw) => real.requestAnimationFrame.call(globalThis, (time) => draw(time + ahead));
   performance.now = now;
+  AbortSignal.timeout = (ms) => {
+    const controller = new AbortController();
+    setTimer(() => controller.abort(new DOMException("signal timed out", "TimeoutError")), ms);
+    return controller.signal;
+  };
+  // This one runs by no clock that we can stop. Each request has our own time limit.
+  Object.defineProperty(XMLHttpRequest.prototype, "timeout", { value: 0, writable: true });
   const today = () => real.Date.now() + Math.round(ahead);
   globalThis.Date = real.Date.prototype.constructor = new Proxy(Date, {
     construct: (target, args, subclass) => Reflect.construct(target, args.length ? args : [today()], subclass),
@@ -55,6 +62,13 @@ export const INSTALL_CLOCK = `{
   });
 
   ${CLOCK} = {
+    postpone(ms) {
+      for (const timer of timers.values()) {
+        if (timer.delay < ${STEP_MS}) continue;
+        timer.due += ms;
+        arm(timer);
+      }
+    },
     async step(most) {
       const start = now();
       const end = Math.min(start + most, Math.max(start, earliest()?.due ?? Infinity) + ${STEP_MS});
@@ -69,6 +83,11 @@ export const INSTALL_CLOCK = `{
     },
   };
 }`;
+
+/** Keeps the page's time-outs from running while we hold its requests back. */
+export function postponeTimers(ms: number): string {
+  return `${CLOCK}.postpone(${ms})`;
+}
 
 /** Moves the clock past the next timer, but by no more than `most` milliseconds, and gives how far it went. */
 export function stepClock(most: number): string {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { RENDER_LIMITS } from "../core/limits.ts";
 import { fillsPage, type Outline, placeholderOf } from "../page/placeholder.ts";
 import type { Drawn, Loader, RenderOptions } from "../site/browser.ts";
-import { stepClock } from "./clock.ts";
+import { postponeTimers, stepClock } from "./clock.ts";
 import type { Session } from "./devtools.ts";
 import { NEXT_FRAME, READ_PAGE } from "./in-page.ts";
 import { Tab } from "./tab.ts";
@@ -24,11 +24,13 @@ const PATIENCE = { turns: 10, turnMs: 300 };
 
 async function untilQuiet(tab: Tab): Promise<void> {
   const { traffic } = tab;
-  while (!traffic.movedTo) {
+  for (let polledAt = performance.now(); !traffic.movedTo; await sleep(POLL_MS)) {
+    const sincePolled = performance.now() - polledAt;
+    polledAt += sincePolled;
+    if (traffic.isHeldBack) await tab.evaluate(postponeTimers(sincePolled), "in the page");
     // A page that is busy has yet to send its next request.
-    await tab.evaluate(traffic.isLoading ? "0" : NEXT_FRAME);
+    else if (!traffic.isLoading) await tab.evaluate(NEXT_FRAME);
     if (traffic.isQuiet) return;
-    await sleep(POLL_MS);
   }
 }
 
@@ -70,7 +72,7 @@ async function settle(tab: Tab, url: URL): Promise<Reading | undefined> {
 
 export function drawPage(browser: Session, url: URL, loader: Loader, options: RenderOptions): Promise<Drawn> {
   return Tab.use(browser, url, loader, options, async (tab) => {
-    const settled = await within(RENDER_LIMITS.timeMs, settle(tab, url));
+    const settled = await within(RENDER_LIMITS.timeMs, settle(tab, url), () => tab.traffic.isHeldBack);
     const reading = settled ?? (await within(READING_MS, tab.evaluate<Reading>(READ_PAGE)));
     const drawn = {
       html: reading?.html ?? null,

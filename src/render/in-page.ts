@@ -54,7 +54,7 @@ export const READ_PAGE = `(() => {
     if (/^(?:noscript|template|style|iframe)$/.test(name)) return;
     if (node.parentNode === document.head && !/^(?:meta|link|title|base|script)$/.test(name)) return;
     if (place === "main" && node.matches(SPINNER) && isShown(node)) outline.hasSpinner = true;
-    const attributes = [...node.attributes].filter((each) => /^[a-z-]+$/.test(each.name) && !/^(?:class|style|d|data-.*)$/.test(each.name));
+    const attributes = [...node.attributes].filter((each) => /^[a-z-]+$/.test(each.name) && !/^(?:class|style|d|data-(?!.*(?:method|confirm|hx-)).*)$/.test(each.name));
     parts.push("<" + name + attributes.map((each) => " " + each.name + '="' + escape(each.value.slice(0, 4000)) + '"').join("") + ">");
     const inside = name === "title" ? null : node === document.body ? "main" : place && node.matches(AROUND) ? "around" : place;
     const before = outline.textLength + media;

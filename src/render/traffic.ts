@@ -84,6 +84,11 @@ export class Traffic {
     return this.#loading.page > 0 || (this.#loading.frames > 0 && this.#waitsForFrames);
   }
 
+  /** It is waiting for a request that our own pace holds back. */
+  get isHeldBack(): boolean {
+    return this.#loading.page > 0 && this.#loader.isPacing();
+  }
+
   get isQuiet(): boolean {
     const sinceActive = performance.now() - this.#activeAt;
     return !this.isLoading && sinceActive >= (this.#unfinished.size > 0 ? UNFINISHED_MS : QUIET_MS);

@@ -1,7 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** Undefined where it took longer. */
-export async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+const TICK_MS = 100;
+
+/** Undefined where it took longer. Time does not count while `isPaused`. */
+export async function within<T>(ms: number, work: Promise<T>, isPaused = () => false): Promise<T | undefined> {
   const timer = new AbortController();
-  return Promise.race([work, sleep(ms, undefined, { signal: timer.signal })]).finally(() => timer.abort());
+  const timeUp = async (): Promise<undefined> => {
+    for (let left = ms; left > 0; left -= isPaused() ? 0 : TICK_MS)
+      await sleep(TICK_MS, undefined, { signal: timer.signal });
+  };
+  return Promise.race([work, timeUp()]).finally(() => timer.abort());
 }

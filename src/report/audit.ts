@@ -26,6 +26,7 @@ export const HEALTH: Record<Health, Series> = {
 
 const HEALTHS = Object.keys(HEALTH) as Health[];
 const SHOWN_SECTIONS = 10;
+const SHOWN_ACTIONS = 20;
 
 const VARIANTS: Record<Variant["state"], string> = {
   same: "the same rules",
@@ -90,6 +91,10 @@ export function auditSummary(audit: Audit): Block[] {
       ["Sitemaps", sitemapLine(audit)],
     ]),
     ...section(`Findings, ${order}`, findingBlocks(findings, where)),
+    ...section(
+      "Not followed, since they look like actions and the crawl carried credentials",
+      table(["URL"], audit.notFollowed, (url) => [code(clip(url))], { most: SHOWN_ACTIONS }),
+    ),
     ...section("Whom robots.txt lets in", accessSummary(audit, ["AI training", "AI search", "Search"])),
   ];
 }

@@ -10,6 +10,8 @@ const WHY: Record<NonNullable<Extent["stoppedBy"]>, string> = {
   user: "the crawl was stopped",
   down: "the site stopped answering",
   "no-answer": "some gave no answer",
+  disallowed: "robots.txt keeps canicrawl from some pages or sitemaps",
+  "server-limit": "this server's limit for one job was reached",
 };
 
 export function extentText({ checked, known, stoppedBy }: Extent): string {

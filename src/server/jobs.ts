@@ -5,7 +5,7 @@ import { CanicrawlError } from "../core/errors.ts";
 import { PAGE_LIMITS, SERVER_LIMITS } from "../core/limits.ts";
 import { typedUrl } from "../core/site.ts";
 import { auditJob } from "../jobs/audit/audit.ts";
-import { flag, oneCrawler, text, wholeNumber } from "../jobs/input.ts";
+import { flag, oneCrawler, rate, text, wholeNumber } from "../jobs/input.ts";
 import { parse } from "../jobs/job.ts";
 import { pageJob } from "../jobs/page/job.ts";
 import { redirectsJob } from "../jobs/redirects/job.ts";
@@ -25,6 +25,7 @@ const requestSchema = z.object({
   crawler: z.optional(text),
   pages: z.optional(wholeNumber(PAGE_LIMITS.urls)),
   as: z.optional(text),
+  rate,
   /** Asks for the lines of a snapshot as they are gathered. */
   snapshot: flag,
   screenshot: flag,
@@ -54,7 +55,7 @@ export function readJobRequest(body: string, { keyed }: { keyed: boolean }): Job
 
 interface Extras {
   /** For a crawl, where the request names none. */
-  maxPages: number | undefined;
+  maxPages?: number;
   record(line: string): void;
 }
 

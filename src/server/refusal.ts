@@ -21,11 +21,17 @@ const STATUSES: Record<ErrorCode, RefusalStatus> = {
   "private-address": 403,
   unreachable: 502,
   challenged: 502,
+  disallowed: 403,
+  "server-limit": 503,
   overloaded: 503,
   "too-large": 413,
   "not-proved": 422,
   "unsafe-edit": 422,
 };
+
+export function outOfTime(seconds: number): Refusal {
+  return new Refusal(503, `The job is past this server's limit of ${seconds} s. The command has no such limit.`);
+}
 
 export function toRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;

@@ -7,7 +7,7 @@ import { count } from "../core/text.ts";
 import { launcher } from "../render/launch.ts";
 import { lendBrowser } from "./borrowed-browser.ts";
 import { JOBS, type JobRequest } from "./jobs.ts";
-import { Refusal } from "./refusal.ts";
+import { outOfTime, Refusal } from "./refusal.ts";
 import type { NetworkSettings, News, Task, TaskAnswer } from "./task.ts";
 
 export interface RunnerOptions extends NetworkSettings {
@@ -76,17 +76,19 @@ export class JobRunner {
 
   /** Gives the result as JSON. Throws at once, before any work, when the server or the client's share is full. */
   start(job: string, request: JobRequest, { client, signal }: Caller, hear: (news: News) => void): Promise<string> {
-    const { jobTimeout, timeout, userAgent, allowPrivate, render = false } = this.#options;
+    const { jobTimeout, timeout, rate, userAgent, allowPrivate, render = false } = this.#options;
     const heavy = JOBS[job]?.heavy ?? false;
     this.#admit({ heavy, client });
 
     const controller = new AbortController();
     const leave = (): void => controller.abort(new Refusal(503, "The request was cancelled."));
-    const overTime = (): void =>
-      controller.abort(
-        new Refusal(503, `The job is past this server's limit of ${jobTimeout} s. The command has no such limit.`),
-      );
-    const timer = client === null ? undefined : setTimeout(overTime, jobTimeout * 1000);
+    const { port1: ours, port2: port } = new MessageChannel();
+    // The job is asked to report what it has, and is ended if it does not.
+    const overTime = (): void => {
+      ours.postMessage("time is up");
+      timer = setTimeout(() => controller.abort(outOfTime(jobTimeout)), SERVER_LIMITS.reportMs);
+    };
+    let timer = client === null ? undefined : setTimeout(overTime, jobTimeout * 1000);
     const stopped = new Promise<never>((_, reject) =>
       controller.signal.addEventListener("abort", () => reject(controller.signal.reason)),
     );
@@ -94,7 +96,6 @@ export class JobRunner {
     signal.addEventListener("abort", leave);
     this.#running.set(controller, { heavy, client });
 
-    const { port1: ours, port2: port } = new MessageChannel();
     ours.on("message", hear);
     const { port1: lent, port2: browserPort } = new MessageChannel();
     const closeBrowser = lendBrowser(lent, async () => (client === null || render ? launch(render) : NO_SCRIPTS));
@@ -102,7 +103,8 @@ export class JobRunner {
       job,
       request,
       keyed: client === null,
-      settings: { timeout, userAgent, allowPrivate },
+      settings: { timeout, rate, userAgent, allowPrivate },
+      jobTimeout,
       port,
       browserPort,
     };

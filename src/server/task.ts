@@ -6,6 +6,7 @@ import type { RefusalStatus } from "./refusal.ts";
 
 export interface NetworkSettings {
   timeout?: number;
+  rate?: number;
   userAgent?: string;
   allowPrivate?: boolean;
 }
@@ -16,7 +17,9 @@ export interface Task {
   /** The caller holds the key, and so is treated like the command. */
   keyed: boolean;
   settings: NetworkSettings;
-  /** Progress comes back through it. When it closes, the job is cancelled. */
+  /** Seconds. */
+  jobTimeout: number;
+  /** Progress comes back through it. A message says that the time is up, and when it closes the job is cancelled. */
   port: MessagePort;
   /** Leads to the job's browser, in the main thread. */
   browserPort: MessagePort;

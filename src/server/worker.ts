@@ -1,25 +1,45 @@
 // A worker thread's side of a job. Each job has its own connections, and nothing is kept afterwards.
 
+import { once } from "node:events";
+import { messageOf } from "../core/errors.ts";
 import { throttled } from "../core/fetcher.ts";
 import { SERVER_LIMITS } from "../core/limits.ts";
 import { typedUrl } from "../core/site.ts";
+import { capitalise } from "../core/text.ts";
 import type { RunOptions } from "../node/run.ts";
 import { InstalledBrowser } from "../render/browser.ts";
 import { borrowBrowser } from "./borrowed-browser.ts";
 import { JOBS } from "./jobs.ts";
-import { metered } from "./metered.ts";
-import { Refusal, toRefusal } from "./refusal.ts";
+import { Meter, overLimit } from "./metered.ts";
+import { outOfTime, Refusal, toRefusal } from "./refusal.ts";
 import type { News, Task, TaskAnswer } from "./task.ts";
 
-export async function runTask({ job, request, keyed, settings, port, browserPort }: Task): Promise<TaskAnswer> {
+/** A page that is being drawn when the job's requests end is given up, since it would lack them. */
+function browserFor({ browserPort }: Task, ended: AbortSignal): RunOptions<never>["browser"] {
+  const browser = new InstalledBrowser(borrowBrowser(browserPort));
+  const givenUp = once(ended, "abort").then(() => `${capitalise(messageOf(ended.reason))}.`);
+  return {
+    draw: (...page) => (ended.aborted ? givenUp : Promise.race([givenUp, browser.draw(...page)])),
+    // The main thread ends it.
+    async close() {},
+  };
+}
+
+export async function runTask(task: Task): Promise<TaskAnswer> {
+  const { job, request, keyed, settings, jobTimeout, port } = task;
   const controller = new AbortController();
   const cancel = (): void => controller.abort(new Refusal(503, "The request was cancelled."));
-  port.on("message", () => {}).once("close", cancel);
+  let isTimeUp = false;
+  port.once("close", cancel).on("message", () => {
+    isTimeUp = true;
+    controller.abort(overLimit(`${jobTimeout} s`));
+  });
   const tell = (news: News): void => port.postMessage(news);
   const progress = throttled((message) => tell({ progress: message }));
   const record = (facts: string): void => tell({ facts });
   const client: RunOptions<never>["client"] = {
     ...settings,
+    rate: Math.min(settings.rate ?? Infinity, request.rate ?? Infinity),
     signal: controller.signal,
     typed: [request.url],
     proxy: keyed,
@@ -28,21 +48,23 @@ export async function runTask({ job, request, keyed, settings, port, browserPort
       ? "serve --allow-private permits it"
       : "to test your own machine, run canicrawl serve there and open the link that it prints",
   };
-  const [maxUrls, maxPages] = keyed ? [] : [SERVER_LIMITS.urlsPerJob, SERVER_LIMITS.pagesPerJob];
-  try {
-    const result = await JOBS[job]?.run(request, {
-      browser: new InstalledBrowser(borrowBrowser(browserPort)),
-      client,
-      wrap: keyed ? undefined : metered,
-      progress,
-      record,
-      maxUrls,
-      maxPages,
-    });
-    return { json: JSON.stringify(result) };
-  } catch (error) {
-    const { status, message } = toRefusal(error);
+  const meter = new Meter();
+  const forVisitors = {
+    wrap: meter.wrap,
+    keepsAnyDelay: true,
+    maxUrls: SERVER_LIMITS.urlsPerJob,
+    maxPages: SERVER_LIMITS.pagesPerJob,
+  };
+  const refuse = (error: unknown): TaskAnswer => {
+    const { status, message } = toRefusal(isTimeUp ? outOfTime(jobTimeout) : error);
     return { status, message };
+  };
+  try {
+    const browser = browserFor(task, controller.signal);
+    const result = await JOBS[job]?.run(request, { browser, client, progress, record, ...(!keyed && forVisitors) });
+    return isTimeUp && !meter.hasAnswers ? refuse(null) : { json: JSON.stringify(result) };
+  } catch (error) {
+    return refuse(error);
   } finally {
     // One part of a job can fail while others are still fetching.
     cancel();

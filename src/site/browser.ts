@@ -24,6 +24,8 @@ export interface BrowserRequest {
 export interface Loader {
   /** Null for a request that is refused. A redirect comes back as a new request. */
   load(request: BrowserRequest): Promise<GivenResponse | null>;
+  /** Whether requests are waiting for our own pace. That time is not the page's. */
+  isPacing(): boolean;
 }
 
 export interface RenderOptions {

@@ -2,8 +2,9 @@ import type { Fetcher, Network } from "../core/fetcher.ts";
 import type { UnknownFacts } from "../page/facts.ts";
 import type { Browser } from "./browser.ts";
 import { either, type Gatherer, NotHere, type RulesOf } from "./gatherer.ts";
+import type { Guest } from "./guest.ts";
 import type { Renderer } from "./rendering.ts";
-import { asFailure, fetchRobots } from "./robots-facts.ts";
+import { asFailure } from "./robots-facts.ts";
 
 function asUnknown(error: unknown): UnknownFacts {
   if (!(error instanceof NotHere)) throw error;
@@ -21,8 +22,10 @@ export interface FetchingOptions extends Omit<Network, "fetcher"> {
   elsewhere?: Elsewhere;
 }
 
+type Requests = Pick<Guest, "fetcher" | "robots">;
+
 /** The parsers are loaded by their first use, so that a job on robots.txt alone starts fast. */
-export function fetching(fetcher: Fetcher, { browser, elsewhere, ...network }: FetchingOptions): Gatherer {
+export function fetching({ fetcher, robots }: Requests, { browser, elsewhere, ...network }: FetchingOptions): Gatherer {
   const forPages = { ...network, fetcher: elsewhere ? either(fetcher, elsewhere.fetcher) : fetcher };
   let renderer: Promise<Renderer> | undefined;
   const rendererOf = (): Promise<Renderer> | undefined => {
@@ -30,7 +33,7 @@ export function fetching(fetcher: Fetcher, { browser, elsewhere, ...network }: F
     return renderer;
   };
   return {
-    robots: (origin) => fetchRobots(fetcher, origin).catch(asUnknown),
+    robots: (origin) => robots(origin).catch(asUnknown),
     async page(url, userAgent) {
       const [{ readPage }, keeper] = [await import("../page/read.ts"), userAgent ? undefined : await rendererOf()];
       return fetcher(url, (reply) => readPage(reply, (body) => keeper?.keep(url, { ...reply, body })), { userAgent })

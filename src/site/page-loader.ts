@@ -14,6 +14,7 @@ import { isLocalName } from "../core/site.ts";
 import { byteSize, clip, quote } from "../core/text.ts";
 import { hrefOf, normalPath } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
+import { isAction } from "../page/actions.ts";
 import type { RefusedRequest } from "../page/facts.ts";
 import { mediaTypeOf } from "../page/media-type.ts";
 import { toBytes } from "../robots/bytes.ts";
@@ -145,6 +146,10 @@ export class PageLoader implements Loader {
     return forBrowser({ ...answer, body }, type, this.#options.crawler);
   }
 
+  isPacing(): boolean {
+    return this.#options.isPacing?.() ?? false;
+  }
+
   /** Whether the page may send the crawler on to this URL. If not, that is noted. */
   async mayMoveTo(url: URL): Promise<boolean> {
     const refusal = await this.#outOfReach(url, this.#from ?? OWN_FILES);
@@ -220,6 +225,12 @@ export class PageLoader implements Loader {
     const spent = this.#spent[frameOrigins ? "frames" : LOOKS_ONLY.has(type) ? "looks" : "page"];
     if (++spent.requests > RENDER_LIMITS.requests) return pastLimit(`${RENDER_LIMITS.requests} requests`);
     const initiator = this.#initiatorOf(request, this.#from);
+    if (
+      url.origin === this.#url.origin &&
+      this.#options.credentialedOrigins?.includes(initiator.origin ?? "") &&
+      isAction(url)
+    )
+      return { outcome: "withheld", detail: "it looks like an action, and would carry credentials", uncertain: true };
     const refusal = (await this.#outOfReach(url, initiator)) ?? (await this.#blocked(url));
     if (refusal) return refusal;
     if (spent.bytes > RENDER_LIMITS.bytes) return pastLimit(byteSize(RENDER_LIMITS.bytes));

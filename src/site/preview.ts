@@ -59,7 +59,7 @@ export class Preview {
       const pass = (reply: Reply) => read(isOwn ? this.#readable(reply, page) : reply);
       if (isOwn && page.method === "OPTIONS")
         return pass({ status: 204, headers: [], body: chunksOf(new Uint8Array()) });
-      return fetcher(real, (reply) => pass(this.#withAddress(reply)), this.#fromPreview(page));
+      return fetcher(real, (reply) => pass(this.#withAddress(reply)), { ...options, ...this.#fromPreview(page) });
     };
   }
 

@@ -24,6 +24,8 @@ export const headerSchema = z.object({
   render: z.optional(z.boolean()),
   /** Only the home page and `first` were checked. */
   isFixed: z.optional(z.boolean()),
+  /** The crawl carried credentials, and so followed no link that looks like an action. */
+  hasCredentials: z.optional(z.boolean()),
   /** URLs that were checked before all others, with their clicks. */
   first: z.array(z.object({ url, value: z.optional(number) })),
 });
@@ -46,6 +48,7 @@ const document = z.object({
   scripts: references,
   images: references,
   anchors: references,
+  actions: z.optional(z.array(text)),
   textLength: number,
   textHash: text,
 });
@@ -80,6 +83,8 @@ export const recordSchema = z.discriminatedUnion("type", [
         document: z.nullable(document),
         movedTo: z.nullable(url),
         refused: z.array(z.object({ url: text, outcome: text, detail: text })),
+        errors: z.optional(z.array(z.object({ message: text, url: z.optional(url) }))),
+        placeholder: z.optional(z.object({ kind: text, text, mainLength: number })),
       }),
       z.object({ kind: z.literal("unrendered"), why: text }),
       unknown,

@@ -3,12 +3,15 @@ import { type Fetcher, isFetchFailure, isSuccess, locationOf, type Network, type
 import { PAGE_LIMITS, SITEMAP_LIMITS } from "../core/limits.ts";
 import { readUpTo } from "../core/streams.ts";
 import { byteSize } from "../core/text.ts";
-import { hrefOf, httpUrl } from "../core/url.ts";
+import { hrefOf, httpUrl, isSameSite } from "../core/url.ts";
 import type { Browser } from "./browser.ts";
 import { type Elsewhere, type FetchingOptions, fetching } from "./fetching.ts";
 import type { Gatherer } from "./gatherer.ts";
 import { givenFetcher } from "./given.ts";
+import { crawlDelayIn, Guest, type GuestOptions } from "./guest.ts";
 import { Preview } from "./preview.ts";
+import { fetchRobots } from "./robots-facts.ts";
+import type { SiteRules } from "./rules.ts";
 import { Site } from "./site.ts";
 import { cannotFetch } from "./source.ts";
 
@@ -28,37 +31,55 @@ async function fileOrNextHop(url: URL, reply: Reply): Promise<Uint8Array | URL> 
 export class Web {
   readonly live: Site;
   readonly gatherer: Gatherer;
-  readonly #fetcher: Fetcher;
-  readonly #options: FetchingOptions;
+  readonly #network: Network;
+  readonly #guest: Guest;
+  readonly #options: FetchingOptions & GuestOptions;
   readonly #elsewhere: Elsewhere;
 
   constructor(
-    { fetcher, ...network }: Network = { fetcher: givenFetcher(new Map()) },
-    { browser }: { browser?: Browser } = {},
+    network: Network = { fetcher: givenFetcher(new Map()) },
+    options: { browser?: Browser } & GuestOptions = {},
   ) {
-    this.#fetcher = fetcher;
-    this.#options = { ...network, browser };
-    this.gatherer = fetching(fetcher, this.#options);
+    const { fetcher, ...abilities } = network;
+    this.#network = network;
+    this.#options = { ...abilities, ...options };
+    this.#guest = new Guest(fetcher, options);
+    this.gatherer = fetching(this.#guest, this.#options);
     this.live = new Site(this.gatherer);
-    this.#elsewhere = { fetcher, rulesOf: (origin) => this.live.rules(origin) };
+    this.#elsewhere = { fetcher: this.#guest.fetcher, rulesOf: (origin) => this.live.rules(origin) };
+  }
+
+  /** Whether requests to this site carry credentials, under any of its names. */
+  hasCredentials(site: URL): boolean {
+    return this.#network.credentialedOrigins?.some((origin) => isSameSite(new URL(origin), site)) ?? false;
+  }
+
+  /** The seconds that we leave between requests to a site with these rules. */
+  crawlDelay({ robots }: SiteRules): number {
+    return crawlDelayIn(robots, this.#options);
   }
 
   preview(origin: string, address: string): Gatherer {
     const preview = new Preview(origin, address);
+    const guest = new Guest(preview.forOwnSite(this.#network.fetcher), this.#options);
     const elsewhere = { ...this.#elsewhere, fetcher: preview.forOtherSites(this.#elsewhere.fetcher) };
-    return preview.atAddress(fetching(preview.forOwnSite(this.#fetcher), { ...this.#options, elsewhere }));
+    return preview.atAddress(fetching(guest, { ...this.#options, elsewhere }));
   }
 
-  /** Files that stand in for a site. With `hasNetwork`, a rendered page may load what other sites serve. */
+  /**
+   * Files that stand in for a site. Their robots.txt does not bind us, since no server is asked. With `hasNetwork`, a
+   * rendered page may load what other sites serve.
+   */
   local(files: Fetcher, { hasNetwork }: { hasNetwork: boolean }): Gatherer {
-    return fetching(files, { ...this.#options, elsewhere: hasNetwork ? this.#elsewhere : undefined });
+    const requests = { fetcher: files, robots: (origin: string) => fetchRobots(files, origin) };
+    return fetching(requests, { ...this.#options, elsewhere: hasNetwork ? this.#elsewhere : undefined });
   }
 
   /** A file that the user named by its URL, such as a list. */
   async download(start: URL): Promise<Uint8Array> {
     try {
       for (let [url, hops] = [start, 0]; hops <= PAGE_LIMITS.redirects; hops++) {
-        const outcome = await this.#fetcher(url, fileOrNextHop.bind(null, url));
+        const outcome = await this.#guest.fetcher(url, fileOrNextHop.bind(null, url));
         if (!(outcome instanceof URL)) return outcome;
         url = outcome;
       }

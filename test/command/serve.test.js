@@ -145,7 +145,7 @@ test("a job that never yields holds up nobody else, and the time limit ends it",
     ),
     "/": html("", images),
   });
-  const [app, healthy] = [await server(["--allow-private", "--job-timeout", "5"]), await site(shop())];
+  const [app, healthy] = [await server(["--allow-private", "--job-timeout", "12"]), await site(shop())];
   const order = [];
   const first = app.post("page", { url: slow.origin }).then(({ status }) => order.push(`slow ${status}`));
   await expect.poll(() => slow.hits("/"), { timeout: 10_000 }).toBe(1);

@@ -4,7 +4,7 @@ import { auditSite, checkPages, checkSitemap, createGate, fetchRobots, testUrls 
 import { expect, test } from "vitest";
 import { Lru } from "../../dist/lib/core/lru.js";
 import { chunksOf, readUpTo } from "../../dist/lib/core/streams.js";
-import { metered } from "../../src/server/metered.ts";
+import { Meter } from "../../src/server/metered.ts";
 import { ids, site, star } from "../support/fixtures.js";
 import { html, redirect, sitemapIndex, urlset } from "../support/site.js";
 
@@ -128,8 +128,8 @@ test("the cache drops by weight, and a visitor's job by bytes", async () => {
   cache.set("a", 1, 3);
   cache.set("b", 2, 3);
   expect([cache.get("a"), cache.get("b")]).toEqual([undefined, 2]);
-  const fetcher = metered((_, read) => read({ body: chunksOf(new Uint8Array(60 * 2 ** 20)) }));
-  const download = () => fetcher(null, ({ body }) => readUpTo(body, Infinity));
+  const fetcher = new Meter().wrap((_, read) => read({ body: chunksOf(new Uint8Array(60 * 2 ** 20)) }));
+  const download = () => fetcher(new URL("https://example.com/"), ({ body }) => readUpTo(body, Infinity));
   await download();
   await expect(download()).rejects.toMatchObject({ code: "too-large" });
 });

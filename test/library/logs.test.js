@@ -100,7 +100,7 @@ test("a log with only an unknown proxy's address has no impostors, until one cla
   expect((await verified(proxied)).crawlers).toMatchObject([{ requests: 1, disallowed: 1, impostors: null }]);
   const { crawlers, site } = await verified([...proxied, from("Googlebot-Image", "/a", { address: "198.51.100.1" })]);
   expect(crawlers.map(({ impostors }) => impostors)).toEqual([0, 1]);
-  expect(site.requests.map(({ url }) => url)).toEqual([`${GOOGLE}common-crawlers.json`]);
+  expect(site.requests.map(({ url }) => url)).toEqual(["/robots.txt", `${GOOGLE}common-crawlers.json`]);
 });
 
 test("the resolver tells no such name from no answer", async () => {

@@ -8,7 +8,7 @@ import { createServer } from "node:http";
 export async function startSite(routes = {}) {
   const requests = [];
   const server = createServer((request, response) => {
-    requests.push({ url: request.url, headers: request.headers });
+    requests.push({ url: request.url, headers: request.headers, at: performance.now() });
     const route = routes[request.url] ?? routes["*"] ?? { status: 404 };
     if (typeof route === "function") return route(request, response);
     const {

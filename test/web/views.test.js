@@ -197,6 +197,20 @@ browserTest("Audit saves snapshots that Compare takes, and Page checks a map of 
   await sees(page, /0 of 1 old URL[\s\S]*not-indexable[\s\S]*301 → \/plans 302/);
 });
 
+browserTest("Audit keeps to the rate that is typed, and refuses one that is no number", async () => {
+  const { page, target } = await openOn({ "/robots.txt": "", "/": html() });
+  await goTo(page, "Audit");
+  await page.getByLabel("Requests a second").fill("slow");
+  await press(page, "Run audit");
+  await sees(page, /must be a number of requests a second/);
+  await page.getByLabel("Requests a second").fill("20");
+  target.requests.length = 0;
+  await press(page, "Run audit");
+  await sees(page, /1 URL was checked/);
+  const [, second, ...rest] = target.requests;
+  expect(rest.at(-1).at - second.at).toBeGreaterThan((rest.length - 1) * 50);
+});
+
 browserTest("Logs reads files in the browser, and keeps them through a reload", async () => {
   const { page, calls } = await openOn(shop());
   await goTo(page, "Logs");

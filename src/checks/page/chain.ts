@@ -1,6 +1,7 @@
 // The way to the page: robots.txt at each step, and redirects.
 
 import { uniqueBy } from "../../core/collections.ts";
+import { wasNotAsked } from "../../core/fetcher.ts";
 import { clip } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
@@ -9,7 +10,7 @@ import { canonicalOf } from "../../page/relations.ts";
 import { foreignFormat } from "../../robots/foreign.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { isForbidden, LET_TESTER_IN } from "../../site/source.ts";
-import { type ExampleResponse, ROBOTS_FORBIDDEN, rulesAbout, UNDOCUMENTED } from "../rule.ts";
+import { type ExampleResponse, notAskedIssue, ROBOTS_FORBIDDEN, rulesAbout, UNDOCUMENTED } from "../rule.ts";
 import type { Step, Visit } from "./visit.ts";
 
 const rule = rulesAbout<Visit>();
@@ -45,6 +46,15 @@ export const CHAIN_RULES = [
     check: ({ last }) =>
       last.kind === "failed" &&
       last.failure.code === "challenged" && { message: `${clip(last.at)} was not seen: ${last.failure.cause}.` },
+  }),
+  rule({
+    id: "not-checked",
+    severity: "warning",
+    explanation:
+      "We did not ask for the page, because robots.txt keeps canicrawl itself out, or a server's limit for visitors was reached. That says nothing of what crawlers get.",
+    bad: { "/": {}, "/robots.txt": "User-agent: canicrawl\nDisallow: /\n" },
+    good: { "/": {}, "/robots.txt": "User-agent: canicrawl\nAllow: /\n" },
+    check: ({ last }) => last.kind === "failed" && wasNotAsked(last.failure) && notAskedIssue(last.at, last.failure),
   }),
   rule({
     ...ROBOTS_FORBIDDEN,

@@ -80,6 +80,11 @@ export function lacksContent({ findings }: Pick<PageResult, "findings">): boolea
   return findings.some(({ id, uncertain }) => id === "app-shell" || (id === "script-error" && uncertain));
 }
 
+/** The finding that says that we chose not to ask for the page, if we did. */
+export function notAsked({ findings }: Pick<PageResult, "findings">): Finding | undefined {
+  return findings.find(({ id }) => id === "not-checked");
+}
+
 /** True too for the last hop, which is no redirect. */
 export function isPermanentHop({ kind, delay }: Hop): boolean {
   return kind !== "temporary" && !delay;

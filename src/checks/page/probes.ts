@@ -1,6 +1,7 @@
 // Does the server treat a crawler's name otherwise than ours?
 
 import { groupBy } from "../../core/collections.ts";
+import { wasNotAsked } from "../../core/fetcher.ts";
 import { clip, list } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
@@ -9,6 +10,7 @@ import type { Probe, Step, Visit } from "./visit.ts";
 
 /** All that must be the same, in words. Null where nothing is known. */
 function answerText(step: Step, { crawler }: Probe, now: number): string | null {
+  if (step.kind === "failed" && wasNotAsked(step.failure)) return null;
   if (step.kind === "failed") return step.failure.code === "challenged" ? "a firewall's challenge" : "nothing";
   if (!("page" in step)) return null;
   const page = step.scripts?.served ?? step.page;

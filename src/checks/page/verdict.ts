@@ -1,6 +1,6 @@
 // Can the URL at the end of a visit be indexed, and if not, why not?
 
-import { headerOf, isGone, isTemporaryFailure } from "../../core/fetcher.ts";
+import { headerOf, isGone, isTemporaryFailure, wasNotAsked } from "../../core/fetcher.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import { capitalise, clip, list, quote } from "../../core/text.ts";
 import type { Directive } from "../../page/directives.ts";
@@ -50,6 +50,13 @@ function notChecked(summary: string, nextStep: string): PageVerdict {
 }
 
 function noAnswer({ at, failure }: Step & { kind: "failed" }): PageVerdict {
+  if (wasNotAsked(failure))
+    return notChecked(
+      `We did not ask for ${clip(at)}: ${failure.cause}.`,
+      failure.code === "disallowed"
+        ? "Ask the site's owner to let canicrawl in. That rule says nothing of what crawlers may fetch."
+        : "Check fewer pages, or use the command, which has no such limit.",
+    );
   return failure.code === "challenged"
     ? notChecked(
         `We could not see ${clip(at)}: ${failure.cause}. That says nothing of what crawlers get.`,

@@ -90,7 +90,7 @@ export const FRONT_RULES = [
     good: SOUND,
     check: ({ home: { url, reason, summary, nextStep, findings }, homeCause }) =>
       reason !== "ok" &&
-      !findings.some(({ id }) => id === "challenged") && {
+      !findings.some(({ id }) => id === "challenged" || id === "not-checked") && {
         url,
         severity: reason === "canonicalised" || reason === "leaves-site" ? "warning" : "error",
         message: `The home page may not be indexed. ${summary}`,

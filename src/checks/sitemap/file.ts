@@ -1,11 +1,12 @@
 // A sitemap as a whole: how it is served, and its form.
 
+import { wasNotAsked } from "../../core/fetcher.ts";
 import { SITEMAP_LIMITS } from "../../core/limits.ts";
 import { byteSize, capitalise, clip, figure, quote } from "../../core/text.ts";
 import { isForbidden, LET_TESTER_IN } from "../../site/source.ts";
 import type { Stop } from "../../sitemap/facts.ts";
 import { EXTENSIONS, SITEMAP_NAMESPACE } from "../../sitemap/protocol.ts";
-import { type Described, type Issue, ROBOTS_FORBIDDEN, rulesAbout } from "../rule.ts";
+import { type Described, type Issue, notAskedIssue, ROBOTS_FORBIDDEN, rulesAbout } from "../rule.ts";
 import { HOME, index, listing, SOUND, urlset } from "./examples.ts";
 import type { SitemapFile } from "./subjects.ts";
 
@@ -42,6 +43,7 @@ export const FILE_RULES = [
     good: SOUND,
     check(file) {
       const { failure, facts, name } = file;
+      if (failure && wasNotAsked(failure)) return null;
       const cause =
         facts?.stop?.why === "cut-short" ? facts.stop.cause : failure?.code !== "challenged" && failure?.cause;
       return cause ? { cause, message: `Cannot fetch ${clip(name, 300)}: ${cause}.${detour(file)}` } : null;
@@ -240,6 +242,9 @@ export const FILE_RULES = [
     given: { as: "file" },
     bad: { "/sitemap.xml": index("https://example.com/a.xml") },
     good: SOUND,
-    check: ({ unchecked }) => unchecked.map((message) => ({ message, cause: message.replace(/[\d,]/g, "") })),
+    *check({ unchecked, failure, name }) {
+      for (const message of unchecked) yield { message, cause: message.replace(/[\d,]/g, "") };
+      if (failure && wasNotAsked(failure)) yield notAskedIssue(name, failure);
+    },
   }),
 ] as const;

@@ -46,7 +46,7 @@ export const LISTED_PAGE_RULES = [
         reason === "ok" ||
         reason === "canonicalised" ||
         reason === "leaves-site" ||
-        findings.some(({ id }) => id === "challenged")
+        findings.some(({ id }) => id === "challenged" || id === "not-checked")
       )
         return null;
       const fix = `${nextStep} Only if the page is meant to stay out of search, stop listing it.`;

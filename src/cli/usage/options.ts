@@ -2,7 +2,7 @@
 
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { CanicrawlError, messageOf } from "../../core/errors.ts";
-import { isHeaderValue } from "../../core/fetcher.ts";
+import { isHeaderValue, isRate, RATE_RULE } from "../../core/fetcher.ts";
 import { SEVERITIES } from "../../core/finding.ts";
 import { CRAWL_LIMITS, FETCH_LIMITS, PAGE_LIMITS } from "../../core/limits.ts";
 import { typedUrl } from "../../core/site.ts";
@@ -26,6 +26,11 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 export function seconds(text: string): number {
   if (Number(text) > 0 && Number(text) <= 3600) return Number(text);
   throw new InvalidArgumentError("It must be a number of seconds, above 0 and up to 3600.");
+}
+
+function rate(text: string): number {
+  if (isRate(Number(text))) return Number(text);
+  throw new InvalidArgumentError(`It ${RATE_RULE}.`);
 }
 
 export function url(text: string): string {
@@ -78,6 +83,7 @@ export function withRequestOptions(command: Command): Command {
   return command
     .optionsGroup("Network:")
     .option("--timeout <seconds>", `time for one request (default: ${FETCH_LIMITS.timeoutMs / 1000})`, seconds)
+    .option("--rate <number>", "send no more than this many requests a second", rate)
     .option("--user-agent <text>", "User-Agent header to send", headerValue)
     .option("--allow-private", "let any host be private, not only those that you type");
 }

@@ -41,6 +41,8 @@ export interface Audit extends AccessReport, Sifted<AuditFinding>, Extent, Pictu
   pages: SitePage[];
   indexable: number;
   scripts: RenderTally;
+  /** Which of a server's limits for visitors ended the crawl. */
+  limitReached?: string;
 }
 
 const ROWS_AT_ONCE = 2000;
@@ -117,6 +119,7 @@ export const auditJob = defineJob({
       target: { kind: target.kind, name: target.name },
       date: new Date(survey.now).toISOString(),
       ...extent,
+      limitReached: survey.crawl.limitReached,
       indexable: site.pages.filter(isIndexable).length,
       scripts: site.pages.reduce(tallied, NO_RENDERING),
       ...sifted(findings, ignore),
@@ -130,9 +133,10 @@ export const auditJob = defineJob({
     };
   },
 
-  outcome({ findings, stoppedBy, pages }, { failOn }) {
+  outcome({ findings, stoppedBy, pages, sitemaps, limitReached }, { failOn }) {
+    if (limitReached) return incomplete(`The crawl ended early: ${limitReached}.`);
     if (stoppedBy === "user" || stoppedBy === "down") return incomplete(STOPPED[stoppedBy]);
-    const unseen = pages.find(({ reason }) => reason === "unreachable");
-    return unseen && !reaches(findings, failOn) ? incomplete(unseen.summary) : foundIf(reaches(findings, failOn));
+    const unseen = pages.find(({ reason }) => reason === "unreachable")?.summary ?? sitemaps?.notAsked;
+    return unseen && !reaches(findings, failOn) ? incomplete(unseen) : foundIf(reaches(findings, failOn));
   },
 });

@@ -1,12 +1,12 @@
 // Follows links as Googlebot would. Pages are fetched several at a time but judged in order, so that the same facts
 // always give the same crawl.
 
-import { contentOf, judgeVisit } from "../../checks/page/judge.ts";
+import { contentOf, judgeVisit, notAsked } from "../../checks/page/judge.ts";
 import type { Visit } from "../../checks/page/visit.ts";
 import type { SitePage, Traits } from "../../checks/site/graph.ts";
 import { CRAWL_LIMITS } from "../../core/limits.ts";
 import { count, figure } from "../../core/text.ts";
-import { addressOf, pathOf, urlOf } from "../../core/url.ts";
+import { addressOf, httpUrl, pathOf, urlOf } from "../../core/url.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
 import { metasNamed, type Page } from "../../page/page.ts";
 import { alternatesOf } from "../../page/relations.ts";
@@ -15,6 +15,7 @@ import type { SiteRules } from "../../site/rules.ts";
 import type { Site } from "../../site/site.ts";
 import type { Env } from "../job.ts";
 import { type VisitOptions, visit } from "../page/visit.ts";
+import type { ActionLinks } from "./action-links.ts";
 import { Frontier } from "./frontier.ts";
 import { LinkGraph } from "./links.ts";
 import { SharedParts } from "./shared-parts.ts";
@@ -24,7 +25,11 @@ export interface CrawlOptions extends Pick<Env, "now" | "progress" | "stop"> {
   /** False to check only the URLs that were added. */
   follows: boolean;
   /** For the page that is started in this place. */
-  visitOptions(position: number): Pick<VisitOptions, "render" | "askAs">;
+  visitOptions(position: number): Pick<VisitOptions, "render" | "askAs" | "leaves">;
+  /** Set where the crawl carries credentials. */
+  actions: ActionLinks | undefined;
+  /** Seconds between requests, as robots.txt asks. */
+  crawlDelay: number;
   isListed(address: string): boolean;
   /** How many URLs of this site the sitemaps list. */
   listed: number;
@@ -67,7 +72,9 @@ export class Crawl {
   readonly traits = new Map<SitePage, Traits>();
   /** Where a redirect leads. */
   readonly redirects = new Map<number, number>();
-  stoppedBy: "user" | "down" | null = null;
+  stoppedBy: "user" | "down" | "server-limit" | null = null;
+  /** Why a server's limit ended it. */
+  limitReached: string | undefined;
   /** A calendar or a set of filters was left unfinished. */
   hasEndless = false;
   readonly #site: Site;
@@ -143,8 +150,9 @@ export class Crawl {
   async *run(): AsyncIterable<SitePage> {
     const { now, stop } = this.#options;
     const window: [id: number, Promise<Visit>][] = [];
-    while (!this.stoppedBy) {
-      while (window.length < CRAWL_LIMITS.window) {
+    // At a server's limit no more is started, but the pages that were fetched are still judged.
+    while (!this.stoppedBy || this.stoppedBy === "server-limit") {
+      while (!this.stoppedBy && window.length < CRAWL_LIMITS.window) {
         const id = this.#take();
         if (id === undefined) break;
         const visited = visit(this.#site, urlOf(this.graph.hrefOf(id)), {
@@ -162,9 +170,22 @@ export class Crawl {
       if (id === undefined || !pending) return;
       const visited = await untilStopped(pending, stop);
       if (!visited) this.stoppedBy = "user";
-      else if (visited.last.kind === "unknown" && this.graph.idOf(visited.last.url) !== undefined) this.#spent--;
+      else if (visited.last.kind === "failed" && visited.last.failure.code === "server-limit") {
+        this.stoppedBy = "server-limit";
+        this.limitReached = visited.last.failure.cause;
+      } else if (this.#isMissingFromInput(visited)) this.#spent--;
       else yield this.#add(id, visited);
     }
+  }
+
+  /** A snapshot may hold nothing on a URL of its own site. */
+  #isMissingFromInput({ last, steps }: Visit): boolean {
+    const wasLeft = steps.length > 1 && this.#options.actions?.wasLeft(last.url);
+    return last.kind === "unknown" && !wasLeft && this.graph.idOf(last.url) !== undefined;
+  }
+
+  #addTarget(url: URL): number | undefined {
+    return this.#options.actions?.leavesTarget(url) ? undefined : this.addFirst(url);
   }
 
   #add(id: number, visited: Visit): SitePage {
@@ -177,31 +198,39 @@ export class Crawl {
     const traits = first.kind === "page" && content && traitsOf(content);
     if (traits) this.traits.set(page, traits);
     if (first.kind === "redirect" && this.#options.follows) {
-      const next = this.addFirst(first.redirect.target);
+      const next = this.#addTarget(first.redirect.target);
       if (next !== undefined) this.redirects.set(id, next);
     } else if (content && this.#options.follows) this.#follow(id, page, content);
     this.#watchHealth(page);
     const elapsed = Date.now() - this.#startedAt;
-    const rate = elapsed > RATE_AFTER_MS ? `, ${figure((this.pages.size * 1000) / elapsed)} a second` : "";
+    const { crawlDelay } = this.#options;
+    const speed = elapsed > RATE_AFTER_MS ? `, ${figure((this.pages.size * 1000) / elapsed)} a second` : "";
+    const rate = crawlDelay > 0 ? `, with the ${crawlDelay} s between requests that robots.txt asks for` : speed;
     this.#options.progress(`Checked ${figure(this.pages.size)} of ${count(this.known, "known URL")}${rate}`);
     return page;
   }
 
   #follow(id: number, page: SitePage, content: Page): void {
     const { graph, frontier } = this;
+    const { actions } = this.#options;
     const traits = this.traits.get(page);
-    if (page.canonical) this.addFirst(urlOf(page.canonical.url));
+    if (page.canonical) this.#addTarget(urlOf(page.canonical.url));
     const found = (to: number | undefined): void => {
       if (to === undefined) return;
       this.#enqueue(to, () => frontier.addLinked(to, graph.urls[to] ?? "", page.url));
       this.hasEndless ||= !this.#queued.has(to);
     };
-    for (const { url } of traits?.alternates ?? []) found(graph.idOf(urlOf(url)));
+    for (const { url } of traits?.alternates ?? []) if (!actions?.leavesLink(urlOf(url))) found(graph.idOf(urlOf(url)));
     if (page.directives?.nofollow) return;
     const resolve = graph.resolver(content.base);
+    const marked = new Set(content.document?.actions);
+    const isAction = (href: string): boolean => {
+      const url = actions && httpUrl(href, content.base);
+      return url ? actions.leavesLink(url, marked.has(href)) : false;
+    };
     const links = new Map<number, number | null>();
     for (const [href, line, isNofollow] of content.document?.anchors ?? []) {
-      const to = isNofollow ? undefined : resolve(href);
+      const to = isNofollow || isAction(href) ? undefined : resolve(href);
       if (to === undefined || to === id || links.has(to)) continue;
       links.set(to, line);
       found(to);
@@ -210,8 +239,9 @@ export class Crawl {
   }
 
   /** A plain 500 is often one broken template, so it takes more of those. */
-  #watchHealth({ reason, status }: SitePage): void {
-    if (reason === "blocked-by-robots") return;
+  #watchHealth(page: SitePage): void {
+    const { reason, status } = page;
+    if (reason === "blocked-by-robots" || notAsked(page)) return;
     const isDown = reason === "unreachable" ? status === null || status === 429 : (status ?? 0) > 500;
     this.#failures = isDown ? this.#failures + 1 : status === 500 ? this.#failures + 1 / 8 : 0;
     if (this.#failures >= CRAWL_LIMITS.failures) this.stoppedBy = "down";

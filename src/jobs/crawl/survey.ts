@@ -1,17 +1,20 @@
 // Gathers a whole site: robots.txt, the sitemaps, then the pages. Every job on a whole site starts with this.
 
 import * as z from "zod/mini";
-import { contentOf, judgeVisit } from "../../checks/page/judge.ts";
+import { contentOf, judgeVisit, notAsked } from "../../checks/page/judge.ts";
 import type { Link, SiteGraph, SitePage } from "../../checks/site/graph.ts";
 import { CanicrawlError } from "../../core/errors.ts";
+import { wasNotAsked } from "../../core/fetcher.ts";
 import { CRAWL_LIMITS, PAGE_LIMITS } from "../../core/limits.ts";
 import { addressOf, hrefOf, isSameSite, urlOf } from "../../core/url.ts";
 import { GOOGLEBOT, MAIN_CRAWLERS } from "../../crawlers/select.ts";
+import { isAction } from "../../page/actions.ts";
 import { FolderMap } from "../../site/folder.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { Site } from "../../site/site.ts";
 import { Recorder } from "../../site/snapshot.ts";
 import type { SnapshotHeader } from "../../site/snapshot-format.ts";
+import { cannotFetch } from "../../site/source.ts";
 import { url, wholeNumber } from "../input.ts";
 import type { Env } from "../job.ts";
 import { isSampled, renderInput, renderPlan } from "../page/render-plan.ts";
@@ -19,6 +22,7 @@ import { type VisitOptions, visit } from "../page/visit.ts";
 import { type ListedUrl, Sample } from "../sample.ts";
 import { SitemapChecker } from "../sitemap/checker.ts";
 import { walkSitemaps } from "../sitemap/walk.ts";
+import { ActionLinks, notFollowedText } from "./action-links.ts";
 import { Crawl, traitsOf, untilStopped } from "./crawl.ts";
 import type { Target } from "./target.ts";
 
@@ -47,17 +51,24 @@ export interface Extent {
   checked: number;
   /** All of them were, and all answered. */
   complete: boolean;
-  /** Why not. `endless` is a calendar or a set of filters. */
-  stoppedBy: "limit" | "endless" | "user" | "down" | "no-answer" | null;
+  /** Why not. `endless` is a calendar or a set of filters, and `disallowed` a rule for canicrawl itself. */
+  stoppedBy: "limit" | "endless" | "user" | "down" | "no-answer" | "disallowed" | "server-limit" | null;
+  /** Links that look like actions, which a crawl with credentials leaves alone. They are not among the known URLs. */
+  notFollowed: string[];
 }
 
 const OTHER_ORIGINS = 100;
 const MADE_UP_PATH = "canicrawl-asks-for-a-page-that-is-not-there";
-const SEARCH_AND_AI = MAIN_CRAWLERS.filter(({ purpose }) => purpose === "search" || purpose.startsWith("ai-"));
+/** Googlebot-Image asks for no pages. */
+const SEARCH_AND_AI = MAIN_CRAWLERS.filter(
+  ({ name, purpose }) => (purpose === "search" || purpose.startsWith("ai-")) && name !== "Googlebot-Image",
+);
 
 /** A site that sends its home page to www or https has moved there. */
-async function homeOf(site: Site, { home, kind }: Target, now: number): Promise<URL> {
-  const { last } = await visit(site, home, { crawler: GOOGLEBOT, now, isOneOfMany: true, looksBehindBlock: false });
+async function homeOf(site: Site, { home, kind, hasCredentials }: Target, now: number): Promise<URL> {
+  const options = { crawler: GOOGLEBOT, now, isOneOfMany: true, looksBehindBlock: false };
+  const { last } = await visit(site, home, { ...options, leaves: hasCredentials ? isAction : undefined });
+  if (last.kind === "failed" && wasNotAsked(last.failure)) throw cannotFetch(last.at, last.failure);
   return kind === "live" && isSameSite(last.url, home) ? new URL("/", last.url) : home;
 }
 
@@ -83,9 +94,11 @@ export class Survey {
   readonly #folder: FolderMap | undefined;
   readonly #listedBlocked: string[] = [];
   #listedHere = 0;
+  #actions: ActionLinks | undefined;
+  #crawlDelay = 0;
 
   constructor(target: Target, options: SurveyOptions, env: Env) {
-    const { kind, name, paths, saved, home } = target;
+    const { kind, name, paths, saved, home, hasCredentials } = target;
     this.target = target;
     this.home = home;
     this.now = saved ? Date.parse(saved.date) : env.now;
@@ -107,6 +120,7 @@ export class Survey {
       first: this.#first,
       render: this.#render,
       isFixed: this.#isFixed,
+      hasCredentials,
     };
     this.recorder = options.record && new Recorder(header, options.record);
     this.site = new Site(this.recorder?.recording(target.gatherer) ?? target.gatherer);
@@ -141,27 +155,40 @@ export class Survey {
         `${this.target.name} holds no robots.txt, nor word that there is none.`,
       );
     this.rules = rules.answered();
+    this.#crawlDelay = this.#folder || this.target.saved ? 0 : this.#env.web.crawlDelay(rules);
+    const chosen = new Set([this.home, ...this.#first.map((each) => urlOf(each.url))].map(addressOf));
+    const isListed = (address: string): boolean => chosen.has(address) || this.sitemaps.listed.has(address);
+    if (this.target.hasCredentials) this.#actions = new ActionLinks(this.home, isListed);
     if (!this.#isFixed) await walkSitemaps(site, this.home, this.home.origin, this.sitemaps, true);
   }
 
-  #visitOptions(position: number): Pick<VisitOptions, "render" | "askAs"> {
+  #visitOptions(position: number): Pick<VisitOptions, "render" | "askAs" | "leaves"> {
     const isServed = this.target.kind !== "folder";
     const usual = this.#isThorough && isSampled(position) ? "scripted" : "shells";
+    // Under a Crawl-delay, each further name would cost a page's worth of time.
+    const names = this.#crawlDelay > 0 ? [GOOGLEBOT] : SEARCH_AND_AI;
     return {
       render: renderPlan(this.#render, isServed ? usual : null),
-      askAs: position === 0 && isServed && this.#isThorough ? SEARCH_AND_AI : undefined,
+      askAs: position === 0 && isServed && this.#isThorough ? names : undefined,
+      leaves: (target) => this.#actions?.leavesTarget(target) ?? false,
     };
+  }
+
+  /** Whether a URL that the crawl did not check must be left alone, as an action. */
+  leaves(url: URL): boolean {
+    return this.#actions ? this.#actions.wasLeft(url) || this.#actions.leavesLink(url) : false;
   }
 
   /** One more URL, which is not counted among the pages. */
   async ask(url: URL): Promise<NonNullable<SiteGraph["madeUp"]>> {
-    const { render } = this.#visitOptions(Number.MAX_SAFE_INTEGER);
+    const { render, leaves } = this.#visitOptions(Number.MAX_SAFE_INTEGER);
     const visited = await visit(this.site, url, {
       crawler: GOOGLEBOT,
       now: this.now,
       isOneOfMany: true,
       looksBehindBlock: false,
       render,
+      leaves,
     });
     const content = contentOf(visited);
     return { page: judgeVisit(visited), traits: content ? traitsOf(content) : undefined };
@@ -189,6 +216,8 @@ export class Survey {
       follows: !this.#isFixed,
       visitOptions: (position) => this.#visitOptions(position),
       listed: this.#listedHere,
+      actions: this.#actions,
+      crawlDelay: this.#crawlDelay,
     });
     this.crawl = crawl;
     this.listed = this.#sample.chosen;
@@ -196,6 +225,8 @@ export class Survey {
     for (const each of [...this.#listedBlocked, ...this.listed.map((listed) => listed.url)])
       crawl.addListed(new URL(each));
     yield* crawl.run();
+    const { notFollowed } = this.extent;
+    if (notFollowed.length > 0 && !this.target.saved) this.#env.notice(notFollowedText(notFollowed));
     if (!this.#folder) return;
 
     const served = [...crawl.pages.values()].map((page) => ({
@@ -215,8 +246,18 @@ export class Survey {
     const short =
       crawl.isSpent || this.#isFixed ? "limit" : crawl.hasEndless ? "endless" : this.target.saved ? "user" : "limit";
     const isUnanswered = [...pages.values()].some(({ reason }) => reason === "unreachable");
-    const stoppedBy = crawl.stoppedBy ?? (isShort ? short : isUnanswered ? "no-answer" : null);
-    return { known: Math.max(known, pages.size), checked: pages.size, complete: stoppedBy === null, stoppedBy };
+    const unasked = [...pages.values()].filter(notAsked);
+    const refusal = (unasked[0] ? notAsked(unasked[0]) : this.sitemaps.notAsked)?.cause as
+      | Extent["stoppedBy"]
+      | undefined;
+    const stoppedBy = crawl.stoppedBy ?? refusal ?? (isShort ? short : isUnanswered ? "no-answer" : null);
+    return {
+      known: Math.max(known, pages.size),
+      checked: pages.size - unasked.length,
+      complete: stoppedBy === null,
+      stoppedBy,
+      notFollowed: this.#actions?.notFollowed((address) => pages.has(crawl.graph.find(address) ?? -1)) ?? [],
+    };
   }
 
   /** A redirect adds nothing to the depth of where it leads. */

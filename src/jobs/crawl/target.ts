@@ -11,7 +11,7 @@ import type { SnapshotHeader } from "../../site/snapshot-format.ts";
 import { file, isGivenFile, text } from "../input.ts";
 import type { Env } from "../job.ts";
 
-export interface Target extends Pick<SnapshotHeader, "kind" | "name" | "paths"> {
+export interface Target extends Pick<SnapshotHeader, "kind" | "name" | "paths" | "hasCredentials"> {
   home: URL;
   gatherer: Gatherer;
   /** How the crawl in a snapshot was made. */
@@ -61,9 +61,16 @@ export async function openTarget(
   }
   const typed = new URL("/", typedUrl(source));
   const name = hrefOf(typed).slice(0, -1);
+  const hasCredentials = web.hasCredentials(typed) || undefined;
   if (address && address.origin !== typed.origin && address.origin !== NO_ORIGIN)
-    return { kind: "preview", name, home: new URL("/", address), gatherer: web.preview(typed.origin, address.origin) };
+    return {
+      kind: "preview",
+      name,
+      hasCredentials,
+      home: new URL("/", address),
+      gatherer: web.preview(typed.origin, address.origin),
+    };
   const page: Gatherer["page"] = async (url, userAgent) =>
     isSameSite(url, typed) ? web.gatherer.page(url, userAgent) : { kind: "unknown" };
-  return { kind: "live", name, home: typed, gatherer: { ...web.gatherer, page } };
+  return { kind: "live", name, hasCredentials, home: typed, gatherer: { ...web.gatherer, page } };
 }

@@ -25,6 +25,8 @@ export interface VisitOptions extends Pick<Visit, "crawler" | "now" | "isOneOfMa
   render?: RenderPlan;
   /** The page is asked for once more under each of these names. */
   askAs?: readonly Crawler[];
+  /** Whether to leave alone a URL that a redirect or a canonical leads to. */
+  leaves?(url: URL): boolean;
 }
 
 type StepOptions = Partial<Pick<VisitOptions, "looksBehindBlock" | "hasAddress" | "render">> & { userAgent?: string };
@@ -78,7 +80,9 @@ async function follow(site: Site, start: URL, options: VisitOptions): Promise<Pi
     const { target } = last.redirect;
     if (steps.some(({ url }) => hrefOf(url) === hrefOf(target))) return { steps, last, end: "loop" };
     if (steps.length > PAGE_LIMITS.redirects) return { steps, last, end: "too-long" };
-    const next = await takeStep(site, target, options.crawler, { render: options.render });
+    const next: Step = options.leaves?.(target)
+      ? { url: target, robots: null, kind: "unknown" }
+      : await takeStep(site, target, options.crawler, { render: options.render });
     if (next.kind === "unknown" && options.isFile) return { steps, last, end: "not-followed" };
     steps.push(next);
     last = next;
@@ -121,7 +125,9 @@ export async function visit(site: Site, url: URL, options: VisitOptions): Promis
   const canonical = page && hasAddress && chain.last.kind !== "blocked" ? canonicalOf(page)?.url : undefined;
   const [resources, canonicalTarget, probes] = await Promise.all([
     page && chain.last.kind !== "blocked" ? resourcesByOrigin(site, page) : [],
-    page && canonical && canonical !== addressOf(page.url) ? takeStep(site, urlOf(canonical), crawler) : null,
+    page && canonical && canonical !== addressOf(page.url) && !options.leaves?.(urlOf(canonical))
+      ? takeStep(site, urlOf(canonical), crawler)
+      : null,
     options.askAs ? probesOf(site, chain, options.askAs) : [],
   ]);
   return { crawler, now, isOneOfMany, hasAddress, ...chain, resources, canonicalTarget, probes };

@@ -5,6 +5,7 @@ import * as z from "zod/mini";
 import { type Hop, isPermanentHop, judgeVisit, type PageResult } from "../../checks/page/judge.ts";
 import { looksMissing } from "../../checks/page/missing.ts";
 import { ChoiceNeeded } from "../../core/errors.ts";
+import { wasNotAsked } from "../../core/fetcher.ts";
 import { FETCH_LIMITS } from "../../core/limits.ts";
 import { isLocalName, typedUrl } from "../../core/site.ts";
 import { count, figure } from "../../core/text.ts";
@@ -16,7 +17,7 @@ import { origin } from "../input.ts";
 import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
 import { renderInput, renderPlan } from "../page/render-plan.ts";
 import { visit } from "../page/visit.ts";
-import { NO_SITE } from "../skips.ts";
+import { isSkip, NO_SITE, type Skip, withoutSkips } from "../skips.ts";
 import { type MapRow, mapRow, mapSource, readMap } from "./map.ts";
 import { type RedirectReport, type RedirectResult, redirectReport } from "./result.ts";
 
@@ -66,7 +67,7 @@ export const redirectsJob = defineJob({
     const atAddress = (url: string): string =>
       moved && url.startsWith(`${moved[0]}/`) ? moved[1] + url.slice(moved[0].length) : url;
     let done = 0;
-    const checkRow = async ({ row, from, expected }: MapRow): Promise<RedirectResult> => {
+    const checkRow = async ({ row, from, expected }: MapRow): Promise<RedirectResult | Skip> => {
       const pair = { row, from: atAddress(from), expected: expected && atAddress(expected) };
       const options = {
         crawler: GOOGLEBOT,
@@ -75,8 +76,11 @@ export const redirectsJob = defineJob({
         looksBehindBlock: false,
         render: renderPlan(input.render, "shells"),
       };
-      const page = judgeVisit(await visit(site, typedUrl(pair.from), options));
+      const visited = await visit(site, typedUrl(pair.from), options);
+      const page = judgeVisit(visited);
       progress(`Checked ${figure(++done)} of ${count(map.rows.length, "row")}`);
+      const { last } = visited;
+      if (last.kind === "failed" && wasNotAsked(last.failure)) return { row, text: pair.from, why: last.failure.cause };
       return {
         ...pair,
         finalUrl: page.finalUrl,
@@ -86,12 +90,18 @@ export const redirectsJob = defineJob({
         hops: page.hops,
       };
     };
-    const results = await pMap(map.rows, checkRow, { concurrency: FETCH_LIMITS.sites });
+    // Rows are finished in order, so that a job which runs out of time has whole ones to show.
+    const hosts = new Set(map.rows.map(({ from }) => URL.parse(from)?.host)).size;
+    const concurrency = Math.min(FETCH_LIMITS.sites, Math.max(1, hosts) * FETCH_LIMITS.perHost);
+    const all = await pMap(map.rows, checkRow, { concurrency });
+    const results = withoutSkips(all);
     await env.rows(results);
-    return redirectReport(results, map);
+    return redirectReport(results, map, all.filter(isSkip));
   },
 
-  outcome({ results, skipped: [skip] }) {
+  outcome({ results, skipped: [skip], notAsked }) {
+    if (notAsked.length > 0)
+      return incomplete(`${count(notAsked.length, "row was", "rows were")} not checked: ${notAsked[0]?.why}.`);
     if (results.length === 0)
       return incomplete(`No row was checked: ${skip?.why}.`, skip?.why === NO_SITE ? "origin" : undefined);
     const unseen = results.find(({ reason }) => reason === "unreachable");

@@ -1,5 +1,6 @@
 import type { Hop, PageResult } from "../../checks/page/judge.ts";
 import { pathOf } from "../../core/url.ts";
+import type { Skip } from "../skips.ts";
 import type { MapRow, RedirectMap } from "./map.ts";
 
 /** From the best to the worst. */
@@ -23,13 +24,20 @@ export interface RedirectReport extends Omit<RedirectMap, "rows"> {
   counts: Partial<Record<RedirectResult["outcome"], number>>;
   /** Old pages that end on a home page, which Google takes for soft 404s. */
   toHome: number;
+  /** The skipped rows that we chose not to ask for, as where robots.txt keeps canicrawl out. */
+  notAsked: Skip[];
 }
 
-export function redirectReport(results: RedirectResult[], { rows: _, ...map }: RedirectMap): RedirectReport {
+export function redirectReport(
+  results: RedirectResult[],
+  { rows: _, ...map }: RedirectMap,
+  notAsked: Skip[],
+): RedirectReport {
   const counts: RedirectReport["counts"] = {};
   for (const { outcome } of results) counts[outcome] = (counts[outcome] ?? 0) + 1;
   const toHome = results.filter(
     ({ from, finalUrl }) => finalUrl && pathOf(finalUrl) === "/" && !/^\/(?:index\.\w+|home\/?)?$/.test(pathOf(from)),
   ).length;
-  return { results, counts, toHome, ...map };
+  const skipped = [...map.skipped, ...notAsked].sort((a, b) => a.row - b.row);
+  return { results, counts, toHome, ...map, skipped, skippedCount: map.skippedCount + notAsked.length, notAsked };
 }

@@ -74,18 +74,27 @@ async function seenAt(path: string, known: PageResult | undefined, { survey, sit
   return page && !isUnknown ? { page, home: site.home, isFolder: survey.target.kind === "folder" } : null;
 }
 
+function isCutShort(seen: Seen | null, { survey }: Surveyed): boolean {
+  return seen?.page.reason === "leaves-site" && survey.leaves(urlOf(seen.page.finalUrl ?? seen.page.url));
+}
+
 export async function compareSites(before: Surveyed, after: Surveyed): Promise<SiteChanges> {
   const diff = diffCompiled(before.survey.rules.known().robots, after.survey.rules.known().robots);
   const [old, current] = [pagesByPath(before), pagesByPath(after)];
   const compareOne = async (path: string) => {
     const [was, is] = await Promise.all([seenAt(path, old.get(path), before), seenAt(path, current.get(path), after)]);
     const isNew = !was && is && before.site.complete && isFound(is.page);
-    const change = was && is ? changeOf(was, is) : isNew ? "gained" : "unknown";
+    // A redirect that one side did not follow, as it leads to an action, cannot be compared.
+    const isCut = isCutShort(was, before) || isCutShort(is, after);
+    const change = isCut ? "unknown" : was && is ? changeOf(was, is) : isNew ? "gained" : "unknown";
     return { path, was, is, change, value: old.get(path)?.value ?? current.get(path)?.value };
   };
-  const all = await pMap([...new Set([...old.keys(), ...current.keys()])].sort(), compareOne, {
-    concurrency: CRAWL_LIMITS.window,
-  });
+  const isLeftBy = ({ survey, site }: Surveyed, known: typeof old, path: string): boolean =>
+    !known.has(path) && survey.leaves(urlOf(site.home + path.slice(1)));
+  const paths = [...new Set([...old.keys(), ...current.keys()])]
+    .filter((path) => !isLeftBy(before, old, path) && !isLeftBy(after, current, path))
+    .sort();
+  const all = await pMap(paths, compareOne, { concurrency: CRAWL_LIMITS.window });
   const changed = all.flatMap(({ is, change, ...rest }) =>
     is && change !== "same" && change !== "hidden" && change !== "unknown" ? { ...rest, is, change } : [],
   );

@@ -49,12 +49,15 @@ export const siteDiffJob = defineJob({
     const render =
       input.render ??
       (before.kind === "folder" || after.kind === "folder" ? false : (before.saved?.render ?? after.saved?.render));
+    // Otherwise the side with credentials would be asked for the actions that the other had followed.
+    const hasCredentials = [before, after].some((side) => side.hasCredentials && !side.saved);
     const surer = isAfterSurer ? after : before;
     const first = list && (await firstUrls(list, as ?? surer.home, env));
     const surveyed = async (target: Target, address: URL | undefined): Promise<Surveyed> => {
       const source = target === before ? input.before : input.after;
+      const placed = target.saved || !address ? target : await openTarget(source, address, quiet);
       const survey = new Survey(
-        target.saved || !address ? target : await openTarget(source, address, quiet),
+        target.saved ? placed : { ...placed, hasCredentials },
         { maxPages, render, first },
         env,
       );
@@ -73,6 +76,11 @@ export const siteDiffJob = defineJob({
     if (result.equivalent === null) return incomplete(NOT_PROVED);
     const down = result.sides.find(({ stoppedBy, date }) => stoppedBy === "down" && !date);
     if (down) return incomplete(`${down.name} stopped answering, so its crawl ended early.`);
+    const closed = result.sides.find(({ stoppedBy, date }) => stoppedBy === "disallowed" && !date);
+    if (closed)
+      return incomplete(
+        `The robots.txt of ${closed.name} keeps canicrawl from some URLs, so they were not compared. An audit names the line.`,
+      );
     if (result.unanswered > 0)
       return incomplete(`${count(result.unanswered, "URL")} gave no answer, and could not be compared.`);
     return result.compared === 0 ? incomplete("No page could be compared.") : foundIf(false);

@@ -2,7 +2,7 @@
 
 import pMap from "p-map";
 import * as z from "zod/mini";
-import { judgeVisit, type PageResult } from "../../checks/page/judge.ts";
+import { judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
 import { LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import { reaches } from "../../core/finding.ts";
@@ -82,6 +82,9 @@ async function checkPages(
   return (await pMap(inOrder, checkOne, { concurrency: FETCH_LIMITS.sites })).map(([listed, page]) => {
     checker.complete &&= page.reason !== "unreachable";
     checker.log.run(LISTED_PAGE_RULES, page, listed);
+    const unasked = notAsked(page);
+    checker.notAsked ??= unasked;
+    if (unasked) checker.log.add({ ...unasked, id: "not-checked" }, { ...unasked, line: listed.line }, listed);
     return page;
   });
 }
@@ -127,9 +130,10 @@ export const sitemapCheckJob = defineJob({
     return { ...sitemapSummary(checker, ignore), crawler: crawler.name, ...coverage.summary(), pages };
   },
 
-  outcome({ findings, complete, originUnclear }, input) {
+  outcome({ findings, complete, originUnclear, notAsked: unasked }, input) {
     if (reaches(findings, input.failOn)) return foundIf(true);
     if (originUnclear) return incomplete(ORIGIN_UNCLEAR, "origin");
+    if (unasked) return incomplete(unasked);
     const challenge = findings.find(({ id }) => id === "challenged");
     // Leaving out a local index's sitemaps is what was asked for.
     return challenge
@@ -151,5 +155,6 @@ export function sitemapSummary(
     judged,
     complete: complete && notChecked.length === 0,
     notChecked,
+    notAsked: checker.notAsked?.message,
   };
 }

@@ -1,6 +1,7 @@
 // What the files of one sitemap check share, and the judging of their entries.
 
 import { FindingLog } from "../../checks/log.ts";
+import { notAskedIssue } from "../../checks/rule.ts";
 import { ENTRY_RULES } from "../../checks/sitemap/entry.ts";
 import { tagsOf } from "../../checks/sitemap/extensions.ts";
 import { FILE_RULES } from "../../checks/sitemap/file.ts";
@@ -8,6 +9,8 @@ import type { SitemapFindingId } from "../../checks/sitemap/rules.ts";
 import type { Listed, Scope, SitemapFile as Subject } from "../../checks/sitemap/subjects.ts";
 import { TAG_RULES } from "../../checks/sitemap/tags.ts";
 import { CanicrawlError } from "../../core/errors.ts";
+import { wasNotAsked } from "../../core/fetcher.ts";
+import type { Finding } from "../../core/finding.ts";
 import { SITEMAP_LIMITS } from "../../core/limits.ts";
 import { count, detached, figure } from "../../core/text.ts";
 import { hrefOf, toTarget } from "../../core/url.ts";
@@ -57,6 +60,8 @@ export class SitemapChecker {
   judged = 0;
   /** False once something has gone unchecked. */
   complete = true;
+  /** Of the first sitemap or page that we chose not to ask for. */
+  notAsked: Pick<Finding, "cause" | "message"> | undefined;
   readonly #options: CheckerOptions;
   readonly #unsent: OccurrenceRow[] = [];
 
@@ -152,7 +157,8 @@ export class SitemapChecker {
   }
 
   close(reading: Reading): void {
-    const { name, facts, status, redirects, unjudged, unchecked } = reading;
+    const { name, facts, status, redirects, unjudged, unchecked, failure } = reading;
+    if (failure && wasNotAsked(failure)) this.notAsked ??= notAskedIssue(name, failure);
     if (unjudged > 0)
       unchecked.push(
         `${count(unjudged, "URL")} could not be held against robots.txt, as the file for their origin was not read.`,

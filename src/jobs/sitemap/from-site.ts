@@ -19,9 +19,12 @@ import { type BuildReport, buildSitemap, type Save } from "./build.ts";
 function refusal({ checked, known, stoppedBy }: Extent): CanicrawlError {
   const start = `No sitemap was written, since it would leave pages out: the crawl checked ${figure(checked)} of ${count(known, "known URL")}`;
   if (stoppedBy === "limit") return new ChoiceNeeded(`${start}, its limit.`, "max-pages");
-  const why = { endless: "The rest are a calendar's or a filter's; block those in robots.txt", user: "It was stopped" }[
-    stoppedBy as string
-  ];
+  const why = {
+    endless: "The rest are a calendar's or a filter's; block those in robots.txt",
+    user: "It was stopped",
+    disallowed: "The site's robots.txt keeps canicrawl from the rest",
+    "server-limit": "This server's limit for one job was reached",
+  }[stoppedBy as string];
   return new CanicrawlError("unreachable", `${start}. ${why ?? "Some gave no answer, or a server error"}.`);
 }
 

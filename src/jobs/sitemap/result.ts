@@ -45,6 +45,8 @@ export interface SitemapReport extends Sifted<SitemapFinding>, CoverageSummary {
   complete: boolean;
   /** Sitemaps that an index lists and that were not opened. */
   notChecked: string[];
+  /** Why we did not ask for some sitemap or page, as where robots.txt keeps canicrawl out. */
+  notAsked?: string;
   /** The page check's results, where it was asked for. */
   pages: PageResult[];
 }

@@ -8,6 +8,7 @@ import { WATCH_LIMITS } from "../../core/limits.ts";
 import { typedUrl } from "../../core/site.ts";
 import { clip, count, figure } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
+import { isActionLink } from "../../page/actions.ts";
 import { NOT_PROVED } from "../../proof/budget.ts";
 import type { Change } from "../../proof/diff.ts";
 import { writtenPath } from "../../url-list/row.ts";
@@ -90,8 +91,11 @@ async function checkSite(
   );
   // A site that sends its home page to www is watched there, and so are its typed URLs.
   const home = before?.survey.home.origin ?? site;
+  // A baseline that was made without credentials may hold links that now act.
+  const mayAct = live.hasCredentials && !before?.survey.target.hasCredentials;
+  const known = before?.site.pages.filter(({ url, inSitemap }) => !mayAct || inSitemap || !isActionLink(new URL(url)));
   const first = uniqueBy(
-    [...typed.map((url) => hrefOf(url).replace(site, home)), ...(before?.site.pages.map(({ url }) => url) ?? [])],
+    [...typed.map((url) => hrefOf(url).replace(site, home)), ...(known?.map(({ url }) => url) ?? [])],
     String,
   ).map((url) => ({ url }));
   const lines: string[] = [];

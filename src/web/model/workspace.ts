@@ -69,6 +69,8 @@ export interface Workspace extends Sides {
   /** For a crawl: how many pages, and the address that a preview will have. */
   maxPages: string;
   address: string;
+  /** Requests a second, for every job that fetches many. */
+  rate: string;
   pageTable: PageTable;
   generate: GenerateForm;
   list: ListInput;
@@ -102,6 +104,7 @@ export const NEW_WORKSPACE: Workspace = {
   sitemapUrl: "",
   maxPages: "",
   address: "",
+  rate: "",
   pageTable: { state: "", finding: "", text: "", sort: "State", isReversed: false, open: null },
   generate: EMPTY_FORM,
   list: NO_LIST,

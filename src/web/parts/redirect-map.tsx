@@ -3,6 +3,7 @@ import { SERVER_LIMITS } from "../../core/limits.ts";
 import { count, figure } from "../../core/text.ts";
 import type { RedirectReport, RedirectResult } from "../../jobs/redirects/result.ts";
 import { redirectReport } from "../../jobs/redirects/result.ts";
+import type { Skip } from "../../jobs/skips.ts";
 import { REDIRECTS } from "../../report/redirects.ts";
 import { type Call, runJob } from "../api.ts";
 import { identityOf, toFile } from "../model/given.ts";
@@ -11,6 +12,7 @@ import { update, workspace } from "../model/store.ts";
 import type { Shown, Workspace } from "../model/workspace.ts";
 import { csvDownload } from "../shown.ts";
 import { runOnFile } from "../workers/clients.ts";
+import { chosenRate, RateField } from "./crawl-fields.tsx";
 import { TextField } from "./fields.tsx";
 import { Choices } from "./list-input.tsx";
 import { RunRow } from "./outcome.tsx";
@@ -28,13 +30,23 @@ async function check({ given, ...fields }: Workspace["map"], call: Call): Promis
   const { origin: url, ...map } = await runOnFile("map", { file: toFile(given), column, to, sheet, origin }, call);
   if (!url) throw new Error("The map has only paths. Give the site that they are on.");
   const results: RedirectResult[] = [];
-  while (results.length < map.rows.length) {
+  const notAsked: Skip[] = [];
+  for (const waiting = [...map.rows]; waiting.length > 0; ) {
     call.progress(`Checked ${figure(results.length)} of ${count(map.rows.length, "row")}`);
-    const rows = map.rows.slice(results.length, results.length + SERVER_LIMITS.pagesPerJob);
-    results.push(...(await runJob<RedirectReport>("redirects", { url, as, rows }, { ...call, progress() {} })).results);
+    const rows = waiting.splice(0, SERVER_LIMITS.pagesPerJob);
+    const part = await runJob<RedirectReport>(
+      "redirects",
+      { url, as, rows, rate: chosenRate() },
+      { ...call, progress() {} },
+    );
+    results.push(...part.results);
+    // The rows that the server had no time for are sent again, as long as some get done.
+    if (part.results.length === 0) notAsked.push(...part.notAsked);
+    else waiting.unshift(...rows.filter(({ row }) => part.notAsked.some((skip) => skip.row === row)));
   }
+  results.sort((a, b) => a.row - b.row);
   return {
-    blocks: REDIRECTS.blocks(redirectReport(results, map)),
+    blocks: REDIRECTS.blocks(redirectReport(results, map, notAsked)),
     downloads: [csvDownload("Export all rows", "redirects.csv", REDIRECTS.csv, results)],
   };
 }
@@ -76,6 +88,7 @@ export function RedirectMap(): VNode {
           onChange={(as) => set({ as })}
           placeholder="Optional"
         />
+        <RateField />
       </div>
       <RunRow label="Check redirects" disabled={map.given === ""} asked={asked} onClick={run}>
         <Choices question={asked.job.question} onChoose={choose} />

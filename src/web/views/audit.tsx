@@ -9,7 +9,7 @@ import { ask } from "../model/jobs.ts";
 import { fullUrl } from "../model/rules-file.ts";
 import { update } from "../model/store.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { CrawlFields, crawlRequest } from "../parts/crawl-fields.tsx";
+import { CrawlFields, crawlRequest, RateField } from "../parts/crawl-fields.tsx";
 import { Card } from "../parts/fields.tsx";
 import { OutcomeCard } from "../parts/outcome.tsx";
 import { PageTable } from "../parts/page-table.tsx";
@@ -99,6 +99,7 @@ export function AuditView({ url, rules, address }: Workspace): VNode {
         onSubmit={run}
       >
         <CrawlFields />
+        <RateField />
       </SiteBar>
       {result ? (
         <Result audit={result} />

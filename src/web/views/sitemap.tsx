@@ -10,7 +10,7 @@ import { fullUrl } from "../model/rules-file.ts";
 import { workspace as current, switchOf, update } from "../model/store.ts";
 import { crawlerOf, type Shown, type Workspace } from "../model/workspace.ts";
 import { carriedRules } from "../parts/carried-rules.tsx";
-import { CrawlFields, crawlRequest } from "../parts/crawl-fields.tsx";
+import { CrawlFields, chosenRate, crawlRequest, RateField } from "../parts/crawl-fields.tsx";
 import { CrawlerField } from "../parts/crawler-field.tsx";
 import { Checkbox, Drawer, SelectField, TextField } from "../parts/fields.tsx";
 import { answerList, Choices, ListField, listInputs, setList } from "../parts/list-input.tsx";
@@ -126,7 +126,11 @@ export function SitemapView(workspace: Workspace): VNode {
   const check = (): void =>
     start(async (call) => {
       const pages = withPages ? SERVER_LIMITS.pagesPerJob : 0;
-      const report = await runJob<SitemapReport & { rows: OccurrenceRow[] }>("sitemap", { url, crawler, pages }, call);
+      const report = await runJob<SitemapReport & { rows: OccurrenceRow[] }>(
+        "sitemap",
+        { url, crawler, pages, rate: chosenRate() },
+        call,
+      );
       return shownSitemap(report, report.rows);
     });
   return (
@@ -140,6 +144,7 @@ export function SitemapView(workspace: Workspace): VNode {
         onSubmit={check}
       >
         <CrawlerField />
+        <RateField />
         <Checkbox label={`Also check ${SERVER_LIMITS.pagesPerJob} pages`} value={withPages} onChange={setWithPages} />
       </SiteBar>
       <OutcomeCard

@@ -1,0 +1,58 @@
+// Links that do something when a visitor who is logged in follows them. A page that is wrongly taken for one goes
+// unchecked and is named, but an action that is missed is carried out, so doubt counts for an action.
+
+import { unescaped } from "../core/url.ts";
+
+const LOG_OUT = /^(?:(?:log|sign)(?:out|off)|abmelden|ausloggen|d[eé]connexion|cerrarsesi[oó]n|uitloggen)$/;
+/** Alone or beside one other word, as in /delete and /delete-account. */
+const DESTROYS = /^(?:del|delete|destroy|remove|purge|unsubscribe|deactivate|revoke)$/;
+/** Only alone, since they are ordinary words too. */
+const CHANGES =
+  /^(?:cancel|trash|untrash|clear|empty|reset|flush|(?:un)?(?:approve|publish|follow|like|block|ban|lock|watch)|reject|(?:up|down)?vote|toggle|enable|disable|activate|impersonate|duplicate|resend|reorder|markread)$/;
+const CART = "(?:cart|basket|bag|wishlist|compare|favou?rites?)";
+const PHRASES = new RegExp(
+  `(?:addto|removefrom|empty|clear)${CART}(?![a-z])|${CART}/(?:add|change|update)(?![a-z])|sessions?/end(?![a-z])`,
+);
+/** Parameters that name what to do, and those that stand for the path. */
+const COMMAND = /^(?:action|act|a|do|op|cmd|task|mode|method|route|r|controller|title)$/;
+const TOKEN = /nonce|csrf|xsrf|sesskey|^_?token$|^authenticity_token$/i;
+/** Rails, Turbo, Laravel and htmx send such a link as another method, or ask first. */
+const MARK = /^(?:data-(?:turbo-)?(?:method|confirm)|(?:data-)?hx-(?:delete|post|put|patch|confirm))$/;
+
+function wordsOf(name: string): string[] {
+  const spaced = name.replace(/\.(?:php|aspx?|jsp|do|action|cgi|html?)$/i, "").replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ");
+  return spaced.toLowerCase().match(/[\p{L}]+/gu) ?? [];
+}
+
+function namesAction(name: string): boolean {
+  const words = wordsOf(name);
+  if (words.length === 1 && CHANGES.test(words.join())) return true;
+  if (words.length <= 2 && words.some((word) => DESTROYS.test(word) || LOG_OUT.test(word))) return true;
+  return words.length <= 3 && [words.slice(-1), words.slice(-2)].some((end) => LOG_OUT.test(end.join("")));
+}
+
+function isActionPath(path: string): boolean {
+  const names = path.split("/");
+  return names.some(namesAction) || PHRASES.test(names.map((name) => wordsOf(name).join("")).join("/"));
+}
+
+export function isAction({ pathname, searchParams }: URL): boolean {
+  const isActionParameter = ([name, value]: [string, string]): boolean =>
+    isActionPath(name) ||
+    ((COMMAND.test(name.toLowerCase()) || (name === "q" && value.includes("/"))) &&
+      isActionPath(value.replaceAll(".", "/")));
+  return isActionPath(unescaped(pathname)) || [...searchParams].some(isActionParameter);
+}
+
+/** A link needs a token against forgery only if it does something. A script sends one with every request. */
+export function isActionLink(url: URL): boolean {
+  return isAction(url) || [...url.searchParams.keys()].some((name) => TOKEN.test(name));
+}
+
+/** Whether a link's own attributes say that it is an action. */
+export function hasActionMark(attributes: ReadonlyMap<string, string>): boolean {
+  for (const [name, value] of attributes)
+    if (name === "onclick" ? /confirm\(|\.submit\(/.test(value) : MARK.test(name) && value.toLowerCase() !== "get")
+      return true;
+  return false;
+}
