@@ -131,7 +131,7 @@ test("the cache drops by weight, and a visitor's job by bytes", async () => {
   const fetcher = new Meter().wrap((_, read) => read({ body: chunksOf(new Uint8Array(60 * 2 ** 20)) }));
   const download = () => fetcher(new URL("https://example.com/"), ({ body }) => readUpTo(body, Infinity));
   await download();
-  await expect(download()).rejects.toMatchObject({ code: "too-large" });
+  await expect(download()).rejects.toMatchObject({ code: "server-limit" });
 });
 
 test("a lasting 429 is the page's own answer alone, and among many it is not checked", async () => {
