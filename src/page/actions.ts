@@ -15,6 +15,8 @@ const PHRASES = new RegExp(
 );
 /** Parameters that name what to do, and those that stand for the path. */
 const COMMAND = /^(?:action|act|a|do|op|cmd|task|mode|method|route|r|controller|title)$/;
+/** Such as the script for a site's logout page, or an icon named delete. */
+const STATIC_FILE = /\.(?:m?js|css|map|wasm|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|pdf)$/i;
 const TOKEN = /nonce|csrf|xsrf|sesskey|^_?token$|^authenticity_token$/i;
 /** Rails, Turbo, Laravel and htmx send such a link as another method, or ask first. */
 const MARK = /^(?:data-(?:turbo-)?(?:method|confirm)|(?:data-)?hx-(?:delete|post|put|patch|confirm))$/;
@@ -37,6 +39,7 @@ function isActionPath(path: string): boolean {
 }
 
 export function isAction({ pathname, searchParams }: URL): boolean {
+  if (STATIC_FILE.test(pathname)) return false;
   const isActionParameter = ([name, value]: [string, string]): boolean =>
     isActionPath(name) ||
     ((COMMAND.test(name.toLowerCase()) || (name === "q" && value.includes("/"))) &&

@@ -33,7 +33,7 @@ const REASONS: Record<PageReason, [Tone, string]> = {
   "http-error": ["bad", "cannot be indexed: HTTP error"],
   "unsupported-type": ["bad", "cannot be indexed: its type"],
   blank: ["bad", "cannot be indexed: it renders blank"],
-  "leaves-site": ["warn", "is on another site, and was not checked"],
+  "leaves-site": ["warn", "is outside this check"],
   "redirect-loop": ["bad", "cannot be indexed: redirect loop"],
   "too-many-redirects": ["bad", "cannot be indexed: too many redirects"],
   unreachable: ["warn", "could not be checked"],

@@ -12,7 +12,7 @@ import {
 import { PAGE_LIMITS, RENDER_LIMITS } from "../core/limits.ts";
 import { isLocalName } from "../core/site.ts";
 import { byteSize, clip, quote } from "../core/text.ts";
-import { hrefOf, normalPath } from "../core/url.ts";
+import { hrefOf, isSameSite, normalPath } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { isAction } from "../page/actions.ts";
 import type { RefusedRequest } from "../page/facts.ts";
@@ -200,6 +200,14 @@ export class PageLoader implements Loader {
     };
   }
 
+  /** A preview's own site has two origins: its real one, and the address that it is shown at. */
+  #action(url: URL, { origin }: Responder): Refusal | null {
+    const hasCredentials = origin !== null && this.#options.credentialedOrigins?.includes(origin);
+    return hasCredentials && (url.origin === origin || isSameSite(url, this.#url)) && isAction(url)
+      ? { outcome: "withheld", detail: "it looks like an action, and would carry credentials", uncertain: true }
+      : null;
+  }
+
   async #blocked(url: URL): Promise<Refusal | null> {
     const rules = await this.#options.rulesOf(url.origin);
     if (rules?.facts.kind === "failed") return failedForUs(rules.facts.cause);
@@ -225,13 +233,8 @@ export class PageLoader implements Loader {
     const spent = this.#spent[frameOrigins ? "frames" : LOOKS_ONLY.has(type) ? "looks" : "page"];
     if (++spent.requests > RENDER_LIMITS.requests) return pastLimit(`${RENDER_LIMITS.requests} requests`);
     const initiator = this.#initiatorOf(request, this.#from);
-    if (
-      url.origin === this.#url.origin &&
-      this.#options.credentialedOrigins?.includes(initiator.origin ?? "") &&
-      isAction(url)
-    )
-      return { outcome: "withheld", detail: "it looks like an action, and would carry credentials", uncertain: true };
-    const refusal = (await this.#outOfReach(url, initiator)) ?? (await this.#blocked(url));
+    const refusal =
+      this.#action(url, initiator) ?? (await this.#outOfReach(url, initiator)) ?? (await this.#blocked(url));
     if (refusal) return refusal;
     if (spent.bytes > RENDER_LIMITS.bytes) return pastLimit(byteSize(RENDER_LIMITS.bytes));
 

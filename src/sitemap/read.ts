@@ -1,5 +1,5 @@
 import { type CanicrawlError, hasCode } from "../core/errors.ts";
-import { isFetchFailure, isSuccess, locationOf, type Reply } from "../core/fetcher.ts";
+import { isFetchFailure, isSuccess, locationOf, type Reply, wasNotAsked } from "../core/fetcher.ts";
 import type { Chunks } from "../core/streams.ts";
 import type { FileFacts, OnEntries, SitemapAnswer, Stop } from "./facts.ts";
 import { SitemapReader, UnsupportedFormat } from "./reader.ts";
@@ -24,6 +24,8 @@ export async function readSitemap(chunks: Chunks, onEntries: OnEntries): Promise
     }
   } catch (error) {
     if (!isFetchFailure(error) && !hasCode(error, "invalid-input")) throw error;
+    // Our own limit is no fact about the file.
+    if (wasNotAsked(error)) throw error;
     facts.stop = stopOf(error);
   }
   return facts;

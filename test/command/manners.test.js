@@ -1,9 +1,10 @@
 // How our own requests behave: robots.txt, pace and credentials.
 
+import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { auditSite, checkPages } from "canicrawl/node";
 import { describe, expect, test } from "vitest";
-import { canicrawl, canicrawlJson } from "../support/command.js";
+import { BIN, canicrawl, canicrawlJson, ENV } from "../support/command.js";
 import { expectRefusal, folder, ids, server, site, star } from "../support/fixtures.js";
 import { checkPage, HAS_BROWSER, script, scripted, shell } from "../support/scripts.js";
 import { html, numbered, page, redirect, urlset } from "../support/site.js";
@@ -120,6 +121,17 @@ describe("the rate", () => {
       await (await (await server(["--allow-private"])).post("audit", { url: target.origin, rate: 10 })).json();
     else await canicrawl([how, ...(how === "page" ? urls : [target.origin]), "--rate", "10"]);
     expectSpacing(target, 100);
+  });
+
+  test("loses no page to Ctrl+C while the home page is still being asked for under other names", async () => {
+    const target = await site(smallSite(""));
+    const child = spawn(process.execPath, [BIN, "audit", target.origin, "--rate", "2", "--format", "json"], {
+      env: ENV,
+    });
+    await expect.poll(() => target.requests.length, { timeout: 20_000 }).toBeGreaterThan(5);
+    child.kill("SIGINT");
+    const { stoppedBy, pages } = JSON.parse((await child.stdout.toArray()).join(""));
+    expect([stoppedBy, pages[0].url, pages[0].reason]).toEqual(["user", `${target.origin}/`, "ok"]);
   });
 
   test.each(["0", "-1", "fast", "Infinity"])("cannot be %s", async (rate) => {

@@ -35,6 +35,14 @@ async function expectVerdicts(cases, routes = {}) {
     if (message) expect(results[at].findings.map((finding) => finding.message).join("\n")).toMatch(message);
 }
 
+test("a snapshot from before errors were recorded opens, and its blank page is known for one", async () => {
+  const { pages } = await canicrawlJson(["audit", "test/stored/snapshot-v1-rendered.jsonl.gz"]);
+  expect(pages.map(({ reason, basis, uncertain }) => [reason, basis, uncertain])).toEqual([
+    ["ok", "rendered", false],
+    ["blank", "rendered", false],
+  ]);
+});
+
 describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
   test("a page that they ruin gets no tick, and the error and the request are named", async () => {
     const other = await site({ "/closed": "[]" });

@@ -17,9 +17,8 @@ test.each(
 test.each(
   `/ /blog/how-to-delete-your-account /blog/remove-red-wine-stains /cart /login /account /shop?sort=price /catalogue
   /deleted-scenes /docs/add /products/cancellation-policy /search?q=delete /index.php?action=history /followers
-  /products/nail-polish-remover /blog/logout-buttons-done-right /shop/trash-cans /news/clear-skies /%E0%A4%A`.split(
-    /\s+/,
-  ),
+  /products/nail-polish-remover /blog/logout-buttons-done-right /shop/trash-cans /news/clear-skies
+  /assets/logout.js /_next/static/chunks/pages/account/delete-9f.js /icons/trash.svg /%E0%A4%A`.split(/\s+/),
 )("%s is none", (path) => {
   expect(isActionLink(at(path))).toBe(false);
 });

@@ -19,7 +19,7 @@ export function useBrowser() {
   afterAll(() => Promise.all([shared.browser?.close(), shared.app?.stop()]));
 
   /** Opens the page. The test fails on any script error, policy violation, dialog or request to another host. */
-  async function open({ fragment, ...options } = {}) {
+  async function open({ fragment, app = shared.app, ...options } = {}) {
     const context = await shared.browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
     const page = await context.newPage();
     const [problems, calls] = [[], []];
@@ -28,16 +28,15 @@ export function useBrowser() {
     page.on("dialog", (dialog) => problems.push(dialog.message()));
     page.on("console", (message) => /Content Security Policy/.test(message.text()) && problems.push(message.text()));
     page.on("request", (request) => {
-      if (!request.url().includes(shared.app.origin) || request.url().includes(shared.app.key))
-        problems.push(request.url());
+      if (!request.url().includes(app.origin) || request.url().includes(app.key)) problems.push(request.url());
       if (request.url().includes("/api/")) calls.push(request.url());
     });
     onTestFinished(async () => {
       await context.close();
       expect(problems).toEqual([]);
     });
-    await page.goto(fragment ? `${shared.app.origin}/${fragment}` : shared.app.link);
-    return { page, calls, key: shared.app.key };
+    await page.goto(fragment ? `${app.origin}/${fragment}` : app.link);
+    return { page, calls, key: app.key };
   }
   return { browserTest: test, open };
 }

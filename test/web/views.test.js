@@ -1,9 +1,10 @@
 import { gzipSync } from "node:zlib";
 import { expect } from "vitest";
 import { axeViolations, downloadOf, enter, goTo, press, sees, setRules, useBrowser } from "../support/browser.js";
-import { site, star } from "../support/fixtures.js";
+import { server, site, star } from "../support/fixtures.js";
 import { hostileSite } from "../support/hostile.js";
 import { addressList, from } from "../support/logs.js";
+import { ADD_NOINDEX, scripted } from "../support/scripts.js";
 import { shop } from "../support/shop.js";
 import { html, urlset } from "../support/site.js";
 
@@ -195,6 +196,20 @@ browserTest("Audit saves snapshots that Compare takes, and Page checks a map of 
   for (const title of [/Old URLs/, /New URLs/])
     await page.getByRole("group", { name: title }).getByRole("button").first().click();
   await sees(page, /0 of 1 old URL[\s\S]*not-indexable[\s\S]*301 → \/plans 302/);
+});
+
+browserTest("Page shows the page as the chosen crawler would see it", async () => {
+  const { page } = await openOn({ "/robots.txt": "", "/": scripted(ADD_NOINDEX) }, "/", {
+    app: await server(["--render"]),
+  });
+  await goTo(page, "Page");
+  await press(page, "Check page");
+  await sees(page, /As Googlebot would see it/);
+  await sees(page, /Cannot be indexed: noindex/);
+  await page.getByLabel("Crawler", { exact: true }).fill("GPTBot");
+  await press(page, "Check page");
+  await sees(page, /As GPTBot would see it\s+With no scripts/);
+  await sees(page, /Can be indexed/);
 });
 
 browserTest("Audit keeps to the rate that is typed, and refuses one that is no number", async () => {

@@ -25,7 +25,7 @@ export interface CrawlOptions extends Pick<Env, "now" | "progress" | "stop"> {
   /** False to check only the URLs that were added. */
   follows: boolean;
   /** For the page that is started in this place. */
-  visitOptions(position: number): Pick<VisitOptions, "render" | "askAs" | "leaves">;
+  visitOptions(position: number): Pick<VisitOptions, "render" | "askAs">;
   /** Set where the crawl carries credentials. */
   actions: ActionLinks | undefined;
   /** Seconds between requests, as robots.txt asks. */
@@ -35,6 +35,13 @@ export interface CrawlOptions extends Pick<Env, "now" | "progress" | "stop"> {
   listed: number;
 }
 
+interface Started {
+  id: number;
+  pending: Promise<Visit>;
+  ready?: Visit;
+}
+
+const HOME_ID = 0;
 /** Blocked URLs cost no request, so they are listed beside the budget, up to the budget or this. */
 const BLOCKED_PAGES = 1000;
 const RATE_AFTER_MS = 1000;
@@ -146,36 +153,53 @@ export class Crawl {
     return undefined;
   }
 
+  #visit(id: number, extras?: ReturnType<CrawlOptions["visitOptions"]>): Promise<Visit> {
+    const { now, actions } = this.#options;
+    return visit(this.#site, urlOf(this.graph.hrefOf(id)), {
+      crawler: GOOGLEBOT,
+      now,
+      isOneOfMany: true,
+      looksBehindBlock: false,
+      leaves: (url) => actions?.leavesTarget(url) ?? false,
+      ...extras,
+    });
+  }
+
   /** Yields each page as it is judged. It can be run again once more URLs were added. */
   async *run(): AsyncIterable<SitePage> {
-    const { now, stop } = this.#options;
-    const window: [id: number, Promise<Visit>][] = [];
-    // At a server's limit no more is started, but the pages that were fetched are still judged.
-    while (!this.stoppedBy || this.stoppedBy === "server-limit") {
+    const window: Started[] = [];
+    // Once it is stopped no more is started, but the pages that are ready are still judged.
+    while (this.stoppedBy !== "down") {
       while (!this.stoppedBy && window.length < CRAWL_LIMITS.window) {
         const id = this.#take();
         if (id === undefined) break;
-        const visited = visit(this.#site, urlOf(this.graph.hrefOf(id)), {
-          crawler: GOOGLEBOT,
-          now,
-          isOneOfMany: true,
-          looksBehindBlock: false,
-          ...this.#options.visitOptions(this.#started.size - 1),
-        });
-        // Its failure is heard in its turn, or never.
-        visited.catch(() => {});
-        window.push([id, visited]);
+        const started: Started = { id, pending: this.#visit(id, this.#options.visitOptions(this.#started.size - 1)) };
+        // A failure is thrown when the page's turn comes.
+        started.pending.then(
+          (ready) => Object.assign(started, { ready }),
+          () => {},
+        );
+        window.push(started);
       }
-      const [id, pending] = window.shift() ?? [];
-      if (id === undefined || !pending) return;
-      const visited = await untilStopped(pending, stop);
-      if (!visited) this.stoppedBy = "user";
-      else if (visited.last.kind === "failed" && visited.last.failure.code === "server-limit") {
+      const next = window.shift();
+      if (!next) return;
+      const visited = await this.#outcomeOf(next);
+      if (!visited) continue;
+      if (visited.last.kind === "failed" && visited.last.failure.code === "server-limit") {
         this.stoppedBy = "server-limit";
         this.limitReached = visited.last.failure.cause;
       } else if (this.#isMissingFromInput(visited)) this.#spent--;
-      else yield this.#add(id, visited);
+      else yield this.#add(next.id, visited);
     }
+  }
+
+  async #outcomeOf(started: Started): Promise<Visit | undefined> {
+    const { stop } = this.#options;
+    const visited = await untilStopped(started.pending, stop);
+    if (visited) return visited;
+    this.stoppedBy = "user";
+    // The home page was fetched before the crawl began, and only its render or its other names can be outstanding.
+    return started.ready ?? (started.id === HOME_ID ? this.#visit(HOME_ID) : undefined);
   }
 
   /** A snapshot may hold nothing on a URL of its own site. */

@@ -162,7 +162,7 @@ export class Survey {
     if (!this.#isFixed) await walkSitemaps(site, this.home, this.home.origin, this.sitemaps, true);
   }
 
-  #visitOptions(position: number): Pick<VisitOptions, "render" | "askAs" | "leaves"> {
+  #visitOptions(position: number): Pick<VisitOptions, "render" | "askAs"> {
     const isServed = this.target.kind !== "folder";
     const usual = this.#isThorough && isSampled(position) ? "scripted" : "shells";
     // Under a Crawl-delay, each further name would cost a page's worth of time.
@@ -170,7 +170,6 @@ export class Survey {
     return {
       render: renderPlan(this.#render, isServed ? usual : null),
       askAs: position === 0 && isServed && this.#isThorough ? names : undefined,
-      leaves: (target) => this.#actions?.leavesTarget(target) ?? false,
     };
   }
 
@@ -181,14 +180,14 @@ export class Survey {
 
   /** One more URL, which is not counted among the pages. */
   async ask(url: URL): Promise<NonNullable<SiteGraph["madeUp"]>> {
-    const { render, leaves } = this.#visitOptions(Number.MAX_SAFE_INTEGER);
+    const { render } = this.#visitOptions(Number.MAX_SAFE_INTEGER);
     const visited = await visit(this.site, url, {
       crawler: GOOGLEBOT,
       now: this.now,
       isOneOfMany: true,
       looksBehindBlock: false,
       render,
-      leaves,
+      leaves: (target) => this.#actions?.leavesTarget(target) ?? false,
     });
     const content = contentOf(visited);
     return { page: judgeVisit(visited), traits: content ? traitsOf(content) : undefined };
