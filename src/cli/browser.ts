@@ -19,7 +19,8 @@ async function start(): Promise<InstalledBrowser> {
 export const onDemand: Browser = {
   async draw(...page) {
     if (!closed) browser ??= start();
-    const drawn = await (await browser)?.draw(...page);
+    const drawn = browser?.then((started) => started.draw(...page));
+    await drawn?.catch(() => {});
     // The command is ending. A job that went on would report, or save, pages that it did not render.
     return closed || !drawn ? new Promise(() => {}) : drawn;
   },

@@ -24,7 +24,7 @@ export interface RunOptions<Row> extends Partial<Env<Row>>, GuestOptions {
 export async function runOnNetwork<Schema extends z.ZodMiniType, Result, Row>(
   job: Job<Schema, Result, Row>,
   raw: z.input<Schema>,
-  { client, browser, keepsAnyDelay, wrap = (fetcher) => fetcher, ...env }: RunOptions<Row>,
+  { client, browser, forVisitor, wrap = (fetcher) => fetcher, ...env }: RunOptions<Row>,
 ): Promise<Result & Outcome> {
   parse(job.input, raw);
   const own = new Set(client.typed.map((text) => toTypedTarget(text.trim())?.origin));
@@ -39,7 +39,7 @@ export async function runOnNetwork<Schema extends z.ZodMiniType, Result, Row>(
       });
     return runJob(job, raw, {
       ...env,
-      web: new Web({ ...network, fetcher: wrap(watched) }, { browser, keepsAnyDelay }),
+      web: new Web({ ...network, fetcher: wrap(watched) }, { browser, forVisitor }),
     }).finally(() => refused.signal.throwIfAborted());
   }).finally(() => browser?.close());
 }

@@ -8,11 +8,13 @@ const LOG_OUT = /^(?:(?:log|sign)(?:out|off)|abmelden|ausloggen|d[eé]connexion|
 const DESTROYS = /^(?:del|delete|destroy|remove|purge|unsubscribe|deactivate|revoke)$/;
 /** Only alone, since they are ordinary words too. */
 const CHANGES =
-  /^(?:cancel|trash|untrash|clear|empty|reset|flush|(?:un)?(?:approve|publish|follow|like|block|ban|lock|watch)|reject|(?:up|down)?vote|toggle|enable|disable|activate|impersonate|duplicate|resend|reorder|markread)$/;
+  /^(?:cancel|trash|untrash|clear|empty|reset|flush|(?:un)?(?:approve|publish|follow|like|block|ban|lock|watch)|reject|(?:up|down)?vote|toggle|enable|disable|activate|impersonate|duplicate|resend|reorder|edit|dismiss)$/;
 const CART = "(?:cart|basket|bag|wishlist|compare|favou?rites?)";
 const PHRASES = new RegExp(
-  `(?:addto|removefrom|empty|clear)${CART}(?![a-z])|${CART}/(?:add|change|update)(?![a-z])|sessions?/end(?![a-z])`,
+  `(?:addto|removefrom|empty|clear)${CART}(?![a-z])|${CART}/(?:add|change|update)(?![a-z])|sessions?/end(?![a-z])|mark(?:all)?(?:as)?(?:un)?read(?![a-z])`,
 );
+/** WordPress makes drafts and takes locks as its dashboard's pages are opened. */
+const DASHBOARD = /\/wp-admin\//;
 /** Parameters that name what to do, and those that stand for the path. */
 const COMMAND = /^(?:action|act|a|do|op|cmd|task|mode|method|route|r|controller|title)$/;
 /** Such as the script for a site's logout page, or an icon named delete. */
@@ -47,9 +49,9 @@ export function isAction({ pathname, searchParams }: URL): boolean {
   return isActionPath(unescaped(pathname)) || [...searchParams].some(isActionParameter);
 }
 
-/** A link needs a token against forgery only if it does something. A script sends one with every request. */
+/** A link with a token, or into the dashboard, counts too. A script's request does not, since scripts use both to read. */
 export function isActionLink(url: URL): boolean {
-  return isAction(url) || [...url.searchParams.keys()].some((name) => TOKEN.test(name));
+  return isAction(url) || DASHBOARD.test(url.pathname) || [...url.searchParams.keys()].some((name) => TOKEN.test(name));
 }
 
 /** Whether a link's own attributes say that it is an action. */

@@ -108,12 +108,13 @@ export interface ScriptError {
 
 /** What a rendered page shows where its content should be. */
 export interface Placeholder {
-  /** `blank` is a page with nothing on it at all, and `empty` one with nothing in its app's root element. */
-  kind: "blank" | "empty" | "loading" | "error";
+  /**
+   * `blank` is a page with nothing on it at all, and `hidden` one that shows none of its text. `empty-root` has nothing in
+   * the element that frameworks draw in, and `empty-part` nothing in some other element that a script could find by id.
+   */
+  kind: "blank" | "hidden" | "empty-root" | "empty-part" | "loading" | "error";
   /** Its few words, if it has any. */
   text: string;
-  /** Characters of text on the page, but for its header, menus and footer. */
-  mainLength: number;
 }
 
 export interface RenderedFacts {
@@ -127,10 +128,25 @@ export interface RenderedFacts {
   refused: RefusedRequest[];
   errors?: ScriptError[];
   placeholder?: Placeholder;
+  /** Characters of text on the page, but for its header, menus and footer. */
+  mainLength?: number;
   timedOut: boolean;
   /** A PNG in base64, where one was asked for. */
   screenshot?: string;
 }
 
-/** A crawler that runs no scripts can still be shown the page as it is without them. */
-export type RenderFacts = RenderedFacts | { kind: "unrendered"; why: string; screenshot?: string } | UnknownFacts;
+export interface UnrenderedFacts {
+  kind: "unrendered";
+  why: string;
+  /** It was tried, and the browser failed. */
+  failed?: true;
+  /** For a crawler that runs no scripts: the page as it is without them. */
+  screenshot?: string;
+}
+
+/** We chose not to ask for something that the page needs, at the URL `at`, so what it would draw is not known. */
+export interface UnaskedFacts extends FailedFacts {
+  at: string;
+}
+
+export type RenderFacts = RenderedFacts | UnrenderedFacts | UnaskedFacts | UnknownFacts;

@@ -1,6 +1,6 @@
 // Does a rendered page show a placeholder where its content should be?
 
-import type { Placeholder } from "./facts.ts";
+import type { Placeholder, RenderedFacts } from "./facts.ts";
 
 /** What the browser tells of a page. "Main" leaves out its header, menus and footer. */
 export interface Outline {
@@ -16,6 +16,9 @@ export interface Outline {
   hasSpinner: boolean;
   /** An element in which frameworks draw the app. */
   hasEmptyRoot: boolean;
+  /** Any other container with an id. */
+  hasEmptyPart: boolean;
+  showsText: boolean;
 }
 
 const WAITING =
@@ -26,23 +29,35 @@ const ERROR =
   /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch)|could not load|this page (?:couldn.t|could not) load|error(?::| loading|\W*$))/i;
 const ERROR_STATUS = /^(?:error )?50\d(?:$| ?\W)/i;
 
-export function placeholderOf(outline: Outline): Placeholder | undefined {
-  const { textLength, mainLength, texts, headings, hasMedia, hasSpinner, hasEmptyRoot } = outline;
-  if (textLength === 0 && !hasMedia && !hasSpinner) return { kind: "blank", text: "", mainLength };
-  const error = headings.find((text) => ERROR_STATUS.test(text)) ?? texts.find((text) => ERROR.test(text));
-  if (error) return { kind: "error", text: error, mainLength };
-  const loading = texts.find((text) => LOADING.test(text));
-  if (loading || hasSpinner) return { kind: "loading", text: loading ?? "", mainLength };
-  return hasEmptyRoot ? { kind: "empty", text: "", mainLength } : undefined;
+/** With less main text than this, a page has little to say. With less than the second, it has no more than a heading. */
+const LITTLE_TEXT = 300;
+const HEADING_TEXT = 60;
+
+export function isThin({ mainLength = Infinity }: Pick<RenderedFacts, "mainLength">): boolean {
+  return mainLength < LITTLE_TEXT;
 }
 
-/** With less main text than this beside it, a notice is all that the page has to say. */
-export const LITTLE_TEXT = 300;
+export function placeholderOf(outline: Outline): Placeholder | undefined {
+  const { textLength, texts, headings, hasMedia, hasSpinner } = outline;
+  if (textLength === 0 && !hasMedia && !hasSpinner) return { kind: "blank", text: "" };
+  const error = headings.find((text) => ERROR_STATUS.test(text)) ?? texts.find((text) => ERROR.test(text));
+  if (error) return { kind: "error", text: error };
+  const loading = texts.find((text) => LOADING.test(text));
+  // Long pages have spinners and empty elements for many good reasons.
+  if (loading || (hasSpinner && isThin(outline))) return { kind: "loading", text: loading ?? "" };
+  if (textLength > 0 && !outline.showsText) return { kind: "hidden", text: "" };
+  if (outline.hasEmptyRoot) return { kind: "empty-root", text: "" };
+  return outline.hasEmptyPart && isThin(outline) ? { kind: "empty-part", text: "" } : undefined;
+}
 
 /**
- * Whether it stands for the whole page, and not for some part such as the comments. A short page may well have an empty
- * element on purpose, so beside any text that counts only where its scripts `hadTrouble`.
+ * Whether the placeholder stands for the whole page, and not for some part such as the comments. A short page can be
+ * about spinners, or leave an element empty on purpose, so more is needed to say so unless its scripts `hadTrouble`.
  */
-export function fillsPage({ kind, mainLength }: Placeholder, hadTrouble: boolean): boolean {
-  return mainLength < LITTLE_TEXT && (kind !== "empty" || mainLength === 0 || hadTrouble);
+export function fillsPage(facts: Pick<RenderedFacts, "placeholder" | "mainLength">, hadTrouble: boolean): boolean {
+  const { placeholder, mainLength = Infinity } = facts;
+  if (!placeholder || !isThin(facts) || placeholder.kind === "empty-part" || placeholder.kind === "hidden")
+    return false;
+  if (hadTrouble || /(?:\.\.\.|…)$/.test(placeholder.text)) return true;
+  return placeholder.kind === "empty-root" ? mainLength === 0 : mainLength - placeholder.text.length < HEADING_TEXT;
 }

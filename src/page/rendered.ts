@@ -15,6 +15,11 @@ export function isShell({ textLength, headings, scriptCount, anchors }: Document
   );
 }
 
+/** Whether what a rendered page says can depend on this request. */
+export function bearsOnContent({ type }: { type: string }): boolean {
+  return type !== "image" && type !== "font" && type !== "stylesheet";
+}
+
 /** The lines of a serialised DOM are in no file. */
 export function withoutLines(document: DocumentFacts): DocumentFacts {
   const { scripts, images, anchors } = document;

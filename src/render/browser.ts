@@ -9,8 +9,8 @@ import { type Channel, Session } from "./devtools.ts";
 import { drawPage } from "./draw.ts";
 import type { Launch } from "./launch.ts";
 
-function failure(error: unknown): string {
-  return `The browser failed: ${clip(messageOf(error), 200)}.`;
+function notStarted(error: unknown): string {
+  return `The browser did not start: ${clip(messageOf(error), 200)}.`;
 }
 
 export class InstalledBrowser implements Browser {
@@ -35,10 +35,10 @@ export class InstalledBrowser implements Browser {
   }
 
   async draw(...[url, loader, options]: Parameters<Browser["draw"]>): ReturnType<Browser["draw"]> {
-    this.#started ??= this.#start(options.isAskedFor).catch(failure);
+    this.#started ??= this.#start(options.isAskedFor).catch(notStarted);
     const started = await this.#started;
     if (typeof started === "string") return started;
-    return this.#queue.add(() => drawPage(started.session, url, loader, options)).catch(failure);
+    return this.#queue.add(() => drawPage(started.session, url, loader, options));
   }
 
   /** A crawl that was cancelled may still come with a page, which must not start another browser. */

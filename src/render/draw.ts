@@ -48,9 +48,13 @@ async function runClock(tab: Tab, ms: number): Promise<void> {
   }
 }
 
-function lacksContent(reading: Reading | undefined): boolean {
-  const placeholder = reading && placeholderOf(reading.outline);
-  return !reading || (placeholder !== undefined && placeholder.kind !== "error" && fillsPage(placeholder, false));
+function contentOf(reading: Reading | undefined): Pick<Drawn, "placeholder" | "mainLength"> {
+  return { placeholder: reading && placeholderOf(reading.outline), mainLength: reading?.outline.mainLength };
+}
+
+function mayYetBeDrawn(reading: Reading | undefined): boolean {
+  const content = contentOf(reading);
+  return !reading || (content.placeholder?.kind !== "error" && fillsPage(content, false));
 }
 
 async function settle(tab: Tab, url: URL): Promise<Reading | undefined> {
@@ -61,7 +65,7 @@ async function settle(tab: Tab, url: URL): Promise<Reading | undefined> {
   await runClock(tab, clockMs);
   let reading = await tab.evaluate<Reading>(READ_PAGE);
   const turns = tab.traffic.hasFailures || tab.errors.all.length > 0 ? 1 : PATIENCE.turns;
-  for (let turn = 0; turn < turns && lacksContent(reading) && !tab.traffic.movedTo; turn++) {
+  for (let turn = 0; turn < turns && mayYetBeDrawn(reading) && !tab.traffic.movedTo; turn++) {
     await sleep(PATIENCE.turnMs);
     await untilQuiet(tab);
     await runClock(tab, (longestClockMs - clockMs) / turns);
@@ -80,7 +84,7 @@ export function drawPage(browser: Session, url: URL, loader: Loader, options: Re
       movedTo: tab.traffic.movedTo,
       rejected: [...tab.traffic.rejected.values()],
       errors: tab.errors.all,
-      placeholder: reading && placeholderOf(reading.outline),
+      ...contentOf(reading),
       timedOut: !settled,
     };
     if (!options.hasScreenshot || !reading) return drawn;

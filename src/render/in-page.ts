@@ -13,6 +13,12 @@ export const WITHOUT_SOCKETS = `{
     ServiceWorkerContainer.prototype.register = () => Promise.reject(new ${UNSUPPORTED}("Rejected"));
 }`;
 
+/** A closed shadow root is drawn like any other, so we must be able to read it. */
+export const OPEN_SHADOW_ROOTS = `{
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) { return attachShadow.call(this, { ...options, mode: "open" }); };
+}`;
+
 /** Lets the page's next frame be drawn, and its idle work be done. */
 export const NEXT_FRAME = `new Promise((done) => {
   requestAnimationFrame(() => requestIdleCallback(() => done(), { timeout: 100 }));
@@ -23,9 +29,10 @@ export const NEXT_FRAME = `new Promise((done) => {
 export const READ_PAGE = `(() => {
   const AROUND = "header, nav, footer, aside, [role=banner], [role=navigation], [role=contentinfo], [role=dialog]";
   const MEDIA = "img, svg, canvas, video, iframe, embed, object";
-  const SPINNER = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], .loader";
+  const SPINNER = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], [class*=shimmer i], .animate-pulse, .loader";
   const ROOT = "#app, #root, #__next, #__nuxt, #___gatsby, #q-app, #svelte, app-root, main";
-  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false };
+  const PART = ":is(div, section, article, ul, ol, table, tbody)[id]";
+  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, showsText: false };
   const isShown = (element) => element?.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const escape = (text) => text.replace(/[&<"]/g, (mark) => "&#" + mark.charCodeAt(0) + ";");
   const parts = [];
@@ -34,9 +41,11 @@ export const READ_PAGE = `(() => {
   const note = (node, place) => {
     const length = node.data.replace(/\\s+/g, "").length;
     outline.textLength += length;
-    if (place !== "main" || length === 0) return;
-    outline.mainLength += length;
+    if (length === 0) return;
     const parent = node.parentElement ?? node.parentNode.host;
+    outline.showsText ||= parent.checkVisibility({ visibilityProperty: true });
+    if (place !== "main") return;
+    outline.mainLength += length;
     if (length > 200 || outline.texts.length >= 200 || !isShown(parent) || parent.closest("a, button, code, pre")) return;
     const text = node.data.replace(/\\s+/g, " ").trim();
     outline.texts.push(text);
@@ -60,7 +69,12 @@ export const READ_PAGE = `(() => {
     const before = outline.textLength + media;
     const assigned = name === "slot" ? node.assignedNodes?.() ?? [] : [];
     if (name !== "script") for (const child of assigned.length ? assigned : (node.shadowRoot ?? node).childNodes) write(child, inside);
-    if (outline.textLength + media === before && node.matches(ROOT)) outline.hasEmptyRoot = true;
+    if (outline.textLength + media === before) {
+      // It takes up room, so it has a closed shadow root that was written in the HTML.
+      if (name.includes("-") && !node.shadowRoot && !node.firstChild && node.matches(":defined") && node.offsetHeight > 0) media++;
+      else if (node.matches(ROOT)) outline.hasEmptyRoot = true;
+      else if (place === "main" && node.matches(PART) && isShown(node)) outline.hasEmptyPart = true;
+    }
     if (!/^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/.test(name)) parts.push("</" + name + ">");
   };
 

@@ -15,6 +15,16 @@ const EXIT_MS = 2000;
 const KEPT_LOG_CHARS = 16_384;
 const IS_WINDOWS = process.platform === "win32";
 
+const FEATURES_OFF = [
+  ...["MediaRouter", "OptimizationHints", "Translate"],
+  // It would ask for other URLs than the page's.
+  ...["HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "Prerender2"],
+  // Each page has a context of its own, so a spare process is never used.
+  "SpareRendererForSitePerProcess",
+  // In a process of its own, a sandboxed srcdoc frame starts before its requests can be intercepted.
+  "IsolateSandboxedIframes",
+];
+
 const SWITCHES = [
   "--headless",
   "--remote-debugging-pipe",
@@ -30,7 +40,7 @@ const SWITCHES = [
   "--disable-sync",
   "--disable-breakpad",
   "--disable-field-trial-config",
-  "--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,Translate,Prerender2,SpareRendererForSitePerProcess",
+  `--disable-features=${FEATURES_OFF.join()}`,
   "--disable-dev-shm-usage",
   "--mute-audio",
   // Every page runs as the one in front would.

@@ -7,7 +7,7 @@ import type { Loader, RenderOptions } from "../site/browser.ts";
 import { INSTALL_CLOCK } from "./clock.ts";
 import type { Session } from "./devtools.ts";
 import { ScriptErrors } from "./errors.ts";
-import { WITHOUT_SOCKETS } from "./in-page.ts";
+import { OPEN_SHADOW_ROOTS, WITHOUT_SOCKETS } from "./in-page.ts";
 import { LANGUAGE, Traffic } from "./traffic.ts";
 
 const PHONE = { width: 412, height: 732, screenWidth: 412, screenHeight: 732, deviceScaleFactor: 1, mobile: true };
@@ -72,6 +72,7 @@ export class Tab {
     );
     return Promise.all([
       this.#prepareFrame(session),
+      this.traffic.watchPolicy(session),
       this.errors.watch(session, this.#mainFrame),
       session.send("Emulation.setDeviceMetricsOverride", { ...PHONE, height: RENDER_LIMITS.viewportHeight }),
       session.send("Emulation.setTouchEmulationEnabled", { enabled: true }),
@@ -95,7 +96,9 @@ export class Tab {
     return Promise.all([
       this.traffic.watchFrame(session),
       session.send("Page.enable", {}),
-      session.send("Page.addScriptToEvaluateOnNewDocument", { source: WITHOUT_SOCKETS + INSTALL_CLOCK }),
+      session.send("Page.addScriptToEvaluateOnNewDocument", {
+        source: WITHOUT_SOCKETS + OPEN_SHADOW_ROOTS + INSTALL_CLOCK,
+      }),
       session.send("Emulation.setUserAgentOverride", { userAgent, acceptLanguage: LANGUAGE, platform: "Linux armv8l" }),
       session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
     ]);

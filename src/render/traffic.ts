@@ -8,7 +8,7 @@ import { RENDER_LIMITS } from "../core/limits.ts";
 import { clip } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl } from "../core/url.ts";
 import type { RefusedRequest } from "../page/facts.ts";
-import type { GivenResponse, Loader } from "../site/browser.ts";
+import { type GivenResponse, type Loader, OPAQUE_ORIGIN } from "../site/browser.ts";
 import type { Session } from "./devtools.ts";
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
@@ -25,10 +25,11 @@ const RELOADS = 2;
 /** A navigation that gets no content leaves the page as it is. */
 const STAY: GivenResponse = { status: 204, headers: [], body: new Uint8Array() };
 /** Stands for the origin of a frame that the browser has not told of. */
-const UNKNOWN_ORIGIN = "null";
+const UNKNOWN_ORIGIN = "unknown";
+const FORBIDDEN_BY_POLICY = "the page's Content-Security-Policy forbids it";
 
 const BLOCKED_BY: Partial<Record<Protocol.Network.BlockedReason, string>> = {
-  csp: "the page's Content-Security-Policy forbids it",
+  csp: FORBIDDEN_BY_POLICY,
   "content-type": "its Content-Type is wrong",
   "corp-not-same-origin": "its Cross-Origin-Resource-Policy forbids it",
   "corp-not-same-site": "its Cross-Origin-Resource-Policy forbids it",
@@ -117,6 +118,19 @@ export class Traffic {
     return Promise.all([session.send("Network.enable", buffers), session.send("Fetch.enable", {})]);
   }
 
+  /** A request for data that the page's policy forbids is never started, so no failure is told of it. */
+  watchPolicy(session: Session): Promise<unknown> {
+    session.on("Audits.issueAdded", ({ issue }) => {
+      const {
+        blockedURL = "",
+        violatedDirective,
+        isReportOnly,
+      } = issue.details.contentSecurityPolicyIssueDetails ?? {};
+      if (violatedDirective === "connect-src" && !isReportOnly) this.#reject(blockedURL, "fetch", FORBIDDEN_BY_POLICY);
+    });
+    return session.send("Audits.enable");
+  }
+
   /** A shared worker has the rights of a frame of its origin. */
   watchWorker(session: Session, url: string): Promise<unknown> {
     const origins = [URL.parse(url)?.origin ?? UNKNOWN_ORIGIN];
@@ -131,7 +145,8 @@ export class Traffic {
   #originsOf(id: string | undefined): string[] | null {
     if (id === this.#mainFrame) return null;
     const frame = id === undefined ? undefined : this.#frames.get(id);
-    return frame ? [...frame.origins, ...(this.#originsOf(frame.parent) ?? [])] : [UNKNOWN_ORIGIN];
+    if (!frame) return [UNKNOWN_ORIGIN];
+    return [...(frame.origins.size > 0 ? frame.origins : [OPAQUE_ORIGIN]), ...(this.#originsOf(frame.parent) ?? [])];
   }
 
   /** Notes activity in a frame, and tells whether that is still waited for. */
@@ -155,9 +170,14 @@ export class Traffic {
       : errorText === "net::ERR_TOO_MANY_REDIRECTS"
         ? "its redirects lead nowhere"
         : blockedReason && BLOCKED_BY[blockedReason];
-    if (!detail || request?.frameId !== this.#mainFrame || this.rejected.size >= RENDER_LIMITS.requests) return;
-    const url = clip(hrefOf(new URL(request.request.url)), 500);
-    this.rejected.set(url, { url, type: typeOf(type), outcome: "failed", detail });
+    if (detail && request?.frameId === this.#mainFrame) this.#reject(request.request.url, typeOf(type), detail);
+  }
+
+  #reject(href: string, type: string, detail: string): void {
+    const parsed = httpUrl(href);
+    if (!parsed || this.rejected.size >= RENDER_LIMITS.requests) return;
+    const url = clip(hrefOf(parsed), 500);
+    this.rejected.set(url, { url, type, outcome: "failed", detail });
     this.hasFailures = true;
   }
 

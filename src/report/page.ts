@@ -84,6 +84,7 @@ function directiveText({ directives }: PageResult): string | null {
 }
 
 function basisText({ rendering, basis, reason }: PageResult): string | null {
+  if (reason === "blank") return "the rendered page";
   if (rendering?.ran)
     return `the rendered page. A crawler that runs no scripts is left with ${Math.round(rendering.servedText * 100)}% of its text`;
   if (rendering) return `the served HTML. ${rendering.why ?? "Rendering was not asked for."}`;

@@ -14,9 +14,9 @@ const SHOWN_PAGES = 10;
 
 function sideText(side: PageSide | null, path: string): string {
   if (!side) return "not there";
-  const { reason, status, finalUrl, canonical } = side;
+  const { reason, status, finalUrl, canonical, flaw } = side;
   const moved = finalUrl && !finalUrl.endsWith(path) ? `→ ${clip(finalUrl, 80)}: ` : "";
-  const state = reason === "ok" ? "indexable" : reason === "http-error" ? String(status) : reason;
+  const state = reason === "ok" ? (flaw ?? "indexable") : reason === "http-error" ? String(status) : reason;
   return moved + state + (canonical && canonical !== finalUrl ? ` (${clip(canonical, 80)})` : "");
 }
 

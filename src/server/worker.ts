@@ -1,11 +1,9 @@
 // A worker thread's side of a job. Each job has its own connections, and nothing is kept afterwards.
 
 import { once } from "node:events";
-import { messageOf } from "../core/errors.ts";
 import { throttled } from "../core/fetcher.ts";
 import { SERVER_LIMITS } from "../core/limits.ts";
 import { typedUrl } from "../core/site.ts";
-import { capitalise } from "../core/text.ts";
 import type { RunOptions } from "../node/run.ts";
 import { InstalledBrowser } from "../render/browser.ts";
 import { borrowBrowser } from "./borrowed-browser.ts";
@@ -17,9 +15,12 @@ import type { News, Task, TaskAnswer } from "./task.ts";
 /** A page that is being drawn when the job's requests end is given up, since it would lack them. */
 function browserFor({ browserPort }: Task, ended: AbortSignal): RunOptions<never>["browser"] {
   const browser = new InstalledBrowser(borrowBrowser(browserPort));
-  const givenUp = once(ended, "abort").then(() => `${capitalise(messageOf(ended.reason))}.`);
+  const aborted = once(ended, "abort");
   return {
-    draw: (...page) => (ended.aborted ? givenUp : Promise.race([givenUp, browser.draw(...page)])),
+    async draw(...page) {
+      ended.throwIfAborted();
+      return Promise.race([browser.draw(...page), aborted.then(() => Promise.reject(ended.reason))]);
+    },
     // The main thread ends it.
     async close() {},
   };
@@ -49,9 +50,9 @@ export async function runTask(task: Task): Promise<TaskAnswer> {
       : "to test your own machine, run canicrawl serve there and open the link that it prints",
   };
   const meter = new Meter();
-  const forVisitors = {
+  const limits = {
     wrap: meter.wrap,
-    keepsAnyDelay: true,
+    forVisitor: { jobSeconds: jobTimeout },
     maxUrls: SERVER_LIMITS.urlsPerJob,
     maxPages: SERVER_LIMITS.pagesPerJob,
   };
@@ -61,7 +62,7 @@ export async function runTask(task: Task): Promise<TaskAnswer> {
   };
   try {
     const browser = browserFor(task, controller.signal);
-    const result = await JOBS[job]?.run(request, { browser, client, progress, record, ...(!keyed && forVisitors) });
+    const result = await JOBS[job]?.run(request, { browser, client, progress, record, ...(!keyed && limits) });
     return isTimeUp && !meter.hasAnswers ? refuse(null) : { json: JSON.stringify(result) };
   } catch (error) {
     return refuse(error);

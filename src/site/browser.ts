@@ -8,6 +8,9 @@ export interface GivenResponse extends Omit<Reply, "body"> {
   body: Uint8Array;
 }
 
+/** Stands for the origin of a frame that no server gave, such as one with srcdoc, or that is sandboxed. */
+export const OPAQUE_ORIGIN = "null";
+
 export interface BrowserRequest {
   url: URL;
   method: string;
@@ -46,11 +49,12 @@ export interface Drawn {
   rejected: RefusedRequest[];
   errors: ScriptError[];
   placeholder: Placeholder | undefined;
+  mainLength: number | undefined;
   timedOut: boolean;
   screenshot?: string;
 }
 
 export interface Browser {
-  /** Text in place of a page tells why there is no browser to use. */
+  /** Text in place of a page tells why there is no browser to use. It rejects where the browser fails on this page. */
   draw(url: URL, loader: Loader, options: RenderOptions): Promise<Drawn | string>;
 }

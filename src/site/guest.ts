@@ -4,7 +4,7 @@ import { CanicrawlError } from "../core/errors.ts";
 import type { Fetcher } from "../core/fetcher.ts";
 import { CACHE_LIMITS, FETCH_LIMITS } from "../core/limits.ts";
 import { Lru } from "../core/lru.ts";
-import { figure, quote } from "../core/text.ts";
+import { figure, list, quote } from "../core/text.ts";
 import { normalPath } from "../core/url.ts";
 import { toText } from "../robots/bytes.ts";
 import { readByteString } from "../robots/file.ts";
@@ -27,14 +27,14 @@ interface Terms {
 const NO_TERMS: Terms = { rules: null, crawlDelay: 0 };
 
 export interface GuestOptions {
-  /** Where no group names us, the Crawl-delay for all crawlers holds. */
-  keepsAnyDelay?: boolean;
+  /** Set for a public server's visitors. Where no group names us, the Crawl-delay for all crawlers then holds too. */
+  forVisitor?: { jobSeconds: number };
 }
 
-function termsOf(robots: CompiledRobots, { keepsAnyDelay }: GuestOptions): Terms {
+function termsOf(robots: CompiledRobots, { forVisitor }: GuestOptions): Terms {
   const bot = robots.for({ tokens: [OUR_TOKEN] });
   const isNamed = bot.group === OUR_TOKEN;
-  return { rules: isNamed ? bot : null, crawlDelay: ((isNamed || keepsAnyDelay) && bot.crawlDelay) || 0 };
+  return { rules: isNamed ? bot : null, crawlDelay: ((isNamed || forVisitor) && bot.crawlDelay) || 0 };
 }
 
 /** The seconds that a file asks us to leave between requests. */
@@ -43,23 +43,28 @@ export function crawlDelayIn(robots: CompiledRobots, options: GuestOptions): num
 }
 
 /**
- * The advice is a group of its own, which joins the one that names us. Editing that one could let other crawlers in,
- * and taking our name off it could hand its rules to the group above.
+ * A group of its own joins any other that names us. At the top of the file it touches no other crawler. At the end it
+ * could run together with the last group, and editing a group that we share would let the others in too.
  */
-function whyKeptOut({ rules, crawlDelay }: Terms, url: URL): string | null {
+function howToLetIn(...lines: string[]): string {
+  const quoted = [`User-agent: ${OUR_TOKEN}`, ...lines].map(quote);
+  return `The site's owner can let it in by adding the lines ${list(quoted)} at the top of the file`;
+}
+
+function whyKeptOut({ rules, crawlDelay }: Terms, url: URL, longestDelay: number): string | null {
   const path = normalPath(url);
   const line = rules?.allows(path) === false && rules.ruleSet.winner(path)?.line;
   if (line)
-    return `line ${line.number} of its robots.txt, ${quote(toText(line.text))}, keeps ${OUR_TOKEN} out. The site's owner can let it in by adding the lines "User-agent: ${OUR_TOKEN}" and ${quote(`Allow: ${toText(line.value)}`)} at the end`;
-  const longest = FETCH_LIMITS.crawlDelaySeconds;
-  return crawlDelay > longest
-    ? `its robots.txt asks for ${figure(crawlDelay)} s between requests, and we wait no more than ${longest} s. The site's owner can let us in with a shorter Crawl-delay under "User-agent: ${OUR_TOKEN}"`
+    return `line ${line.number} of its robots.txt, ${quote(toText(line.text))}, keeps ${OUR_TOKEN} out. ${howToLetIn(`Allow: ${toText(line.value)}`)}`;
+  return crawlDelay > longestDelay
+    ? `its robots.txt asks for ${figure(crawlDelay)} s between requests, and ${OUR_TOKEN} waits no more than ${longestDelay} s. ${howToLetIn("Crawl-delay: 1", "Disallow:")}`
     : null;
 }
 
 export class Guest {
   readonly #fetcher: Fetcher;
   readonly #options: GuestOptions;
+  readonly #longestDelay: number;
   readonly #terms = new Lru<() => Promise<Terms>>(Infinity, CACHE_LIMITS.termsChars);
   /** Files that were fetched for our own sake, and that the job may yet ask for. */
   readonly #unclaimed = new Lru<Promise<FetchedRobots>>(FETCH_LIMITS.sites, Infinity);
@@ -67,6 +72,7 @@ export class Guest {
   constructor(fetcher: Fetcher, options: GuestOptions) {
     this.#fetcher = fetcher;
     this.#options = options;
+    this.#longestDelay = Math.min(FETCH_LIMITS.crawlDelaySeconds, options.forVisitor?.jobSeconds ?? Infinity);
   }
 
   #fetchRobots(origin: string): Promise<FetchedRobots> {
@@ -100,7 +106,7 @@ export class Guest {
     const { origin } = url;
     if (!this.#terms.get(origin)) this.#unclaimed.set(origin, this.#fetchRobots(origin));
     const terms = (await this.#terms.get(origin)?.()) ?? NO_TERMS;
-    const why = terms !== NO_TERMS && whyKeptOut(terms, url);
+    const why = terms !== NO_TERMS && whyKeptOut(terms, url, this.#longestDelay);
     if (why) throw new CanicrawlError("disallowed", why);
     return this.#fetcher(url, read, { ...options, crawlDelay: terms.crawlDelay });
   };

@@ -8,6 +8,7 @@ import {
   type Network,
   type PageRequest,
   type Responder,
+  wasNotAsked,
 } from "../core/fetcher.ts";
 import { PAGE_LIMITS, RENDER_LIMITS } from "../core/limits.ts";
 import { isLocalName } from "../core/site.ts";
@@ -15,12 +16,14 @@ import { byteSize, clip, quote } from "../core/text.ts";
 import { hrefOf, isSameSite, normalPath } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { isAction } from "../page/actions.ts";
-import type { RefusedRequest } from "../page/facts.ts";
+import type { RefusedRequest, UnaskedFacts } from "../page/facts.ts";
 import { mediaTypeOf } from "../page/media-type.ts";
+import { bearsOnContent } from "../page/rendered.ts";
 import { toBytes } from "../robots/bytes.ts";
-import type { BrowserRequest, GivenResponse, Loader, RenderOptions } from "./browser.ts";
+import { type BrowserRequest, type GivenResponse, type Loader, OPAQUE_ORIGIN, type RenderOptions } from "./browser.ts";
 import { NotHere, type RulesOf } from "./gatherer.ts";
 import { DATA_BYTES, type Responses } from "./responses.ts";
+import { asFailure } from "./robots-facts.ts";
 
 /** These belong to the connection, or would tell of the user's machine. */
 const UNSENT_HEADERS = /^(?:host|connection|content-length|accept-encoding|user-agent|sec-ch-.*)$/;
@@ -36,7 +39,7 @@ const NEVER_LOADED = new Set([
   "cspviolationreport",
 ]);
 const CUT_BY_GOOGLE = new Set(["script", "stylesheet", "document"]);
-/** These change nothing that is indexed. */
+/** A page may have many of these, so they have a budget of their own. */
 const LOOKS_ONLY = new Set(["image", "font"]);
 /** A firewall or a rate limit may answer only us with these. */
 const TURNED_AWAY = [401, 403, 429];
@@ -109,6 +112,8 @@ export interface LoaderOptions extends RenderOptions, Omit<Network, "fetcher"> {
 export class PageLoader implements Loader {
   /** The page's own requests that got no good answer, by URL. Its frames' are not its concern. */
   readonly refused = new Map<string, RefusedRequest>();
+  /** The page's own requests for scripts and data that we chose not to send. */
+  readonly unasked: UnaskedFacts[] = [];
   /** An error that ends the whole job, such as its cancellation. */
   fatal: unknown;
   readonly #url: URL;
@@ -135,6 +140,8 @@ export class PageLoader implements Loader {
     const answer = await this.#answer(request).catch((error): Refusal => {
       if (error instanceof NotHere) return failedForUs("it is not among the files that were given");
       if (!isFetchFailure(error)) this.fatal ??= error;
+      else if (wasNotAsked(error) && !request.frameOrigins && bearsOnContent(request))
+        this.unasked.push({ ...asFailure(error), at: hrefOf(request.url) });
       return failedForUs(isFetchFailure(error) ? error.message : "the check ended");
     });
     if ("outcome" in answer) {
@@ -169,10 +176,11 @@ export class PageLoader implements Loader {
   }
 
   /** A frame of another origin has none of the page's rights, and nor has any frame inside it. */
-  #initiatorOf({ frameOrigins }: BrowserRequest, page: Responder): Responder {
-    const others = frameOrigins?.filter((origin) => origin !== this.#url.origin) ?? [];
-    if (others.length === 0) return page;
-    return { origin: null, isPrivate: page.isPrivate && others.every((origin) => this.#privateFrames.get(origin)) };
+  #initiatorOf(request: BrowserRequest, page: Responder): Responder {
+    const others = request.frameOrigins?.filter((origin) => origin !== this.#url.origin) ?? [];
+    if (others.length === 0 && headerOf(request, "origin") !== OPAQUE_ORIGIN) return page;
+    const isPrivate = (origin: string): boolean => origin === OPAQUE_ORIGIN || this.#privateFrames.get(origin) === true;
+    return { origin: null, isPrivate: page.isPrivate && others.every(isPrivate) };
   }
 
   /** The fetcher would refuse it too, but only after the host's robots.txt had been fetched. */

@@ -1,15 +1,24 @@
 // Renders a page as Google documents, and turns what the browser drew into facts.
 
-import type { Network } from "../core/fetcher.ts";
-import { addressOf, hrefOf, httpUrl, NO_ORIGIN } from "../core/url.ts";
+import { messageOf } from "../core/errors.ts";
+import { isFetchFailure, type Network } from "../core/fetcher.ts";
+import { clip } from "../core/text.ts";
+import { addressOf, hrefOf, httpUrl, NO_ORIGIN, urlOf } from "../core/url.ts";
 import { runsNoScripts } from "../crawlers/crawler.ts";
 import { readDocument } from "../page/document.ts";
 import type { RefusedRequest, RenderFacts } from "../page/facts.ts";
-import { withFullUrls, withoutLines } from "../page/rendered.ts";
+import { fillsPage } from "../page/placeholder.ts";
+import { isShell, withFullUrls, withoutLines } from "../page/rendered.ts";
 import type { Browser, GivenResponse, RenderOptions } from "./browser.ts";
 import type { RulesOf } from "./gatherer.ts";
 import { PageLoader } from "./page-loader.ts";
 import { Responses } from "./responses.ts";
+import { asFailure } from "./robots-facts.ts";
+
+function notDrawn(url: URL, error: unknown): RenderFacts {
+  if (isFetchFailure(error)) return { ...asFailure(error), at: hrefOf(url) };
+  return { kind: "unrendered", why: `The browser failed: ${clip(messageOf(error), 200)}.`, failed: true };
+}
 
 export class Renderer {
   readonly #network: Network;
@@ -29,9 +38,10 @@ export class Renderer {
 
   async render(url: URL, rulesOf: RulesOf, options: RenderOptions): Promise<RenderFacts> {
     const loader = new PageLoader(url, { ...this.#network, ...options, rulesOf, responses: this.#responses });
-    const drawn = await this.#browser.draw(url, loader, options);
+    const drawn = await this.#browser.draw(url, loader, options).catch((error) => notDrawn(url, error));
     if (loader.fatal) throw loader.fatal;
     if (typeof drawn === "string") return { kind: "unrendered", why: drawn };
+    if ("kind" in drawn) return drawn;
     if (!options.crawler.runsScripts)
       return { kind: "unrendered", why: runsNoScripts(options.crawler), screenshot: drawn.screenshot };
     const { html, location, movedTo, rejected, ...rest } = drawn;
@@ -40,6 +50,10 @@ export class Renderer {
     const shown = httpUrl(location) ?? url;
     const isRouted = addressOf(shown) !== addressOf(url);
     const document = html === null ? null : withoutLines(readDocument(html));
+    // Going without a tracker is no loss, but another site may also hold the app or its data.
+    const isEmpty = (document && isShell(document)) || fillsPage(rest, true);
+    const unasked = loader.unasked.find(({ at }) => isEmpty || urlOf(at).origin === url.origin);
+    if (unasked) return unasked;
     // No API can be expected to admit a folder whose address is not known.
     const byBrowser = rejected
       .filter((each) => !loader.refused.has(each.url))

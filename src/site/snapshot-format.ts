@@ -84,9 +84,11 @@ export const recordSchema = z.discriminatedUnion("type", [
         movedTo: z.nullable(url),
         refused: z.array(z.object({ url: text, outcome: text, detail: text })),
         errors: z.optional(z.array(z.object({ message: text, url: z.optional(url) }))),
-        placeholder: z.optional(z.object({ kind: text, text, mainLength: number })),
+        placeholder: z.optional(z.object({ kind: text, text })),
+        mainLength: z.optional(number),
       }),
       z.object({ kind: z.literal("unrendered"), why: text }),
+      z.extend(failed, { at: text }),
       unknown,
     ]),
   ),
@@ -99,9 +101,10 @@ export const recordSchema = z.discriminatedUnion("type", [
       unknown,
     ]),
   ),
-  z.object({ type: z.literal("end"), records: number }),
+  z.object({ type: z.literal("end"), records: number, stopped: z.optional(z.boolean()) }),
 ]);
 
-export function endLine(records: number): string {
-  return `${JSON.stringify({ type: "end", records })}\n`;
+/** `stopped` is for a crawl that the user ended early. */
+export function endLine(records: number, stopped?: true): string {
+  return `${JSON.stringify({ type: "end", records, stopped })}\n`;
 }

@@ -53,8 +53,8 @@ export class Recorder {
     };
   }
 
-  end(): void {
-    this.#write(endLine(this.#records));
+  end(wasStopped = false): void {
+    this.#write(endLine(this.#records, wasStopped || undefined));
     this.#isEnded = true;
   }
 }
@@ -99,18 +99,18 @@ function readHeader(text: string): SnapshotHeader {
   return headerSchema.safeParse(json).data ?? refuse("it is damaged on line 1");
 }
 
-async function readLines(chunks: Chunks): Promise<{ header: SnapshotHeader; gatherer: Gatherer }> {
+async function readLines(chunks: Chunks): Promise<{ header: SnapshotHeader; gatherer: Gatherer; wasStopped: boolean }> {
   const { head, all } = await peek(chunks, 2);
   const lines = new Map<string, string[]>();
   let header: SnapshotHeader | undefined;
-  let [records, chars, stated] = [0, 0, -1];
+  let [records, chars, stated, wasStopped] = [0, 0, -1, false];
   for await (const batch of numberedLines(isGzip(head) ? gunzip(all) : all, { overlong: "keep" })) {
     for (const { number, text } of batch) {
       chars += text.length;
       if (chars > SNAPSHOT_CHARS) refuse(`it is past the limit of ${byteSize(SNAPSHOT_CHARS)} unpacked`);
       const record = header && (recordSchema.safeParse(jsonOf(text)).data ?? refuse(`it is damaged on line ${number}`));
       if (!record) header = readHeader(text);
-      else if (record.type === "end") stated = record.records;
+      else if (record.type === "end") [stated, wasStopped] = [record.records, record.stopped ?? false];
       else {
         records++;
         ensure(lines, detached(`${record.type} ${record.key}`), () => []).push(text);
@@ -119,7 +119,7 @@ async function readLines(chunks: Chunks): Promise<{ header: SnapshotHeader; gath
   }
   if (!header) refuse("it is empty");
   if (records !== stated) refuse("it is damaged, or cut short");
-  return { header, gatherer: replaying(lines) };
+  return { header, gatherer: replaying(lines), wasStopped };
 }
 
 export function readSnapshot(name: string, chunks: Chunks): ReturnType<typeof readLines> {

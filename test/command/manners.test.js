@@ -11,7 +11,7 @@ import { html, numbered, page, redirect, urlset } from "../support/site.js";
 
 const forUs = (...lines) => `User-agent: *\nAllow: /\n\nUser-agent: CaniCrawl/1.0\n${lines.join("\n")}\n`;
 const pathsOf = ({ requests }) => requests.map(({ url }) => url);
-const HOW = /line 5 .*"Disallow: \/".*owner.*"User-agent: canicrawl".*"Allow: \/"/;
+const HOW = /line 5 .*"Disallow: \/".*owner.*"User-agent: canicrawl".*"Allow: \/" at the top/;
 
 function smallSite(robots, pages = 2) {
   const paths = numbered(pages, (n) => `/p${n}`);
@@ -62,7 +62,7 @@ describe("a group that names canicrawl", () => {
     const response = await app.post("audit", { url: target.origin });
     expect([response.status, (await response.json()).error]).toEqual([403, expect.stringMatching(HOW)]);
     expect([(await canicrawl([target.origin])).code, new Set(pathsOf(target))]).toEqual([0, new Set(["/robots.txt"])]);
-    target.routes["/robots.txt"] += "\nUser-agent: canicrawl\nAllow: /\n";
+    target.routes["/robots.txt"] = `User-agent: canicrawl\nAllow: /\n${target.routes["/robots.txt"]}`;
     target.requests.length = 0;
     expect([(await canicrawl(["audit", target.origin])).code, target.hits("/robots.txt")]).toEqual([0, 1]);
   });
@@ -95,11 +95,27 @@ describe("a group that names canicrawl", () => {
     expect((await canicrawlJson(["audit", "dist"], { cwd })).indexable).toBe(1);
   });
 
-  test.runIf(HAS_BROWSER)("binds a rendered page's requests to another site", async () => {
+  test.runIf(HAS_BROWSER)("binds a rendered page's requests, and a page that needs them is not checked", async () => {
     const cdn = await site({ "/robots.txt": forUs("Disallow: /") });
-    const target = await site({ "/": shell(`<script src="${cdn.origin}/app.js"></script>`) });
-    expect(await checkPage([target.origin, "--render"])).toMatchObject({ reason: "ok", uncertain: true });
-    expect(pathsOf(cdn)).toEqual(["/robots.txt"]);
+    const tag = `<script src="${cdn.origin}/app.js"></script>`;
+    const target = await site({
+      "/robots.txt": forUs("Disallow: /api"),
+      "/": shell(tag),
+      "/own": scripted('fetch("/api")'),
+      "/tracked": html(tag),
+    });
+    const { code, results } = await canicrawlJson([
+      "page",
+      ...["/", "/own", "/tracked"].map((path) => target.origin + path),
+      "--render",
+    ]);
+    expect([code, ...results.map(({ reason, findings }) => [reason, ...ids(findings)].join(" "))]).toEqual([
+      2,
+      "unreachable not-checked",
+      "unreachable not-checked",
+      "ok",
+    ]);
+    expect([pathsOf(cdn), target.hits("/api")]).toEqual([["/robots.txt"], 0]);
   });
 
   test("sets our pace, and then the home page is asked for under Googlebot's name only", async () => {
@@ -199,6 +215,17 @@ describe("a server, without the key", () => {
   });
 });
 
+test.runIf(HAS_BROWSER)("a page whose render a server's time limit cuts off is not among those checked", async () => {
+  const target = await site({ "/": page("home", ["/slow"]), "/slow": scripted('fetch("/never")'), "/never"() {} });
+  const app = await server(["--allow-private", "--render", "--job-timeout", "12", "--timeout", "100"]);
+  expect(await (await app.post("audit", { url: target.origin })).json()).toMatchObject({
+    outcome: "incomplete",
+    stoppedBy: "server-limit",
+    checked: 1,
+    known: 2,
+  });
+});
+
 describe("with credentials", () => {
   const ACTIONS = [
     "/logout",
@@ -255,6 +282,8 @@ describe("with credentials", () => {
       const { code, stderr } = await canicrawl(args, { cwd });
       expect([args, code, stderr]).toEqual([args, 0, expect.stringMatching(/look like actions.*not followed/)]);
     }
+    const built = await canicrawl(["sitemap", "build", "--site", typed, "--out", "out"], { cwd });
+    expect(built.stdout).toMatch(/^! [\s\S]*8 links that look like actions/);
     expect((await canicrawl(["watch", typed, "--state", "state"], { cwd })).code).toBe(0);
     expect(actionsIn(target).filter(({ url }) => url !== "/posts/7")).toEqual([]);
   });

@@ -13,6 +13,7 @@ const ARTICLE = `<p>${"Descale a kettle with vinegar, and rinse it twice. ".repe
 const DRAW = 'app.innerHTML = "<h1>Kettles</h1><p>They boil water.</p>"';
 const app = (code, inside = "") =>
   shell(`<nav><a href="/">Home</a></nav><h1>Shop</h1><div id="app">${inside}</div><script>${code}</script>`);
+const part = (code) => html("", `<div id="list"></div><script>${code}</script>`);
 const bare = (code) => shell(`<div id="app"></div><script>${code}</script>`);
 
 /** The verdict of each path, with its findings about scripts. */
@@ -90,13 +91,37 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
         ],
         "/part": [html("", `${ARTICLE}<p>Loading…</p><script>null.draw()</script>`), "ok? script-error"],
         "/noindex": [scripted(`fetch("/api").then(() => ${ADD_NOINDEX})`), "noindex script-error changed-by-script"],
+        "/unfilled": [part("undefined.map()"), "ok? script-error"],
+        "/no-data": [
+          part('fetch("/gone.json").then((got) => got.json()).catch(() => { list.textContent = "No results" })'),
+          "ok? script-error",
+          /gone\.json/,
+        ],
+        "/policy": [
+          html(
+            '<meta http-equiv="Content-Security-Policy" content="connect-src \'none\'">',
+            '<script>fetch("/data").catch(() => {})</script>',
+          ),
+          "ok? script-error",
+          /data.*Content-Security-Policy/,
+        ],
+        "/cloaked": [
+          html("<style>body { display: none }</style>", `${ARTICLE}<script>null.show()</script>`),
+          "ok? script-error",
+          /none of its text/,
+        ],
+        "/login": [
+          scripted('fetch("/me").then(() => history.replaceState(null, "", "/sign-in"))'),
+          "ok? script-error",
+          /sign-in/,
+        ],
         "/silent": [app("", "Loading…"), "ok? app-shell", /"Loading…"/],
         "/emptied": [
           html("", `${ARTICLE}<script>document.body.innerHTML = "<h1>Kettles</h1>"</script>`),
           "ok? changed-by-script",
         ],
       },
-      { "/api": { status: 503 } },
+      { "/api": { status: 503 }, "/me": { status: 401 } },
     );
   });
 
@@ -109,6 +134,12 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
       "/tracker": [html(`<script src="${dead}/t.js"></script>`, `${ARTICLE}<p>Loading comments…</p>`), "ok"],
       "/overlay": [app(`${DRAW}; document.body.insertAdjacentHTML("beforeend", "<p hidden>Loading…</p>")`), "ok"],
       "/frame": [html("", `<iframe src="${framed.origin}"></iframe>`), "ok"],
+      "/closed": [bare('app.attachShadow({ mode: "closed" }).innerHTML = "<h1>Kettles</h1>"'), "ok"],
+      "/about-loading": [
+        html("", `<h2>Loading</h2><div class="spinner"></div>${ARTICLE.slice(0, 200)}<script></script>`),
+        "ok",
+      ],
+      "/portal": [part(`fetch("${dead}/t").catch(() => {})`), "ok"],
       "/late": [bare(`setTimeout(() => ${DRAW}, 9000)`), "ok"],
       "/animated": [bare(`app.animate({ opacity: 0 }, 900).finished.then(() => ${DRAW})`), "ok"],
       "/sold-out": [scripted(`fetch("/api/9").then(() => ${ADD_NOINDEX})`), "noindex changed-by-script"],
@@ -168,7 +199,10 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
       const routes = await buildApp(framework, (await site(kettleApi())).origin);
       const [before, after] = [await site(routes), await site({ ...routes, "/assets/main.js": { status: 404 } })];
       const { code, causes } = await canicrawlJson(["diff", before.origin, after.origin, "--pages", "--render"]);
-      expect([code, causes.map(({ message }) => message)]).toEqual([1, ["3 pages lost: now they render blank"]]);
+      expect([code, causes.map(({ message }) => message)]).toEqual([
+        1,
+        [expect.stringMatching(/^3 pages lost: now they render blank. For one: .*main\.js.*404/)],
+      ]);
       const { stdout } = await canicrawl(["page", after.origin, "--render"]);
       expect([stdout.split("\n")[0], /Nothing, if/.test(stdout)]).toEqual([
         "✗ Cannot be indexed: it renders blank",
@@ -183,6 +217,19 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
       expect(readdirSync(cwd)).toEqual([]);
     },
   );
+
+  test("a release whose chunk is missing loses that page, and one that we cannot render in full gets no tick", async () => {
+    const routes = await buildApp("vue", (await site(kettleApi())).origin);
+    const chunk = Object.keys(routes).find((path) => path.includes("kettle"));
+    const before = await site(routes);
+    const changesWith = async (status) => {
+      const after = await site({ ...routes, [chunk]: { status } });
+      const { code, pages } = await canicrawlJson(["diff", before.origin, after.origin, "--pages", "--render"]);
+      return [code, ...pages.map(({ path, change, after: { flaw } }) => `${path} ${change} ${flaw}`)];
+    };
+    expect(await changesWith(404)).toEqual([1, "/kettles/1 lost script-error", "/kettles/2 lost script-error"]);
+    expect(await changesWith(403)).toEqual([0, "/kettles/1 changed script-error", "/kettles/2 changed script-error"]);
+  });
 
   test("a crawler that runs no scripts is judged by the served HTML, and shown it", async () => {
     const [target, cwd] = [

@@ -52,6 +52,13 @@ describe.runIf(HAS_BROWSER)("credentials", () => {
     expect([credentialed(guarded, "/own").length, credentialed(nosy, "/")]).toEqual([1, []]);
   });
 
+  test("a sandboxed frame gets none", async () => {
+    const frame = `<iframe sandbox="allow-scripts" srcdoc="<script src='/admin.js'></script><script>fetch('/admin')</script>"></iframe>`;
+    const guarded = await site({ ...guardedRoutes(), "/": html("", frame) });
+    await checkPage([withPassword(guarded.origin), "--render"]);
+    expect([asked(guarded, "/admin").length, credentialed(guarded, "/admin")]).toEqual([2, []]);
+  });
+
   test.each(["127.0.0.1", "localhost"])(
     "in the server, a password stays from a frame on %s and from a page that it redirects to",
     async (host) => {

@@ -9,7 +9,7 @@ test.each(
   /d%C3%A9connexion /account/delete?id=1 /posts/7/destroy /deleteUser.php?id=1 /delete-account /user_delete/4
   /?add-to-cart=5 /cart/add?id=1 /cart/clear /basket/remove/3 /cart/?remove_item=a1 /wishlist/add/3 /addToCart/9
   /post.php?post=1&action=trash /?do=vote /index.php?task=article.publish /newsletter/unsubscribe /orders/5/cancel
-  /comments/3/approve /users/ann/follow`.split(/\s+/),
+  /comments/3/approve /users/ann/follow /notifications/mark-all-read /post.php?post=1&action=edit`.split(/\s+/),
 )("%s is an action", (path) => {
   expect(isAction(at(path))).toBe(true);
 });
@@ -23,8 +23,8 @@ test.each(
   expect(isActionLink(at(path))).toBe(false);
 });
 
-test.each(["/admin.php?page=cache&_wpnonce=1", "/x?csrf_token=1", "/mod.php?sesskey=1"])(
-  "a link to %s is one by its token, but a script's request is not",
+test.each(["/admin.php?page=cache&_wpnonce=1", "/wp-admin/post-new.php", "/x?csrf_token=1", "/mod.php?sesskey=1"])(
+  "a link to %s is one, but a script's request is not",
   (path) => {
     expect([isActionLink(at(path)), isAction(at(path))]).toEqual([true, false]);
   },

@@ -212,6 +212,22 @@ browserTest("Page shows the page as the chosen crawler would see it", async () =
   await sees(page, /Can be indexed/);
 });
 
+browserTest("an audit that is cancelled while its last page is being rendered gets no tick", async () => {
+  const routes = {
+    "/robots.txt": "",
+    "/": html("", '<a href="/slow">More</a>'),
+    "/slow": scripted('fetch("/never")'),
+    "/never"() {},
+  };
+  const { page, target } = await openOn(routes, "/", { app: await server(["--render", "--timeout", "100"]) });
+  await goTo(page, "Audit");
+  await press(page, "Run audit");
+  await expect.poll(() => target.hits("/never"), { timeout: 15_000 }).toBe(1);
+  await sees(page, /Checked 1 of 2/);
+  await press(page, "Cancel");
+  await sees(page, /1 of 2 known URLs were checked: the crawl was stopped/);
+});
+
 browserTest("Audit keeps to the rate that is typed, and refuses one that is no number", async () => {
   const { page, target } = await openOn({ "/robots.txt": "", "/": html() });
   await goTo(page, "Audit");

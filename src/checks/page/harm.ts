@@ -1,13 +1,14 @@
 // What went wrong while a page was rendered, and whether the page is the worse for it.
 
 import { isTemporaryFailure } from "../../core/fetcher.ts";
-import { count, figure, quote } from "../../core/text.ts";
+import { clip, count, figure, quote } from "../../core/text.ts";
 import { urlOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
 import type { Placeholder, RefusedRequest, RenderedFacts, ScriptError } from "../../page/facts.ts";
 import { type Page, withDocument } from "../../page/page.ts";
-import { fillsPage, LITTLE_TEXT } from "../../page/placeholder.ts";
-import { isShell } from "../../page/rendered.ts";
+import { fillsPage, isThin } from "../../page/placeholder.ts";
+import { bearsOnContent, isShell } from "../../page/rendered.ts";
+import { isForbidden } from "../../site/source.ts";
 import { missingWords } from "./missing.ts";
 import type { Step, Visit } from "./visit.ts";
 
@@ -19,8 +20,6 @@ export interface Rendered {
 
 /** With less than this share of the text on one side of rendering, scripts made the page or destroyed it. */
 export const MOST_TEXT = 0.5;
-/** Nothing that is indexed depends on these. */
-const LOOKS_ONLY = ["image", "font", "stylesheet"];
 
 export function renderedAt(step: Step): Rendered | null {
   const scripts = "scripts" in step ? step.scripts : undefined;
@@ -42,7 +41,7 @@ export function isData({ type }: RefusedRequest): boolean {
 
 /** The scripts and data that the page did not get, its own site's first. */
 export function missedBy(rendered: Rendered): RefusedRequest[] {
-  const missed = rendered.facts.refused.filter(({ type }) => !LOOKS_ONLY.includes(type));
+  const missed = rendered.facts.refused.filter(bearsOnContent);
   return [...missed.filter((each) => isOwn(each, rendered)), ...missed.filter((each) => !isOwn(each, rendered))];
 }
 
@@ -65,7 +64,9 @@ export function isBlank(rendered: Rendered): boolean {
 
 function placeholderText({ kind, text }: Placeholder): string {
   if (kind === "blank") return "the page is blank";
-  if (kind === "empty") return "the element that holds its content is empty";
+  if (kind === "hidden") return "the page shows none of its text";
+  if (kind === "empty-root") return "the element that holds its content is empty";
+  if (kind === "empty-part") return "the page has little text, and an element that was never filled";
   return kind === "error" ? `the page says ${quote(text)}` : `the page stays at ${text ? quote(text) : "a spinner"}`;
 }
 
@@ -74,7 +75,7 @@ export function emptinessOf(rendered: Rendered): string | null {
   const [{ step, served }, { document, placeholder, errors = [] }] = [rendered, rendered.facts];
   if (step.kind !== "page" || !document || !served.document?.scriptCount) return null;
   const hadTrouble = errors.length + missedBy(rendered).length > 0;
-  if (placeholder && fillsPage(placeholder, hadTrouble)) return placeholderText(placeholder);
+  if (placeholder && fillsPage(rendered.facts, hadTrouble)) return placeholderText(placeholder);
   return isShell(document) ? "the page is next to empty" : null;
 }
 
@@ -108,22 +109,33 @@ export interface Breakdown {
   harm: string;
 }
 
+/** Signs of harm that a sound page may also show, and that count only after a failure of the site's own. */
+function lesserHarm({ facts }: Rendered, thrown: boolean, failed: RefusedRequest[]): string | null {
+  // Many a sound page asks who is logged in, and is refused.
+  const serious = failed.filter(({ status }) => !isForbidden({ status: status ?? null }));
+  if (facts.placeholder && (thrown || serious.length > 0)) return placeholderText(facts.placeholder);
+  if (!isThin(facts)) return null;
+  if (facts.routedTo && failed.some(isData))
+    return `the page has little text, and calls itself ${clip(facts.routedTo)}`;
+  return serious.some(isData) ? "the page has little text" : null;
+}
+
 /** Null unless something failed and the page shows it. */
 export function breakdownOf(rendered: Rendered, visit: Visit): Breakdown | null {
-  const { errors = [], placeholder, document } = rendered.facts;
+  const { errors = [] } = rendered.facts;
   const failed = missedBy(rendered).filter(({ outcome }) => outcome === "failed");
   if (errors.length + failed.length === 0) return null;
   const whole = [textLossOf(rendered), emptinessOf(rendered)].filter(Boolean).join(", and ");
   if (whole) return { errors, failed, harm: whole };
 
-  // A lesser sign of harm counts only after a failure of the site's own, and not of some tracker.
-  const thrown = errors.filter(({ logged, url }) => !logged && (!url || isOwn({ url }, rendered)));
+  const thrown = errors.some(({ logged, url }) => !logged && (!url || isOwn({ url }, rendered)));
+  // Another site that gave no answer, or whose script is missing, is mostly a tracker.
+  const telling = failed.filter((each) => isOwn(each, rendered) || (isData(each) && !each.uncertain));
+  const exclusion = exclusionOf(rendered, visit);
+  if (!exclusion) {
+    const harm = lesserHarm(rendered, thrown, telling);
+    return harm ? { errors, failed: telling, harm } : null;
+  }
   const broken = failed.filter((each) => isBreakdown(each) && (isOwn(each, rendered) || isData(each)));
-  const ownBroken = broken.filter((each) => isOwn(each, rendered));
-  const isThin = (document?.textLength ?? Infinity) < LITTLE_TEXT;
-  const harm =
-    (thrown.length + broken.length > 0 && exclusionOf(rendered, visit)) ||
-    (thrown.length + ownBroken.length > 0 && placeholder && placeholderText(placeholder)) ||
-    (ownBroken.some(isData) && isThin && "the page has little text");
-  return harm ? { errors, failed: broken, harm } : null;
+  return thrown || broken.length > 0 ? { errors, failed: broken, harm: exclusion } : null;
 }

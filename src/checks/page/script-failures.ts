@@ -33,8 +33,9 @@ function eachRendered(check: (rendered: Rendered, visit: Visit) => Iterable<Issu
 }
 
 function errorText({ message, url, logged }: ScriptError, { step }: Rendered): string {
-  if (logged) return `The console says "${message}".`;
-  return `${url && url !== step.url.href ? `The script ${clip(url)}` : "A script"} threw "${message}".`;
+  const isOther = url && url !== step.url.href;
+  if (logged) return `The console says "${message}"${isOther ? `, at ${clip(url)}` : ""}.`;
+  return `${isOther ? `The script ${clip(url)}` : "A script"} threw "${message}".`;
 }
 
 function requestText({ url, detail }: RefusedRequest): string {
@@ -52,7 +53,7 @@ function breakdownIssue({ errors, failed, harm }: Breakdown, rendered: Rendered)
     failed.length > 0
       ? "Make that request succeed."
       : first
-        ? `See first to ${clip(first.url)}: ${first.detail}.`
+        ? `Start with ${clip(first.url)}: ${first.detail}.`
         : undefined;
   return {
     // Pages of one app fail alike, each at a URL of its own.
@@ -61,6 +62,20 @@ function breakdownIssue({ errors, failed, harm }: Breakdown, rendered: Rendered)
     message: `${causes.join(" ")}${more} After that, ${harm}.`,
     fix: isOurs ? `The crawler may get ${clip(first.url)}, which we did not. ${CONFIRM}` : mend,
   };
+}
+
+function* missedIn(rendered: Rendered, visit: Visit): Iterable<Issue> {
+  const { timedOut, refused } = rendered.facts;
+  if (timedOut) yield { message: "Rendering ran out of time, so what the scripts would still have done was missed." };
+  const told = breakdownOf(rendered, visit)?.failed ?? [];
+  for (const request of refused.filter((each) => !told.includes(each))) {
+    const { url, type, outcome, uncertain } = request;
+    const isNeeded = type === "document" || (type === "script" && isOwn(request, rendered));
+    const fix =
+      outcome === "failed" && !uncertain ? "Make that request succeed, or take the script off the page." : undefined;
+    if (outcome === "past-limit" || (outcome === "failed" && isNeeded))
+      yield { url, cause: outcome, fix, message: requestText(request) };
+  }
 }
 
 export const SCRIPT_FAILURE_RULES = [
@@ -76,7 +91,7 @@ export const SCRIPT_FAILURE_RULES = [
       const breakdown = breakdownOf(rendered, visit);
       if (breakdown) return [breakdownIssue(breakdown, rendered)];
       const error = rendered.facts.errors?.find(({ logged }) => !logged);
-      const message = error && `${errorText(error, rendered)} The page seems unharmed.`;
+      const message = error && `${errorText(error, rendered)} No harm from that was seen.`;
       return message ? [{ severity: "note", cause: error.message, message }] : [];
     }),
   }),
@@ -144,26 +159,15 @@ export const SCRIPT_FAILURE_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "Rendering ran past our limit of time, requests or bytes, or one of the site's own scripts could not be loaded.",
+      "Rendering ran past our limit of time, requests or bytes, the browser failed, or one of the site's own scripts could not be loaded.",
     fix: CONFIRM,
     ...RENDERED_EXAMPLE,
     bad: { "/": { body: '<script src="/missing.js"></script>' } },
-    check: eachRendered(function* (rendered, visit) {
-      const { timedOut, refused } = rendered.facts;
-      if (timedOut)
-        yield { message: "Rendering ran out of time, so what the scripts would still have done was missed." };
-      const told = breakdownOf(rendered, visit)?.failed ?? [];
-      for (const request of refused.filter((each) => !told.includes(each))) {
-        const { url, type, outcome, uncertain } = request;
-        const isNeeded = type === "document" || (type === "script" && isOwn(request, rendered));
-        const fix =
-          outcome === "failed" && !uncertain
-            ? "Make that request succeed, or take the script off the page."
-            : undefined;
-        if (outcome === "past-limit" || (outcome === "failed" && isNeeded))
-          yield { url, cause: outcome, fix, message: requestText(request) };
-      }
-    }),
+    *check(visit) {
+      const facts = "scripts" in visit.last ? visit.last.scripts?.facts : undefined;
+      if (facts?.kind === "unrendered" && facts.failed) yield { cause: "browser", message: facts.why };
+      yield* eachRendered(missedIn)(visit);
+    },
   }),
   rule({
     id: "blocked-request",

@@ -23,8 +23,8 @@ import type { Visit } from "./visit.ts";
 /** How a page's scripts went. */
 export type Rendering = { screenshot?: string } & (
   | /** `why` is null where the page was not among those to render. */ { ran: false; why: string | null }
-  /** `servedText` is the share of the text that a crawler with no scripts is left with. */
-  | { ran: true; timedOut: boolean; servedText: number; refused: RefusedRequest[]; errors: ScriptError[] }
+  /** `servedText` is the share of the text that a crawler with no scripts is left with. An early snapshot has no `errors`. */
+  | { ran: true; timedOut: boolean; servedText: number; refused: RefusedRequest[]; errors?: ScriptError[] }
 );
 
 /** Null for a page that has no script and was not rendered. */
@@ -37,8 +37,8 @@ export function renderingOf({ last, crawler }: Visit): Rendering | null {
     const screenshot = unrendered?.screenshot;
     return last.page.document?.scriptCount || screenshot ? { ran: false, why, screenshot } : null;
   }
-  const { document, timedOut, refused, errors = [], screenshot } = rendered.facts;
-  if (!document) return { ran: false, why: "They ran out of time." };
+  const { document, timedOut, refused, errors, screenshot } = rendered.facts;
+  if (!document) return { ran: false, why: "They never let the browser finish." };
   const servedText = Math.min(1, (rendered.served.document?.textLength ?? 0) / (document.textLength || 1));
   return {
     ran: true,
@@ -55,7 +55,7 @@ function* changesIn(rendered: Rendered, visit: Visit): Iterable<Issue> {
   const isBroken = breakdownOf(rendered, visit) !== null;
   const afterFailure =
     isBroken || isExclusionInDoubt(rendered, visit)
-      ? { fix: "A script failed or went without its data first, so this may be an error page. See to that." }
+      ? { fix: "A script failed or went without its data first, so this may be an error page. Start with that." }
       : {};
   if (step.kind === "redirect" && step.redirect.kind === "script")
     yield {

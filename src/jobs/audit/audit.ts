@@ -41,8 +41,6 @@ export interface Audit extends AccessReport, Sifted<AuditFinding>, Extent, Pictu
   pages: SitePage[];
   indexable: number;
   scripts: RenderTally;
-  /** Which of a server's limits for visitors ended the crawl. */
-  limitReached?: string;
 }
 
 const ROWS_AT_ONCE = 2000;
@@ -93,7 +91,7 @@ export const auditJob = defineJob({
     const site = await survey.finish();
     const { rules, home: address, extent } = survey;
     const variants = (await untilStopped(variantsIn(survey), env.stop)) ?? [];
-    survey.recorder?.end();
+    survey.recorder?.end(extent.stoppedBy === "user");
     const [home] = site.pages;
     if (!home) throw new CanicrawlError("unreachable", "It was stopped before the home page was read.");
 
@@ -119,7 +117,6 @@ export const auditJob = defineJob({
       target: { kind: target.kind, name: target.name },
       date: new Date(survey.now).toISOString(),
       ...extent,
-      limitReached: survey.crawl.limitReached,
       indexable: site.pages.filter(isIndexable).length,
       scripts: site.pages.reduce(tallied, NO_RENDERING),
       ...sifted(findings, ignore),
@@ -133,10 +130,10 @@ export const auditJob = defineJob({
     };
   },
 
-  outcome({ findings, stoppedBy, pages, sitemaps, limitReached }, { failOn }) {
-    if (limitReached) return incomplete(`The crawl ended early: ${limitReached}.`);
+  outcome({ findings, stoppedBy, pages, notAsked }, { failOn }) {
+    if (stoppedBy === "server-limit" && notAsked) return incomplete(notAsked);
     if (stoppedBy === "user" || stoppedBy === "down") return incomplete(STOPPED[stoppedBy]);
-    const unseen = pages.find(({ reason }) => reason === "unreachable")?.summary ?? sitemaps?.notAsked;
+    const unseen = pages.find(({ reason }) => reason === "unreachable")?.summary ?? notAsked;
     return unseen && !reaches(findings, failOn) ? incomplete(unseen) : foundIf(reaches(findings, failOn));
   },
 });

@@ -1,6 +1,6 @@
 // The site at a glance.
 
-import { isIndexable, type PageResult } from "../../checks/page/judge.ts";
+import { isIndexable, notAsked, type PageResult } from "../../checks/page/judge.ts";
 import type { SitePage } from "../../checks/site/graph.ts";
 import { isSoft404 } from "../../checks/site/made-up.ts";
 import { groupBy } from "../../core/collections.ts";
@@ -30,6 +30,7 @@ export function stateOf(page: SitePage): string {
 export function healthOf(page: SitePage): Health {
   const { reason, redirected, finalUrl } = page;
   if (isIndexable(page)) return isSoft404(page) ? "failing" : page.uncertain ? "uncertain" : "indexable";
+  if (notAsked(page)) return "uncertain";
   if ((redirected && finalUrl) || reason === "canonicalised" || reason === "unsupported-type") return "aside";
   return reason === "noindex" || reason === "blocked-by-robots" ? "kept-out" : "failing";
 }

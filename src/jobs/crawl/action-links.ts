@@ -52,5 +52,5 @@ export function notFollowedText(urls: readonly string[]): string {
     urls.map((url) => clip(url)),
     10,
   );
-  return `The crawl carried credentials, so ${links} not followed: ${named}. To have one checked, list it in a sitemap.`;
+  return `The crawl carried credentials, so ${links} not followed: ${named}. To have one checked, list it in a sitemap, or crawl without credentials.`;
 }

@@ -28,6 +28,8 @@ export interface CrawlOptions extends Pick<Env, "now" | "progress" | "stop"> {
   visitOptions(position: number): Pick<VisitOptions, "render" | "askAs">;
   /** Set where the crawl carries credentials. */
   actions: ActionLinks | undefined;
+  /** It replays a crawl that was stopped, so a page with no render is one that was not finished. */
+  wasStopped: boolean;
   /** Seconds between requests, as robots.txt asks. */
   crawlDelay: number;
   isListed(address: string): boolean;
@@ -184,22 +186,23 @@ export class Crawl {
       const next = window.shift();
       if (!next) return;
       const visited = await this.#outcomeOf(next);
-      if (!visited) continue;
-      if (visited.last.kind === "failed" && visited.last.failure.code === "server-limit") {
-        this.stoppedBy = "server-limit";
-        this.limitReached = visited.last.failure.cause;
-      } else if (this.#isMissingFromInput(visited)) this.#spent--;
-      else yield this.#add(next.id, visited);
+      if (visited && this.#isMissingFromInput(visited)) this.#spent--;
+      else if (visited) yield this.#add(next.id, visited);
     }
   }
 
-  async #outcomeOf(started: Started): Promise<Visit | undefined> {
-    const { stop } = this.#options;
-    const visited = await untilStopped(started.pending, stop);
-    if (visited) return visited;
-    this.stoppedBy = "user";
+  /** Undefined for a page whose check was cut off. */
+  async #outcomeOf({ id, pending, ready }: Started): Promise<Visit | undefined> {
+    const { stop, wasStopped } = this.#options;
+    const visited = ready ?? (await untilStopped(pending, stop));
+    const last = visited?.last;
+    if (stop?.aborted) this.stoppedBy = "user";
+    if (last?.kind === "failed" && last.failure.code === "server-limit") {
+      this.stoppedBy = "server-limit";
+      this.limitReached = last.failure.cause;
+    } else if (last && !(wasStopped && last.kind === "page" && last.scripts?.facts.kind === "unknown")) return visited;
     // The home page was fetched before the crawl began, and only its render or its other names can be outstanding.
-    return started.ready ?? (started.id === HOME_ID ? this.#visit(HOME_ID) : undefined);
+    return id === HOME_ID ? this.#visit(HOME_ID) : undefined;
   }
 
   /** A snapshot may hold nothing on a URL of its own site. */

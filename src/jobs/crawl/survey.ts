@@ -53,6 +53,8 @@ export interface Extent {
   complete: boolean;
   /** Why not. `endless` is a calendar or a set of filters, and `disallowed` a rule for canicrawl itself. */
   stoppedBy: "limit" | "endless" | "user" | "down" | "no-answer" | "disallowed" | "server-limit" | null;
+  /** For `disallowed` and `server-limit`, what was not asked for and why. */
+  notAsked?: string;
   /** Links that look like actions, which a crawl with credentials leaves alone. They are not among the known URLs. */
   notFollowed: string[];
 }
@@ -216,6 +218,7 @@ export class Survey {
       visitOptions: (position) => this.#visitOptions(position),
       listed: this.#listedHere,
       actions: this.#actions,
+      wasStopped: this.target.wasStopped ?? false,
       crawlDelay: this.#crawlDelay,
     });
     this.crawl = crawl;
@@ -246,15 +249,15 @@ export class Survey {
       crawl.isSpent || this.#isFixed ? "limit" : crawl.hasEndless ? "endless" : this.target.saved ? "user" : "limit";
     const isUnanswered = [...pages.values()].some(({ reason }) => reason === "unreachable");
     const unasked = [...pages.values()].filter(notAsked);
-    const refusal = (unasked[0] ? notAsked(unasked[0]) : this.sitemaps.notAsked)?.cause as
-      | Extent["stoppedBy"]
-      | undefined;
-    const stoppedBy = crawl.stoppedBy ?? refusal ?? (isShort ? short : isUnanswered ? "no-answer" : null);
+    const refusal = unasked[0] ? notAsked(unasked[0]) : this.sitemaps.notAsked;
+    const ended = crawl.stoppedBy ?? (this.target.wasStopped ? "user" : (refusal?.cause as Extent["stoppedBy"]));
+    const stoppedBy = ended ?? (isShort ? short : isUnanswered ? "no-answer" : null);
     return {
       known: Math.max(known, pages.size),
       checked: pages.size - unasked.length,
       complete: stoppedBy === null,
       stoppedBy,
+      notAsked: crawl.limitReached ? `The crawl ended early: ${crawl.limitReached}.` : refusal?.message,
       notFollowed: this.#actions?.notFollowed((address) => pages.has(crawl.graph.find(address) ?? -1)) ?? [],
     };
   }

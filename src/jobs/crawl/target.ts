@@ -16,6 +16,8 @@ export interface Target extends Pick<SnapshotHeader, "kind" | "name" | "paths" |
   gatherer: Gatherer;
   /** How the crawl in a snapshot was made. */
   saved?: SnapshotHeader;
+  /** The user ended that crawl early. */
+  wasStopped?: boolean;
 }
 
 export const targetSource = z.union(
@@ -36,14 +38,14 @@ export async function openTarget(
   { web, notice }: Pick<Env, "web" | "notice">,
 ): Promise<Target> {
   if (isGivenFile(source)) {
-    const { header: saved, gatherer } = await readSnapshot(source.name, source.open());
+    const { header: saved, gatherer, wasStopped } = await readSnapshot(source.name, source.open());
     const home = urlOf(saved.home);
     if (address && !isSameSite(address, home))
       throw new CanicrawlError(
         "invalid-input",
         `${source.name} was made as ${saved.home}, and cannot be judged as another address.`,
       );
-    return { ...saved, home, gatherer, saved };
+    return { ...saved, home, gatherer, saved, wasStopped };
   }
   if (isFolder(source)) {
     if (!source.paths.some((path) => /\.html?$/.test(path)))

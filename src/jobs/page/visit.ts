@@ -41,9 +41,12 @@ async function withScripts(
   if (!served.document || served.status !== 200 || !isToRender(served.document, plan, crawler)) return step;
   const facts = await site.render(url, { ...plan, crawler });
   const scripts = { served, facts };
+  // Google may not render a page that is served as noindex, so no script can change its fate.
+  const isNoindex = directivesOf(served, crawler, 0).noindex;
+  if (facts.kind === "failed" && !isNoindex)
+    return { url, robots: step.robots, kind: "failed", at: facts.at, failure: facts };
   if (facts.kind !== "rendered") return { ...step, scripts };
-  // Google may not render a page that is served as noindex, so a script cannot take that anywhere.
-  if (facts.movedTo && !directivesOf(served, crawler, 0).noindex)
+  if (facts.movedTo && !isNoindex)
     return { ...step, scripts, kind: "redirect", redirect: { kind: "script", target: urlOf(facts.movedTo) } };
   const document = facts.document ? combined(served.document, facts.document) : served.document;
   return { ...step, scripts, page: withDocument(served, document) };

@@ -1,12 +1,20 @@
 // What became of one page.
 
 import { causeOf, causeText } from "../../checks/page/cause.ts";
-import { isIndexable, isPermanentHop, type PageResult } from "../../checks/page/judge.ts";
+import {
+  isIndexable,
+  isPermanentHop,
+  lacksContent,
+  type PageFindingId,
+  type PageResult,
+} from "../../checks/page/judge.ts";
 import { looksMissing } from "../../checks/page/missing.ts";
 import { isForbidden } from "../../site/source.ts";
 
 export interface PageSide extends Pick<PageResult, "reason" | "status" | "finalUrl"> {
   canonical: string | null;
+  /** Where `reason` is ok, the finding that says that the page is not what it should be. */
+  flaw?: PageFindingId;
 }
 
 export type ChangeKind = "lost" | "moved" | "gained" | "changed";
@@ -18,12 +26,37 @@ export interface Seen {
   isFolder: boolean;
 }
 
+const SCRIPT_FAILURES: PageFindingId[] = ["script-error", "app-shell", "resource-too-large"];
+
 export function pathUnder(home: string, url: string): string {
   return url.startsWith(home) ? url.slice(home.length - 1) : url;
 }
 
-export function sideOf({ reason, status, finalUrl, canonical }: PageResult): PageSide {
-  return { reason, status, finalUrl, canonical: canonical?.url ?? null };
+/** The finding that says that a rendered page's scripts did not do their work. */
+function scriptFailureOf({ findings, rendering, reason }: PageResult): PageResult["findings"][number] | undefined {
+  if (!rendering?.ran || reason !== "ok") return undefined;
+  return findings.find(
+    ({ id, uncertain, cause }) =>
+      uncertain && (SCRIPT_FAILURES.includes(id) || (id === "render-incomplete" && cause === "failed")),
+  );
+}
+
+export function sideOf(page: PageResult): PageSide {
+  const { reason, status, finalUrl, canonical } = page;
+  const flaw = reason === "ok" && looksMissing(page) ? "soft-404" : scriptFailureOf(page)?.id;
+  return { reason, status, finalUrl, canonical: canonical?.url ?? null, flaw };
+}
+
+/** A page whose scripts now fail is lost if it lacks its content, unless that may be our doing. */
+function scriptChange(before: PageResult, after: PageResult): ChangeKind | "same" {
+  const isComparable = [before, after].every(({ rendering }) => rendering?.ran && rendering.errors);
+  const [failed, fails] = [scriptFailureOf(before), scriptFailureOf(after)];
+  if (!isComparable || !fails || !isFound(before) || !isFound(after)) return "same";
+  const refusedIn = ({ rendering }: PageResult) => (rendering?.ran ? rendering.refused : []);
+  const known = new Set(refusedIn(before).map(({ url }) => url));
+  const isOurDoing = refusedIn(after).some(({ url, uncertain }) => uncertain && !known.has(url));
+  if (lacksContent(after) && !lacksContent(before) && !isOurDoing) return "lost";
+  return failed ? "same" : "changed";
 }
 
 export function isFound(page: PageResult): boolean {
@@ -68,7 +101,8 @@ export function changeOf(was: Seen, is: Seen): ChangeKind | "same" | "hidden" | 
   if (was.page.reason === "unreachable" || is.page.reason === "unreachable") return "unknown";
   const isMixed = was.isFolder !== is.isFolder;
   const [before, after] = [was, is].map((seen) => (isMixed && seen.isFolder ? asServed(seen) : seen)) as [Seen, Seen];
-  if (stateOf(before) === stateOf(after)) return "same";
+  const byScripts = scriptChange(before.page, after.page);
+  if (byScripts === "lost" || stateOf(before) === stateOf(after)) return byScripts;
   if (
     isMixed &&
     [before, after].some(({ page, isFolder }) => (isFolder ? page.reason === "unsupported-type" : isHosts(page)))
@@ -87,6 +121,8 @@ export function changeOf(was: Seen, is: Seen): ChangeKind | "same" | "hidden" | 
 function specialCause(change: ChangeKind, { page, home }: Seen): [one: string, many: string] | null {
   if (page.reason !== "ok") return null;
   if (looksMissing(page)) return ["says that it is missing, with a 200", "say that they are missing, with a 200"];
+  if (!page.redirected && change !== "gained" && scriptFailureOf(page))
+    return ["has scripts that fail", "have scripts that fail"];
   if (!page.redirected)
     return change === "changed" ? ["has another canonical or status", "have another canonical or status"] : null;
   const how = page.hops.every(isPermanentHop) ? "" : " temporarily";
@@ -102,5 +138,10 @@ export function causeKey(change: ChangeKind, after: Seen): string {
 /** What is true of them now. */
 export function nowText(change: ChangeKind, same: [Seen, ...Seen[]]): string {
   const pages = same.map(({ page }) => page) as [PageResult, ...PageResult[]];
-  return `now ${same.length > 1 ? "they" : "it"} ${specialCause(change, same[0])?.[Number(same.length > 1)] ?? causeText(pages)}`;
+  const failure =
+    change === "lost" || change === "changed"
+      ? (pages[0].findings.find(({ id, uncertain }) => id === "script-error" && uncertain) ?? scriptFailureOf(pages[0]))
+      : undefined;
+  const evidence = failure ? `. ${same.length > 1 ? "For one: " : ""}${failure.message}` : "";
+  return `now ${same.length > 1 ? "they" : "it"} ${specialCause(change, same[0])?.[Number(same.length > 1)] ?? causeText(pages)}${evidence}`;
 }

@@ -76,11 +76,8 @@ export const siteDiffJob = defineJob({
     if (result.equivalent === null) return incomplete(NOT_PROVED);
     const down = result.sides.find(({ stoppedBy, date }) => stoppedBy === "down" && !date);
     if (down) return incomplete(`${down.name} stopped answering, so its crawl ended early.`);
-    const closed = result.sides.find(({ stoppedBy, date }) => stoppedBy === "disallowed" && !date);
-    if (closed)
-      return incomplete(
-        `The robots.txt of ${closed.name} keeps canicrawl from some URLs, so they were not compared. An audit names the line.`,
-      );
+    const closed = result.sides.find(({ notAsked, date }) => notAsked && !date);
+    if (closed) return incomplete(`${closed.name} was not compared in full. ${closed.notAsked}`);
     if (result.unanswered > 0)
       return incomplete(`${count(result.unanswered, "URL")} gave no answer, and could not be compared.`);
     return result.compared === 0 ? incomplete("No page could be compared.") : foundIf(false);

@@ -10,20 +10,21 @@ import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
 import { count, figure } from "../../core/text.ts";
 import { NO_ORIGIN, pathOf } from "../../core/url.ts";
 import type { Row } from "../../url-list/row.ts";
+import { notFollowedText } from "../crawl/action-links.ts";
 import { crawlInput, type Extent, Survey } from "../crawl/survey.ts";
 import { openTarget, targetSource } from "../crawl/target.ts";
 import { callback, flag, url } from "../input.ts";
 import { defineJob, foundIf } from "../job.ts";
 import { type BuildReport, buildSitemap, type Save } from "./build.ts";
 
-function refusal({ checked, known, stoppedBy }: Extent): CanicrawlError {
+function refusal({ checked, known, stoppedBy, notAsked }: Extent): CanicrawlError {
+  if (notAsked)
+    return new CanicrawlError("unreachable", `No sitemap was written, since it could leave pages out. ${notAsked}`);
   const start = `No sitemap was written, since it would leave pages out: the crawl checked ${figure(checked)} of ${count(known, "known URL")}`;
   if (stoppedBy === "limit") return new ChoiceNeeded(`${start}, its limit.`, "max-pages");
   const why = {
     endless: "The rest are a calendar's or a filter's; block those in robots.txt",
     user: "It was stopped",
-    disallowed: "The site's robots.txt keeps canicrawl from the rest",
-    "server-limit": "This server's limit for one job was reached",
   }[stoppedBy as string];
   return new CanicrawlError("unreachable", `${start}. ${why ?? "Some gave no answer, or a server error"}.`);
 }
@@ -84,7 +85,9 @@ export const siteSitemapJob = defineJob({
           unindexable: whyNot(page),
         }));
     }
-    return buildSitemap(rows(), { base: base ?? survey.home, gzip }, save);
+    const built = await buildSitemap(rows(), { base: base ?? survey.home, gzip }, save);
+    const { notFollowed } = survey.extent;
+    return notFollowed.length > 0 ? { ...built, notices: [...built.notices, notFollowedText(notFollowed)] } : built;
   },
 
   outcome: () => foundIf(false),

@@ -109,7 +109,7 @@ async function checkSite(
   after.survey.recorder?.end();
 
   const unanswered =
-    silent.length > 0 ? `${count(silent.length, "page")} gave no answer, such as ${silent.sort()[0]}.` : null;
+    silent.length > 0 ? `${count(silent.length, "page")} could not be checked, such as ${silent.sort()[0]}.` : null;
   const failure = changes?.equivalent === null ? NOT_PROVED : unanswered;
   const shared = { ...NOTHING, site, failure, checked: after.site.pages.length };
   if (!before || !changes) {

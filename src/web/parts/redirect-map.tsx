@@ -12,7 +12,7 @@ import { update, workspace } from "../model/store.ts";
 import type { Shown, Workspace } from "../model/workspace.ts";
 import { csvDownload } from "../shown.ts";
 import { runOnFile } from "../workers/clients.ts";
-import { chosenRate, RateField } from "./crawl-fields.tsx";
+import { chosenRate } from "./crawl-fields.tsx";
 import { TextField } from "./fields.tsx";
 import { Choices } from "./list-input.tsx";
 import { RunRow } from "./outcome.tsx";
@@ -88,7 +88,6 @@ export function RedirectMap(): VNode {
           onChange={(as) => set({ as })}
           placeholder="Optional"
         />
-        <RateField />
       </div>
       <RunRow label="Check redirects" disabled={map.given === ""} asked={asked} onClick={run}>
         <Choices question={asked.job.question} onChoose={choose} />

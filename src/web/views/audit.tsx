@@ -82,7 +82,7 @@ export function AuditView({ url, rules, address }: Workspace): VNode {
   // The server keeps nothing, so the report so far is made here, from the facts that have come.
   const cancel = (): void => {
     const records = gathered.filter((line) => !line.startsWith('{"type":"end"'));
-    const lines = [...records, endLine(records.length - 1)];
+    const lines = [...records, endLine(records.length - 1, true)];
     gathered = [];
     if (records.some((line) => line.startsWith('{"type":"page"')))
       start((call) => withSnapshot(runOnFile("audit", new File(lines, "the crawl"), call), lines));

@@ -9,6 +9,7 @@ import { fullUrl } from "../model/rules-file.ts";
 import { update } from "../model/store.ts";
 import { crawlerOf, type Shown, type Workspace } from "../model/workspace.ts";
 import { carriedRules } from "../parts/carried-rules.tsx";
+import { chosenRate, RateField } from "../parts/crawl-fields.tsx";
 import { CrawlerField } from "../parts/crawler-field.tsx";
 import { Drawer, TextField } from "../parts/fields.tsx";
 import { OutcomeCard, RunRow } from "../parts/outcome.tsx";
@@ -46,7 +47,7 @@ export function PageView(workspace: Workspace): VNode {
     start(async (call) => {
       const { screenshot: png, ...page } = await runJob<PageResult & { screenshot?: string }>(
         "page",
-        { url, crawler, screenshot: true },
+        { url, crawler, screenshot: true, rate: chosenRate() },
         call,
       );
       if (!png) return { blocks: pageBlocks(page) };
@@ -74,6 +75,7 @@ export function PageView(workspace: Workspace): VNode {
         onSubmit={check}
       >
         <CrawlerField />
+        <RateField />
       </SiteBar>
       <OutcomeCard
         shown={result}
