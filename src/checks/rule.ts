@@ -75,7 +75,7 @@ export const UNDOCUMENTED = "The outcome at Google is uncertain.";
 export function notAskedIssue(url: string, { code, cause }: Pick<FailedFacts, "code" | "cause">): Issue {
   const fix =
     code === "disallowed" ? "Let canicrawl in, if the site is yours." : "Use the command, which has no such limit.";
-  return { cause: code, fix, message: `We did not ask for ${clip(url)}: ${cause}.` };
+  return { cause: code, fix, message: `${clip(url)} was not checked: ${cause}.` };
 }
 
 /** Pages and sitemaps each have this rule. */

@@ -89,8 +89,11 @@ export interface RefusedRequest {
   url: string;
   /** The browser's word, such as script or fetch. */
   type: string;
-  /** `withheld` is one that we never send, such as a POST. `too-large` is past Google's limit, and `past-limit` past ours. */
-  outcome: "blocked" | "failed" | "withheld" | "too-large" | "past-limit";
+  /**
+   * `withheld` is one that we never send, such as a POST, and `not-asked` one that its host keeps canicrawl from.
+   * `too-large` is past Google's limit, and `past-limit` past ours.
+   */
+  outcome: "blocked" | "failed" | "withheld" | "not-asked" | "too-large" | "past-limit";
   detail: string;
   /** The status, where the site answered with an error. */
   status?: number;

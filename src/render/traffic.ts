@@ -112,7 +112,9 @@ export class Traffic {
     });
     session.on("Network.loadingFinished", ({ requestId }) => this.#finish(requestId));
     session.on("Network.loadingFailed", (failure) => this.#fail(failure));
-    session.on("Fetch.requestPaused", (paused) => this.#answer(session, paused, this.#originsOf(paused.frameId)));
+    session.on("Fetch.requestPaused", (paused) =>
+      this.#answer(session, paused, this.#originsOf(paused.frameId, paused.resourceType === "Document")),
+    );
     // The bodies are ours already, so the browser need keep none.
     const buffers = { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 };
     return Promise.all([session.send("Network.enable", buffers), session.send("Fetch.enable", {})]);
@@ -142,11 +144,15 @@ export class Traffic {
     return ensure(this.#frames, id, () => ({ origins: new Set() }));
   }
 
-  #originsOf(id: string | undefined): string[] | null {
+  /** A frame that is only now being opened asks with the rights of the one around it. */
+  #originsOf(id: string | undefined, isOpening = false): string[] | null {
     if (id === this.#mainFrame) return null;
     const frame = id === undefined ? undefined : this.#frames.get(id);
     if (!frame) return [UNKNOWN_ORIGIN];
-    return [...(frame.origins.size > 0 ? frame.origins : [OPAQUE_ORIGIN]), ...(this.#originsOf(frame.parent) ?? [])];
+    return [
+      ...(frame.origins.size > 0 || isOpening ? frame.origins : [OPAQUE_ORIGIN]),
+      ...(this.#originsOf(frame.parent) ?? []),
+    ];
   }
 
   /** Notes activity in a frame, and tells whether that is still waited for. */

@@ -10,7 +10,7 @@ const WHY: Record<NonNullable<Extent["stoppedBy"]>, string> = {
   user: "the crawl was stopped",
   down: "the site stopped answering",
   "no-answer": "some gave no answer",
-  disallowed: "robots.txt keeps canicrawl from some pages or sitemaps",
+  disallowed: "robots.txt keeps canicrawl from some that the crawl needs",
   "server-limit": "this server's limit for one job was reached",
 };
 

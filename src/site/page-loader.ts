@@ -140,8 +140,10 @@ export class PageLoader implements Loader {
     const answer = await this.#answer(request).catch((error): Refusal => {
       if (error instanceof NotHere) return failedForUs("it is not among the files that were given");
       if (!isFetchFailure(error)) this.fatal ??= error;
-      else if (wasNotAsked(error) && !request.frameOrigins && bearsOnContent(request))
+      else if (wasNotAsked(error) && !request.frameOrigins && bearsOnContent(request)) {
         this.unasked.push({ ...asFailure(error), at: hrefOf(request.url) });
+        return { ...failedForUs(error.message), outcome: "not-asked" };
+      }
       return failedForUs(isFetchFailure(error) ? error.message : "the check ended");
     });
     if ("outcome" in answer) {
@@ -208,7 +210,10 @@ export class PageLoader implements Loader {
     };
   }
 
-  /** A preview's own site has two origins: its real one, and the address that it is shown at. */
+  /**
+   * It holds for every frame, since the browser may have been given a session cookie. A preview's own site has two
+   * origins: its real one, and the address that it is shown at.
+   */
   #action(url: URL, { origin }: Responder): Refusal | null {
     const hasCredentials = origin !== null && this.#options.credentialedOrigins?.includes(origin);
     return hasCredentials && (url.origin === origin || isSameSite(url, this.#url)) && isAction(url)
@@ -242,7 +247,7 @@ export class PageLoader implements Loader {
     if (++spent.requests > RENDER_LIMITS.requests) return pastLimit(`${RENDER_LIMITS.requests} requests`);
     const initiator = this.#initiatorOf(request, this.#from);
     const refusal =
-      this.#action(url, initiator) ?? (await this.#outOfReach(url, initiator)) ?? (await this.#blocked(url));
+      this.#action(url, this.#from) ?? (await this.#outOfReach(url, initiator)) ?? (await this.#blocked(url));
     if (refusal) return refusal;
     if (spent.bytes > RENDER_LIMITS.bytes) return pastLimit(byteSize(RENDER_LIMITS.bytes));
 

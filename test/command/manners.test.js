@@ -88,6 +88,30 @@ describe("a group that names canicrawl", () => {
     expect(pathsOf(target).filter((path) => path.startsWith("/p"))).toEqual([]);
   });
 
+  test.each(["/sitemap.xml", "/canicrawl-"])(
+    "leaves an audit incomplete where it keeps us only from %s",
+    async (path) => {
+      const target = await site(smallSite(forUs(`Disallow: ${path}`)));
+      expect(await canicrawlJson(["audit", target.origin])).toMatchObject({
+        code: 2,
+        checked: 3,
+        cause: expect.stringContaining(`"Allow: ${path}"`),
+      });
+    },
+  );
+
+  test("is told of by watch, and by a comparison of snapshots", async () => {
+    const [target, cwd] = [await site(smallSite(forUs("Disallow: /sitemap.xml"))), folder()];
+    await canicrawl(["audit", target.origin, "--save", "s.gz"], { cwd });
+    for (const args of [
+      ["watch", target.origin, "--state", "state"],
+      ["diff", "s.gz", "s.gz", "--pages"],
+    ]) {
+      const { code, stdout, stderr } = await canicrawl(args, { cwd });
+      expect([code, stdout + stderr]).toEqual([2, expect.stringMatching(/keeps canicrawl out/)]);
+    }
+  });
+
   test("is not stood in for by the group for all crawlers, nor binds a folder", async () => {
     const target = await site(smallSite(`${star("Disallow: /")}\nUser-agent: Googlebot\nAllow: /\n`));
     expect((await canicrawlJson(["audit", target.origin])).checked).toBe(3);
@@ -113,7 +137,7 @@ describe("a group that names canicrawl", () => {
       2,
       "unreachable not-checked",
       "unreachable not-checked",
-      "ok",
+      "ok render-incomplete",
     ]);
     expect([pathsOf(cdn), target.hits("/api")]).toEqual([["/robots.txt"], 0]);
   });
@@ -141,13 +165,22 @@ describe("the rate", () => {
 
   test("loses no page to Ctrl+C while the home page is still being asked for under other names", async () => {
     const target = await site(smallSite(""));
-    const child = spawn(process.execPath, [BIN, "audit", target.origin, "--rate", "2", "--format", "json"], {
-      env: ENV,
-    });
+    const snapshot = join(folder(), "s.gz");
+    const child = spawn(
+      process.execPath,
+      [BIN, "audit", target.origin, "--rate", "2", "--format", "json", "--save", snapshot],
+      {
+        env: ENV,
+      },
+    );
     await expect.poll(() => target.requests.length, { timeout: 20_000 }).toBeGreaterThan(5);
     child.kill("SIGINT");
     const { stoppedBy, pages } = JSON.parse((await child.stdout.toArray()).join(""));
     expect([stoppedBy, pages[0].url, pages[0].reason]).toEqual(["user", `${target.origin}/`, "ok"]);
+    expect(await canicrawlJson(["diff", target.origin, snapshot, "--pages"])).toMatchObject({
+      code: 2,
+      cause: expect.stringMatching(/stopped early/),
+    });
   });
 
   test.each(["0", "-1", "fast", "Infinity"])("cannot be %s", async (rate) => {
@@ -268,6 +301,21 @@ describe("with credentials", () => {
     expect(ACTIONS.map(target.hits)).toEqual(ACTIONS.map(() => 1));
   });
 
+  test("a page that was asked about is not followed to one", async () => {
+    const target = await site(routes());
+    const { results } = await canicrawlJson([
+      "page",
+      `${target.origin}/bye`,
+      `${target.origin}/copy`,
+      "--header",
+      "Cookie: id=1",
+    ]);
+    expect([actionsIn(target), results[0].summary]).toEqual([
+      [],
+      expect.stringMatching(/logout, which looks like an action/),
+    ]);
+  });
+
   test("nor do the other jobs that crawl, though the other side or an earlier run knows the URL", async () => {
     const [open, target, cwd] = [await site(routes()), await site(routes()), folder()];
     const typed = target.origin.replace("//", "//user:secret@");
@@ -289,7 +337,7 @@ describe("with credentials", () => {
   });
 
   test.runIf(HAS_BROWSER)("nor does a rendered page, by a link that it draws, a prefetch or a request", async () => {
-    const code = `document.body.insertAdjacentHTML("beforeend", '<a href="/posts/7" data-method="delete">x</a><link rel="prefetch" href="/posts/7">');
+    const code = `document.body.insertAdjacentHTML("beforeend", '<a href="/posts/7" data-method="delete">x</a><link rel="prefetch" href="/posts/7"><iframe sandbox src="/logout"></iframe>');
       fetch("/account/delete?id=1"); fetch("/api/posts?action=list&token=1")`;
     const target = await site({ ...routes(), "/": scripted(code) });
     const { notFollowed } = await canicrawlJson(["audit", target.origin, "--render", "--header", "Cookie: id=1"]);

@@ -161,6 +161,10 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
         "/throws": [bare("null.draw()"), "blank script-error"],
         "/blocked": [loading("/assets/app.js"), "blank app-shell blocked-resource"],
         "/posts": [bare(`fetch("${dead}/query", { method: "POST" }).then(() => ${DRAW}, () => {})`), "ok? app-shell"],
+        "/tracked": [
+          loading("/assets/stats.js", '<script>fetch("/q", { method: "POST" }).catch(() => {})</script>'),
+          "ok? app-shell post-withheld blocked-resource",
+        ],
         "/unanswered": [loading(`${dead}/app.js`), "ok? script-error"],
         "/firewall": [loading("/guarded.js"), "ok? script-error"],
         "/canvas": [bare('app.innerHTML = "<canvas></canvas>"'), "ok? app-shell"],

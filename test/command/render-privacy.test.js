@@ -52,11 +52,16 @@ describe.runIf(HAS_BROWSER)("credentials", () => {
     expect([credentialed(guarded, "/own").length, credentialed(nosy, "/")]).toEqual([1, []]);
   });
 
-  test("a sandboxed frame gets none", async () => {
+  test("a frame of the same origin gets them, but a sandboxed one does not", async () => {
     const frame = `<iframe sandbox="allow-scripts" srcdoc="<script src='/admin.js'></script><script>fetch('/admin')</script>"></iframe>`;
-    const guarded = await site({ ...guardedRoutes(), "/": html("", frame) });
+    const guarded = await site({
+      ...guardedRoutes(),
+      "/": html("", `${frame}<iframe src="/inner"></iframe>`),
+      "/inner": scripted('fetch("/inner/data")'),
+    });
     await checkPage([withPassword(guarded.origin), "--render"]);
     expect([asked(guarded, "/admin").length, credentialed(guarded, "/admin")]).toEqual([2, []]);
+    expect(credentialed(guarded, "/inner")).toHaveLength(2);
   });
 
   test.each(["127.0.0.1", "localhost"])(

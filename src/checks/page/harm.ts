@@ -58,8 +58,10 @@ export function isBlank(rendered: Rendered): boolean {
   // Earlier releases' snapshots have neither errors nor a placeholder.
   if (errors ? placeholder?.kind !== "blank" : document.textLength + document.images.length > 0) return false;
   const missed = missedBy(rendered);
-  const lacksOwnScript = missed.some((each) => each.type === "script" && isOwn(each, rendered) && !each.uncertain);
-  return lacksOwnScript || missed.every(({ outcome, uncertain }) => !uncertain && outcome !== "withheld");
+  const doubts = missed.filter(({ outcome, uncertain }) => uncertain || outcome === "withheld");
+  const lacked = missed.filter((each) => each.type === "script" && isOwn(each, rendered) && !each.uncertain);
+  // A script of its own that fails explains it. One that is blocked may be a tracker, if the page went on to ask for data.
+  return doubts.length === 0 || lacked.some(({ outcome }) => outcome === "failed" || !doubts.some(isData));
 }
 
 function placeholderText({ kind, text }: Placeholder): string {

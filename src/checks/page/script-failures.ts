@@ -73,7 +73,7 @@ function* missedIn(rendered: Rendered, visit: Visit): Iterable<Issue> {
     const isNeeded = type === "document" || (type === "script" && isOwn(request, rendered));
     const fix =
       outcome === "failed" && !uncertain ? "Make that request succeed, or take the script off the page." : undefined;
-    if (outcome === "past-limit" || (outcome === "failed" && isNeeded))
+    if (outcome === "past-limit" || outcome === "not-asked" || (outcome === "failed" && isNeeded))
       yield { url, cause: outcome, fix, message: requestText(request) };
   }
 }
@@ -92,7 +92,10 @@ export const SCRIPT_FAILURE_RULES = [
       if (breakdown) return [breakdownIssue(breakdown, rendered)];
       const error = rendered.facts.errors?.find(({ logged }) => !logged);
       const message = error && `${errorText(error, rendered)} No harm from that was seen.`;
-      return message ? [{ severity: "note", cause: error.message, message }] : [];
+      const ours = missedBy(rendered).find(({ outcome, uncertain }) => uncertain || outcome === "withheld");
+      const fix =
+        ours && `Nothing, if it comes from ${clip(ours.url)}, which we did not load. If not, mend that error.`;
+      return message ? [{ severity: "note", cause: error.message, message, fix }] : [];
     }),
   }),
   rule({

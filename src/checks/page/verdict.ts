@@ -3,9 +3,11 @@
 import { headerOf, isGone, isTemporaryFailure, wasNotAsked } from "../../core/fetcher.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import { capitalise, clip, list, quote } from "../../core/text.ts";
+import { hrefOf } from "../../core/url.ts";
 import type { Directive } from "../../page/directives.ts";
 import { isIndexedType, mediaTypeOf } from "../../page/media-type.ts";
 import { LET_TESTER_IN } from "../../site/source.ts";
+import { notAskedIssue } from "../rule.ts";
 import { isBlank, renderedAt } from "./harm.ts";
 import type { Landing, Step, Visit } from "./visit.ts";
 
@@ -52,7 +54,7 @@ function notChecked(summary: string, nextStep: string): PageVerdict {
 function noAnswer({ at, failure }: Step & { kind: "failed" }): PageVerdict {
   if (wasNotAsked(failure))
     return notChecked(
-      `We did not ask for ${clip(at)}: ${failure.cause}.`,
+      notAskedIssue(at, failure).message,
       failure.code === "disallowed"
         ? "Ask the site's owner to let canicrawl in. That rule says nothing of what crawlers may fetch."
         : "Check fewer pages, or use the command, which has no such limit.",
@@ -199,6 +201,13 @@ export function verdictOf(visit: Visit, landing: Landing | null): PageVerdict {
   if (last.kind === "blocked" && last.robots) return blocked(last.robots, visit);
   if (landing) return ofLanding(landing);
   if (last.kind === "page") return httpError(last.page.status, visit);
+  if (last.kind === "unknown" && last.isAction)
+    return verdict(
+      "leaves-site",
+      `It redirects to ${clip(hrefOf(last.url))}, which looks like an action and was not asked for with your credentials.`,
+      null,
+      "If that is a page, check it by itself.",
+    );
   return visit.steps.length > 1
     ? verdict("leaves-site", "It redirects to a URL that this check does not cover.", null, "Check that URL by itself.")
     : notChecked("The input holds nothing on this URL.", "Check it on the live site.");

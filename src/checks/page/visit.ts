@@ -33,7 +33,8 @@ export type Step = {
   | { kind: "blocked"; behind: Page | null }
   /** `at` is the URL or its robots.txt. */
   | { kind: "failed"; at: string; failure: FailedFacts }
-  | { kind: "unknown" }
+  /** `isAction` is a URL that was left alone because we carry credentials. */
+  | { kind: "unknown"; isAction?: true }
 );
 
 export interface Visit {

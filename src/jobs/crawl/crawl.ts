@@ -206,9 +206,8 @@ export class Crawl {
   }
 
   /** A snapshot may hold nothing on a URL of its own site. */
-  #isMissingFromInput({ last, steps }: Visit): boolean {
-    const wasLeft = steps.length > 1 && this.#options.actions?.wasLeft(last.url);
-    return last.kind === "unknown" && !wasLeft && this.graph.idOf(last.url) !== undefined;
+  #isMissingFromInput({ last }: Visit): boolean {
+    return last.kind === "unknown" && !last.isAction && this.graph.idOf(last.url) !== undefined;
   }
 
   #addTarget(url: URL): number | undefined {

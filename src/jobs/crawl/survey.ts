@@ -1,7 +1,7 @@
 // Gathers a whole site: robots.txt, the sitemaps, then the pages. Every job on a whole site starts with this.
 
 import * as z from "zod/mini";
-import { contentOf, judgeVisit, notAsked } from "../../checks/page/judge.ts";
+import { contentOf, judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
 import type { Link, SiteGraph, SitePage } from "../../checks/site/graph.ts";
 import { CanicrawlError } from "../../core/errors.ts";
 import { wasNotAsked } from "../../core/fetcher.ts";
@@ -98,6 +98,7 @@ export class Survey {
   #listedHere = 0;
   #actions: ActionLinks | undefined;
   #crawlDelay = 0;
+  #madeUp: PageResult | undefined;
 
   constructor(target: Target, options: SurveyOptions, env: Env) {
     const { kind, name, paths, saved, home, hasCredentials } = target;
@@ -249,7 +250,8 @@ export class Survey {
       crawl.isSpent || this.#isFixed ? "limit" : crawl.hasEndless ? "endless" : this.target.saved ? "user" : "limit";
     const isUnanswered = [...pages.values()].some(({ reason }) => reason === "unreachable");
     const unasked = [...pages.values()].filter(notAsked);
-    const refusal = unasked[0] ? notAsked(unasked[0]) : this.sitemaps.notAsked;
+    const refusal =
+      (unasked[0] && notAsked(unasked[0])) ?? this.sitemaps.notAsked ?? (this.#madeUp && notAsked(this.#madeUp));
     const ended = crawl.stoppedBy ?? (this.target.wasStopped ? "user" : (refusal?.cause as Extent["stoppedBy"]));
     const stoppedBy = ended ?? (isShort ? short : isUnanswered ? "no-answer" : null);
     return {
@@ -285,6 +287,7 @@ export class Survey {
     const pageAt = (address: string): SitePage | undefined => pages.get(graph.find(address) ?? -1);
     const isAskable = this.#isThorough && !this.#folder && !this.crawl.stoppedBy;
     const madeUp = isAskable ? await untilStopped(this.ask(new URL(MADE_UP_PATH, this.home)), this.#env.stop) : null;
+    this.#madeUp = madeUp?.page;
     this.#setDepths();
     for (const [at, [id, page]] of [...pages].entries()) {
       if (this.#folder) page.file = this.fileOf(page.url);

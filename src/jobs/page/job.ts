@@ -26,7 +26,7 @@ import {
   renderPlan,
   tallied,
 } from "./render-plan.ts";
-import { visit } from "./visit.ts";
+import { actionsOn, visit } from "./visit.ts";
 
 export interface CheckedPage extends PageResult {
   /** Clicks or traffic, where the list has them. */
@@ -134,6 +134,7 @@ export const pageJob = defineJob({
         render,
         askAs: isTyped ? [crawler] : [],
         looksBehindBlock: true,
+        leaves: actionsOn(web),
         isOneOfMany: rows.length > 1,
       };
       return { ...judgeVisit(await visit(web.live, new URL(at + writtenPath(row)), options)), value: row.value };

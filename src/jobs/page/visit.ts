@@ -7,6 +7,7 @@ import { PAGE_LIMITS } from "../../core/limits.ts";
 import { addressOf, hrefOf, normalPath, urlOf } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { userAgentOf } from "../../crawlers/user-agent.ts";
+import { isAction } from "../../page/actions.ts";
 import { directivesOf } from "../../page/directives.ts";
 import { type Page, toPage, withDocument } from "../../page/page.ts";
 import { redirectOf } from "../../page/redirect.ts";
@@ -14,6 +15,7 @@ import { canonicalOf } from "../../page/relations.ts";
 import { combined } from "../../page/rendered.ts";
 import { resourcesOf } from "../../page/resources.ts";
 import type { Site } from "../../site/site.ts";
+import type { Web } from "../../site/web.ts";
 import { isToRender, type RenderPlan } from "./render-plan.ts";
 
 export interface VisitOptions extends Pick<Visit, "crawler" | "now" | "isOneOfMany"> {
@@ -27,6 +29,11 @@ export interface VisitOptions extends Pick<Visit, "crawler" | "now" | "isOneOfMa
   askAs?: readonly Crawler[];
   /** Whether to leave alone a URL that a redirect or a canonical leads to. */
   leaves?(url: URL): boolean;
+}
+
+/** For `leaves`: an action that our credentials would carry out. */
+export function actionsOn(web: Web): (url: URL) => boolean {
+  return (url) => web.hasCredentials(url) && isAction(url);
 }
 
 type StepOptions = Partial<Pick<VisitOptions, "looksBehindBlock" | "hasAddress" | "render">> & { userAgent?: string };
@@ -84,7 +91,7 @@ async function follow(site: Site, start: URL, options: VisitOptions): Promise<Pi
     if (steps.some(({ url }) => hrefOf(url) === hrefOf(target))) return { steps, last, end: "loop" };
     if (steps.length > PAGE_LIMITS.redirects) return { steps, last, end: "too-long" };
     const next: Step = options.leaves?.(target)
-      ? { url: target, robots: null, kind: "unknown" }
+      ? { url: target, robots: null, kind: "unknown", isAction: true }
       : await takeStep(site, target, options.crawler, { render: options.render });
     if (next.kind === "unknown" && options.isFile) return { steps, last, end: "not-followed" };
     steps.push(next);

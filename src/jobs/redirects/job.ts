@@ -4,6 +4,7 @@ import pMap from "p-map";
 import * as z from "zod/mini";
 import { type Hop, isPermanentHop, judgeVisit, type PageResult } from "../../checks/page/judge.ts";
 import { looksMissing } from "../../checks/page/missing.ts";
+import { unique } from "../../core/collections.ts";
 import { ChoiceNeeded } from "../../core/errors.ts";
 import { wasNotAsked } from "../../core/fetcher.ts";
 import { FETCH_LIMITS } from "../../core/limits.ts";
@@ -11,6 +12,7 @@ import { isLocalName, typedUrl } from "../../core/site.ts";
 import { count, figure } from "../../core/text.ts";
 import { addressOf, pathOf, urlOf } from "../../core/url.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
+import { isAction } from "../../page/actions.ts";
 import { bulkOf } from "../../site/coverage.ts";
 import { Site } from "../../site/site.ts";
 import { origin } from "../input.ts";
@@ -75,6 +77,7 @@ export const redirectsJob = defineJob({
         isOneOfMany: true,
         looksBehindBlock: false,
         render: renderPlan(input.render, "shells"),
+        leaves: (url: URL) => isAction(url) && web.hasCredentials(moved ? new URL(moved[0]) : url),
       };
       const visited = await visit(site, typedUrl(pair.from), options);
       const page = judgeVisit(visited);
@@ -90,9 +93,10 @@ export const redirectsJob = defineJob({
         hops: page.hops,
       };
     };
-    // Rows are finished in order, so that a job which runs out of time has whole ones to show.
-    const hosts = new Set(map.rows.map(({ from }) => URL.parse(from)?.host)).size;
-    const concurrency = Math.min(FETCH_LIMITS.sites, Math.max(1, hosts) * FETCH_LIMITS.perHost);
+    // Under a Crawl-delay each row is finished before the next, so that a job which runs out of time has some to show.
+    const origins = unique(map.rows.map(({ from }) => typedUrl(atAddress(from)).origin));
+    const rules = origins.length === 1 ? await site.rules(origins.join()) : null;
+    const concurrency = rules && web.crawlDelay(rules) > 0 ? 1 : FETCH_LIMITS.sites;
     const all = await pMap(map.rows, checkRow, { concurrency });
     const results = withoutSkips(all);
     await env.rows(results);

@@ -1,15 +1,10 @@
 // What became of one page.
 
 import { causeOf, causeText } from "../../checks/page/cause.ts";
-import {
-  isIndexable,
-  isPermanentHop,
-  lacksContent,
-  type PageFindingId,
-  type PageResult,
-} from "../../checks/page/judge.ts";
+import { isIndexable, isPermanentHop, type PageFindingId, type PageResult } from "../../checks/page/judge.ts";
 import { looksMissing } from "../../checks/page/missing.ts";
 import { isForbidden } from "../../site/source.ts";
+import { scriptChange, scriptFailureOf } from "./scripts.ts";
 
 export interface PageSide extends Pick<PageResult, "reason" | "status" | "finalUrl"> {
   canonical: string | null;
@@ -26,37 +21,14 @@ export interface Seen {
   isFolder: boolean;
 }
 
-const SCRIPT_FAILURES: PageFindingId[] = ["script-error", "app-shell", "resource-too-large"];
-
 export function pathUnder(home: string, url: string): string {
   return url.startsWith(home) ? url.slice(home.length - 1) : url;
 }
 
-/** The finding that says that a rendered page's scripts did not do their work. */
-function scriptFailureOf({ findings, rendering, reason }: PageResult): PageResult["findings"][number] | undefined {
-  if (!rendering?.ran || reason !== "ok") return undefined;
-  return findings.find(
-    ({ id, uncertain, cause }) =>
-      uncertain && (SCRIPT_FAILURES.includes(id) || (id === "render-incomplete" && cause === "failed")),
-  );
-}
-
 export function sideOf(page: PageResult): PageSide {
   const { reason, status, finalUrl, canonical } = page;
-  const flaw = reason === "ok" && looksMissing(page) ? "soft-404" : scriptFailureOf(page)?.id;
-  return { reason, status, finalUrl, canonical: canonical?.url ?? null, flaw };
-}
-
-/** A page whose scripts now fail is lost if it lacks its content, unless that may be our doing. */
-function scriptChange(before: PageResult, after: PageResult): ChangeKind | "same" {
-  const isComparable = [before, after].every(({ rendering }) => rendering?.ran && rendering.errors);
-  const [failed, fails] = [scriptFailureOf(before), scriptFailureOf(after)];
-  if (!isComparable || !fails || !isFound(before) || !isFound(after)) return "same";
-  const refusedIn = ({ rendering }: PageResult) => (rendering?.ran ? rendering.refused : []);
-  const known = new Set(refusedIn(before).map(({ url }) => url));
-  const isOurDoing = refusedIn(after).some(({ url, uncertain }) => uncertain && !known.has(url));
-  if (lacksContent(after) && !lacksContent(before) && !isOurDoing) return "lost";
-  return failed ? "same" : "changed";
+  const flaw = looksMissing(page) ? "soft-404" : scriptFailureOf(page)?.id;
+  return { reason, status, finalUrl, canonical: canonical?.url ?? null, ...(reason === "ok" && { flaw }) };
 }
 
 export function isFound(page: PageResult): boolean {
@@ -101,7 +73,7 @@ export function changeOf(was: Seen, is: Seen): ChangeKind | "same" | "hidden" | 
   if (was.page.reason === "unreachable" || is.page.reason === "unreachable") return "unknown";
   const isMixed = was.isFolder !== is.isFolder;
   const [before, after] = [was, is].map((seen) => (isMixed && seen.isFolder ? asServed(seen) : seen)) as [Seen, Seen];
-  const byScripts = scriptChange(before.page, after.page);
+  const byScripts = isFound(before.page) && isFound(after.page) ? scriptChange(before.page, after.page) : "same";
   if (byScripts === "lost" || stateOf(before) === stateOf(after)) return byScripts;
   if (
     isMixed &&
@@ -138,10 +110,7 @@ export function causeKey(change: ChangeKind, after: Seen): string {
 /** What is true of them now. */
 export function nowText(change: ChangeKind, same: [Seen, ...Seen[]]): string {
   const pages = same.map(({ page }) => page) as [PageResult, ...PageResult[]];
-  const failure =
-    change === "lost" || change === "changed"
-      ? (pages[0].findings.find(({ id, uncertain }) => id === "script-error" && uncertain) ?? scriptFailureOf(pages[0]))
-      : undefined;
+  const failure = change === "lost" || change === "changed" ? scriptFailureOf(pages[0]) : undefined;
   const evidence = failure ? `. ${same.length > 1 ? "For one: " : ""}${failure.message}` : "";
   return `now ${same.length > 1 ? "they" : "it"} ${specialCause(change, same[0])?.[Number(same.length > 1)] ?? causeText(pages)}${evidence}`;
 }

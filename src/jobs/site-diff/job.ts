@@ -76,8 +76,13 @@ export const siteDiffJob = defineJob({
     if (result.equivalent === null) return incomplete(NOT_PROVED);
     const down = result.sides.find(({ stoppedBy, date }) => stoppedBy === "down" && !date);
     if (down) return incomplete(`${down.name} stopped answering, so its crawl ended early.`);
-    const closed = result.sides.find(({ notAsked, date }) => notAsked && !date);
+    const closed = result.sides.find(({ notAsked }) => notAsked);
     if (closed) return incomplete(`${closed.name} was not compared in full. ${closed.notAsked}`);
+    const [, later] = result.sides;
+    if (later.stoppedBy === "user")
+      return incomplete(
+        `The later crawl of ${later.name} was stopped early, so it cannot show what became of the other pages.`,
+      );
     if (result.unanswered > 0)
       return incomplete(`${count(result.unanswered, "URL")} gave no answer, and could not be compared.`);
     return result.compared === 0 ? incomplete("No page could be compared.") : foundIf(false);

@@ -19,7 +19,7 @@ import { readSitemap } from "../../sitemap/read.ts";
 import { type GivenFile, isGivenFile, oneCrawler, origin, robotsSource, source, wholeNumber } from "../input.ts";
 import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
 import { isSampled, renderInput, renderPlan } from "../page/render-plan.ts";
-import { visit } from "../page/visit.ts";
+import { actionsOn, visit } from "../page/visit.ts";
 import { type ListedUrl, Sample } from "../sample.ts";
 import { ORIGIN_UNCLEAR } from "../skips.ts";
 import { optionalRobots } from "../sources.ts";
@@ -73,6 +73,7 @@ async function checkPages(
       now,
       isOneOfMany: true,
       looksBehindBlock: false,
+      leaves: actionsOn(web),
       render: renderPlan(render, isSampled(position) ? "scripted" : "shells"),
     });
     progress(`Checked ${figure(++done)} of ${count(chosen.length, "page")}`);

@@ -110,7 +110,7 @@ async function checkSite(
 
   const unanswered =
     silent.length > 0 ? `${count(silent.length, "page")} could not be checked, such as ${silent.sort()[0]}.` : null;
-  const failure = changes?.equivalent === null ? NOT_PROVED : unanswered;
+  const failure = changes?.equivalent === null ? NOT_PROVED : (unanswered ?? after.survey.extent.notAsked ?? null);
   const shared = { ...NOTHING, site, failure, checked: after.site.pages.length };
   if (!before || !changes) {
     const isUsable = after.site.pages[0]?.reason !== "unreachable" && after.survey.extent.stoppedBy !== "down";
