@@ -2,7 +2,7 @@
 
 import type { Placeholder, RenderedFacts } from "./facts.ts";
 
-/** What the browser tells of a page. "Main" leaves out its header, menus and footer. */
+/** What the browser tells of a page. "Main" is its main element, or else all but its header, menus, footer and widgets. */
 export interface Outline {
   /** Characters other than white space, shown or not. */
   textLength: number;
@@ -16,7 +16,7 @@ export interface Outline {
   hasSpinner: boolean;
   /** An element in which frameworks draw the app. */
   hasEmptyRoot: boolean;
-  /** Any other container with an id. */
+  /** The heading, or any other container with an id. */
   hasEmptyPart: boolean;
   showsText: boolean;
 }
@@ -26,7 +26,7 @@ const WAITING =
 /** "Loading docks" is a title, and "Loading products…" is not. */
 const LOADING = new RegExp(`^(?:${WAITING})(?:[.!]?|.{0,40}(?:\\.\\.\\.|…)|,? please wait\\.?)$`, "iu");
 const ERROR =
-  /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch)|could not load|this page (?:couldn.t|could not) load|error(?::| loading|\W*$))/i;
+  /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render)|could not load|this page (?:couldn.t|could not) load|error(?::| loading|\W*$))/i;
 const ERROR_STATUS = /^(?:error )?50\d(?:$| ?\W)/i;
 
 /** With less main text than this, a page has little to say. With less than the second, it has no more than a heading. */
@@ -42,6 +42,8 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   if (textLength === 0 && !hasMedia && !hasSpinner) return { kind: "blank", text: "" };
   const error = headings.find((text) => ERROR_STATUS.test(text)) ?? texts.find((text) => ERROR.test(text));
   if (error) return { kind: "error", text: error };
+  const template = texts.find((text) => /\{\{.+\}\}/.test(text));
+  if (template && isThin(outline)) return { kind: "loading", text: template };
   const loading = texts.find((text) => LOADING.test(text));
   // Long pages have spinners and empty elements for many good reasons.
   if (loading || (hasSpinner && isThin(outline))) return { kind: "loading", text: loading ?? "" };

@@ -17,6 +17,8 @@ interface Reading {
 }
 
 const POLL_MS = 15;
+/** A worker that is busy for longer is not waited for again. */
+const WORKER_MS = 3000;
 /** For reading a page once its time is up. */
 const READING_MS = 3000;
 /** Work that is neither a request nor a timer, such as an animation or WebAssembly, is given this many turns of real time. */
@@ -29,7 +31,7 @@ async function untilQuiet(tab: Tab): Promise<void> {
     polledAt += sincePolled;
     if (traffic.isHeldBack) await tab.evaluate(postponeTimers(sincePolled), "in the page");
     // A page that is busy has yet to send its next request.
-    else if (!traffic.isLoading) await tab.evaluate(NEXT_FRAME);
+    else if (!traffic.isLoading) await within(WORKER_MS, tab.workersIdle()).then(() => tab.evaluate(NEXT_FRAME));
     if (traffic.isQuiet) return;
   }
 }

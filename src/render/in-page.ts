@@ -31,7 +31,12 @@ export const READ_PAGE = `(() => {
   const MEDIA = "img, svg, canvas, video, iframe, embed, object";
   const SPINNER = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], [class*=shimmer i], .animate-pulse, .loader";
   const ROOT = "#app, #root, #__next, #__nuxt, #___gatsby, #q-app, #svelte, app-root, main";
-  const PART = ":is(div, section, article, ul, ol, table, tbody)[id]";
+  const AROUND_NAME = /(?:^|\\s)(?:site-|page-)?(?:header|topbar|nav|navbar|menu|sidebar|footer|bottom)(?:\\s|$)|cookie|consent|chat/i;
+  const PART = "h1, :is(div, section, article, ul, ol, table, tbody)[id]:not([aria-live], [role])";
+  const SPARE_NAME = /announcer|teleport|portal|modal|dialog|toast|overlay|tooltip|fb-root|(?:^|[-_])(?:ads?|gpt)(?:[-_\\d]|$)/i;
+  const main = document.querySelector("main, [role=main]") ?? document.body;
+  const isAround = (element) => element.matches(AROUND) ||
+    (AROUND_NAME.test(element.getAttribute("id") + " " + element.getAttribute("class")) && !element.querySelector("h1"));
   const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, showsText: false };
   const isShown = (element) => element?.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const escape = (text) => text.replace(/[&<"]/g, (mark) => "&#" + mark.charCodeAt(0) + ";");
@@ -43,7 +48,7 @@ export const READ_PAGE = `(() => {
     outline.textLength += length;
     if (length === 0) return;
     const parent = node.parentElement ?? node.parentNode.host;
-    outline.showsText ||= parent.checkVisibility({ visibilityProperty: true });
+    outline.showsText ||= isShown(parent);
     if (place !== "main") return;
     outline.mainLength += length;
     if (length > 200 || outline.texts.length >= 200 || !isShown(parent) || parent.closest("a, button, code, pre")) return;
@@ -65,7 +70,7 @@ export const READ_PAGE = `(() => {
     if (place === "main" && node.matches(SPINNER) && isShown(node)) outline.hasSpinner = true;
     const attributes = [...node.attributes].filter((each) => /^[a-z-]+$/.test(each.name) && !/^(?:class|style|d|data-(?!.*(?:method|confirm|hx-)).*)$/.test(each.name));
     parts.push("<" + name + attributes.map((each) => " " + each.name + '="' + escape(each.value.slice(0, 4000)) + '"').join("") + ">");
-    const inside = name === "title" ? null : node === document.body ? "main" : place && node.matches(AROUND) ? "around" : place;
+    const inside = name === "title" ? null : node === main ? "main" : node === document.body || (place === "main" && isAround(node)) ? "around" : place;
     const before = outline.textLength + media;
     const assigned = name === "slot" ? node.assignedNodes?.() ?? [] : [];
     if (name !== "script") for (const child of assigned.length ? assigned : (node.shadowRoot ?? node).childNodes) write(child, inside);
@@ -73,7 +78,7 @@ export const READ_PAGE = `(() => {
       // It takes up room, so it has a closed shadow root that was written in the HTML.
       if (name.includes("-") && !node.shadowRoot && !node.firstChild && node.matches(":defined") && node.offsetHeight > 0) media++;
       else if (node.matches(ROOT)) outline.hasEmptyRoot = true;
-      else if (place === "main" && node.matches(PART) && isShown(node)) outline.hasEmptyPart = true;
+      else if (place === "main" && node.matches(PART) && !SPARE_NAME.test(node.id) && isShown(node)) outline.hasEmptyPart = true;
     }
     if (!/^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/.test(name)) parts.push("</" + name + ">");
   };

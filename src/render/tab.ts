@@ -21,6 +21,7 @@ export class Tab {
   readonly #options: RenderOptions;
   /** Our own view of the page's DOM, which its scripts cannot change. */
   #world: number | undefined;
+  readonly #workers: Session[] = [];
 
   /** Lends `work` a new tab, and then throws away all that the page stored. */
   static async use<T>(
@@ -88,6 +89,7 @@ export class Tab {
     const userAgent = `${userAgentOf(this.#options.crawler) ?? userAgentOf(GOOGLEBOT)} canicrawl`;
     session.on("Target.attachedToTarget", async ({ sessionId, targetInfo }) => {
       const child = session.child(sessionId);
+      if (targetInfo.type === "worker" && session === this.#session) this.#workers.push(child);
       await Promise.all([
         targetInfo.type === "iframe" && this.#prepareFrame(child),
         child.send("Runtime.runIfWaitingForDebugger"),
@@ -102,6 +104,19 @@ export class Tab {
       session.send("Emulation.setUserAgentOverride", { userAgent, acceptLanguage: LANGUAGE, platform: "Linux armv8l" }),
       session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
     ]);
+  }
+
+  /** A worker answers only once it has finished what it is doing. */
+  workersIdle(): Promise<unknown> {
+    return Promise.allSettled(
+      this.#workers.splice(0).map(async (worker) => {
+        await worker.send("Runtime.evaluate", {
+          expression: "new Promise((done) => setTimeout(done))",
+          awaitPromise: true,
+        });
+        this.#workers.push(worker);
+      }),
+    );
   }
 
   /** Gives the browser's reason, where the page did not open. */

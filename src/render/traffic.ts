@@ -106,7 +106,7 @@ export class Traffic {
       this.#frame(frameId).parent = parentFrameId;
     });
     session.on("Network.requestWillBeSent", (request) => {
-      if (!httpUrl(request.request.url) || !this.#touch(request.frameId)) return;
+      if (!/^(?:https?|blob):/.test(request.request.url) || !this.#touch(request.frameId)) return;
       this.#unfinished.set(request.requestId, request);
       this.#requests++;
     });
@@ -189,8 +189,10 @@ export class Traffic {
 
   /** Whether the page's own frame may load this: the page itself, at first and for a reload, but nothing else. */
   #mayNavigate(url: URL, method: string): boolean {
-    if (this.#documents === 0 || (method === "GET" && addressOf(url) === addressOf(this.#url)))
+    if (this.#documents === 0 || (method === "GET" && addressOf(url) === addressOf(this.#url))) {
+      if (this.#documents > RELOADS) this.#reject(url.href, "document", "the page reloads itself without end");
       return this.#documents++ <= RELOADS;
+    }
     if (method === "GET") this.movedTo ??= url.href;
     // The loader refuses a form's POST, and reports it.
     return method !== "GET";

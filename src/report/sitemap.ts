@@ -1,3 +1,4 @@
+import { notAsked } from "../checks/page/judge.ts";
 import { capitalise, clip, count, figure } from "../core/text.ts";
 import type { BlockedUrl, OccurrenceRow, SitemapReport } from "../jobs/sitemap/result.ts";
 import { type Block, code, facts, headline, section, table } from "./blocks.ts";
@@ -47,7 +48,10 @@ function sitemapBlocks(report: SitemapReport): Block[] {
       ? [
           facts([
             ["robots.txt", robots],
-            ["Page check", pages.length > 0 && `${figure(pages.length)} of ${count(urls, "URL")}`],
+            [
+              "Page check",
+              pages.length > 0 && `${figure(pages.filter((page) => !notAsked(page)).length)} of ${count(urls, "URL")}`,
+            ],
           ]),
         ]
       : []),

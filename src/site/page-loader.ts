@@ -161,7 +161,15 @@ export class PageLoader implements Loader {
 
   /** Whether the page may send the crawler on to this URL. If not, that is noted. */
   async mayMoveTo(url: URL): Promise<boolean> {
-    const refusal = await this.#outOfReach(url, this.#from ?? OWN_FILES);
+    const page = this.#from ?? OWN_FILES;
+    const borrows =
+      page.origin !== null &&
+      url.origin !== page.origin &&
+      url.origin !== this.#url.origin &&
+      this.#options.credentialedOrigins?.includes(url.origin);
+    const refusal = borrows
+      ? failedForUs("another origin's page may not use your credentials")
+      : await this.#outOfReach(url, page);
     this.#note({ url, type: "document", frameOrigins: null }, refusal);
     return !refusal;
   }

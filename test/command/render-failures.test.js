@@ -7,7 +7,7 @@ import { buildApp, kettleApi } from "../support/apps.js";
 import { canicrawl, canicrawlJson } from "../support/command.js";
 import { deadOrigin, expectRefusal, folder, ids, site, star } from "../support/fixtures.js";
 import { ADD_NOINDEX, checkPage, HAS_BROWSER, script, scripted, shell } from "../support/scripts.js";
-import { html } from "../support/site.js";
+import { html, page } from "../support/site.js";
 
 const ARTICLE = `<p>${"Descale a kettle with vinegar, and rinse it twice. ".repeat(12)}</p>`;
 const DRAW = 'app.innerHTML = "<h1>Kettles</h1><p>They boil water.</p>"';
@@ -115,6 +115,16 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           "ok? script-error",
           /sign-in/,
         ],
+        "/template": [app("null.mount()", "{{ kettle.name }}"), "ok? script-error", /kettle\.name/],
+        "/main": [
+          shell(`<main><h1></h1><button>Buy</button></main><div>${ARTICLE}</div><script>null.draw()</script>`),
+          "ok? script-error",
+        ],
+        "/footer": [
+          html("", `<div id="list"></div><div class="footer">${ARTICLE}</div><script>null.draw()</script>`),
+          "ok? script-error",
+        ],
+        "/reloads": [scripted("location.reload()"), "ok? render-incomplete", /without end/],
         "/silent": [app("", "Loading…"), "ok? app-shell", /"Loading…"/],
         "/emptied": [
           html("", `${ARTICLE}<script>document.body.innerHTML = "<h1>Kettles</h1>"</script>`),
@@ -140,6 +150,21 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
         "ok",
       ],
       "/portal": [part(`fetch("${dead}/t").catch(() => {})`), "ok"],
+      "/spare": [
+        html("", '<div id="teleports"></div><div id="news" aria-live="polite"></div><script>gtag()</script>'),
+        "ok note",
+      ],
+      "/widget": [
+        shell(`<main><h1>Kettles</h1>${ARTICLE}</main><p>Something went wrong.</p><script>chat()</script>`),
+        "ok note",
+      ],
+      "/worker": [
+        bare(`const timeUp = setTimeout(() => { app.textContent = "Something went wrong."; }, 4500);
+          const work = "for (const end = Date.now() + 1500; Date.now() < end; ); postMessage(1)";
+          const worker = new Worker(URL.createObjectURL(new Blob([work])));
+          worker.onmessage = () => { clearTimeout(timeUp); app.textContent || (${DRAW}); };`),
+        "ok",
+      ],
       "/late": [bare(`setTimeout(() => ${DRAW}, 9000)`), "ok"],
       "/animated": [bare(`app.animate({ opacity: 0 }, 900).finished.then(() => ${DRAW})`), "ok"],
       "/sold-out": [scripted(`fetch("/api/9").then(() => ${ADD_NOINDEX})`), "noindex changed-by-script"],
@@ -233,6 +258,43 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     };
     expect(await changesWith(404)).toEqual([1, "/kettles/1 lost script-error", "/kettles/2 lost script-error"]);
     expect(await changesWith(403)).toEqual([0, "/kettles/1 changed script-error", "/kettles/2 changed script-error"]);
+  });
+
+  test("a release is judged by what became of each page's text", async () => {
+    const footer = `<div>${ARTICLE}</div>`;
+    const drawn = (code) => html("", `<div id="list"></div>${footer}<script>${code}</script>`);
+    const fill = `list.innerHTML = "${ARTICLE.repeat(2)}"`;
+    const releases = {
+      "/worse": [
+        app(`${DRAW}; app.insertAdjacentHTML("afterend", "<ul id=more></ul>"); gtag()`),
+        app('import("/gone.js").catch(() => {}); setTimeout(() => gtag())'),
+        "lost",
+      ],
+      "/throws": [drawn(fill), drawn("null.draw()"), "lost"],
+      "/wiped": [drawn(fill), drawn('document.body.innerHTML = "<h1>Kettles</h1>"'), "lost"],
+      "/sent-home": [drawn(fill), drawn('fetch("/api").then(() => location.assign("/"))'), "lost"],
+      "/widget": [drawn(fill), drawn(`${fill}; document.body.append("Something went wrong."); chat()`), "changed"],
+      "/tracker": [drawn(fill), drawn(`${fill}; gtag()`)],
+      "/edited": [drawn(`${fill}; gtag()`), drawn('list.append("Sold out"); gtag()')],
+    };
+    const paths = Object.keys(releases);
+    const [before, after] = await Promise.all(
+      [0, 1].map((side) =>
+        site({
+          "/": page("home", paths),
+          "/api": { status: 500 },
+          ...Object.fromEntries(paths.map((path) => [path, releases[path][side]])),
+        }),
+      ),
+    );
+    const { pages } = await canicrawlJson(["diff", before.origin, after.origin, "--pages", "--render"]);
+    expect(paths.map((path) => [path, pages.find((each) => each.path === path)?.change])).toEqual(
+      paths.map((path) => [path, releases[path][2]]),
+    );
+    const { findings } = await canicrawlJson(["audit", after.origin, "--render"]);
+    expect(findings.find(({ id, url }) => id === "script-error" && url.endsWith("/sent-home")).message).toMatch(
+      /api.*500.*redirects/,
+    );
   });
 
   test("a crawler that runs no scripts is judged by the served HTML, and shown it", async () => {

@@ -52,6 +52,13 @@ describe.runIf(HAS_BROWSER)("credentials", () => {
     expect([credentialed(guarded, "/own").length, credentialed(nosy, "/")]).toEqual([1, []]);
   });
 
+  test("another origin's script cannot send us to a URL with them", async () => {
+    const guarded = await site(guardedRoutes());
+    const nosy = await site({ "/": scripted(`location = "${guarded.origin}/admin"`) });
+    const { uncertain } = await checkPage([nosy.origin, withPassword(guarded.origin), "--render"]);
+    expect([uncertain, asked(guarded, "/admin")]).toEqual([true, []]);
+  });
+
   test("a frame of the same origin gets them, but a sandboxed one does not", async () => {
     const frame = `<iframe sandbox="allow-scripts" srcdoc="<script src='/admin.js'></script><script>fetch('/admin')</script>"></iframe>`;
     const guarded = await site({

@@ -1,11 +1,12 @@
 // What search results are made from. Findings, not a score: none of these decides whether a page is indexed.
 
-import { quote } from "../../core/text.ts";
+import { isGone } from "../../core/fetcher.ts";
+import { clip, quote } from "../../core/text.ts";
 import type { Placed } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isShell } from "../../page/rendered.ts";
 import { type Example, type ExampleResponse, type Rule, rulesAbout } from "../rule.ts";
-import { renderedAt } from "./harm.ts";
+import { missedBy, renderedAt } from "./harm.ts";
 import { missingWords } from "./missing.ts";
 import type { HtmlLanding } from "./visit.ts";
 
@@ -43,11 +44,16 @@ export const CONTENT_RULES = [
     fix: "Answer 404 for a page that is missing. An application that cannot may add noindex instead.",
     bad: { "/": "<!doctype html><title>Page not found | Kettles</title><h1>Sorry, we could not find that page</h1>" },
     good: { "/": "<!doctype html><title>404 Not Found: five causes</title><h1>How to fix a 404</h1>" },
-    check({ document, directives }) {
+    check({ document, directives, last }) {
       const words = !directives.noindex && missingWords(document);
+      const rendered = renderedAt(last);
+      const gone = rendered && missedBy(rendered).find(({ status }) => isGone(status ?? null));
       return (
         words && {
           line: words.line,
+          ...(gone && {
+            fix: `If the page should exist, restore ${clip(gone.url)}, which its scripts did not find. If not, answer 404, or add noindex.`,
+          }),
           message: `It answers 200, but says ${quote(words.text)}, so Google will probably take it for a soft 404.`,
         }
       );

@@ -9,7 +9,6 @@ import {
   type Breakdown,
   breakdownOf,
   emptinessOf,
-  isBlank,
   isData,
   isExclusionInDoubt,
   isOwn,
@@ -24,6 +23,7 @@ import type { Visit } from "./visit.ts";
 const rule = rulesAbout<Visit>();
 
 const CONFIRM = "Confirm with Search Console's URL Inspection.";
+const MEND = "Open the page with the browser's console, and mend that error.";
 const PRERENDER = "Render the page on the server, or at build time.";
 /** Of errors, and of requests, one finding names this many. */
 const NAMED = 2;
@@ -42,25 +42,32 @@ function requestText({ url, detail }: RefusedRequest): string {
   return `${clip(url)} was not loaded: ${detail}.`;
 }
 
+/** A request of the site's that fails comes first, since errors mostly follow from it. */
+function fixFor(failed: RefusedRequest[], thrown: ScriptError[], missed: RefusedRequest[]): string {
+  if (failed.some(({ uncertain }) => !uncertain)) return "Make that request succeed.";
+  const kept = missed.find(({ outcome }) => outcome === "too-large" || outcome === "blocked");
+  if (kept?.outcome === "too-large") return `Make ${clip(kept.url)} smaller: ${kept.detail}.`;
+  const other = kept ?? missed[0];
+  if (!other) return MEND;
+  const also = kept
+    ? `If it comes from ${clip(other.url)} being blocked, allow that.`
+    : `The crawler may get ${clip(other.url)}, which we did not. ${CONFIRM}`;
+  return thrown.length > 0 || kept ? `${MEND} ${also}` : also;
+}
+
 function breakdownIssue({ errors, failed, harm }: Breakdown, rendered: Rendered): Issue {
   const thrown = errors.filter(({ logged }) => !logged);
   const quoted = (thrown.length > 0 ? thrown : errors).slice(0, NAMED);
   const causes = [...failed.slice(0, NAMED).map(requestText), ...quoted.map((error) => errorText(error, rendered))];
   const more = failed.length > NAMED ? ` ${count(failed.length - NAMED, "more request")} failed.` : "";
-  const [first] = missedBy(rendered);
-  const isOurs = first?.uncertain && first.outcome !== "too-large" && !isBlank(rendered);
-  const mend =
-    failed.length > 0
-      ? "Make that request succeed."
-      : first
-        ? `Start with ${clip(first.url)}: ${first.detail}.`
-        : undefined;
+  // Pages of one app fail alike, each at a URL of its own.
+  const [request] = failed;
+  const cause = request ? `${isData(request) ? request.type : request.url} ${request.detail}` : quoted[0]?.message;
   return {
-    // Pages of one app fail alike, each at a URL of its own.
-    cause: failed[0] ? `${isData(failed[0]) ? failed[0].type : failed[0].url} ${failed[0].detail}` : quoted[0]?.message,
+    ...(rendered.step.kind === "redirect" ? { url: hrefOf(rendered.step.url), cause: "redirect" } : { cause }),
     uncertain: true,
     message: `${causes.join(" ")}${more} After that, ${harm}.`,
-    fix: isOurs ? `The crawler may get ${clip(first.url)}, which we did not. ${CONFIRM}` : mend,
+    fix: fixFor(failed, thrown, missedBy(rendered)),
   };
 }
 
@@ -72,7 +79,9 @@ function* missedIn(rendered: Rendered, visit: Visit): Iterable<Issue> {
     const { url, type, outcome, uncertain } = request;
     const isNeeded = type === "document" || (type === "script" && isOwn(request, rendered));
     const fix =
-      outcome === "failed" && !uncertain ? "Make that request succeed, or take the script off the page." : undefined;
+      outcome === "failed" && type === "script" && !uncertain
+        ? "Make that request succeed, or take the script off the page."
+        : undefined;
     if (outcome === "past-limit" || outcome === "not-asked" || (outcome === "failed" && isNeeded))
       yield { url, cause: outcome, fix, message: requestText(request) };
   }
@@ -84,7 +93,7 @@ export const SCRIPT_FAILURE_RULES = [
     severity: "warning",
     explanation:
       "A script throws or one of its requests fails, and the page is left blank, loading, without its text, or saying so. Where the page is unharmed it is a note.",
-    fix: "Open the page with the browser's console, and mend that error.",
+    fix: MEND,
     ...RENDERED_EXAMPLE,
     bad: scripted("document.body.textContent = 'Application error'; cart.open()"),
     check: eachRendered((rendered, visit) => {
@@ -122,7 +131,12 @@ export const SCRIPT_FAILURE_RULES = [
               requestText(missed),
               missed.uncertain || missed.outcome === "withheld" ? CONFIRM : "If the page needs that, allow it.",
             ]
-          : ["None of them failed.", `Crawlers do not click or log in, and have no sockets or WebGL. ${PRERENDER}`];
+          : [
+              "No error or failed request says why.",
+              rendered.facts.placeholder?.kind === "error"
+                ? "Find where the app catches that error, and mend its cause."
+                : `Crawlers do not click or log in, and have no sockets or WebGL. ${PRERENDER}`,
+            ];
         return emptiness ? { cause: "empty", fix, message: `Its scripts were run, and ${emptiness}. ${cause}` } : null;
       }
       if (!isShell(document)) return null;

@@ -23,8 +23,15 @@ import type { Visit } from "./visit.ts";
 /** How a page's scripts went. */
 export type Rendering = { screenshot?: string } & (
   | /** `why` is null where the page was not among those to render. */ { ran: false; why: string | null }
-  /** `servedText` is the share of the text that a crawler with no scripts is left with. An early snapshot has no `errors`. */
-  | { ran: true; timedOut: boolean; servedText: number; refused: RefusedRequest[]; errors?: ScriptError[] }
+  /** `servedText` is the share of the text that a crawler with no scripts is left with. An early snapshot has no `errors` or `mainLength`. */
+  | {
+      ran: true;
+      timedOut: boolean;
+      servedText: number;
+      refused: RefusedRequest[];
+      errors?: ScriptError[];
+      mainLength?: number;
+    }
 );
 
 /** Null for a page that has no script and was not rendered. */
@@ -37,7 +44,7 @@ export function renderingOf({ last, crawler }: Visit): Rendering | null {
     const screenshot = unrendered?.screenshot;
     return last.page.document?.scriptCount || screenshot ? { ran: false, why, screenshot } : null;
   }
-  const { document, timedOut, refused, errors, screenshot } = rendered.facts;
+  const { document, timedOut, refused, errors, mainLength, screenshot } = rendered.facts;
   if (!document) return { ran: false, why: "They never let the browser finish." };
   const servedText = Math.min(1, (rendered.served.document?.textLength ?? 0) / (document.textLength || 1));
   return {
@@ -46,6 +53,7 @@ export function renderingOf({ last, crawler }: Visit): Rendering | null {
     servedText: document.textLength === 0 ? 1 : Math.round(servedText * 100) / 100,
     refused,
     errors,
+    mainLength,
     screenshot,
   };
 }

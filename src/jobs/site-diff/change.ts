@@ -4,7 +4,7 @@ import { causeOf, causeText } from "../../checks/page/cause.ts";
 import { isIndexable, isPermanentHop, type PageFindingId, type PageResult } from "../../checks/page/judge.ts";
 import { looksMissing } from "../../checks/page/missing.ts";
 import { isForbidden } from "../../site/source.ts";
-import { scriptChange, scriptFailureOf } from "./scripts.ts";
+import { scriptChange, scriptEvidenceOf, scriptFailureOf } from "./scripts.ts";
 
 export interface PageSide extends Pick<PageResult, "reason" | "status" | "finalUrl"> {
   canonical: string | null;
@@ -73,7 +73,10 @@ export function changeOf(was: Seen, is: Seen): ChangeKind | "same" | "hidden" | 
   if (was.page.reason === "unreachable" || is.page.reason === "unreachable") return "unknown";
   const isMixed = was.isFolder !== is.isFolder;
   const [before, after] = [was, is].map((seen) => (isMixed && seen.isFolder ? asServed(seen) : seen)) as [Seen, Seen];
-  const byScripts = isFound(before.page) && isFound(after.page) ? scriptChange(before.page, after.page) : "same";
+  const byScripts =
+    isFound(before.page) && after.page.reason === "ok" && !looksMissing(after.page)
+      ? scriptChange(before.page, after.page)
+      : "same";
   if (byScripts === "lost" || stateOf(before) === stateOf(after)) return byScripts;
   if (
     isMixed &&
@@ -93,8 +96,10 @@ export function changeOf(was: Seen, is: Seen): ChangeKind | "same" | "hidden" | 
 function specialCause(change: ChangeKind, { page, home }: Seen): [one: string, many: string] | null {
   if (page.reason !== "ok") return null;
   if (looksMissing(page)) return ["says that it is missing, with a 200", "say that they are missing, with a 200"];
-  if (!page.redirected && change !== "gained" && scriptFailureOf(page))
-    return ["has scripts that fail", "have scripts that fail"];
+  if (scriptFailureOf(page)?.cause === "redirect")
+    return ["redirects after a script fails", "redirect after a script fails"];
+  if (!page.redirected && (change === "lost" || (change === "changed" && scriptFailureOf(page))))
+    return ["is not drawn in full by its scripts", "are not drawn in full by their scripts"];
   if (!page.redirected)
     return change === "changed" ? ["has another canonical or status", "have another canonical or status"] : null;
   const how = page.hops.every(isPermanentHop) ? "" : " temporarily";
@@ -110,7 +115,7 @@ export function causeKey(change: ChangeKind, after: Seen): string {
 /** What is true of them now. */
 export function nowText(change: ChangeKind, same: [Seen, ...Seen[]]): string {
   const pages = same.map(({ page }) => page) as [PageResult, ...PageResult[]];
-  const failure = change === "lost" || change === "changed" ? scriptFailureOf(pages[0]) : undefined;
-  const evidence = failure ? `. ${same.length > 1 ? "For one: " : ""}${failure.message}` : "";
+  const failure = change === "lost" || change === "changed" ? scriptEvidenceOf(pages[0]) : undefined;
+  const evidence = failure ? `. ${same.length > 1 ? "For one: " : ""}${failure}` : "";
   return `now ${same.length > 1 ? "they" : "it"} ${specialCause(change, same[0])?.[Number(same.length > 1)] ?? causeText(pages)}${evidence}`;
 }

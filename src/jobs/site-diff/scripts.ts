@@ -1,18 +1,40 @@
 // What a release did to a page's scripts.
 
+import { MOST_TEXT } from "../../checks/page/harm.ts";
 import { lacksContent, type PageFindingId, type PageResult } from "../../checks/page/judge.ts";
+import type { Rendering } from "../../checks/page/scripts.ts";
 import type { Finding } from "../../core/finding.ts";
 import { urlOf } from "../../core/url.ts";
+import { isThin } from "../../page/placeholder.ts";
+import { bearsOnContent } from "../../page/rendered.ts";
 
-const FAILURES: PageFindingId[] = ["script-error", "app-shell", "resource-too-large"];
+type Ran = Extract<Rendering, { ran: true }>;
 
-/** The finding that says that a rendered page's scripts did not do their work. */
-export function scriptFailureOf({ findings, rendering }: PageResult): Finding<PageFindingId> | undefined {
-  if (!rendering?.ran) return undefined;
+/** By id, the findings that say that scripts did not do their work, and the one cause for which they do, if not any. */
+const FAILURES: Partial<Record<PageFindingId, string | true>> = {
+  "script-error": true,
+  "app-shell": true,
+  "resource-too-large": true,
+  "render-incomplete": "failed",
+  "changed-by-script": "text lost",
+};
+/** With less than this share of its main text left, a page whose scripts fail is lost. Any new error at all takes half. */
+const KEPT_TEXT = 0.9;
+
+export function scriptFailureOf({ findings, basis }: PageResult): Finding<PageFindingId> | undefined {
+  if (basis !== "rendered") return undefined;
   return findings.find(
-    ({ id, uncertain, cause }) =>
-      uncertain && (FAILURES.includes(id) || (id === "render-incomplete" && cause === "failed")),
+    ({ id, uncertain, cause }) => uncertain && (FAILURES[id] === true || (cause && FAILURES[id] === cause)),
   );
+}
+
+/** Errors, and requests that the site failed. Paths and numbers differ from build to build, so only their kinds count. */
+function troublesOf({ errors = [], refused }: Ran): string[] {
+  const failed = refused.filter((each) => !each.uncertain && each.outcome !== "withheld" && bearsOnContent(each));
+  return [
+    ...errors.map(({ message }) => message.replace(/https?:\S+|\d+/g, "")),
+    ...failed.map(({ type, outcome, status }) => `${type} ${outcome} ${status}`),
+  ];
 }
 
 /** What the page went without that the crawler may well get. A tracker's URLs differ each time, so its origin stands for them. */
@@ -23,15 +45,32 @@ function missedByUs({ url: page, rendering }: PageResult): string[] {
     .map(({ origin, pathname }) => (origin === urlOf(page).origin ? pathname : origin));
 }
 
+function hasNew(before: string[], after: string[]): boolean {
+  return after.some((each) => !before.includes(each));
+}
+
 /**
- * For a page that can be indexed on both sides. It is lost if it now lacks its content, unless that may be our doing.
- * An early snapshot has no record of errors, so nothing is new against it.
+ * For a page that could be indexed, and seems still to be or to have moved. It is lost if its scripts now fail and take
+ * its content with them, unless that may be our doing.
  */
 export function scriptChange(before: PageResult, after: PageResult): "lost" | "changed" | "same" {
-  const isComparable = [before, after].every(({ rendering }) => rendering?.ran && rendering.errors);
-  if (!isComparable || !scriptFailureOf(after)) return "same";
-  const known = missedByUs(before);
-  const isOurDoing = missedByUs(after).some((missed) => !known.includes(missed));
-  if (lacksContent(after) && !lacksContent(before) && !isOurDoing) return "lost";
-  return scriptFailureOf(before) ? "same" : "changed";
+  const [failed, fails] = [scriptFailureOf(before), scriptFailureOf(after)];
+  if (after.redirected) return fails?.cause === "redirect" ? "lost" : "same";
+  const [was, is] = [before.rendering, after.rendering];
+  // An early snapshot has no record of these, so nothing is new against it.
+  if (!was?.ran || !is?.ran || was.mainLength === undefined || is.mainLength === undefined) return "same";
+  const isNewTrouble = hasNew(troublesOf(was), troublesOf(is));
+  const isWorse = fails !== undefined && (!failed || isNewTrouble);
+  const isHalved = isNewTrouble && is.mainLength < was.mainLength * MOST_TEXT;
+  const isEmptied =
+    isWorse &&
+    (is.mainLength < was.mainLength * KEPT_TEXT ||
+      (isThin(is) && lacksContent(after) && is.mainLength !== was.mainLength));
+  if ((isHalved || isEmptied) && !hasNew(missedByUs(before), missedByUs(after))) return "lost";
+  return isWorse || isHalved ? "changed" : "same";
+}
+
+/** What was seen of a page's scripts failing, in a sentence or two. */
+export function scriptEvidenceOf(page: PageResult): string | undefined {
+  return (scriptFailureOf(page) ?? page.findings.find(({ id }) => id === "script-error"))?.message;
 }
