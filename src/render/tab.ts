@@ -13,6 +13,11 @@ import { LANGUAGE, Traffic } from "./traffic.ts";
 const PHONE = { width: 412, height: 732, screenWidth: 412, screenHeight: 732, deviceScaleFactor: 1, mobile: true };
 const SCREENSHOT = { x: 0, y: 0, width: PHONE.width, height: 1500, scale: 1 };
 
+interface Worker {
+  session: Session;
+  started: Promise<void>;
+}
+
 export class Tab {
   readonly traffic: Traffic;
   readonly errors = new ScriptErrors();
@@ -21,7 +26,7 @@ export class Tab {
   readonly #options: RenderOptions;
   /** Our own view of the page's DOM, which its scripts cannot change. */
   #world: number | undefined;
-  readonly #workers: Session[] = [];
+  readonly #workers: Worker[] = [];
 
   /** Lends `work` a new tab, and then throws away all that the page stored. */
   static async use<T>(
@@ -89,7 +94,11 @@ export class Tab {
     const userAgent = `${userAgentOf(this.#options.crawler) ?? userAgentOf(GOOGLEBOT)} canicrawl`;
     session.on("Target.attachedToTarget", async ({ sessionId, targetInfo }) => {
       const child = session.child(sessionId);
-      if (targetInfo.type === "worker" && session === this.#session) this.#workers.push(child);
+      if (targetInfo.type === "worker" && session === this.#session)
+        this.#workers.push({
+          session: child,
+          started: new Promise((resolve) => child.on("Inspector.workerScriptLoaded", resolve)),
+        });
       await Promise.all([
         targetInfo.type === "iframe" && this.#prepareFrame(child),
         child.send("Runtime.runIfWaitingForDebugger"),
@@ -106,17 +115,18 @@ export class Tab {
     ]);
   }
 
-  /** A worker answers only once it has finished what it is doing. */
+  /** Waits until the page's workers have nothing to do. One that is never done is not waited for again. */
   workersIdle(): Promise<unknown> {
-    return Promise.allSettled(
-      this.#workers.splice(0).map(async (worker) => {
-        await worker.send("Runtime.evaluate", {
-          expression: "new Promise((done) => setTimeout(done))",
-          awaitPromise: true,
-        });
-        this.#workers.push(worker);
-      }),
-    );
+    const untilIdle = async (worker: Worker): Promise<void> => {
+      // Evaluating before its script has run can crash the page.
+      await worker.started;
+      await worker.session.send("Runtime.evaluate", {
+        expression: "new Promise((done) => setTimeout(done))",
+        awaitPromise: true,
+      });
+      this.#workers.push(worker);
+    };
+    return Promise.allSettled(this.#workers.splice(0).map(untilIdle));
   }
 
   /** Gives the browser's reason, where the page did not open. */

@@ -137,38 +137,47 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
 
   test("a page that is unharmed keeps its tick", async () => {
     const [dead, framed] = [await deadOrigin(), await site({ "/": scripted('throw new Error("in a frame")') })];
-    await expectVerdicts({
-      "/throws": [scripted('throw new Error("no tracker")'), "ok note", /no tracker/],
-      "/handled": [scripted("const late = Promise.reject(1); setTimeout(() => late.catch(() => {}), 500)"), "ok"],
-      "/logs": [scripted('console.error("only a remark"); navigator.serviceWorker.register("/sw.js")'), "ok"],
-      "/tracker": [html(`<script src="${dead}/t.js"></script>`, `${ARTICLE}<p>Loading comments…</p>`), "ok"],
-      "/overlay": [app(`${DRAW}; document.body.insertAdjacentHTML("beforeend", "<p hidden>Loading…</p>")`), "ok"],
-      "/frame": [html("", `<iframe src="${framed.origin}"></iframe>`), "ok"],
-      "/closed": [bare('app.attachShadow({ mode: "closed" }).innerHTML = "<h1>Kettles</h1>"'), "ok"],
-      "/about-loading": [
-        html("", `<h2>Loading</h2><div class="spinner"></div>${ARTICLE.slice(0, 200)}<script></script>`),
-        "ok",
-      ],
-      "/portal": [part(`fetch("${dead}/t").catch(() => {})`), "ok"],
-      "/spare": [
-        html("", '<div id="teleports"></div><div id="news" aria-live="polite"></div><script>gtag()</script>'),
-        "ok note",
-      ],
-      "/widget": [
-        shell(`<main><h1>Kettles</h1>${ARTICLE}</main><p>Something went wrong.</p><script>chat()</script>`),
-        "ok note",
-      ],
-      "/worker": [
-        bare(`const timeUp = setTimeout(() => { app.textContent = "Something went wrong."; }, 4500);
+    await expectVerdicts(
+      {
+        "/throws": [scripted('throw new Error("no tracker")'), "ok note", /no tracker/],
+        "/handled": [scripted("const late = Promise.reject(1); setTimeout(() => late.catch(() => {}), 500)"), "ok"],
+        "/logs": [scripted('console.error("only a remark"); navigator.serviceWorker.register("/sw.js")'), "ok"],
+        "/tracker": [html(`<script src="${dead}/t.js"></script>`, `${ARTICLE}<p>Loading comments…</p>`), "ok"],
+        "/overlay": [app(`${DRAW}; document.body.insertAdjacentHTML("beforeend", "<p hidden>Loading…</p>")`), "ok"],
+        "/frame": [html("", `<iframe src="${framed.origin}"></iframe>`), "ok"],
+        "/closed": [bare('app.attachShadow({ mode: "closed" }).innerHTML = "<h1>Kettles</h1>"'), "ok"],
+        "/about-loading": [
+          html("", `<h2>Loading</h2><div class="spinner"></div>${ARTICLE.slice(0, 200)}<script></script>`),
+          "ok",
+        ],
+        "/portal": [part(`fetch("${dead}/t").catch(() => {})`), "ok"],
+        "/reviews": [html("", `${ARTICLE}<script>fetch("/reviews.json")</script>`), "ok note", /reviews\.json.*500/],
+        "/workers": [
+          bare(`const start = () => new Promise((done) => { new Worker(URL.createObjectURL(new Blob(["postMessage(1)"]))).onmessage = done; });
+          start().then(start).then(start).then(start).then(start).then(() => ${DRAW})`),
+          "ok",
+        ],
+        "/spare": [
+          html("", '<div id="teleports"></div><div id="news" aria-live="polite"></div><script>gtag()</script>'),
+          "ok note",
+        ],
+        "/widget": [
+          shell(`<main><h1>Kettles</h1>${ARTICLE}</main><p>Something went wrong.</p><script>chat()</script>`),
+          "ok note",
+        ],
+        "/worker": [
+          bare(`const timeUp = setTimeout(() => { app.textContent = "Something went wrong."; }, 9000);
           const work = "for (const end = Date.now() + 1500; Date.now() < end; ); postMessage(1)";
           const worker = new Worker(URL.createObjectURL(new Blob([work])));
           worker.onmessage = () => { clearTimeout(timeUp); app.textContent || (${DRAW}); };`),
-        "ok",
-      ],
-      "/late": [bare(`setTimeout(() => ${DRAW}, 9000)`), "ok"],
-      "/animated": [bare(`app.animate({ opacity: 0 }, 900).finished.then(() => ${DRAW})`), "ok"],
-      "/sold-out": [scripted(`fetch("/api/9").then(() => ${ADD_NOINDEX})`), "noindex changed-by-script"],
-    });
+          "ok",
+        ],
+        "/late": [bare(`setTimeout(() => ${DRAW}, 9000)`), "ok"],
+        "/animated": [bare(`app.animate({ opacity: 0 }, 900).finished.then(() => ${DRAW})`), "ok"],
+        "/sold-out": [scripted(`fetch("/api/9").then(() => ${ADD_NOINDEX})`), "noindex changed-by-script"],
+      },
+      { "/reviews.json": { status: 500 } },
+    );
   });
 
   test("a blank page cannot be indexed, unless we may be the cause", async () => {

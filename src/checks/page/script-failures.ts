@@ -24,6 +24,7 @@ const rule = rulesAbout<Visit>();
 
 const CONFIRM = "Confirm with Search Console's URL Inspection.";
 const MEND = "Open the page with the browser's console, and mend that error.";
+const NO_HARM = "No harm from that was seen.";
 const PRERENDER = "Render the page on the server, or at build time.";
 /** Of errors, and of requests, one finding names this many. */
 const NAMED = 2;
@@ -99,8 +100,20 @@ export const SCRIPT_FAILURE_RULES = [
     check: eachRendered((rendered, visit) => {
       const breakdown = breakdownOf(rendered, visit);
       if (breakdown) return [breakdownIssue(breakdown, rendered)];
+      const down = missedBy(rendered).find(
+        (each) => isData(each) && isOwn(each, rendered) && (each.status ?? 0) >= 500,
+      );
+      if (down)
+        return [
+          {
+            severity: "note",
+            cause: down.detail,
+            message: `${requestText(down)} ${NO_HARM}`,
+            fix: "Make that request succeed.",
+          },
+        ];
       const error = rendered.facts.errors?.find(({ logged }) => !logged);
-      const message = error && `${errorText(error, rendered)} No harm from that was seen.`;
+      const message = error && `${errorText(error, rendered)} ${NO_HARM}`;
       const ours = missedBy(rendered).find(({ outcome, uncertain }) => uncertain || outcome === "withheld");
       const fix =
         ours && `Nothing, if it comes from ${clip(ours.url)}, which we did not load. If not, mend that error.`;
