@@ -2,6 +2,7 @@
 
 import { clip, count } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
+import { type Crawler, runsNoScripts } from "../../crawlers/crawler.ts";
 import type { RefusedRequest, ScriptError } from "../../page/facts.ts";
 import { isShell } from "../../page/rendered.ts";
 import { type Issue, rulesAbout } from "../rule.ts";
@@ -24,6 +25,7 @@ const rule = rulesAbout<Visit>();
 
 const CONFIRM = "Confirm with Search Console's URL Inspection.";
 const MEND = "Open the page with the browser's console, and mend that error.";
+const MEND_REQUEST = "Make that request succeed.";
 const NO_HARM = "No harm from that was seen.";
 const PRERENDER = "Render the page on the server, or at build time.";
 /** Of errors, and of requests, one finding names this many. */
@@ -45,7 +47,7 @@ function requestText({ url, detail }: RefusedRequest): string {
 
 /** A request of the site's that fails comes first, since errors mostly follow from it. */
 function fixFor(failed: RefusedRequest[], thrown: ScriptError[], missed: RefusedRequest[]): string {
-  if (failed.some(({ uncertain }) => !uncertain)) return "Make that request succeed.";
+  if (failed.some(({ uncertain }) => !uncertain)) return MEND_REQUEST;
   const kept = missed.find(({ outcome }) => outcome === "too-large" || outcome === "blocked");
   if (kept?.outcome === "too-large") return `Make ${clip(kept.url)} smaller: ${kept.detail}.`;
   const other = kept ?? missed[0];
@@ -69,6 +71,51 @@ function breakdownIssue({ errors, failed, harm }: Breakdown, rendered: Rendered)
     uncertain: true,
     message: `${causes.join(" ")}${more} After that, ${harm}.`,
     fix: fixFor(failed, thrown, missedBy(rendered)),
+  };
+}
+
+function harmlessFailure(rendered: Rendered): Issue[] {
+  const missed = missedBy(rendered);
+  const down = missed.find((each) => isData(each) && isOwn(each, rendered) && (each.status ?? 0) >= 500);
+  if (down)
+    return [{ severity: "note", cause: down.detail, message: `${requestText(down)} ${NO_HARM}`, fix: MEND_REQUEST }];
+  const error = rendered.facts.errors?.find(({ logged }) => !logged);
+  if (!error) return [];
+  const ours = missed.find(({ outcome, uncertain }) => uncertain || outcome === "withheld");
+  const fix = ours && `Mend that error, unless it comes from ${clip(ours.url)}, which we did not load.`;
+  return [{ severity: "note", cause: error.message, message: `${errorText(error, rendered)} ${NO_HARM}`, fix }];
+}
+
+/** For a page where nothing failed, though something may have been blocked or withheld. */
+function nothingDrawn(rendered: Rendered): Issue | null {
+  const emptiness = emptinessOf(rendered);
+  if (!emptiness) return null;
+  const issue = (why: string, fix: string): Issue => ({
+    cause: "empty",
+    fix,
+    message: `Its scripts were run, and ${emptiness}. ${why}`,
+  });
+  const [missed] = missedBy(rendered);
+  if (missed)
+    return issue(requestText(missed), missed.outcome === "blocked" ? "If the page needs that, allow it." : CONFIRM);
+  return issue(
+    "No error or failed request says why.",
+    rendered.facts.placeholder?.kind === "error"
+      ? "Find where the app catches that error, and mend its cause."
+      : `Crawlers do not click or log in, and have no sockets or WebGL. ${PRERENDER}`,
+  );
+}
+
+function unrenderedShell(crawler: Crawler, why: string | null): Issue {
+  const start = "The HTML looks like an empty application shell.";
+  if (!crawler.runsScripts)
+    return {
+      cause: "no scripts",
+      fix: PRERENDER,
+      message: `${start} ${runsNoScripts(crawler)} So that is all that it gets.`,
+    };
+  return {
+    message: `${start} Its scripts were not run, so whatever they add was missed, a noindex included. ${why ?? "Rendering was not asked for."}`,
   };
 }
 
@@ -99,25 +146,7 @@ export const SCRIPT_FAILURE_RULES = [
     bad: scripted("document.body.textContent = 'Application error'; cart.open()"),
     check: eachRendered((rendered, visit) => {
       const breakdown = breakdownOf(rendered, visit);
-      if (breakdown) return [breakdownIssue(breakdown, rendered)];
-      const down = missedBy(rendered).find(
-        (each) => isData(each) && isOwn(each, rendered) && (each.status ?? 0) >= 500,
-      );
-      if (down)
-        return [
-          {
-            severity: "note",
-            cause: down.detail,
-            message: `${requestText(down)} ${NO_HARM}`,
-            fix: "Make that request succeed.",
-          },
-        ];
-      const error = rendered.facts.errors?.find(({ logged }) => !logged);
-      const message = error && `${errorText(error, rendered)} ${NO_HARM}`;
-      const ours = missedBy(rendered).find(({ outcome, uncertain }) => uncertain || outcome === "withheld");
-      const fix =
-        ours && `Nothing, if it comes from ${clip(ours.url)}, which we did not load. If not, mend that error.`;
-      return message ? [{ severity: "note", cause: error.message, message, fix }] : [];
+      return breakdown ? [breakdownIssue(breakdown, rendered)] : harmlessFailure(rendered);
     }),
   }),
   rule({
@@ -131,38 +160,10 @@ export const SCRIPT_FAILURE_RULES = [
     good: { "/": { body: '<script src="/app.js"></script>' } },
     check(visit) {
       const { last, crawler } = visit;
-      const [document, rendering, rendered] = [
-        last.kind === "page" && last.page.document,
-        renderingOf(visit),
-        renderedAt(last),
-      ];
-      if (!document || !rendering) return null;
-      if (rendered && rendering.ran) {
-        const [emptiness, [missed]] = [!breakdownOf(rendered, visit) && emptinessOf(rendered), missedBy(rendered)];
-        const [cause, fix] = missed
-          ? [
-              requestText(missed),
-              missed.uncertain || missed.outcome === "withheld" ? CONFIRM : "If the page needs that, allow it.",
-            ]
-          : [
-              "No error or failed request says why.",
-              rendered.facts.placeholder?.kind === "error"
-                ? "Find where the app catches that error, and mend its cause."
-                : `Crawlers do not click or log in, and have no sockets or WebGL. ${PRERENDER}`,
-            ];
-        return emptiness ? { cause: "empty", fix, message: `Its scripts were run, and ${emptiness}. ${cause}` } : null;
-      }
-      if (!isShell(document)) return null;
-      const start = "The HTML looks like an empty application shell.";
-      return crawler.runsScripts
-        ? {
-            message: `${start} Its scripts were not run, so whatever they add was missed, a noindex included. ${(!rendering.ran && rendering.why) || "Rendering was not asked for."}`,
-          }
-        : {
-            cause: "no scripts",
-            fix: PRERENDER,
-            message: `${start} ${crawler.name} is not known to run scripts, so that is all that it gets.`,
-          };
+      const [rendering, rendered] = [renderingOf(visit), renderedAt(last)];
+      if (!rendering || last.kind !== "page" || !last.page.document) return null;
+      if (rendering.ran) return rendered && !breakdownOf(rendered, visit) && nothingDrawn(rendered);
+      return isShell(last.page.document) && unrenderedShell(crawler, rendering.why);
     },
   }),
   rule({

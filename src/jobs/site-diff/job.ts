@@ -16,7 +16,7 @@ export interface SiteDiff extends SiteChanges {
   sides: [before: SideSummary, after: SideSummary];
 }
 
-interface SideSummary extends Extent, Pick<Target, "kind" | "name"> {
+interface SideSummary extends Extent, Pick<Target, "kind" | "name" | "wasStopped"> {
   /** When a snapshot was made. */
   date?: string;
   /** Its robots.txt: a file's path, or a URL. */
@@ -30,9 +30,9 @@ function sureness({ kind, home, saved }: Target): number {
 }
 
 function summaryOf({ survey }: Surveyed): SideSummary {
-  const { kind, name, saved } = survey.target;
+  const { kind, name, saved, wasStopped } = survey.target;
   const robots = survey.rules.source.name;
-  return { kind, name, date: saved?.date, robots: survey.fileOf(robots) ?? robots, ...survey.extent };
+  return { kind, name, date: saved?.date, wasStopped, robots: survey.fileOf(robots) ?? robots, ...survey.extent };
 }
 
 export const siteDiffJob = defineJob({
@@ -79,7 +79,7 @@ export const siteDiffJob = defineJob({
     const closed = result.sides.find(({ notAsked }) => notAsked);
     if (closed) return incomplete(`${closed.name} was not compared in full. ${closed.notAsked}`);
     const [, later] = result.sides;
-    if (later.stoppedBy === "user")
+    if (later.wasStopped)
       return incomplete(
         `The later crawl of ${later.name} was stopped early, so it cannot show what became of the other pages.`,
       );
