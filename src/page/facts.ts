@@ -105,15 +105,18 @@ export interface ScriptError {
   message: string;
   /** The script that it came from, where the browser says. */
   url?: string;
-  /** It was only written to the console, as frameworks do with the errors that they catch. */
-  logged?: true;
+  /**
+   * It was only written to the console. That is an `error` where a framework caught one or the browser refused a script,
+   * and otherwise mere `text`.
+   */
+  logged?: "error" | "text";
 }
 
 /** What a rendered page shows where its content should be. */
 export interface Placeholder {
   /**
    * `blank` is a page with nothing on it at all, and `hidden` one that shows none of its text. `empty-root` has nothing in
-   * the element that frameworks draw in, and `empty-part` nothing in some other element that a script could find by id.
+   * the element that frameworks draw in, and `empty-part` nothing in a heading, a list or another container.
    */
   kind: "blank" | "hidden" | "empty-root" | "empty-part" | "loading" | "error";
   /** Its few words, if it has any. */

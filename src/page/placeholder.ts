@@ -16,7 +16,7 @@ export interface Outline {
   hasSpinner: boolean;
   /** An element in which frameworks draw the app. */
   hasEmptyRoot: boolean;
-  /** The heading, or any other container with an id. */
+  /** The heading, a list, or any other container with an id. */
   hasEmptyPart: boolean;
   showsText: boolean;
 }
@@ -26,7 +26,7 @@ const WAITING =
 /** "Loading docks" is a title, and "Loading products…" is not. */
 const LOADING = new RegExp(`^(?:${WAITING})(?:[.!]?|.{0,40}(?:\\.\\.\\.|…)|,? please wait\\.?)$`, "iu");
 const ERROR =
-  /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render)|could not load|this page (?:couldn.t|could not) load|error(?::| loading|\W*$))/i;
+  /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render)|(?:we )?(?:could not|couldn.t|cannot|can.t|were unable to) (?:load|fetch)|please try again later|this page crashed|this page (?:couldn.t|could not) load|error(?::| loading|\W*$))/i;
 const ERROR_STATUS = /^(?:error )?50\d(?:$| ?\W)/i;
 
 /** With less main text than this, a page has little to say. With less than the second, it has no more than a heading. */

@@ -36,11 +36,15 @@ export class ScriptErrors {
     session.on("Runtime.consoleAPICalled", ({ type, args, executionContextId, stackTrace }) => {
       const error = args.find(({ subtype }) => subtype === "error");
       if (type === "error" && this.#ownContexts.has(executionContextId) && error?.className !== UNSUPPORTED)
-        this.#log(error ? textOf(error) : args.map(textOf).join(" "), stackTrace?.callFrames[0]?.url);
+        this.#log(
+          error ? "error" : "text",
+          error ? textOf(error) : args.map(textOf).join(" "),
+          stackTrace?.callFrames[0]?.url,
+        );
     });
     // The browser says so here when it will not run a script, as for a wrong type or a wrong hash.
     session.on("Log.entryAdded", ({ entry: { level, source, text, url } }) => {
-      if (level === "error" && (source === "security" || source === "javascript")) this.#log(text, url);
+      if (level === "error" && (source === "security" || source === "javascript")) this.#log("error", text, url);
     });
     return Promise.all([session.send("Runtime.enable"), session.send("Log.enable")]);
   }
@@ -55,12 +59,13 @@ export class ScriptErrors {
       );
   }
 
-  #log(message: string, source: string | undefined): void {
-    if (this.#logged.length < RENDER_LIMITS.errors) this.#logged.push({ ...toError(message, source), logged: true });
+  #log(logged: ScriptError["logged"], message: string, source: string | undefined): void {
+    if (this.#logged.length < RENDER_LIMITS.errors) this.#logged.push({ ...toError(message, source), logged });
   }
 
-  /** Those that nothing caught come first. */
+  /** Those that nothing caught come first, and mere text last. */
   get all(): ScriptError[] {
-    return uniqueBy([...this.#thrown.values(), ...this.#logged], ({ message }) => message);
+    const logged = this.#logged.toSorted((a, b) => Number(a.logged === "text") - Number(b.logged === "text"));
+    return uniqueBy([...this.#thrown.values(), ...logged], ({ message }) => message);
   }
 }

@@ -32,7 +32,7 @@ export const READ_PAGE = `(() => {
   const SPINNER = "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], [class*=shimmer i], .animate-pulse, .loader";
   const ROOT = "#app, #root, #__next, #__nuxt, #___gatsby, #q-app, #svelte, app-root, main";
   const AROUND_NAME = /(?:^|\\s)(?:site-|page-)?(?:header|topbar|nav|navbar|menu|sidebar|footer|bottom)(?:\\s|$)|cookie|consent|chat/i;
-  const PART = "h1, :is(div, section, article, ul, ol, table, tbody)[id]:not([aria-live], [role])";
+  const PART = ":is(h1, ul, ol, tbody, astro-island, :is(div, section, article, table)[id]):not([aria-live], [role])";
   const SPARE_NAME = /announcer|teleport|portal|modal|dialog|toast|overlay|tooltip|fb-root|(?:^|[-_])(?:ads?|gpt)(?:[-_\\d]|$)/i;
   const main = document.querySelector("main, [role=main]") ?? document.body;
   const isAround = (element) => element.matches(AROUND) ||
@@ -49,7 +49,8 @@ export const READ_PAGE = `(() => {
     if (length === 0) return;
     const parent = node.parentElement ?? node.parentNode.host;
     outline.showsText ||= isShown(parent);
-    if (place !== "main") return;
+    // An app's error screen may print a stack trace, which is no content.
+    if (place !== "main" || /\\n\\s*at .+:\\d+:\\d+/.test(node.data.slice(0, 1000))) return;
     outline.mainLength += length;
     if (length > 200 || outline.texts.length >= 200 || !isShown(parent) || parent.closest("a, button, code, pre")) return;
     const text = node.data.replace(/\\s+/g, " ").trim();

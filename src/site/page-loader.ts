@@ -86,7 +86,7 @@ function forBrowser(response: GivenResponse, type: string, { runsScripts }: Craw
 }
 
 /** What is wrong with a response that the page is given all the same. */
-function faultOf(response: GivenResponse, type: string): Refusal | null {
+function faultOf(response: GivenResponse, { url, type }: BrowserRequest): Refusal | null {
   const { status, body } = response;
   if (status >= 400)
     return {
@@ -97,10 +97,12 @@ function faultOf(response: GivenResponse, type: string): Refusal | null {
     };
   if (CUT_BY_GOOGLE.has(type) && body.length > PAGE_LIMITS.bytes)
     return { outcome: "too-large", detail: "Googlebot reads only the first 2 MB of it", uncertain: true };
-  const isHtml =
+  // A server for an app answers every unknown path with the app's shell.
+  const wanted = type === "script" ? "a script" : type === "fetch" && url.pathname.endsWith(".json") && "data";
+  const isPage =
     mediaTypeOf(response) === "text/html" && /^\s*<(?!!--)/.test(String.fromCharCode(...body.subarray(0, 64)));
-  return type === "script" && isSuccess(status) && isHtml
-    ? { outcome: "failed", detail: "it answered with a page, not a script" }
+  return wanted && isSuccess(status) && isPage
+    ? { outcome: "failed", detail: `it answered with a page, not ${wanted}` }
     : null;
 }
 
@@ -150,7 +152,7 @@ export class PageLoader implements Loader {
       this.#note(request, answer);
       return null;
     }
-    this.#note(request, faultOf(answer, type));
+    this.#note(request, faultOf(answer, request));
     const body = CUT_BY_GOOGLE.has(type) ? answer.body.subarray(0, PAGE_LIMITS.bytes) : answer.body;
     return forBrowser({ ...answer, body }, type, this.#options.crawler);
   }

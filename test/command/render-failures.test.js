@@ -125,13 +125,42 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           "ok? script-error",
         ],
         "/reloads": [scripted("location.reload()"), "ok? render-incomplete", /without end/],
+        "/crash-screen": [
+          app(`const error = new TypeError("no items"); console.error("Caught:", error);
+            app.innerHTML = "<h2>Unexpected Application Error!</h2><pre>" + "TypeError\\n    at draw (app.js:1:2)".repeat(40) + "</pre>"`),
+          "ok? script-error",
+          /no items/,
+        ],
+        "/shell-for-data": [
+          app(
+            'fetch("/shell.json").then((got) => got.json()).catch(() => app.append("We couldn’t load the kettles."))',
+          ),
+          "ok? script-error",
+          /a page, not data/,
+        ],
+        "/island": [html("", "<ul></ul><script>null.draw()</script>"), "ok? script-error"],
+        "/wrong-type": [
+          html("", `${ARTICLE}<p>Loading kettles…</p><script type="module" src="/plain.js"></script>`),
+          "ok? script-error",
+          /MIME type.*plain\.js/,
+        ],
+        "/kept": [
+          html("", `${ARTICLE}<p>Loading…</p><script>fetch("/private").catch(() => {})</script>`),
+          "ok? app-shell blocked-request",
+        ],
         "/silent": [app("", "Loading…"), "ok? app-shell", /"Loading…"/],
         "/emptied": [
           html("", `${ARTICLE}<script>document.body.innerHTML = "<h1>Kettles</h1>"</script>`),
           "ok? changed-by-script",
         ],
       },
-      { "/api": { status: 503 }, "/me": { status: 401 } },
+      {
+        "/api": { status: 503 },
+        "/me": { status: 401 },
+        "/shell.json": shell(),
+        "/plain.js": { headers: { "content-type": "text/plain" } },
+        "/robots.txt": star("Disallow: /private"),
+      },
     );
   });
 
@@ -213,8 +242,10 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
 
   test("only 2 MB of a script or a stylesheet is read, as by Google", async () => {
     const padding = `/* ${"x".repeat(2_200_000)} */`;
+    const widgets = await site({ "/chat.js": script(padding) });
     await expectVerdicts(
       {
+        "/widget": [html(`<script src="${widgets.origin}/chat.js"></script>`, ARTICLE), "ok resource-too-large note"],
         "/script": [shell(), "ok? script-error resource-too-large", /app\.js.*2 MB/],
         "/style": [html('<link rel="stylesheet" href="/a.css">'), "ok resource-too-large"],
         "/fits": [shell('<div id="app"></div><script src="/fits.js"></script>'), "ok"],

@@ -77,7 +77,8 @@ export function emptinessOf(rendered: Rendered): string | null {
   const [{ step, served }, { document, placeholder, errors = [] }] = [rendered, rendered.facts];
   if (step.kind !== "page" || !document || !served.document?.scriptCount) return null;
   const hadTrouble = errors.length + missedBy(rendered).length > 0;
-  if (placeholder && fillsPage(rendered.facts, hadTrouble)) return placeholderText(placeholder);
+  const isKeptFromOwn = missedBy(rendered).some((each) => each.outcome === "blocked" && isOwn(each, rendered));
+  if (placeholder && (isKeptFromOwn || fillsPage(rendered.facts, hadTrouble))) return placeholderText(placeholder);
   return isShell(document) ? "the page is next to empty" : null;
 }
 
@@ -112,10 +113,10 @@ export interface Breakdown {
 }
 
 /** Signs of harm that a sound page may also show, and that count only after a failure of the site's own. */
-function lesserHarm({ facts }: Rendered, thrown: boolean, failed: RefusedRequest[]): string | null {
+function lesserHarm({ facts }: Rendered, hasErrors: boolean, failed: RefusedRequest[]): string | null {
   // Many a sound page asks who is logged in, and is refused.
   const serious = failed.filter(({ status }) => !isForbidden({ status: status ?? null }));
-  if (facts.placeholder && (thrown || serious.length > 0)) return placeholderText(facts.placeholder);
+  if (facts.placeholder && (hasErrors || serious.length > 0)) return placeholderText(facts.placeholder);
   if (!isThin(facts)) return null;
   if (facts.routedTo && failed.some(isData))
     return `the page has little text, and calls itself ${clip(facts.routedTo)}`;
@@ -130,14 +131,17 @@ export function breakdownOf(rendered: Rendered, visit: Visit): Breakdown | null 
   const whole = [textLossOf(rendered), emptinessOf(rendered)].filter(Boolean).join(", and ");
   if (whole) return { errors, failed, harm: whole };
 
-  const thrown = errors.some(({ logged, url }) => !logged && (!url || isOwn({ url }, rendered)));
+  const ownErrors = errors.filter(({ logged, url }) => logged !== "text" && (!url || isOwn({ url }, rendered)));
   // Another site that gave no answer, or whose script is missing, is mostly a tracker.
   const telling = failed.filter((each) => isOwn(each, rendered) || (isData(each) && !each.uncertain));
   const exclusion = exclusionOf(rendered, visit);
   if (!exclusion) {
-    const harm = lesserHarm(rendered, thrown, telling);
+    const harm = lesserHarm(rendered, ownErrors.length > 0, telling);
     return harm ? { errors, failed: telling, harm } : null;
   }
   const broken = failed.filter((each) => isBreakdown(each) && (isOwn(each, rendered) || isData(each)));
-  return thrown || broken.length > 0 ? { errors, failed: broken, harm: exclusion } : null;
+  // An app logs the 404 of its API as it shows its missing page.
+  return ownErrors.some(({ logged }) => !logged) || broken.length > 0
+    ? { errors, failed: broken, harm: exclusion }
+    : null;
 }

@@ -4,6 +4,7 @@ import { clip, count } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
 import { type Crawler, runsNoScripts } from "../../crawlers/crawler.ts";
 import type { RefusedRequest, ScriptError } from "../../page/facts.ts";
+import { isThin } from "../../page/placeholder.ts";
 import { isShell } from "../../page/rendered.ts";
 import { type Issue, rulesAbout } from "../rule.ts";
 import {
@@ -119,6 +120,23 @@ function unrenderedShell(crawler: Crawler, why: string | null): Issue {
   };
 }
 
+/** Another site's script is mostly a widget, where the page has its text without it. */
+function tooLarge(request: RefusedRequest, rendered: Rendered): Issue {
+  const { url, type } = request;
+  const mayDraw =
+    type === "script" &&
+    (isOwn(request, rendered) || isThin(rendered.facts) || rendered.facts.placeholder !== undefined);
+  const effect = mayDraw
+    ? "the page may render empty, or without what it draws"
+    : "the page goes without the rest of it";
+  return {
+    url,
+    cause: url,
+    ...(mayDraw && { uncertain: true }),
+    message: `The ${type} ${clip(url)} is past the 2 MB that Googlebot reads of one file, so there ${effect}.`,
+  };
+}
+
 function* missedIn(rendered: Rendered, visit: Visit): Iterable<Issue> {
   const { timedOut, refused } = rendered.facts;
   if (timedOut) yield { message: "Rendering ran out of time, so what the scripts would still have done was missed." };
@@ -174,15 +192,10 @@ export const SCRIPT_FAILURE_RULES = [
     fix: "Split it into files under 2 MB, and load any data in it by a request of its own.",
     ...RENDERED_EXAMPLE,
     bad: { "/": { body: '<script src="/app.js"></script>' }, "/app.js": { text: "/* 3 MB */", times: 300_000 } },
-    check: eachRendered(({ facts }) =>
-      facts.refused
+    check: eachRendered((rendered) =>
+      rendered.facts.refused
         .filter(({ outcome }) => outcome === "too-large")
-        .map(({ url, type }) => ({
-          url,
-          cause: url,
-          ...(type === "script" && { uncertain: true }),
-          message: `The ${type} ${clip(url)} is past the 2 MB that Googlebot reads of one file, so there the page may ${type === "script" ? "render empty, or without what it draws" : "lack some of its styles"}.`,
-        })),
+        .map((request) => tooLarge(request, rendered)),
     ),
   }),
   rule({

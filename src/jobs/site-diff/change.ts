@@ -25,9 +25,12 @@ export function pathUnder(home: string, url: string): string {
   return url.startsWith(home) ? url.slice(home.length - 1) : url;
 }
 
-export function sideOf(page: PageResult): PageSide {
+/** `isLost` is for the later side of a lost page, which may have failed with no finding to say so. */
+export function sideOf(page: PageResult, isLost = false): PageSide {
   const { reason, status, finalUrl, canonical } = page;
-  const flaw = looksMissing(page) ? "soft-404" : scriptFailureOf(page)?.id;
+  const flaw = looksMissing(page)
+    ? "soft-404"
+    : (scriptFailureOf(page)?.id ?? (isLost && !page.redirected ? "script-error" : undefined));
   return { reason, status, finalUrl, canonical: canonical?.url ?? null, ...(reason === "ok" && { flaw }) };
 }
 

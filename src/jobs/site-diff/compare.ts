@@ -119,7 +119,7 @@ export async function compareSites(before: Surveyed, after: Surveyed): Promise<S
     );
   const pages = groups.flatMap(({ same }, cause) =>
     same.map(({ path, change, was, is: { page }, value }): PageChange => {
-      const sides = { before: was && sideOf(was.page), after: sideOf(page) };
+      const sides = { before: was && sideOf(was.page), after: sideOf(page, change === "lost") };
       return {
         path,
         change,

@@ -72,5 +72,6 @@ export function scriptChange(before: PageResult, after: PageResult): "lost" | "c
 
 /** What was seen of a page's scripts failing, in a sentence or two. */
 export function scriptEvidenceOf(page: PageResult): string | undefined {
-  return (scriptFailureOf(page) ?? page.findings.find(({ id }) => id === "script-error"))?.message;
+  const [error] = (page.rendering?.ran && page.rendering.errors) || [];
+  return scriptFailureOf(page)?.message ?? (error && `The console says "${error.message}".`);
 }
