@@ -116,7 +116,7 @@ export interface ScriptError {
 export interface Placeholder {
   /**
    * `blank` is a page with nothing on it at all, and `hidden` one that shows none of its text. `empty-root` has nothing in
-   * the element that frameworks draw in, and `empty-part` nothing in a heading, a list or another container.
+   * the place of its main content, and `empty-part` nothing in a heading, a list or another container.
    */
   kind: "blank" | "hidden" | "empty-root" | "empty-part" | "loading" | "error";
   /** Its few words, if it has any. */

@@ -12,6 +12,10 @@ export interface Outline {
   headings: string[];
   /** An image, a video, a frame or a drawing. */
   hasMedia: boolean;
+  /** One of those, or a form's field, in the main part. */
+  hasMainMedia: boolean;
+  /** An h1 with text, anywhere. */
+  hasHeading: boolean;
   /** An element that says that it is busy, or is named as a spinner. */
   hasSpinner: boolean;
   /** An element in which frameworks draw the app. */
@@ -48,8 +52,10 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   // Long pages have spinners and empty elements for many good reasons.
   if (loading || (hasSpinner && isThin(outline))) return { kind: "loading", text: loading ?? "" };
   if (textLength > 0 && !outline.showsText) return { kind: "hidden", text: "" };
-  if (outline.hasEmptyRoot) return { kind: "empty-root", text: "" };
-  return outline.hasEmptyPart && isThin(outline) ? { kind: "empty-part", text: "" } : undefined;
+  // A page with a heading may have all that it says in its header.
+  const hasOnlySurround = outline.mainLength === 0 && !outline.hasMainMedia;
+  if (outline.hasEmptyRoot || (hasOnlySurround && !outline.hasHeading)) return { kind: "empty-root", text: "" };
+  return hasOnlySurround || (outline.hasEmptyPart && isThin(outline)) ? { kind: "empty-part", text: "" } : undefined;
 }
 
 /**

@@ -37,7 +37,7 @@ export const READ_PAGE = `(() => {
   const main = document.querySelector("main, [role=main]") ?? document.body;
   const isAround = (element) => element.matches(AROUND) ||
     (AROUND_NAME.test(element.getAttribute("id") + " " + element.getAttribute("class")) && !element.querySelector("h1"));
-  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, showsText: false };
+  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, showsText: false, hasMainMedia: false, hasHeading: false };
   const isShown = (element) => element?.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const escape = (text) => text.replace(/[&<"]/g, (mark) => "&#" + mark.charCodeAt(0) + ";");
   const parts = [];
@@ -66,6 +66,8 @@ export const READ_PAGE = `(() => {
     if (node.nodeType !== Node.ELEMENT_NODE) return;
     const name = node.localName;
     if (node.matches(MEDIA)) media++;
+    if (place === "main" && node.matches(MEDIA + ", input, select")) outline.hasMainMedia = true;
+    if (name === "h1" && node.textContent.trim()) outline.hasHeading = true;
     if (/^(?:noscript|template|style|iframe)$/.test(name)) return;
     if (node.parentNode === document.head && !/^(?:meta|link|title|base|script)$/.test(name)) return;
     if (place === "main" && node.matches(SPINNER) && isShown(node)) outline.hasSpinner = true;

@@ -52,12 +52,17 @@ const DOUBTS: Partial<Record<PageFindingId, string>> = {
 
 const REDIRECTED = "Page with redirect";
 
+function flawIn(findings: PageResult["findings"]): string | false {
+  if (findings.some(({ severity }) => severity === "error")) return "has errors";
+  return findings.some(({ id }) => id === "resource-too-large") && "a file of it is past Google's size limit";
+}
+
 /** Where the URL asked about redirects, that comes first. */
 export function pageOutcome({ reason, uncertain, redirected, finalUrl, findings }: PageResult): [Tone, string] {
-  const hasErrors = reason === "ok" && findings.some(({ severity }) => severity === "error");
+  const flaw = reason === "ok" && flawIn(findings);
   const why = findings.flatMap((finding) => (finding.uncertain && DOUBTS[finding.id]) || [])[0] ?? "see the findings";
   const usual = reason === "ok" ? "can perhaps be indexed" : `${REASONS[reason][1]}, as seen from here`;
-  const doubt = uncertain ? `${usual}: ${why}` : hasErrors && "can be indexed, but has errors";
+  const doubt = uncertain ? `${usual}: ${why}` : flaw && `can be indexed, but ${flaw}`;
   const [tone, words] = doubt ? (["warn", doubt] as const) : REASONS[reason];
   if (!redirected || !finalUrl) return [tone, capitalise(words.replace(/^is /, ""))];
   return [tone === "good" ? "warn" : tone, `${REDIRECTED}. The final page ${words}`];

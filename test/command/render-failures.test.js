@@ -148,6 +148,14 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           html("", `${ARTICLE}<p>Loading…</p><script>fetch("/private").catch(() => {})</script>`),
           "ok? app-shell blocked-request",
         ],
+        "/no-main": [
+          shell(
+            `<header><h1>Shop</h1></header><footer>${ARTICLE}</footer><script>console.error(new TypeError("no items"))</script>`,
+          ),
+          "ok? script-error",
+          /no items/,
+        ],
+        "/kept-data": [scripted('fetch("/private")'), "ok? script-error blocked-request"],
         "/silent": [app("", "Loading…"), "ok? app-shell", /"Loading…"/],
         "/emptied": [
           html("", `${ARTICLE}<script>document.body.innerHTML = "<h1>Kettles</h1>"</script>`),
@@ -186,6 +194,7 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           start().then(start).then(start).then(start).then(start).then(() => ${DRAW})`),
           "ok",
         ],
+        "/hero": [shell(`<header><h1>Kettles</h1>${ARTICLE}</header><script></script>`), "ok"],
         "/spare": [
           html("", '<div id="teleports"></div><div id="news" aria-live="polite"></div><script>gtag()</script>'),
           "ok note",
@@ -262,6 +271,14 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     );
   });
 
+  test("a stylesheet past 2 MB takes the tick away", async () => {
+    const { origin } = await site({
+      "/": html('<link rel="stylesheet" href="/a.css">'),
+      "/a.css": " ".repeat(2_200_000),
+    });
+    expect((await canicrawl(["page", origin, "--render"])).stdout).toMatch(/^! Can be indexed, but/);
+  });
+
   test.each(["vue", "react"])(
     "a release of a %s app that lacks its bundle loses its pages, and writes no sitemap",
     async (framework) => {
@@ -335,6 +352,12 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     expect(findings.find(({ id, url }) => id === "script-error" && url.endsWith("/sent-home")).message).toMatch(
       /api.*500.*redirects/,
     );
+  });
+
+  test("a sitemap from pages that may not have been drawn in full gets no tick", async () => {
+    const { origin } = await site({ "/": html('<script src="/gone.js"></script>', ARTICLE) });
+    const { stdout } = await canicrawl(["sitemap", "build", "--site", origin, "--out", folder(), "--render"]);
+    expect(stdout).toMatch(/^! 1 URL[\s\S]*may not have been drawn in full/);
   });
 
   test("a crawler that runs no scripts is judged by the served HTML, and shown it", async () => {

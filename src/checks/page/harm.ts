@@ -67,7 +67,7 @@ export function isBlank(rendered: Rendered): boolean {
 function placeholderText({ kind, text }: Placeholder): string {
   if (kind === "blank") return "the page is blank";
   if (kind === "hidden") return "the page shows none of its text";
-  if (kind === "empty-root") return "the element that holds its content is empty";
+  if (kind === "empty-root") return "the place of its main content is empty";
   if (kind === "empty-part") return "the page has little text, and an element that was never filled";
   return kind === "error" ? `the page says ${quote(text)}` : `the page stays at ${text ? quote(text) : "a spinner"}`;
 }
@@ -77,8 +77,9 @@ export function emptinessOf(rendered: Rendered): string | null {
   const [{ step, served }, { document, placeholder, errors = [] }] = [rendered, rendered.facts];
   if (step.kind !== "page" || !document || !served.document?.scriptCount) return null;
   const hadTrouble = errors.length + missedBy(rendered).length > 0;
-  const isKeptFromOwn = missedBy(rendered).some((each) => each.outcome === "blocked" && isOwn(each, rendered));
-  if (placeholder && (isKeptFromOwn || fillsPage(rendered.facts, hadTrouble))) return placeholderText(placeholder);
+  const blocked = missedBy(rendered).filter((each) => each.outcome === "blocked" && isOwn(each, rendered));
+  if (placeholder && (blocked.length > 0 || fillsPage(rendered.facts, hadTrouble))) return placeholderText(placeholder);
+  if (blocked.some(isData) && isThin(rendered.facts)) return "the page has little text";
   return isShell(document) ? "the page is next to empty" : null;
 }
 

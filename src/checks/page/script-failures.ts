@@ -146,7 +146,7 @@ function* missedIn(rendered: Rendered, visit: Visit): Iterable<Issue> {
     const isNeeded = type === "document" || (type === "script" && isOwn(request, rendered));
     const fix =
       outcome === "failed" && type === "script" && !uncertain
-        ? "Make that request succeed, or take the script off the page."
+        ? "Make that request succeed. Only if the page has no use for the script, take it off."
         : undefined;
     if (outcome === "past-limit" || outcome === "not-asked" || (outcome === "failed" && isNeeded))
       yield { url, cause: outcome, fix, message: requestText(request) };

@@ -1,13 +1,13 @@
 // A sitemap of the pages that a crawl finds indexable and canonical.
 
 import * as z from "zod/mini";
-import { isIndexable, lacksContent } from "../../checks/page/judge.ts";
+import { isIndexable, lacksContent, type PageFindingId } from "../../checks/page/judge.ts";
 import type { SitePage } from "../../checks/site/graph.ts";
 import { isSoft404, madeUpMatches } from "../../checks/site/made-up.ts";
 import { duplicatesOf, sharersOf } from "../../checks/site/pages.ts";
 import { w3cTime } from "../../checks/sitemap/subjects.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
-import { count, figure } from "../../core/text.ts";
+import { clip, count, figure } from "../../core/text.ts";
 import { NO_ORIGIN, pathOf } from "../../core/url.ts";
 import type { Row } from "../../url-list/row.ts";
 import { notFollowedText } from "../crawl/action-links.ts";
@@ -16,6 +16,8 @@ import { openTarget, targetSource } from "../crawl/target.ts";
 import { callback, flag, url } from "../input.ts";
 import { defineJob, foundIf } from "../job.ts";
 import { type BuildReport, buildSitemap, type Save } from "./build.ts";
+
+const PARTLY_DRAWN: PageFindingId[] = ["app-shell", "render-incomplete", "resource-too-large", "post-withheld"];
 
 function refusal({ checked, known, stoppedBy, notAsked }: Extent): CanicrawlError {
   if (notAsked)
@@ -27,6 +29,22 @@ function refusal({ checked, known, stoppedBy, notAsked }: Extent): CanicrawlErro
     user: "It was stopped",
   }[stoppedBy as string];
   return new CanicrawlError("unreachable", `${start}. ${why ?? "Some gave no answer, or a server error"}.`);
+}
+
+/** Why the crawl may have missed pages, though not so surely that nothing should be written. */
+function doubtsOf(pages: readonly SitePage[], { notFollowed }: Extent): string[] {
+  const undrawn = pages.filter(
+    ({ rendering, uncertain, findings }) =>
+      rendering?.ran && uncertain && findings.some(({ id }) => PARTLY_DRAWN.includes(id)),
+  );
+  return [
+    ...(notFollowed.length > 0 ? [notFollowedText(notFollowed)] : []),
+    ...(undrawn[0]
+      ? [
+          `${count(undrawn.length, "page")} may not have been drawn in full, such as ${clip(undrawn[0].url)}, so links there may have been missed.`,
+        ]
+      : []),
+  ];
 }
 
 export const siteSitemapJob = defineJob({
@@ -47,7 +65,7 @@ export const siteSitemapJob = defineJob({
         `No sitemap was written: ${figure(sharers.length)} different pages name ${canonical} as their canonical, and would be left out. Mend that first.`,
       );
 
-    const shell = site.pages.find(lacksContent);
+    const shell = site.pages.find((page) => page.rendering?.ran === false && lacksContent(page));
     if (shell?.rendering?.ran === false)
       throw new CanicrawlError(
         "invalid-input",
@@ -86,8 +104,7 @@ export const siteSitemapJob = defineJob({
         }));
     }
     const built = await buildSitemap(rows(), { base: base ?? survey.home, gzip }, save);
-    const { notFollowed } = survey.extent;
-    return notFollowed.length > 0 ? { ...built, notices: [...built.notices, notFollowedText(notFollowed)] } : built;
+    return { ...built, notices: [...built.notices, ...doubtsOf(site.pages, survey.extent)] };
   },
 
   outcome: () => foundIf(false),
