@@ -3,7 +3,8 @@
 
 import { unescaped } from "../core/url.ts";
 
-const LOG_OUT = /^(?:(?:my|do)?(?:log|sign)(?:out|off)|abmelden|ausloggen|d[eé]connexion|cerrarsesi[oó]n|uitloggen)$/;
+const LOG_OUT =
+  /^(?:(?:my|do)?(?:log|sign)(?:me)?(?:out|off)|abmelden|ausloggen|d[eé]connexion|cerrarsesi[oó]n|uitloggen)$/;
 /** Alone or beside one other word, as in /delete and /delete-account. */
 const DESTROYS = /^(?:del|delete|destroy|remove|purge|unsubscribe|deactivate|revoke)$/;
 /** Only alone, since they are ordinary words too. */

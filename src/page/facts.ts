@@ -115,7 +115,7 @@ export interface ScriptError {
 /** What a rendered page shows where its content should be. */
 export interface Placeholder {
   /**
-   * `blank` is a page with nothing on it at all, and `hidden` one that shows none of its text. `empty-root` has nothing in
+   * `blank` is a page with nothing on it at all, and `hidden` one that shows next to none of its text. `empty-root` has nothing in
    * the place of its main content, and `empty-part` nothing in a heading, a list or another container.
    */
   kind: "blank" | "hidden" | "empty-root" | "empty-part" | "loading" | "error";

@@ -22,13 +22,15 @@ export interface Outline {
   hasEmptyRoot: boolean;
   /** The heading, a list, or any other container with an id. */
   hasEmptyPart: boolean;
-  showsText: boolean;
+  /** Of the main text, up to a thousand characters or so. */
+  shownLength: number;
 }
 
 const WAITING =
   "loading|please wait|(?:just )?(?:one|a) moment|(?:wird )?geladen|lädt|laden|chargement|cargando|carregando|caricamento|ładowanie|загрузка|加载中|読み込み中|로딩";
 /** "Loading docks" is a title, and "Loading products…" is not. */
 const LOADING = new RegExp(`^(?:${WAITING})(?:[.!]?|.{0,40}(?:\\.\\.\\.|…)|,? please wait\\.?)$`, "iu");
+const ELLIPSIS = /(?:\.\.\.|…)$/;
 const ERROR =
   /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render)|(?:we )?(?:could not|couldn.t|cannot|can.t|were unable to) (?:load|fetch)|please try again later|this page crashed|this page (?:couldn.t|could not) load|error(?::| loading|\W*$))/i;
 const ERROR_STATUS = /^(?:error )?50\d(?:$| ?\W)/i;
@@ -42,8 +44,10 @@ export function isThin({ mainLength = Infinity }: Pick<RenderedFacts, "mainLengt
 }
 
 export function placeholderOf(outline: Outline): Placeholder | undefined {
-  const { textLength, texts, headings, hasMedia, hasSpinner } = outline;
+  const { textLength, mainLength, shownLength, headings, hasMedia, hasSpinner } = outline;
   if (textLength === 0 && !hasMedia && !hasSpinner) return { kind: "blank", text: "" };
+  // Above a whole article, "Loading" or "Something went wrong" is its title.
+  const texts = outline.texts.filter((text) => isThin(outline) || !headings.includes(text) || ELLIPSIS.test(text));
   const error = headings.find((text) => ERROR_STATUS.test(text)) ?? texts.find((text) => ERROR.test(text));
   if (error) return { kind: "error", text: error };
   const template = texts.find((text) => /\{\{.+\}\}/.test(text));
@@ -51,9 +55,10 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   const loading = texts.find((text) => LOADING.test(text));
   // Long pages have spinners and empty elements for many good reasons.
   if (loading || (hasSpinner && isThin(outline))) return { kind: "loading", text: loading ?? "" };
-  if (textLength > 0 && !outline.showsText) return { kind: "hidden", text: "" };
+  // A link to skip to the content, or some such words, may be left on show.
+  if (shownLength < Math.min(HEADING_TEXT, mainLength / 10)) return { kind: "hidden", text: "" };
   // A page with a heading may have all that it says in its header.
-  const hasOnlySurround = outline.mainLength === 0 && !outline.hasMainMedia;
+  const hasOnlySurround = mainLength === 0 && !outline.hasMainMedia;
   if (outline.hasEmptyRoot || (hasOnlySurround && !outline.hasHeading)) return { kind: "empty-root", text: "" };
   return hasOnlySurround || (outline.hasEmptyPart && isThin(outline)) ? { kind: "empty-part", text: "" } : undefined;
 }
@@ -66,6 +71,6 @@ export function fillsPage(facts: Pick<RenderedFacts, "placeholder" | "mainLength
   const { placeholder, mainLength = Infinity } = facts;
   if (!placeholder || !isThin(facts) || placeholder.kind === "empty-part" || placeholder.kind === "hidden")
     return false;
-  if (hadTrouble || /(?:\.\.\.|…)$/.test(placeholder.text)) return true;
+  if (hadTrouble || ELLIPSIS.test(placeholder.text)) return true;
   return placeholder.kind === "empty-root" ? mainLength === 0 : mainLength - placeholder.text.length < HEADING_TEXT;
 }

@@ -37,7 +37,7 @@ export const READ_PAGE = `(() => {
   const main = document.querySelector("main, [role=main]") ?? document.body;
   const isAround = (element) => element.matches(AROUND) ||
     (AROUND_NAME.test(element.getAttribute("id") + " " + element.getAttribute("class")) && !element.querySelector("h1"));
-  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, showsText: false, hasMainMedia: false, hasHeading: false };
+  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, shownLength: 0, hasMainMedia: false, hasHeading: false };
   const isShown = (element) => element?.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const escape = (text) => text.replace(/[&<"]/g, (mark) => "&#" + mark.charCodeAt(0) + ";");
   const parts = [];
@@ -48,10 +48,10 @@ export const READ_PAGE = `(() => {
     outline.textLength += length;
     if (length === 0) return;
     const parent = node.parentElement ?? node.parentNode.host;
-    outline.showsText ||= isShown(parent);
     // An app's error screen may print a stack trace, which is no content.
     if (place !== "main" || /\\n\\s*at .+:\\d+:\\d+/.test(node.data.slice(0, 1000))) return;
     outline.mainLength += length;
+    if (outline.shownLength < 1000 && isShown(parent)) outline.shownLength += length;
     if (length > 200 || outline.texts.length >= 200 || !isShown(parent) || parent.closest("a, button, code, pre")) return;
     const text = node.data.replace(/\\s+/g, " ").trim();
     outline.texts.push(text);

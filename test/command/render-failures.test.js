@@ -156,6 +156,12 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           /no items/,
         ],
         "/kept-data": [scripted('fetch("/private")'), "ok? script-error blocked-request"],
+        "/skip-link": [
+          shell(
+            `<a href="#top">Skip to content</a><div hidden><h1>Kettles</h1>${ARTICLE}</div><script>jQuery()</script>`,
+          ),
+          "ok? script-error",
+        ],
         "/silent": [app("", "Loading…"), "ok? app-shell", /"Loading…"/],
         "/emptied": [
           html("", `${ARTICLE}<script>document.body.innerHTML = "<h1>Kettles</h1>"</script>`),
@@ -195,6 +201,10 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           "ok",
         ],
         "/hero": [shell(`<header><h1>Kettles</h1>${ARTICLE}</header><script></script>`), "ok"],
+        "/titled": [
+          shell(`<h1>Something went wrong with my kettle</h1><h2>Loading</h2>${ARTICLE}<script>gtag()</script>`),
+          "ok note",
+        ],
         "/spare": [
           html("", '<div id="teleports"></div><div id="news" aria-live="polite"></div><script>gtag()</script>'),
           "ok note",
@@ -358,6 +368,18 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     const { origin } = await site({ "/": html('<script src="/gone.js"></script>', ARTICLE) });
     const { stdout } = await canicrawl(["sitemap", "build", "--site", origin, "--out", folder(), "--render"]);
     expect(stdout).toMatch(/^! 1 URL[\s\S]*may not have been drawn in full/);
+  });
+
+  test("a route whose script is missing is not taken for a page that does not exist", async () => {
+    const code = `if (location.pathname === "/lazy") import("/lazy.js").catch(() => {});
+      if (location.pathname === "/") document.body.insertAdjacentHTML("beforeend", '<a href="/lazy">More</a>')`;
+    const { origin } = await site({
+      "/robots.txt": "",
+      "/lazy.js": { status: 404 },
+      "*": html("", `${ARTICLE}<script>${code}</script>`),
+    });
+    const { pages } = await canicrawlJson(["audit", origin, "--render"]);
+    expect([ids(pages[1].findings), pages[1].siteFindings]).toEqual([["render-incomplete"], []]);
   });
 
   test("a crawler that runs no scripts is judged by the served HTML, and shown it", async () => {

@@ -5,7 +5,7 @@ const at = (path) => new URL(path, "https://example.com");
 
 test.each(
   `/logout /LogOut.aspx /accounts/logout/ /users/sign_out /auth/signout?next=/ /wiki/Special:UserLogout
-  /index.php?title=Special:UserLogout /index.php?route=account/logout /?logout /?mylogout= /?q=user/logout /session/end /abmelden
+  /index.php?title=Special:UserLogout /index.php?route=account/logout /?logout /?mylogout= /logmeout /?q=user/logout /session/end /abmelden
   /d%C3%A9connexion /account/delete?id=1 /posts/7/destroy /deleteUser.php?id=1 /delete-account /user_delete/4
   /?add-to-cart=5 /cart/add?id=1 /cart/clear /basket/remove/3 /cart/?remove_item=a1 /wishlist/add/3 /addToCart/9
   /post.php?post=1&action=trash /?do=vote /index.php?task=article.publish /newsletter/unsubscribe /orders/5/cancel

@@ -66,7 +66,7 @@ export function isBlank(rendered: Rendered): boolean {
 
 function placeholderText({ kind, text }: Placeholder): string {
   if (kind === "blank") return "the page is blank";
-  if (kind === "hidden") return "the page shows none of its text";
+  if (kind === "hidden") return "the page shows next to none of its text";
   if (kind === "empty-root") return "the place of its main content is empty";
   if (kind === "empty-part") return "the page has little text, and an element that was never filled";
   return kind === "error" ? `the page says ${quote(text)}` : `the page stays at ${text ? quote(text) : "a spinner"}`;

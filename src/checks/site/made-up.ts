@@ -1,6 +1,7 @@
 // A site that has a page for every URL cannot tell Google which are gone.
 
 import { clip, count } from "../../core/text.ts";
+import { scriptFailureOf } from "../page/failure.ts";
 import { isIndexable } from "../page/judge.ts";
 import { looksMissing } from "../page/missing.ts";
 import { rulesAbout } from "../rule.ts";
@@ -16,7 +17,9 @@ export function madeUpMatches({ madeUp, pages, traitsOf, home }: SiteGraph): Sit
   if (!madeUp || !answer?.textHash) return [];
   const isOwnTitle = pages[0]?.title !== madeUp.page.title;
   return pages.filter((page) => {
-    const traits = isIndexable(page) && page.url.replace(/index\.\w+$/, "") !== home && traitsOf(page);
+    // An app draws the same bare frame for a route that does not exist and for one whose script is missing.
+    const traits =
+      isIndexable(page) && !scriptFailureOf(page) && page.url.replace(/index\.\w+$/, "") !== home && traitsOf(page);
     if (!traits) return false;
     const isAlike = isOwnTitle && page.title === madeUp.page.title && traits.heading === answer.heading;
     return (

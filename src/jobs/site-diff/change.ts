@@ -1,10 +1,11 @@
 // What became of one page.
 
 import { causeOf, causeText } from "../../checks/page/cause.ts";
+import { scriptFailureOf } from "../../checks/page/failure.ts";
 import { isIndexable, isPermanentHop, type PageFindingId, type PageResult } from "../../checks/page/judge.ts";
 import { looksMissing } from "../../checks/page/missing.ts";
 import { isForbidden } from "../../site/source.ts";
-import { scriptChange, scriptEvidenceOf, scriptFailureOf } from "./scripts.ts";
+import { scriptChange, scriptEvidenceOf } from "./scripts.ts";
 
 export interface PageSide extends Pick<PageResult, "reason" | "status" | "finalUrl"> {
   canonical: string | null;

@@ -1,32 +1,17 @@
 // What a release did to a page's scripts.
 
+import { scriptFailureOf } from "../../checks/page/failure.ts";
 import { MOST_TEXT } from "../../checks/page/harm.ts";
-import { lacksContent, type PageFindingId, type PageResult } from "../../checks/page/judge.ts";
+import { lacksContent, type PageResult } from "../../checks/page/judge.ts";
 import type { Rendering } from "../../checks/page/scripts.ts";
-import type { Finding } from "../../core/finding.ts";
 import { urlOf } from "../../core/url.ts";
 import { isThin } from "../../page/placeholder.ts";
 import { bearsOnContent } from "../../page/rendered.ts";
 
 type Ran = Extract<Rendering, { ran: true }>;
 
-/** By id, the findings that say that scripts did not do their work, and the one cause for which they do, if not any. */
-const FAILURES: Partial<Record<PageFindingId, string | true>> = {
-  "script-error": true,
-  "app-shell": true,
-  "resource-too-large": true,
-  "render-incomplete": "failed",
-  "changed-by-script": "text lost",
-};
 /** With less than this share of its main text left, a page whose scripts fail is lost. Any new error at all takes half. */
 const KEPT_TEXT = 0.9;
-
-export function scriptFailureOf({ findings, basis }: PageResult): Finding<PageFindingId> | undefined {
-  if (basis !== "rendered") return undefined;
-  return findings.find(
-    ({ id, uncertain, cause }) => uncertain && (FAILURES[id] === true || (cause && FAILURES[id] === cause)),
-  );
-}
 
 /** Errors, and requests that the site failed. Paths and numbers differ from build to build, so only their kinds count. */
 function troublesOf({ errors = [], refused }: Ran): string[] {
