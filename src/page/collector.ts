@@ -16,8 +16,11 @@ export interface Element {
   place: "head" | "body" | "template";
 }
 
+/** Elements that a main element with no text may still have to show. */
+const CONTENT = new Set(["img", "h1", "a", "input", "iframe", "video"]);
+
 /** The elements that `element` has a use for. */
-export const COLLECTED = new Set(["html", "base", "meta", "link", "title", "script", "img", "h1", "a"]);
+export const COLLECTED = new Set(["html", "base", "meta", "link", "title", "script", "main", "footer", ...CONTENT]);
 
 /** Other tags are dropped, as some hold a visitor's token. */
 const WANTED_META = /^(?:description|viewport|generator|(?:og|twitter):image(?::.*)?)$|robots|bot\b|spider|yandex/;
@@ -26,6 +29,8 @@ const RUNS = /^(?:|module|.*(?:java|ecma)script.*)$/;
 const OTHER_SCHEME = /^(?!https?:)[a-z][a-z\d+.-]*:/i;
 const NOT_FOLLOWED = /(?:^|\s)(?:nofollow|ugc|sponsored)(?:\s|$)/;
 const LONGEST_TEXT = 500;
+/** Room for "Loading…", and little else. */
+const NOTICE_TEXT = 20;
 
 export function within(value: number, limit: number, what: string): void {
   if (value > limit) throw new CanicrawlError("too-large", `${figure(limit)} ${what}`);
@@ -57,6 +62,8 @@ export class Collector {
   readonly #actions = new Set<string>();
   readonly #text = new TextHash();
   #kept = 0;
+  /** What comes from the start of the main element to the footer, or to the end. */
+  #main: { start: number; end?: number; hasContent: boolean } | undefined;
   /** The h1 that is open. */
   #heading: TextFact | undefined;
 
@@ -69,6 +76,11 @@ export class Collector {
   #inDocument(element: Element): void {
     const { name, attributes, line } = element;
     const facts = this.#facts;
+    if (name === "main") this.#main ??= { start: this.#text.length, hasContent: false };
+    else if (this.#main && this.#main.end === undefined) {
+      if (name === "footer") this.#main.end = this.#text.length;
+      this.#main.hasContent ||= CONTENT.has(name);
+    }
     if (name === "a") this.#anchor(element);
     else if (name === "html") facts.lang = keyword(element, "lang") || null;
     else if (name === "base") facts.base ??= attributes.get("href") ?? null;
@@ -153,12 +165,15 @@ export class Collector {
 
   finish(end: Pick<DocumentFacts, "truncated" | "stoppedAt">): DocumentFacts {
     const { titles, headings } = this.#facts;
+    const main = this.#main;
+    const hasEmptyMain = main && !main.hasContent && (main.end ?? this.#text.length) - main.start < NOTICE_TEXT;
     return {
       ...this.#facts,
       titles: titles.map(tidied),
       headings: headings.map(tidied),
       anchors: [...this.#anchors.values()],
       ...(this.#actions.size > 0 && { actions: [...this.#actions] }),
+      ...(hasEmptyMain && { hasEmptyMain }),
       textLength: this.#text.length,
       textHash: this.#text.digest(),
       ...end,

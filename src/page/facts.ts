@@ -49,6 +49,8 @@ export interface DocumentFacts {
   anchors: Anchor[];
   /** Those of them whose every link is marked as an action, as by data-method. Absent where there are none. */
   actions?: string[];
+  /** It has a main element with next to nothing in it. */
+  hasEmptyMain?: true;
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (Placed & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */

@@ -46,8 +46,12 @@ export function isThin({ mainLength = Infinity }: Pick<RenderedFacts, "mainLengt
 export function placeholderOf(outline: Outline): Placeholder | undefined {
   const { textLength, mainLength, shownLength, headings, hasMedia, hasSpinner } = outline;
   if (textLength === 0 && !hasMedia && !hasSpinner) return { kind: "blank", text: "" };
-  // Above a whole article, "Loading" or "Something went wrong" is its title.
-  const texts = outline.texts.filter((text) => isThin(outline) || !headings.includes(text) || ELLIPSIS.test(text));
+  // Above other text, "Loading" is a title, and above a whole article so is "Something went wrong".
+  const isTitle = (text: string): boolean =>
+    headings.includes(text) &&
+    !ELLIPSIS.test(text) &&
+    (!isThin(outline) || (LOADING.test(text) && outline.texts.length > 1));
+  const texts = outline.texts.filter((text) => !isTitle(text));
   const error = headings.find((text) => ERROR_STATUS.test(text)) ?? texts.find((text) => ERROR.test(text));
   if (error) return { kind: "error", text: error };
   const template = texts.find((text) => /\{\{.+\}\}/.test(text));
@@ -56,7 +60,8 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   // Long pages have spinners and empty elements for many good reasons.
   if (loading || (hasSpinner && isThin(outline))) return { kind: "loading", text: loading ?? "" };
   // A link to skip to the content, or some such words, may be left on show.
-  if (shownLength < Math.min(HEADING_TEXT, mainLength / 10)) return { kind: "hidden", text: "" };
+  if (headings.length === 0 && shownLength < Math.min(HEADING_TEXT, mainLength / 10))
+    return { kind: "hidden", text: "" };
   // A page with a heading may have all that it says in its header.
   const hasOnlySurround = mainLength === 0 && !outline.hasMainMedia;
   if (outline.hasEmptyRoot || (hasOnlySurround && !outline.hasHeading)) return { kind: "empty-root", text: "" };

@@ -6,13 +6,18 @@ import type { DocumentFacts, LinkFact, MetaFact } from "./facts.ts";
 /** With less visible text than this, scripts probably draw the page. */
 const SHELL_TEXT = 100;
 
-export function isShell({ textLength, headings, scriptCount, anchors }: DocumentFacts): boolean {
+export function isNearlyEmpty({ textLength, headings, scriptCount, anchors }: DocumentFacts): boolean {
   return (
     scriptCount > 0 &&
     textLength < SHELL_TEXT &&
     headings.length === 0 &&
     (textLength < SHELL_TEXT / 3 || anchors.length === 0)
   );
+}
+
+/** Whether scripts probably draw a served page. Its menus and footer may be there already. */
+export function isShell(document: DocumentFacts): boolean {
+  return isNearlyEmpty(document) || (document.scriptCount > 0 && document.hasEmptyMain === true);
 }
 
 /** Whether what a rendered page says can depend on this request. */

@@ -1,4 +1,4 @@
-import type { Hop, PageFindingId, PageResult } from "../checks/page/judge.ts";
+import { type Hop, lacksContent, type PageFindingId, type PageResult } from "../checks/page/judge.ts";
 import type { PageReason } from "../checks/page/verdict.ts";
 import { unique } from "../core/collections.ts";
 import { capitalise, clip, count, figure, list } from "../core/text.ts";
@@ -88,8 +88,8 @@ function directiveText({ directives }: PageResult): string | null {
   return rules ? list(unique(rules), 12) || "no robots tag or header applies" : null;
 }
 
-function basisText({ rendering, basis, reason }: PageResult): string | null {
-  if (reason === "blank") return "the rendered page";
+function basisText({ rendering, basis, reason, findings }: PageResult): string | null {
+  if (rendering?.ran && lacksContent({ findings })) return "the rendered page";
   if (rendering?.ran)
     return `the rendered page. A crawler that runs no scripts is left with ${Math.round(rendering.servedText * 100)}% of its text`;
   if (rendering) return `the served HTML. ${rendering.why ?? "Rendering was not asked for."}`;

@@ -8,7 +8,7 @@ import { runsNoScripts } from "../crawlers/crawler.ts";
 import { readDocument } from "../page/document.ts";
 import type { RefusedRequest, RenderFacts } from "../page/facts.ts";
 import { fillsPage } from "../page/placeholder.ts";
-import { isShell, withFullUrls, withoutLines } from "../page/rendered.ts";
+import { isNearlyEmpty, withFullUrls, withoutLines } from "../page/rendered.ts";
 import type { Browser, GivenResponse, RenderOptions } from "./browser.ts";
 import type { RulesOf } from "./gatherer.ts";
 import { PageLoader } from "./page-loader.ts";
@@ -51,7 +51,7 @@ export class Renderer {
     const isRouted = addressOf(shown) !== addressOf(url);
     const document = html === null ? null : withoutLines(readDocument(html));
     // Going without a tracker is no loss, but another site may also hold the app or its data.
-    const isEmpty = (document && isShell(document)) || fillsPage(rest, true);
+    const isEmpty = (document && isNearlyEmpty(document)) || fillsPage(rest, true);
     const unasked = loader.unasked.find(({ at }) => isEmpty || urlOf(at).origin === url.origin);
     if (unasked) return unasked;
     // No API can be expected to admit a folder whose address is not known.

@@ -44,6 +44,19 @@ test("a snapshot from before errors were recorded opens, and its blank page is k
   ]);
 });
 
+test.each([
+  ["", true],
+  ["<p>Loading...</p>", true],
+  ["<h1>Log in</h1>", false],
+  ["<form><input></form>", false],
+  ["<p>Our shop opens again in May.</p>", false],
+])("a page with a menu, a footer and %j in its main element is a shell: %s", async (inside, isShell) => {
+  const { origin } = await site({
+    "/": shell(`<nav><a href="/">Home</a></nav><main>${inside}</main><footer>${ARTICLE}</footer><script></script>`),
+  });
+  expect(ids((await checkPage([origin, "--crawler", "GPTBot"])).findings).includes("app-shell")).toBe(isShell);
+});
+
 describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
   test("a page that they ruin gets no tick, and the error and the request are named", async () => {
     const other = await site({ "/closed": "[]" });
@@ -205,6 +218,8 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           shell(`<h1>Something went wrong with my kettle</h1><h2>Loading</h2>${ARTICLE}<script>gtag()</script>`),
           "ok note",
         ],
+        "/short": [shell("<h1>Loading</h1><p>Call load().</p><script></script>"), "ok"],
+        "/folded": [html("", `<h2>Why?</h2><div hidden>${ARTICLE.repeat(3)}</div><script>gtag()</script>`), "ok note"],
         "/spare": [
           html("", '<div id="teleports"></div><div id="news" aria-live="polite"></div><script>gtag()</script>'),
           "ok note",

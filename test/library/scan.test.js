@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { parseDocument, readPlainDocument } from "../../dist/lib/page/document.js";
 
 const NAMES =
-  "a a a p div span b i h1 h1 h2 img br table tr td li ul select option svg path title script style noscript textarea iframe meta link base form button template body html A H1 nobr".split(
+  "a a a p div span b i h1 h1 h2 img br table tr td li ul select option svg path title script style noscript textarea iframe meta link base form main main footer input video button template body html A H1 nobr".split(
     " ",
   );
 const ATTRIBUTES = [
@@ -23,6 +23,7 @@ const ATTRIBUTES = [
   "/",
   ' x="<a>"',
   " a = b",
+  " href=/a data-method=delete",
 ];
 const TEXTS = [
   "word",

@@ -4,9 +4,9 @@ import { isGone } from "../../core/fetcher.ts";
 import { clip, quote } from "../../core/text.ts";
 import type { Placed } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
-import { isShell } from "../../page/rendered.ts";
+import { isNearlyEmpty } from "../../page/rendered.ts";
 import { type Example, type ExampleResponse, type Rule, rulesAbout } from "../rule.ts";
-import { missedBy, renderedAt } from "./harm.ts";
+import { isOwn, missedBy, renderedAt } from "./harm.ts";
 import { missingWords } from "./missing.ts";
 import type { HtmlLanding } from "./visit.ts";
 
@@ -47,12 +47,16 @@ export const CONTENT_RULES = [
     check({ document, directives, last }) {
       const words = !directives.noindex && missingWords(document);
       const rendered = renderedAt(last);
-      const gone = rendered && missedBy(rendered).find(({ status }) => isGone(status ?? null));
+      const gone =
+        rendered &&
+        missedBy(rendered).find(
+          (each) => isGone(each.status ?? null) || (each.outcome === "failed" && isOwn(each, rendered)),
+        );
       return (
         words && {
           line: words.line,
           ...(gone && {
-            fix: `If the page should exist, restore ${clip(gone.url)}, which its scripts did not find. If not, answer 404, or add noindex.`,
+            fix: `If the page should exist, restore ${clip(gone.url)}, which its scripts did not get. If not, answer 404, or add noindex.`,
           }),
           message: `It answers 200, but says ${quote(words.text)}, so Google will probably take it for a soft 404.`,
         }
@@ -67,7 +71,7 @@ export const CONTENT_RULES = [
     bad: { "/": "<!doctype html><title>Kettles</title>" },
     good: SOUND,
     check: ({ document, last }) =>
-      !isShell(document) &&
+      !isNearlyEmpty(document) &&
       !renderedAt(last)?.served.document?.scriptCount &&
       document.textLength === 0 &&
       document.images.length === 0 && { message: "The page has no text, so Google may count it as a soft 404." },

@@ -7,7 +7,7 @@ import { directivesOf } from "../../page/directives.ts";
 import type { Placeholder, RefusedRequest, RenderedFacts, ScriptError } from "../../page/facts.ts";
 import { type Page, withDocument } from "../../page/page.ts";
 import { fillsPage, isThin } from "../../page/placeholder.ts";
-import { bearsOnContent, isShell } from "../../page/rendered.ts";
+import { bearsOnContent, isNearlyEmpty } from "../../page/rendered.ts";
 import { isForbidden } from "../../site/source.ts";
 import { missingWords } from "./missing.ts";
 import type { Step, Visit } from "./visit.ts";
@@ -80,7 +80,7 @@ export function emptinessOf(rendered: Rendered): string | null {
   const blocked = missedBy(rendered).filter((each) => each.outcome === "blocked" && isOwn(each, rendered));
   if (placeholder && (blocked.length > 0 || fillsPage(rendered.facts, hadTrouble))) return placeholderText(placeholder);
   if (blocked.some(isData) && isThin(rendered.facts)) return "the page has little text";
-  return isShell(document) ? "the page is next to empty" : null;
+  return isNearlyEmpty(document) ? "the page is next to empty" : null;
 }
 
 /** In words, that scripts took most of the served text away; null if they did not. */
