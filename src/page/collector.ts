@@ -17,10 +17,21 @@ export interface Element {
 }
 
 /** Elements that a main element with no text may still have to show. */
-const CONTENT = new Set(["img", "h1", "a", "input", "iframe", "video"]);
+const CONTENT = new Set(["img", "h1", "input", "iframe", "video"]);
 
 /** The elements that `element` has a use for. */
-export const COLLECTED = new Set(["html", "base", "meta", "link", "title", "script", "main", "footer", ...CONTENT]);
+export const COLLECTED = new Set([
+  "html",
+  "base",
+  "meta",
+  "link",
+  "title",
+  "script",
+  "a",
+  "main",
+  "footer",
+  ...CONTENT,
+]);
 
 /** Other tags are dropped, as some hold a visitor's token. */
 const WANTED_META = /^(?:description|viewport|generator|(?:og|twitter):image(?::.*)?)$|robots|bot\b|spider|yandex/;
