@@ -18,13 +18,17 @@ export function useBrowser() {
   beforeAll(async () => Object.assign(shared, { app: await serve(), browser: await launchChromium() }));
   afterAll(() => Promise.all([shared.browser?.close(), shared.app?.stop()]));
 
-  /** Opens the page. The test fails on any script error, policy violation, dialog or request to another host. */
+  /** Opens the page. The test fails on any script that fails, policy violation, dialog or request to another host. */
   async function open({ fragment, app = shared.app, ...options } = {}) {
     const context = await shared.browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
     const page = await context.newPage();
     const [problems, calls] = [[], []];
     page.setDefaultTimeout(15_000);
     page.on("pageerror", (error) => problems.push(error.message));
+    page.on("requestfailed", (request) => {
+      if (request.resourceType() === "script" && !request.url().includes("worker"))
+        problems.push(request.failure().errorText);
+    });
     page.on("dialog", (dialog) => problems.push(dialog.message()));
     page.on("console", (message) => /Content Security Policy/.test(message.text()) && problems.push(message.text()));
     page.on("request", (request) => {
