@@ -5,7 +5,8 @@ import { messageOf } from "../core/errors.ts";
 import { RENDER_LIMITS } from "../core/limits.ts";
 import { clip } from "../core/text.ts";
 import type { Browser } from "../site/browser.ts";
-import { type Channel, Session } from "./devtools.ts";
+import type { Channel } from "./channel.ts";
+import { Session } from "./devtools.ts";
 import { drawPage } from "./draw.ts";
 import type { Launch } from "./launch.ts";
 

@@ -3,14 +3,7 @@
 
 import { EventEmitter } from "node:events";
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
-
-/** Carries the protocol's messages, as JSON. A `MessagePort` is one. */
-export interface Channel {
-  postMessage(message: string): void;
-  on(event: "message", listener: (message: string) => void): unknown;
-  on(event: "close", listener: () => void): unknown;
-  close(): Promise<void> | void;
-}
+import type { Channel } from "./channel.ts";
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;

@@ -1,7 +1,7 @@
 // Chooses among the installed browsers: the first whose sandbox works.
 
 import { clip } from "../core/text.ts";
-import type { Channel } from "./devtools.ts";
+import type { Channel } from "./channel.ts";
 import { findBrowsers } from "./find.ts";
 import { BrowserProcess } from "./process.ts";
 

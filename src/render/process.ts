@@ -7,7 +7,7 @@ import { type AddressInfo, createServer, type Server } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
-import type { Channel } from "./devtools.ts";
+import type { Channel } from "./channel.ts";
 import { within } from "./within.ts";
 
 const START_MS = 30_000;
