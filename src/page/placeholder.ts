@@ -57,7 +57,7 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   const template = texts.find((text) => /\{\{.+\}\}/.test(text));
   if (template && isThin(outline)) return { kind: "loading", text: template };
   const loading = texts.find((text) => LOADING.test(text));
-  // Long pages have spinners and empty elements for many good reasons.
+  // On a long page a spinner is the weakest sign, and an empty element is none.
   if (loading || (hasSpinner && isThin(outline))) return { kind: "loading", text: loading ?? "" };
   // A link to skip to the content, or some such words, may be left on show.
   if (headings.length === 0 && shownLength < Math.min(HEADING_TEXT, mainLength / 10))
@@ -65,6 +65,7 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   // A page with a heading may have all that it says in its header.
   const hasOnlySurround = mainLength === 0 && !outline.hasMainMedia;
   if (outline.hasEmptyRoot || (hasOnlySurround && !outline.hasHeading)) return { kind: "empty-root", text: "" };
+  if (hasSpinner) return { kind: "loading", text: "" };
   return hasOnlySurround || (outline.hasEmptyPart && isThin(outline)) ? { kind: "empty-part", text: "" } : undefined;
 }
 

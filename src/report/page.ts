@@ -44,7 +44,7 @@ const DOUBTS: Partial<Record<PageFindingId, string>> = {
   "differs-by-user-agent": "the crawler's name gets another answer",
   "script-error": "its scripts fail",
   "resource-too-large": "a script is past Google's size limit",
-  "post-withheld": "its scripts send a POST, which we withhold",
+  "post-withheld": "we withheld a request of its scripts",
   "app-shell": "its content was not seen",
   "render-incomplete": "rendering did not finish",
   "soft-404": "it looks like a soft 404",

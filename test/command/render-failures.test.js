@@ -175,6 +175,10 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           ),
           "ok? script-error",
         ],
+        "/long-spinner": [
+          html("", `${ARTICLE}<div class="spinner"></div><script>fetch("/api")</script>`),
+          "ok? script-error",
+        ],
         "/silent": [app("", "Loading…"), "ok? app-shell", /"Loading…"/],
         "/emptied": [
           html("", `${ARTICLE}<script>document.body.innerHTML = "<h1>Kettles</h1>"</script>`),
@@ -220,6 +224,7 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
         ],
         "/short": [shell("<h1>Loading</h1><p>Call load().</p><script></script>"), "ok"],
         "/folded": [html("", `<h2>Why?</h2><div hidden>${ARTICLE.repeat(3)}</div><script>gtag()</script>`), "ok note"],
+        "/ornament": [html("", `${ARTICLE}<div class="spinner"></div><script>gtag()</script>`), "ok note"],
         "/spare": [
           html("", '<div id="teleports"></div><div id="news" aria-live="polite"></div><script>gtag()</script>'),
           "ok note",

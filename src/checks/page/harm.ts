@@ -117,7 +117,10 @@ export interface Breakdown {
 function lesserHarm({ facts }: Rendered, hasErrors: boolean, failed: RefusedRequest[]): string | null {
   // Many a sound page asks who is logged in, and is refused.
   const serious = failed.filter(({ status }) => !isForbidden({ status: status ?? null }));
-  if (facts.placeholder && (hasErrors || serious.length > 0)) return placeholderText(facts.placeholder);
+  // A long page may have a spinner for show, so there it takes a failed request.
+  const isLoneSpinner = facts.placeholder?.kind === "loading" && !facts.placeholder.text && !isThin(facts);
+  if (facts.placeholder && ((hasErrors && !isLoneSpinner) || serious.length > 0))
+    return placeholderText(facts.placeholder);
   if (!isThin(facts)) return null;
   if (facts.routedTo && failed.some(isData))
     return `the page has little text, and calls itself ${clip(facts.routedTo)}`;
