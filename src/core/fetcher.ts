@@ -102,6 +102,11 @@ export function isGone(status: number | null): boolean {
   return status === 404 || status === 410;
 }
 
+/** A login, a firewall or a rate limit, which another client may well get past. */
+export function isTurnedAway(status: number | null): boolean {
+  return status === 401 || status === 403 || status === 429;
+}
+
 /** Crawlers take these to mean "come back later". */
 export function isTemporaryFailure(status: number): boolean {
   return status === 429 || status >= 500;

@@ -4,8 +4,9 @@ import type { Protocol } from "devtools-protocol";
 import { uniqueBy } from "../core/collections.ts";
 import { RENDER_LIMITS } from "../core/limits.ts";
 import { clip } from "../core/text.ts";
-import { hrefOf, httpUrl } from "../core/url.ts";
+import { httpUrl } from "../core/url.ts";
 import type { ScriptError } from "../page/facts.ts";
+import { recordedUrl } from "../site/browser.ts";
 import type { Session } from "./devtools.ts";
 import { UNSUPPORTED } from "./in-page.ts";
 
@@ -18,7 +19,7 @@ function textOf({ description, value }: Value): string {
 
 function toError(message: string, source: string | undefined): ScriptError {
   const url = httpUrl(source ?? "");
-  return { message: clip(message, 200), ...(url && { url: clip(hrefOf(url), 500) }) };
+  return { message: clip(message, 200), ...(url && { url: recordedUrl(url) }) };
 }
 
 export class ScriptErrors {

@@ -5,10 +5,9 @@ import type { Protocol } from "devtools-protocol";
 import { ensure } from "../core/collections.ts";
 import type { Header } from "../core/fetcher.ts";
 import { RENDER_LIMITS } from "../core/limits.ts";
-import { clip } from "../core/text.ts";
-import { addressOf, hrefOf, httpUrl } from "../core/url.ts";
+import { addressOf, httpUrl } from "../core/url.ts";
 import type { RefusedRequest } from "../page/facts.ts";
-import { type GivenResponse, type Loader, OPAQUE_ORIGIN } from "../site/browser.ts";
+import { type GivenResponse, type Loader, OPAQUE_ORIGIN, recordedUrl } from "../site/browser.ts";
 import type { Session } from "./devtools.ts";
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
@@ -182,7 +181,7 @@ export class Traffic {
   #reject(href: string, type: string, detail: string): void {
     const parsed = httpUrl(href);
     if (!parsed || this.rejected.size >= RENDER_LIMITS.requests) return;
-    const url = clip(hrefOf(parsed), 500);
+    const url = recordedUrl(parsed);
     this.rejected.set(url, { url, type, outcome: "failed", detail });
     this.hasFailures = true;
   }

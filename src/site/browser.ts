@@ -1,6 +1,8 @@
 // What a browser is to a job. It has no network: it asks its `Loader` for everything.
 
 import type { Header, Reply } from "../core/fetcher.ts";
+import { clip } from "../core/text.ts";
+import { hrefOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import type { Placeholder, RefusedRequest, ScriptError } from "../page/facts.ts";
 
@@ -10,6 +12,11 @@ export interface GivenResponse extends Omit<Reply, "body"> {
 
 /** Stands for the origin of a frame that no server gave, such as one with srcdoc, or that is sandboxed. */
 export const OPAQUE_ORIGIN = "null";
+
+/** How a render's facts name a URL. The loader's refusals and the browser's own are matched by it. */
+export function recordedUrl(url: URL): string {
+  return clip(hrefOf(url), 500);
+}
 
 export interface BrowserRequest {
   url: URL;

@@ -5,6 +5,7 @@ import {
   headerOf,
   isFetchFailure,
   isSuccess,
+  isTurnedAway,
   type Network,
   type PageRequest,
   type Responder,
@@ -20,9 +21,16 @@ import type { RefusedRequest, UnaskedFacts } from "../page/facts.ts";
 import { mediaTypeOf } from "../page/media-type.ts";
 import { bearsOnContent } from "../page/rendered.ts";
 import { toBytes } from "../robots/bytes.ts";
-import { type BrowserRequest, type GivenResponse, type Loader, OPAQUE_ORIGIN, type RenderOptions } from "./browser.ts";
+import {
+  type BrowserRequest,
+  type GivenResponse,
+  type Loader,
+  OPAQUE_ORIGIN,
+  type RenderOptions,
+  recordedUrl,
+} from "./browser.ts";
 import { NotHere, type RulesOf } from "./gatherer.ts";
-import { DATA_BYTES, type Responses } from "./responses.ts";
+import type { Responses } from "./responses.ts";
 import { asFailure } from "./robots-facts.ts";
 
 /** These belong to the connection, or would tell of the user's machine. */
@@ -41,8 +49,8 @@ const NEVER_LOADED = new Set([
 const CUT_BY_GOOGLE = new Set(["script", "stylesheet", "document"]);
 /** A page may have many of these, so they have a budget of their own. */
 const LOOKS_ONLY = new Set(["image", "font"]);
-/** A firewall or a rate limit may answer only us with these. */
-const TURNED_AWAY = [401, 403, 429];
+/** Of data, more is read than Google's limit for a script. */
+const DATA_BYTES = RENDER_LIMITS.bytes / 2;
 const OWN_FILES: Responder = { origin: null, isPrivate: true };
 
 /** Stands in for every image, so that a script which waits for one goes on. */
@@ -93,7 +101,7 @@ function faultOf(response: GivenResponse, { url, type }: BrowserRequest): Refusa
       outcome: "failed",
       detail: `it answered ${status}`,
       status,
-      ...(TURNED_AWAY.includes(status) && { uncertain: true }),
+      ...(isTurnedAway(status) && { uncertain: true }),
     };
   if (CUT_BY_GOOGLE.has(type) && body.length > PAGE_LIMITS.bytes)
     return { outcome: "too-large", detail: "Googlebot reads only the first 2 MB of it", uncertain: true };
@@ -181,7 +189,7 @@ export class PageLoader implements Loader {
     refusal: Refusal | null,
   ): void {
     if (frameOrigins || (refusal?.outcome === "past-limit" && LOOKS_ONLY.has(type))) return;
-    const href = clip(hrefOf(url), 500);
+    const href = recordedUrl(url);
     if (refusal && this.refused.size <= RENDER_LIMITS.requests) this.refused.set(href, { url: href, type, ...refusal });
     // A second try went well.
     else if (!refusal && this.refused.get(href)?.outcome === "failed") this.refused.delete(href);

@@ -7,9 +7,6 @@ import { readUpTo } from "../core/streams.ts";
 import { hrefOf } from "../core/url.ts";
 import type { GivenResponse } from "./browser.ts";
 
-/** Of data, more is read than Google's limit for a script. */
-export const DATA_BYTES = RENDER_LIMITS.bytes / 2;
-
 /** Its body holds one byte past the limit, where there was more. */
 async function whole(reply: Reply, limit: number): Promise<GivenResponse> {
   return { ...reply, body: (await readUpTo(reply.body, limit)).bytes };

@@ -76,8 +76,9 @@ function placeholderText({ kind, text }: Placeholder): string {
 export function emptinessOf(rendered: Rendered): string | null {
   const [{ step, served }, { document, placeholder, errors = [] }] = [rendered, rendered.facts];
   if (step.kind !== "page" || !document || !served.document?.scriptCount) return null;
-  const hadTrouble = errors.length + missedBy(rendered).length > 0;
-  const blocked = missedBy(rendered).filter((each) => each.outcome === "blocked" && isOwn(each, rendered));
+  const missed = missedBy(rendered);
+  const hadTrouble = errors.length + missed.length > 0;
+  const blocked = missed.filter((each) => each.outcome === "blocked" && isOwn(each, rendered));
   if (placeholder && (blocked.length > 0 || fillsPage(rendered.facts, hadTrouble))) return placeholderText(placeholder);
   if (blocked.some(isData) && isThin(rendered.facts)) return "the page has little text";
   return isNearlyEmpty(document) ? "the page is next to empty" : null;

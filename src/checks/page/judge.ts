@@ -85,6 +85,11 @@ export function notAsked({ findings }: Pick<PageResult, "findings">): Finding | 
   return findings.find(({ id }) => id === "not-checked");
 }
 
+/** Whether a firewall or our own choice kept us from the page, so that its verdict says nothing about the site. */
+export function wasKeptFromUs({ findings }: Pick<PageResult, "findings">): boolean {
+  return findings.some(({ id }) => id === "challenged" || id === "not-checked");
+}
+
 /** True too for the last hop, which is no redirect. */
 export function isPermanentHop({ kind, delay }: Hop): boolean {
   return kind !== "temporary" && !delay;

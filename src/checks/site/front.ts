@@ -4,7 +4,7 @@ import { isGone } from "../../core/fetcher.ts";
 import { list } from "../../core/text.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import type { SourceInfo } from "../../site/source.ts";
-import type { PageResult } from "../page/judge.ts";
+import { type PageResult, wasKeptFromUs } from "../page/judge.ts";
 import { type Example, type Rule, rulesAbout } from "../rule.ts";
 import { SOUND as SITEMAP } from "../sitemap/examples.ts";
 
@@ -90,7 +90,7 @@ export const FRONT_RULES = [
     good: SOUND,
     check: ({ home: { url, reason, summary, nextStep, findings }, homeCause }) =>
       reason !== "ok" &&
-      !findings.some(({ id }) => id === "challenged" || id === "not-checked") && {
+      !wasKeptFromUs({ findings }) && {
         url,
         severity: reason === "canonicalised" || reason === "leaves-site" ? "warning" : "error",
         message: `The home page may not be indexed. ${summary}`,

@@ -1,6 +1,7 @@
 // Links between the site's pages.
 
 import { groupBy } from "../../core/collections.ts";
+import { isTurnedAway } from "../../core/fetcher.ts";
 import { clip, count } from "../../core/text.ts";
 import { addressOf, sectionOf, urlOf } from "../../core/url.ts";
 import { isIndexable, lacksContent } from "../page/judge.ts";
@@ -11,14 +12,12 @@ import { type SiteGraph, type SitePage, underText } from "./graph.ts";
 
 const rule = rulesAbout<SiteGraph>();
 
-/** A login or a rate limit is no broken link. */
-const GUARDED = [401, 403, 429];
 /** With more, the targets of one section and one status are one finding. */
 const NAMED_TARGETS = 10;
 
 function isBroken({ reason, status }: SitePage): boolean {
   return reason === "http-error"
-    ? !GUARDED.includes(status ?? 0)
+    ? !isTurnedAway(status)
     : reason === "redirect-loop" || reason === "too-many-redirects";
 }
 

@@ -2,7 +2,7 @@
 
 import { clip } from "../../core/text.ts";
 import { causeOf } from "../page/cause.ts";
-import type { PageResult } from "../page/judge.ts";
+import { type PageResult, wasKeptFromUs } from "../page/judge.ts";
 import { type Described, rulesAbout } from "../rule.ts";
 import { SOUND } from "./examples.ts";
 
@@ -41,14 +41,8 @@ export const LISTED_PAGE_RULES = [
   rule({
     ...NOT_INDEXABLE,
     check(page) {
-      const { reason, finalUrl, url, summary, nextStep, findings } = page;
-      if (
-        reason === "ok" ||
-        reason === "canonicalised" ||
-        reason === "leaves-site" ||
-        findings.some(({ id }) => id === "challenged" || id === "not-checked")
-      )
-        return null;
+      const { reason, finalUrl, url, summary, nextStep } = page;
+      if (reason === "ok" || reason === "canonicalised" || reason === "leaves-site" || wasKeptFromUs(page)) return null;
       const fix = `${nextStep} Only if the page is meant to stay out of search, stop listing it.`;
       return { cause: causeOf(page), fix, message: `${clip(finalUrl ?? url)}: ${summary}` };
     },

@@ -228,7 +228,7 @@ export class Survey {
     for (const each of [...this.#listedBlocked, ...this.listed.map((listed) => listed.url)])
       crawl.addListed(new URL(each));
     yield* crawl.run();
-    const { notFollowed } = this.extent;
+    const notFollowed = this.#notFollowed;
     if (notFollowed.length > 0 && !this.target.saved) this.#env.notice(notFollowedText(notFollowed));
     if (!this.#folder) return;
 
@@ -240,6 +240,11 @@ export class Survey {
     for (const each of this.#folder.unreached(new Set(served.map(({ file }) => file)), { isClean }))
       crawl.addFirst(new URL(each));
     yield* crawl.run();
+  }
+
+  get #notFollowed(): string[] {
+    const { pages, graph } = this.crawl;
+    return this.#actions?.notFollowed((address) => pages.has(graph.find(address) ?? -1)) ?? [];
   }
 
   get extent(): Extent {
@@ -260,7 +265,7 @@ export class Survey {
       complete: stoppedBy === null,
       stoppedBy,
       notAsked: crawl.limitReached ? `The crawl ended early: ${crawl.limitReached}.` : refusal?.message,
-      notFollowed: this.#actions?.notFollowed((address) => pages.has(crawl.graph.find(address) ?? -1)) ?? [],
+      notFollowed: this.#notFollowed,
     };
   }
 

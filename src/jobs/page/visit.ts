@@ -31,9 +31,9 @@ export interface VisitOptions extends Pick<Visit, "crawler" | "now" | "isOneOfMa
   leaves?(url: URL): boolean;
 }
 
-/** For `leaves`: an action that our credentials would carry out. */
-export function actionsOn(web: Web): (url: URL) => boolean {
-  return (url) => web.hasCredentials(url) && isAction(url);
+/** For `leaves`: an action that our credentials would carry out. With a `preview`, that is where every URL is asked. */
+export function actionsOn(web: Web, preview?: URL): (url: URL) => boolean {
+  return (url) => web.hasCredentials(preview ?? url) && isAction(url);
 }
 
 type StepOptions = Partial<Pick<VisitOptions, "looksBehindBlock" | "hasAddress" | "render">> & { userAgent?: string };

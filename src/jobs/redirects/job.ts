@@ -12,13 +12,12 @@ import { isLocalName, typedUrl } from "../../core/site.ts";
 import { count, figure } from "../../core/text.ts";
 import { addressOf, pathOf, urlOf } from "../../core/url.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
-import { isAction } from "../../page/actions.ts";
 import { bulkOf } from "../../site/coverage.ts";
 import { Site } from "../../site/site.ts";
 import { origin } from "../input.ts";
 import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
 import { renderInput, renderPlan } from "../page/render-plan.ts";
-import { visit } from "../page/visit.ts";
+import { actionsOn, visit } from "../page/visit.ts";
 import { isSkip, NO_SITE, type Skip, withoutSkips } from "../skips.ts";
 import { type MapRow, mapRow, mapSource, readMap } from "./map.ts";
 import { type RedirectReport, type RedirectResult, redirectReport } from "./result.ts";
@@ -77,7 +76,7 @@ export const redirectsJob = defineJob({
         isOneOfMany: true,
         looksBehindBlock: false,
         render: renderPlan(input.render, "shells"),
-        leaves: (url: URL) => isAction(url) && web.hasCredentials(moved ? new URL(moved[0]) : url),
+        leaves: actionsOn(web, moved && new URL(moved[0])),
       };
       const visited = await visit(site, typedUrl(pair.from), options);
       const page = judgeVisit(visited);
