@@ -17,6 +17,7 @@ import { byteSize, clip, quote } from "../core/text.ts";
 import { hrefOf, isSameSite, normalPath } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { isAction } from "../page/actions.ts";
+import { isAnalytics } from "../page/analytics.ts";
 import type { RefusedRequest, UnaskedFacts } from "../page/facts.ts";
 import { mediaTypeOf } from "../page/media-type.ts";
 import { bearsOnContent } from "../page/rendered.ts";
@@ -224,7 +225,7 @@ export class PageLoader implements Loader {
     return {
       outcome: "withheld",
       detail: `it is a ${clip(method, 10)}, and we send only GET`,
-      ...(asksForData && { uncertain: true }),
+      ...(asksForData && !isAnalytics(request.url) && { uncertain: true }),
     };
   }
 

@@ -279,6 +279,22 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     );
   });
 
+  test("a POST to the site's own analytics puts no page in doubt, and one for data does", async () => {
+    const posting = (path) => `<script>fetch("${path}", { method: "POST", body: "{}" }).catch(() => {})</script>`;
+    const sound = (path) => [html("", ARTICLE + posting(path)), "ok"];
+    await expectVerdicts({
+      "/plausible": sound("/api/event"),
+      "/vercel": sound("/_vercel/insights/view"),
+      "/matomo": sound("/matomo.php?idsite=1"),
+      "/own": sound("/api/trackPageView"),
+      "/cart": sound("/?wc-ajax=get_refreshed_fragments"),
+      "/short": [html("", posting("/g/collect?v=2")), "ok"],
+      "/blank": [shell(`<div id="app"></div>${posting("/api/analytics")}`), "blank app-shell"],
+      "/graphql": [html("", ARTICLE + posting("/graphql")), "ok? post-withheld"],
+      "/events": [html("", ARTICLE + posting("/api/events/search")), "ok? post-withheld"],
+    });
+  });
+
   test("only 2 MB of a script or a stylesheet is read, as by Google", async () => {
     const padding = `/* ${"x".repeat(2_200_000)} */`;
     const widgets = await site({ "/chat.js": script(padding) });
@@ -319,6 +335,7 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
         1,
         [expect.stringMatching(/^3 pages lost: now they render blank. For one: .*main\.js.*404/)],
       ]);
+      expect(causes[0].message).toContain(`${after.origin}/assets/main.js was not loaded`);
       const { stdout } = await canicrawl(["page", after.origin, "--render"]);
       expect([stdout.split("\n")[0], /Nothing, if/.test(stdout)]).toEqual([
         "✗ Cannot be indexed: it renders blank",

@@ -3,6 +3,7 @@
 import { isTemporaryFailure } from "../../core/fetcher.ts";
 import { clip, count, figure, quote } from "../../core/text.ts";
 import { urlOf } from "../../core/url.ts";
+import { isAnalytics } from "../../page/analytics.ts";
 import { directivesOf } from "../../page/directives.ts";
 import type { Placeholder, RefusedRequest, RenderedFacts, ScriptError } from "../../page/facts.ts";
 import { type Page, withDocument } from "../../page/page.ts";
@@ -39,9 +40,13 @@ export function isData({ type }: RefusedRequest): boolean {
   return type === "fetch" || type === "xhr";
 }
 
+export function isWithheldAnalytics({ outcome, url }: RefusedRequest): boolean {
+  return outcome === "withheld" && isAnalytics(urlOf(url));
+}
+
 /** The scripts and data that the page did not get, its own site's first. */
 export function missedBy(rendered: Rendered): RefusedRequest[] {
-  const missed = rendered.facts.refused.filter(bearsOnContent);
+  const missed = rendered.facts.refused.filter((each) => bearsOnContent(each) && !isWithheldAnalytics(each));
   return [...missed.filter((each) => isOwn(each, rendered)), ...missed.filter((each) => !isOwn(each, rendered))];
 }
 

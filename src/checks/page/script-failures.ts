@@ -5,7 +5,7 @@ import { hrefOf } from "../../core/url.ts";
 import { type Crawler, runsNoScripts } from "../../crawlers/crawler.ts";
 import type { RefusedRequest, ScriptError } from "../../page/facts.ts";
 import { isThin } from "../../page/placeholder.ts";
-import { isShell } from "../../page/rendered.ts";
+import { bearsOnContent, isShell } from "../../page/rendered.ts";
 import { type Issue, rulesAbout } from "../rule.ts";
 import {
   type Breakdown,
@@ -14,6 +14,7 @@ import {
   isData,
   isExclusionInDoubt,
   isOwn,
+  isWithheldAnalytics,
   missedBy,
   type Rendered,
   renderedAt,
@@ -82,7 +83,9 @@ function harmlessFailure(rendered: Rendered): Issue[] {
     return [{ severity: "note", cause: down.detail, message: `${requestText(down)} ${NO_HARM}`, fix: MEND_REQUEST }];
   const error = rendered.facts.errors?.find(({ logged }) => !logged);
   if (!error) return [];
-  const ours = missed.find(({ outcome, uncertain }) => uncertain || outcome === "withheld");
+  const ours = rendered.facts.refused
+    .filter(bearsOnContent)
+    .find(({ outcome, uncertain }) => uncertain || outcome === "withheld");
   const fix = ours && `Mend that error, unless it comes from ${clip(ours.url)}, which we did not load.`;
   return [{ severity: "note", cause: error.message, message: `${errorText(error, rendered)} ${NO_HARM}`, fix }];
 }
@@ -237,7 +240,7 @@ export const SCRIPT_FAILURE_RULES = [
     id: "post-withheld",
     severity: "warning",
     explanation:
-      "A script sends a POST, which we never do. Google may, and see more. To another site it is a note, being mostly analytics, unless the page is then taken out of search.",
+      "A script sends a POST, which we never do. Google may, and see more. It is a note where it goes to analytics, or to another site unless the page is then taken out of search.",
     fix: "If the page's content comes from it, confirm with Search Console's URL Inspection.",
     ...RENDERED_EXAMPLE,
     bad: scripted("fetch('/graphql', { method: 'POST' })"),
@@ -245,7 +248,9 @@ export const SCRIPT_FAILURE_RULES = [
       rendered.facts.refused
         .filter(({ outcome }) => outcome === "withheld")
         .map((request): Issue => {
-          const matters = isOwn(request, rendered) || (request.uncertain && isExclusionInDoubt(rendered, visit));
+          const matters =
+            (isOwn(request, rendered) && !isWithheldAnalytics(request)) ||
+            (request.uncertain && isExclusionInDoubt(rendered, visit));
           return {
             url: request.url,
             ...(matters ? { uncertain: true } : { severity: "note" }),

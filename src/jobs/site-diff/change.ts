@@ -4,6 +4,7 @@ import { causeOf, causeText } from "../../checks/page/cause.ts";
 import { scriptFailureOf } from "../../checks/page/failure.ts";
 import { isIndexable, isPermanentHop, type PageFindingId, type PageResult } from "../../checks/page/judge.ts";
 import { looksMissing } from "../../checks/page/missing.ts";
+import { urlOf } from "../../core/url.ts";
 import { isForbidden } from "../../site/source.ts";
 import { scriptChange, scriptEvidenceOf } from "./scripts.ts";
 
@@ -20,6 +21,8 @@ export interface Seen {
   page: PageResult;
   home: string;
   isFolder: boolean;
+  /** For a preview that is judged as `home`, the origin that was really asked. */
+  servedFrom: string | undefined;
 }
 
 export function pathUnder(home: string, url: string): string {
@@ -120,6 +123,8 @@ export function causeKey(change: ChangeKind, after: Seen): string {
 export function nowText(change: ChangeKind, same: [Seen, ...Seen[]]): string {
   const pages = same.map(({ page }) => page) as [PageResult, ...PageResult[]];
   const failure = change === "lost" || change === "changed" ? scriptEvidenceOf(pages[0]) : undefined;
-  const evidence = failure ? `. ${same.length > 1 ? "For one: " : ""}${failure}` : "";
+  const [{ home, servedFrom }] = same;
+  const asked = servedFrom ? failure?.replaceAll(`${urlOf(home).origin}/`, `${servedFrom}/`) : failure;
+  const evidence = asked ? `. ${same.length > 1 ? "For one: " : ""}${asked}` : "";
   return `now ${same.length > 1 ? "they" : "it"} ${specialCause(change, same[0])?.[Number(same.length > 1)] ?? causeText(pages)}${evidence}`;
 }

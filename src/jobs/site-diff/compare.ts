@@ -71,7 +71,9 @@ async function seenAt(path: string, known: PageResult | undefined, { survey, sit
   const isAskable = !survey.crawl.stoppedBy || survey.target.saved;
   const page = known ?? (isAskable ? (await survey.ask(urlOf(site.home + path.slice(1)))).page : null);
   const isUnknown = !known && survey.target.saved && (page?.reason === "unreachable" || page?.reason === "leaves-site");
-  return page && !isUnknown ? { page, home: site.home, isFolder: survey.target.kind === "folder" } : null;
+  const { kind, name } = survey.target;
+  const servedFrom = kind === "preview" ? name : undefined;
+  return page && !isUnknown ? { page, home: site.home, isFolder: kind === "folder", servedFrom } : null;
 }
 
 function isCutShort(seen: Seen | null, { survey }: Surveyed): boolean {
