@@ -43,6 +43,10 @@ export function isThin({ mainLength = Infinity }: Pick<RenderedFacts, "mainLengt
   return mainLength < LITTLE_TEXT;
 }
 
+export function hasOnlyHeading({ mainLength = Infinity }: Pick<RenderedFacts, "mainLength">): boolean {
+  return mainLength < HEADING_TEXT;
+}
+
 export function placeholderOf(outline: Outline): Placeholder | undefined {
   const { textLength, mainLength, shownLength, headings, hasMedia, hasSpinner } = outline;
   if (textLength === 0 && !hasMedia && !hasSpinner) return { kind: "blank", text: "" };

@@ -52,6 +52,10 @@ const DOUBTS: Partial<Record<PageFindingId, string>> = {
 
 const REDIRECTED = "Page with redirect";
 
+function doubtText({ id, cause }: PageResult["findings"][number]): string | undefined {
+  return id === "render-incomplete" && cause === "failed" ? "a script was not loaded" : DOUBTS[id];
+}
+
 function flawIn(findings: PageResult["findings"]): string | false {
   if (findings.some(({ severity }) => severity === "error")) return "has errors";
   return findings.some(({ id }) => id === "resource-too-large") && "a file of it is past Google's size limit";
@@ -60,7 +64,7 @@ function flawIn(findings: PageResult["findings"]): string | false {
 /** Where the URL asked about redirects, that comes first. */
 export function pageOutcome({ reason, uncertain, redirected, finalUrl, findings }: PageResult): [Tone, string] {
   const flaw = reason === "ok" && flawIn(findings);
-  const why = findings.flatMap((finding) => (finding.uncertain && DOUBTS[finding.id]) || [])[0] ?? "see the findings";
+  const why = findings.flatMap((finding) => (finding.uncertain && doubtText(finding)) || [])[0] ?? "see the findings";
   const usual = reason === "ok" ? "can perhaps be indexed" : `${REASONS[reason][1]}, as seen from here`;
   const doubt = uncertain ? `${usual}: ${why}` : flaw && `can be indexed, but ${flaw}`;
   const [tone, words] = doubt ? (["warn", doubt] as const) : REASONS[reason];

@@ -52,6 +52,9 @@ const CUT_BY_GOOGLE = new Set(["script", "stylesheet", "document"]);
 const LOOKS_ONLY = new Set(["image", "font"]);
 /** Of data, more is read than Google's limit for a script. */
 const DATA_BYTES = RENDER_LIMITS.bytes / 2;
+const DATA_FILE = /\.(?:json|md|ya?ml|csv|txt)$/i;
+/** An old script may start with a comment of HTML too, but no tag follows it. */
+const STARTS_AS_HTML = /^\s*(?:<!--.*?-->\s*)?<(?!!--)/s;
 const OWN_FILES: Responder = { origin: null, isPrivate: true };
 
 /** Stands in for every image, so that a script which waits for one goes on. */
@@ -107,9 +110,9 @@ function faultOf(response: GivenResponse, { url, type }: BrowserRequest): Refusa
   if (CUT_BY_GOOGLE.has(type) && body.length > PAGE_LIMITS.bytes)
     return { outcome: "too-large", detail: "Googlebot reads only the first 2 MB of it", uncertain: true };
   // A server for an app answers every unknown path with the app's shell.
-  const wanted = type === "script" ? "a script" : type === "fetch" && url.pathname.endsWith(".json") && "data";
+  const wanted = type === "script" ? "a script" : type === "fetch" && DATA_FILE.test(url.pathname) && "data";
   const isPage =
-    mediaTypeOf(response) === "text/html" && /^\s*<(?!!--)/.test(String.fromCharCode(...body.subarray(0, 64)));
+    mediaTypeOf(response) === "text/html" && STARTS_AS_HTML.test(String.fromCharCode(...body.subarray(0, 512)));
   return wanted && isSuccess(status) && isPage
     ? { outcome: "failed", detail: `it answered with a page, not ${wanted}` }
     : null;

@@ -279,6 +279,40 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     );
   });
 
+  test("an error notice that a script draws is seen with no failure, and a spare request's 404 is no harm", async () => {
+    const advice = "The definition does not specify a valid version field. Please indicate one, such as 2.0.";
+    const contact = "<h1>Contact</h1><p>Write to the shop at 12 Mill Lane, or call us on any weekday before five.</p>";
+    await expectVerdicts(
+      {
+        "/notice": [
+          bare(`app.innerHTML = "<h3>Unable to render this definition</h3><p>${advice}</p>"`),
+          "ok? app-shell",
+        ],
+        "/markdown": [
+          bare('fetch("/guide.md").then(() => { app.innerHTML = "<h1>Tea docs</h1>" })'),
+          "ok? script-error",
+          /guide\.md.*a page, not data/,
+        ],
+        "/sidebar": [bare(`fetch("/sub/_sidebar.md").then(() => { app.innerHTML = "${contact}" })`), "ok"],
+      },
+      { "/guide.md": { ...shell(), body: `<!-- built -->\n${shell().body}` } },
+    );
+  });
+
+  test("no sitemap is written where the scripts of a page draw nothing and nothing fails", async () => {
+    const [{ origin }, out] = [await site({ "/": bare('app.innerHTML = "<p>Loading…</p>"') }), folder()];
+    const { code } = await canicrawl(["sitemap", "build", "--site", origin, "--out", out, "--render"]);
+    expect([code, readdirSync(out)]).toEqual([2, []]);
+  });
+
+  test("a page that keeps its text while a script goes missing is not said to have lost any", async () => {
+    const home = html('<script src="/a.js"></script>', ARTICLE);
+    const [before, after] = [await site({ "/": home, "/a.js": script("") }), await site({ "/": home })];
+    const { causes } = await canicrawlJson(["diff", before.origin, after.origin, "--pages", "--render"]);
+    expect(causes[0].message).toMatch(/^\/ changed: now it has a script that fails/);
+    expect((await canicrawl(["page", after.origin, "--render"])).stdout).toMatch(/^! .*: a script was not loaded/);
+  });
+
   test("a POST to the site's own analytics puts no page in doubt, and one for data does", async () => {
     const posting = (path) => `<script>fetch("${path}", { method: "POST", body: "{}" }).catch(() => {})</script>`;
     const sound = (path) => [html("", ARTICLE + posting(path)), "ok"];

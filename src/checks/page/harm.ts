@@ -1,14 +1,14 @@
 // What went wrong while a page was rendered, and whether the page is the worse for it.
 
-import { isTemporaryFailure } from "../../core/fetcher.ts";
+import { isGone, isTemporaryFailure } from "../../core/fetcher.ts";
 import { clip, count, figure, quote } from "../../core/text.ts";
 import { urlOf } from "../../core/url.ts";
 import { isAnalytics } from "../../page/analytics.ts";
 import { directivesOf } from "../../page/directives.ts";
 import type { Placeholder, RefusedRequest, RenderedFacts, ScriptError } from "../../page/facts.ts";
 import { type Page, withDocument } from "../../page/page.ts";
-import { fillsPage, isThin } from "../../page/placeholder.ts";
-import { bearsOnContent, isNearlyEmpty } from "../../page/rendered.ts";
+import { fillsPage, hasOnlyHeading, isThin } from "../../page/placeholder.ts";
+import { bearsOnContent, isNearlyEmpty, isShell } from "../../page/rendered.ts";
 import { isForbidden } from "../../site/source.ts";
 import { missingWords } from "./missing.ts";
 import type { Step, Visit } from "./visit.ts";
@@ -84,7 +84,10 @@ export function emptinessOf(rendered: Rendered): string | null {
   const missed = missedBy(rendered);
   const hadTrouble = errors.length + missed.length > 0;
   const blocked = missed.filter((each) => each.outcome === "blocked" && isOwn(each, rendered));
-  if (placeholder && (blocked.length > 0 || fillsPage(rendered.facts, hadTrouble))) return placeholderText(placeholder);
+  // An app can catch an error, and tell of it only on the page.
+  const isDrawnNotice = placeholder?.kind === "error" && isShell(served.document);
+  if (placeholder && (blocked.length > 0 || fillsPage(rendered.facts, hadTrouble || isDrawnNotice)))
+    return placeholderText(placeholder);
   if (blocked.some(isData) && isThin(rendered.facts)) return "the page has little text";
   return isNearlyEmpty(document) ? "the page is next to empty" : null;
 }
@@ -130,7 +133,9 @@ function lesserHarm({ facts }: Rendered, hasErrors: boolean, failed: RefusedRequ
   if (!isThin(facts)) return null;
   if (facts.routedTo && failed.some(isData))
     return `the page has little text, and calls itself ${clip(facts.routedTo)}`;
-  return serious.some(isData) ? "the page has little text" : null;
+  // Some apps ask for a file that need not exist, and go on without it.
+  const lacksData = serious.some((each) => isData(each) && (!isGone(each.status ?? null) || hasOnlyHeading(facts)));
+  return lacksData ? "the page has little text" : null;
 }
 
 /** Null unless something failed and the page shows it. */

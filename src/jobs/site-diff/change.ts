@@ -2,7 +2,13 @@
 
 import { causeOf, causeText } from "../../checks/page/cause.ts";
 import { scriptFailureOf } from "../../checks/page/failure.ts";
-import { isIndexable, isPermanentHop, type PageFindingId, type PageResult } from "../../checks/page/judge.ts";
+import {
+  isIndexable,
+  isPermanentHop,
+  lacksContent,
+  type PageFindingId,
+  type PageResult,
+} from "../../checks/page/judge.ts";
 import { looksMissing } from "../../checks/page/missing.ts";
 import { urlOf } from "../../core/url.ts";
 import { isForbidden } from "../../site/source.ts";
@@ -105,8 +111,10 @@ function specialCause(change: ChangeKind, { page, home }: Seen): [one: string, m
   if (looksMissing(page)) return ["says that it is missing, with a 200", "say that they are missing, with a 200"];
   if (scriptFailureOf(page)?.cause === "redirect")
     return ["redirects after a script fails", "redirect after a script fails"];
-  if (!page.redirected && (change === "lost" || (change === "changed" && scriptFailureOf(page))))
+  if (!page.redirected && (change === "lost" || (change === "changed" && lacksContent(page))))
     return ["is not drawn in full by its scripts", "are not drawn in full by their scripts"];
+  if (!page.redirected && change === "changed" && scriptFailureOf(page))
+    return ["has a script that fails", "have a script that fails"];
   if (!page.redirected)
     return change === "changed" ? ["has another canonical or status", "have another canonical or status"] : null;
   const how = page.hops.every(isPermanentHop) ? "" : " temporarily";

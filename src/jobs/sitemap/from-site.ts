@@ -71,10 +71,7 @@ export const siteSitemapJob = defineJob({
         "invalid-input",
         `No sitemap was written: scripts draw ${shell.url}, and its links were not seen. ${shell.rendering.why ?? "Ask for rendering."}`,
       );
-    const broken = site.pages.find(
-      ({ reason, findings }) =>
-        reason === "blank" || findings.some(({ id, uncertain }) => id === "script-error" && uncertain),
-    );
+    const broken = site.pages.find((page) => page.reason === "blank" || lacksContent(page));
     if (broken)
       throw new CanicrawlError(
         "invalid-input",
