@@ -1,12 +1,12 @@
 import { isLocalName } from "../core/site.ts";
 import { quote } from "../core/text.ts";
 import { NO_ORIGIN } from "../core/url.ts";
-import type { Issue } from "./rule.ts";
+import type { Problem } from "./rule.ts";
 
 export const LOCAL_ADDRESS_FIX = "Set the site's public address in the build, and build it again.";
 
 /** For a URL that only its author's machine can open. `site` is the origin that names it, if that is known. */
-export function localAddressIssue(what: string, href: string, site: string | null): Issue | undefined {
+export function localAddressProblem(what: string, href: string, site: string | null): Problem | undefined {
   if (!/^(?:file:|https?:\/\/(?:[^/]*localhost|[\d[]))/i.test(href)) return undefined;
   const url = URL.parse(href);
   const own = site && site !== NO_ORIGIN ? new URL(site).hostname : null;

@@ -4,7 +4,7 @@ import type { FailedFacts } from "../page/facts.ts";
 import type { Decider } from "../robots/robots.ts";
 
 /** One occurrence of a rule's mistake. */
-export interface Issue {
+export interface Problem {
   message: string;
   line?: number | null;
   /** The message of the finding that it starts, where that is about all its occurrences. */
@@ -17,13 +17,13 @@ export interface Issue {
   severity?: Severity;
   fix?: string;
   uncertain?: true;
-  /** Issues of one rule fold into one finding only if they have the same cause. */
+  /** Problems of one rule fold into one finding only if they have the same cause. */
   cause?: string;
   /** The line of robots.txt behind it. */
   blockedBy?: Decider;
 }
 
-export type Issues = Issue | Iterable<Issue> | false | null | undefined;
+export type Problems = Problem | Iterable<Problem> | false | null | undefined;
 
 /** A response of a small site, for an example. What it leaves out is as a sound page has it. */
 export interface ExampleResponse {
@@ -45,7 +45,7 @@ export interface ExampleResponse {
 /** Responses by path on https://example.com, or by full URL. A string is a whole body. Other paths are 404, or as `/*`. */
 export type Example = Record<string, string | ExampleResponse>;
 
-export interface Described<Id extends string = string> {
+export interface RuleDescription<Id extends string = string> {
   id: Id;
   severity: Severity;
   /** For the reference page, as are the two examples, which also run as tests. */
@@ -59,20 +59,22 @@ export interface Described<Id extends string = string> {
   given?: { crawler?: string; as?: "file" | "file with no URL"; render?: true };
 }
 
-/** A pure function from facts to issues, with what users are told about it. */
-export interface Rule<Id extends string, Subject> extends Described<Id> {
-  check(subject: Subject): Issues;
+/** A pure function from facts to problems, with what users are told about it. */
+export interface CheckRule<Id extends string, Subject> extends RuleDescription<Id> {
+  check(subject: Subject): Problems;
 }
 
 /** Defines rules about one kind of subject, and keeps each id as a type. */
-export function rulesAbout<Subject>(): <const Id extends string>(rule: Rule<Id, Subject>) => Rule<Id, Subject> {
+export function rulesAbout<Subject>(): <const Id extends string>(
+  rule: CheckRule<Id, Subject>,
+) => CheckRule<Id, Subject> {
   return (rule) => rule;
 }
 
 export const UNDOCUMENTED = "The outcome at Google is uncertain.";
 
 /** For a page or a sitemap that we chose not to ask for. Its `cause` is the failure's code. */
-export function notAskedIssue(url: string, { code, cause }: Pick<FailedFacts, "code" | "cause">): Issue {
+export function notAskedProblem(url: string, { code, cause }: Pick<FailedFacts, "code" | "cause">): Problem {
   const fix =
     code === "disallowed" ? "Let canicrawl in, if the site is yours." : "Use the command, which has no such limit.";
   return { cause: code, fix, message: `${clip(url)} was not checked: ${cause}.` };

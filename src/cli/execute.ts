@@ -9,7 +9,7 @@ import type { Presentation } from "../report/presentation.ts";
 import { Web } from "../site/web.ts";
 import { onDemand } from "./browser.ts";
 import { type ExitCode, exitFor } from "./exit.ts";
-import { givenFile } from "./files.ts";
+import { inputFile } from "./files.ts";
 import { type NetworkFlags, networkFor } from "./network.ts";
 import { notice, progress } from "./output.ts";
 import { type Format, Printer } from "./printer.ts";
@@ -28,7 +28,7 @@ export interface Flags extends NetworkFlags {
 
 /** A list from a file, standard input or a full URL, such as a sitemap's. */
 export function listOf(source: string, { column, sheet }: Flags): z.input<typeof listSource> {
-  return { source: isAbsoluteUrl(source) ? source : givenFile(source), column, sheet };
+  return { source: isAbsoluteUrl(source) ? source : inputFile(source), column, sheet };
 }
 
 export function optionalList(flags: Flags): z.input<typeof listSource> | undefined {

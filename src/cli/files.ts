@@ -2,7 +2,7 @@ import { closeSync, existsSync, openSync, read, statSync } from "node:fs";
 import { CanicrawlError, messageOf } from "../core/errors.ts";
 import { hasScheme, startsWithHost } from "../core/site.ts";
 import type { Chunks } from "../core/streams.ts";
-import type { GivenFile } from "../jobs/input.ts";
+import type { InputFile } from "../jobs/input.ts";
 
 const CHUNK_BYTES = 65_536;
 
@@ -66,13 +66,13 @@ async function* fileChunks(path: string): Chunks {
   }
 }
 
-export function givenFile(path: string): GivenFile {
+export function inputFile(path: string): InputFile {
   return { name: nameOf(path), open: () => fileChunks(path) };
 }
 
 /** A file, or else the address of a site. */
-export function sourceOf<Text extends string | undefined>(text: Text): Text | GivenFile {
-  return text !== undefined && isFile(text) ? givenFile(text) : text;
+export function sourceOf<Text extends string | undefined>(text: Text): Text | InputFile {
+  return text !== undefined && isFile(text) ? inputFile(text) : text;
 }
 
 /** The path for an annotation: null for a site or standard input. */

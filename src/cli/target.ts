@@ -6,9 +6,9 @@ import { CanicrawlError } from "../core/errors.ts";
 import { FOLDER_FILES } from "../core/limits.ts";
 import { hasScheme, startsWithHost } from "../core/site.ts";
 import { figure } from "../core/text.ts";
-import type { TargetSource } from "../jobs/crawl/target.ts";
-import type { GivenFolder } from "../site/folder.ts";
-import { fileError, givenFile, sourceOf } from "./files.ts";
+import type { TargetSource } from "../crawl/source.ts";
+import type { InputFolder } from "../site/folder.ts";
+import { fileError, inputFile, sourceOf } from "./files.ts";
 
 const NOT_SERVED = new Set([".git", "node_modules"]);
 
@@ -35,13 +35,13 @@ function pathsIn(folder: string): string[] {
   return paths.sort();
 }
 
-export function givenFolder(name: string): GivenFolder {
-  return { name, paths: pathsIn(name), read: (path) => givenFile(join(name, path)).open() };
+export function inputFolder(name: string): InputFolder {
+  return { name, paths: pathsIn(name), read: (path) => inputFile(join(name, path)).open() };
 }
 
 /** A folder that is named after its site is meant only with a path before it, as in ./example.com. */
 export function targetOf(text: string): TargetSource {
   if (hasScheme(text) || startsWithHost(text) || !statSync(text, { throwIfNoEntry: false })?.isDirectory())
     return sourceOf(text);
-  return givenFolder(text);
+  return inputFolder(text);
 }

@@ -6,7 +6,7 @@ import lockfile from "proper-lockfile";
 import { CanicrawlError } from "../core/errors.ts";
 import { WATCH_LIMITS } from "../core/limits.ts";
 import type { SiteState } from "../jobs/watch/job.ts";
-import { fileError, givenFile } from "./files.ts";
+import { fileError, inputFile } from "./files.ts";
 import { isTemporary, saveFile } from "./save.ts";
 import { SnapshotFile } from "./snapshot-file.ts";
 
@@ -21,7 +21,7 @@ function stateIn(folder: string): SiteState {
   const snapshots = names.filter((name) => SNAPSHOT.test(name));
   const latest = snapshots.at(-1);
   return {
-    baseline: latest === undefined ? undefined : givenFile(join(folder, latest)),
+    baseline: latest === undefined ? undefined : inputFile(join(folder, latest)),
     isFailing: names.includes(FAILING),
     async save(lines) {
       const file = new SnapshotFile();

@@ -2,7 +2,7 @@ import { httpUrl } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { knownCrawler } from "../crawlers/find.ts";
 import { ANY_OTHER } from "../crawlers/registry.ts";
-import { castOf } from "../proof/cast.ts";
+import { relevantCrawlers } from "../proof/crawlers.ts";
 import { likeSource, type Source, toByteString } from "../robots/bytes.ts";
 import { leadingToken } from "../robots/file.ts";
 import { assertEditable } from "../robots/foreign.ts";
@@ -56,7 +56,7 @@ export function makeEdit(source: Source, options: EditOptions): Edit {
   const before = new Draft(toByteString(source));
   const request = readRequest(
     options,
-    castOf(before.file).filter((crawler) => !isAlias(crawler)),
+    relevantCrawlers(before.file).filter((crawler) => !isAlias(crawler)),
   );
   assertEditable(before.file);
 

@@ -3,7 +3,7 @@
 import type { Crawler } from "../crawlers/crawler.ts";
 import { ANY_OTHER } from "../crawlers/registry.ts";
 import { findVerdict, isClosed } from "../proof/access.ts";
-import { alike, castOf } from "../proof/cast.ts";
+import { alike, relevantCrawlers } from "../proof/crawlers.ts";
 import type { Group } from "../robots/file.ts";
 import { escapePattern, toGlob } from "../robots/rule.ts";
 import type { RuleSet } from "../robots/rule-set.ts";
@@ -21,7 +21,7 @@ function isWanted(draft: Draft, set: RuleSet, { allow, pattern }: PathRule): boo
 }
 
 function addRule(draft: Draft, rule: PathRule, openGeneral: boolean): Draft {
-  const classes = [...alike(castOf(draft.file), draft.robots)].map((crawlers) => {
+  const classes = [...alike(relevantCrawlers(draft.file), draft.robots)].map((crawlers) => {
     const set = draft.rulesFor(crawlers[0]);
     const isGeneral = crawlers.includes(ANY_OTHER);
     return { crawlers, set, isGeneral, shutOut: isClosed(draft.prover, set) && !(isGeneral && openGeneral) };

@@ -5,7 +5,7 @@ import { findCrawler } from "../crawlers/find.ts";
 import { crawlers as registry } from "../crawlers/registry.ts";
 import { ALL_CRAWLERS, byPurpose, nearMisses } from "../crawlers/select.ts";
 import { type Access, accessOf, exceptionsOf } from "../proof/access.ts";
-import { chosenCast } from "../proof/cast.ts";
+import { chosenCrawlers } from "../proof/crawlers.ts";
 import { ANY_PATH } from "../proof/general-paths.ts";
 import { Prover } from "../proof/prover.ts";
 import { toText } from "../robots/bytes.ts";
@@ -79,10 +79,13 @@ function declarationsOf({ file }: CompiledRobots): Declaration[] {
 }
 
 /** How much of a site each crawler may fetch. With no file, the registry alone. */
-export function crawlerAccess(robots: CompiledRobots | null, cast: readonly Crawler[] = ALL_CRAWLERS): AccessReport {
+export function crawlerAccess(
+  robots: CompiledRobots | null,
+  compared: readonly Crawler[] = ALL_CRAWLERS,
+): AccessReport {
   const prover = new Prover();
   const proofs = new Map<RuleSet, Proved>();
-  const crawlers = cast.map((crawler): CrawlerAccess => {
+  const crawlers = compared.map((crawler): CrawlerAccess => {
     if (!robots) return { ...crawler, ...NOT_ASKED, optedOut: null, group: null };
     const provedFor = (who: Crawler): Proved => {
       const set = prover.ruleSet(robots, who);
@@ -104,7 +107,7 @@ export const crawlersJob = defineJob({
   async run({ source, crawlers }, env: Env<CrawlerAccess>): Promise<AccessReport> {
     for (const message of nearMisses(crawlers)) env.notice(message);
     const robots = source === undefined ? null : (await knownRobots(source, env)).robots;
-    const named = chosenCast(crawlers, ...(robots ? [robots.file] : []));
+    const named = chosenCrawlers(crawlers, ...(robots ? [robots.file] : []));
     const report = crawlerAccess(robots, named ?? (robots ? ALL_CRAWLERS : registry.toSorted(byPurpose)));
     await env.rows(report.crawlers);
     return report;

@@ -1,7 +1,7 @@
 // Which URLs of a list does an edit flip?
 
 import type { Crawler } from "../crawlers/crawler.ts";
-import { alike, castOf } from "../proof/cast.ts";
+import { alike, relevantCrawlers } from "../proof/crawlers.ts";
 import type { Diff } from "../proof/diff.ts";
 import type { Decider } from "../robots/robots.ts";
 import { Coverage, type CoverageSummary } from "../site/coverage.ts";
@@ -43,10 +43,10 @@ export class ListDiffer {
   /** Each of the `named` crawlers gets flips of its own. With none named, everyone does whom the diff changes. */
   constructor(before: SiteRules, after: SiteRules, diff: Diff, named?: readonly Crawler[], origin?: string) {
     const changed = new Set(diff.changes.flatMap(({ crawlers }) => crawlers));
-    const cast = castOf(before.robots.file, after.robots.file).filter(
+    const compared = relevantCrawlers(before.robots.file, after.robots.file).filter(
       ({ name }) => diff.equivalent === null || changed.has(name),
     );
-    const classes = named?.map((crawler): [Crawler] => [crawler]) ?? alike(cast, before.robots, after.robots);
+    const classes = named?.map((crawler): [Crawler] => [crawler]) ?? alike(compared, before.robots, after.robots);
     this.#before = before;
     this.#after = after;
     this.#classes = [...classes].map((group) => ({ lead: group[0], names: group.map(({ name }) => name) }));

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { count } from "../core/text.ts";
 import { nearMisses } from "../crawlers/select.ts";
 import { NOT_PROVED } from "../proof/budget.ts";
-import { chosenCast } from "../proof/cast.ts";
+import { chosenCrawlers } from "../proof/crawlers.ts";
 import { type Change, type Diff, diffCompiled } from "../proof/diff.ts";
 import type { SiteRules } from "../site/rules.ts";
 import type { ListInfo } from "../url-list/row.ts";
@@ -30,9 +30,9 @@ const sides = z.object({ before: robotsSource, after: robotsSource, crawlers: z.
 async function compare(
   input: z.output<typeof sides>,
   env: Env,
-): Promise<{ before: SiteRules; after: SiteRules; named: ReturnType<typeof chosenCast>; diff: DiffReport }> {
+): Promise<{ before: SiteRules; after: SiteRules; named: ReturnType<typeof chosenCrawlers>; diff: DiffReport }> {
   const [before, after] = await Promise.all([knownRobots(input.before, env), knownRobots(input.after, env)]);
-  const named = chosenCast(input.crawlers, before.robots.file, after.robots.file);
+  const named = chosenCrawlers(input.crawlers, before.robots.file, after.robots.file);
   for (const message of nearMisses(input.crawlers)) env.notice(message);
   return {
     before,

@@ -1,4 +1,4 @@
-// Reads canicrawl.yaml. Anything doubtful is an error: a gate that checks nothing must not pass.
+// Reads canicrawl.yaml. Anything doubtful is an error: a check of nothing must not pass.
 
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import { z } from "zod";

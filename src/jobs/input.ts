@@ -8,17 +8,17 @@ import type { Chunks } from "../core/streams.ts";
 import { figure, quote } from "../core/text.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { selectCrawlers } from "../crawlers/select.ts";
-import type { GivenFolder } from "../site/folder.ts";
+import type { InputFolder } from "../site/folder.ts";
 import type { RobotsFacts } from "../site/robots-facts.ts";
 
 /** A file that a front end can read. */
-export interface GivenFile {
+export interface InputFile {
   name: string;
   open(): Chunks;
   /** Set where the text was pasted, so that a charset named in it no longer applies. */
   charset?: string;
   /** The files beside it, for its scripts. */
-  folder?(): GivenFolder;
+  folder?(): InputFolder;
 }
 
 const LONGEST_NAME = 2048;
@@ -47,11 +47,11 @@ export function callback<Fn>(): z.ZodMiniType<Fn, Fn> {
   return z.custom<Fn>((value) => typeof value === "function");
 }
 
-export function isGivenFile(value: unknown): value is GivenFile {
-  return typeof (value as GivenFile | undefined)?.open === "function";
+export function isInputFile(value: unknown): value is InputFile {
+  return typeof (value as InputFile | undefined)?.open === "function";
 }
 
-export const file = z.custom<GivenFile>(isGivenFile);
+export const file = z.custom<InputFile>(isInputFile);
 
 export const streams = z.array(
   z.custom<Chunks>((value) => Symbol.asyncIterator in Object(value), "must be a stream"),

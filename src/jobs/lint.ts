@@ -2,16 +2,16 @@ import * as z from "zod/mini";
 import { reaches } from "../core/finding.ts";
 import { linesText } from "../core/text.ts";
 import { respell } from "../lint/fix.ts";
-import { NOT_PROVED_ID } from "../lint/issues.ts";
 import { type LintFinding, lintCompiled } from "../lint/lint.ts";
+import { NOT_PROVED_ID } from "../lint/problems.ts";
 import { LINT_RULES } from "../lint/rules.ts";
 import type { SourceInfo } from "../site/source.ts";
 import { callback, origin, robotsSource } from "./input.ts";
 import { defineJob, foundIf, incomplete } from "./job.ts";
 import { openRobots } from "./sources.ts";
-import { type Sifted, sifted, threshold } from "./threshold.ts";
+import { type FilteredFindings, threshold, withoutIgnored } from "./threshold.ts";
 
-export interface LintReport extends Sifted<LintFinding> {
+export interface LintReport extends FilteredFindings<LintFinding> {
   source: SourceInfo;
   /** The lines that were respelt, where that was asked for. */
   fixed?: number[];
@@ -35,7 +35,7 @@ export const lintJob = defineJob({
         fixed.lines.length > 0 ? `Respelt ${linesText(fixed.lines)} of ${name}.` : `Nothing to respell in ${name}.`,
       );
     const findings = lintCompiled(fixed?.robots ?? rules.robots, { origin: rules.source.origin ?? input.origin });
-    return { ...sifted(findings, input.ignore), source: rules.source, fixed: fixed?.lines };
+    return { ...withoutIgnored(findings, input.ignore), source: rules.source, fixed: fixed?.lines };
   },
   outcome({ findings }, { failOn }) {
     const found = reaches(findings, failOn);

@@ -9,14 +9,14 @@ import { SiteRules } from "../site/rules.ts";
 import { cannotFetch } from "../site/source.ts";
 import type { ListOptions, Row, UrlList } from "../url-list/row.ts";
 import { subfolderNote } from "./explain.ts";
-import { isGivenFile, type listSource, type robotsSource } from "./input.ts";
+import { isInputFile, type listSource, type robotsSource } from "./input.ts";
 import type { Env } from "./job.ts";
 
 type RobotsSource = z.output<typeof robotsSource>;
 type Opener = Pick<Env, "web" | "notice">;
 
 export async function openRobots(source: RobotsSource, { web, notice }: Opener): Promise<SiteRules> {
-  if (isGivenFile(source))
+  if (isInputFile(source))
     return new SiteRules({
       kind: "given",
       name: source.name,
@@ -49,7 +49,7 @@ export async function openList(
   { web }: Opener,
 ): Promise<UrlList> {
   const { openUrlList } = await import("../url-list/open.ts");
-  return isGivenFile(source)
+  return isInputFile(source)
     ? openUrlList(source.name, source.open(), { ...options, site })
     : openUrlList(source, chunksOf(await web.download(typedUrl(source))), { ...options, site });
 }

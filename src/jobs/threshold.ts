@@ -7,7 +7,7 @@ import { nearest } from "../core/nearest.ts";
 import { quote } from "../core/text.ts";
 import { texts } from "./input.ts";
 
-export interface Sifted<F extends Finding> {
+export interface FilteredFindings<F extends Finding> {
   findings: F[];
   /** How many more were found, of ids that the user set aside. */
   ignored: number;
@@ -41,7 +41,7 @@ export function threshold(rules: readonly { id: string }[]): {
   };
 }
 
-export function sifted<F extends Finding>(all: readonly F[], ignore: ReadonlySet<string>): Sifted<F> {
+export function withoutIgnored<F extends Finding>(all: readonly F[], ignore: ReadonlySet<string>): FilteredFindings<F> {
   const findings = all.filter(({ id }) => !ignore.has(id));
   return { findings, ignored: all.length - findings.length };
 }

@@ -7,7 +7,7 @@ import { byteSize, quote } from "../core/text.ts";
 import { nearMisses, selectCrawlers } from "../crawlers/select.ts";
 import { findVerdict } from "../proof/access.ts";
 import { completes, NOT_PROVED } from "../proof/budget.ts";
-import { alike, castOf } from "../proof/cast.ts";
+import { alike, relevantCrawlers } from "../proof/crawlers.ts";
 import { Prover } from "../proof/prover.ts";
 import type { Decider } from "../robots/robots.ts";
 import { toGlob } from "../robots/rule.ts";
@@ -45,7 +45,7 @@ function verify(config: Config, rules: SiteRules, stated: string | undefined): V
   const { robots } = rules;
   const prover = new Prover();
   const coverage = new Coverage(stated, rules);
-  const inFile = castOf(robots.file);
+  const inFile = relevantCrawlers(robots.file);
   const failures: Failure[] = [];
   const notices = new Set<string>();
 

@@ -4,8 +4,8 @@ import { likeSource, type Source, toBytes } from "../robots/bytes.ts";
 import { assertEditable } from "../robots/foreign.ts";
 import { type CompiledRobots, compile } from "../robots/robots.ts";
 import { applyEdits } from "../robots/splice.ts";
-import { lintIssues } from "./issues.ts";
 import { type LintFinding, toFinding } from "./lint.ts";
+import { lintProblems } from "./problems.ts";
 import { foldsOf } from "./remedy.ts";
 import { toleratedTypo } from "./rules/tolerated-typo.ts";
 
@@ -24,8 +24,8 @@ export function applyFix(source: Source, finding: LintFinding): Source {
   if (!finding?.diff) throw new CanicrawlError("invalid-input", "Only a lint finding with a diff has a fix to apply.");
   const robots = compile(source);
   assertEditable(robots.file);
-  const issues = lintIssues(robots, { origin: finding.origin }).filter(({ id }) => id === finding.id);
-  const edit = foldsOf(robots, issues).find(
+  const problems = lintProblems(robots, { origin: finding.origin }).filter(({ id }) => id === finding.id);
+  const edit = foldsOf(robots, problems).find(
     (fold) => identityOf(toFinding(robots.file, fold)) === identityOf(finding),
   )?.edit;
   if (!edit) throw new CanicrawlError("unsafe-edit", "This file does not have that finding. Lint it again.");
@@ -35,7 +35,7 @@ export function applyFix(source: Source, finding: LintFinding): Source {
 /** The file with its tolerated typos respelt, and the lines that changed. No verdict changes. */
 export function respell(robots: CompiledRobots): { bytes: Uint8Array; robots: CompiledRobots; lines: number[] } {
   assertEditable(robots.file);
-  const edits = lintIssues(robots, {}, [toleratedTypo]).flatMap((issue) => (issue.safe && issue.edits) || []);
+  const edits = lintProblems(robots, {}, [toleratedTypo]).flatMap((problem) => (problem.safe && problem.edits) || []);
   const bytes = toBytes(applyEdits(robots.file, edits));
   const fixed = compile(bytes);
   if (fixed.file.truncated || diffCompiled(robots, fixed).equivalent !== true) {

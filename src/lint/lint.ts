@@ -5,7 +5,7 @@ import { type Source, toText } from "../robots/bytes.ts";
 import type { RobotsFile } from "../robots/file.ts";
 import { type CompiledRobots, compile } from "../robots/robots.ts";
 import type { LineEdit } from "../robots/splice.ts";
-import { type LintOptions, lintIssues } from "./issues.ts";
+import { type LintOptions, lintProblems } from "./problems.ts";
 import { type Fold, foldsOf } from "./remedy.ts";
 import type { LintRule } from "./rule.ts";
 import { malformedUserAgent } from "./rules/malformed-user-agent.ts";
@@ -43,9 +43,9 @@ function diffLines(file: RobotsFile, edits: readonly LineEdit[]): string[] {
   return [...lines.map((line) => clip(toText(line), 200)), ...rest];
 }
 
-export function toFinding(file: RobotsFile, { issues, fix, edit }: Fold, { origin }: LintOptions = {}): LintFinding {
-  const [{ id, severity, line, message, example }] = issues;
-  const lines = issues.flatMap((issue) => issue.line ?? []);
+export function toFinding(file: RobotsFile, { problems, fix, edit }: Fold, { origin }: LintOptions = {}): LintFinding {
+  const [{ id, severity, line, message, example }] = problems;
+  const lines = problems.flatMap((problem) => problem.line ?? []);
   const finding = { id, severity, line, lines, message, fix, ...(example && { example }) };
   if (!edit) return finding;
   const { changes } = edit.effect;
@@ -62,7 +62,7 @@ export function lintCompiled(
   options?: LintOptions,
   rules?: readonly LintRule[],
 ): LintFinding[] {
-  return foldsOf(robots, lintIssues(robots, options, rules)).map((fold) => toFinding(robots.file, fold, options));
+  return foldsOf(robots, lintProblems(robots, options, rules)).map((fold) => toFinding(robots.file, fold, options));
 }
 
 /** The mistakes in a robots.txt, worst first. */

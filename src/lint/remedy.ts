@@ -11,27 +11,27 @@ import { whyNotEditable } from "../robots/foreign.ts";
 import type { CompiledRobots } from "../robots/robots.ts";
 import { applyEdits, type LineEdit } from "../robots/splice.ts";
 import { howToRemove } from "./helpers.ts";
-import type { LintIssue } from "./issues.ts";
+import type { LabelledProblem } from "./problems.ts";
 
-type Issues = [LintIssue, ...LintIssue[]];
+type Problems = [LabelledProblem, ...LabelledProblem[]];
 
-/** Issues with one cause, and what is safe to say or do about all of them. */
+/** Problems with one cause, and what is safe to say or do about all of them. */
 export interface Fold {
-  issues: Issues;
+  problems: Problems;
   fix: string;
   edit: { edits: LineEdit[]; effect: Diff } | null;
 }
 
-/** Steps charged for gathering the edits of one issue. */
-const ISSUE_COST = 100;
+/** Steps charged for gathering the edits of one problem. */
+const PROBLEM_COST = 100;
 
 const NOT_TRIED = "No fix is offered, as its effect could not be proved.";
 const WOULD_HARM = "No fix is offered: the obvious one would shut search crawlers out of the site or its home page.";
 
-/** Two issues can call for the same edit. */
-export function editsOf(issues: readonly LintIssue[]): LineEdit[] {
+/** Two problems can call for the same edit. */
+export function editsOf(problems: readonly LabelledProblem[]): LineEdit[] {
   return uniqueBy(
-    issues.flatMap(({ edits, trial }) => edits ?? trial ?? []),
+    problems.flatMap(({ edits, trial }) => edits ?? trial ?? []),
     (edit) => JSON.stringify(edit),
   );
 }
@@ -49,48 +49,48 @@ class Trials {
     return this.#prover.read(applyEdits(this.#robots.file, edits));
   }
 
-  #harms(issues: readonly LintIssue[]): boolean {
-    this.#prover.budget.spend(issues.length * ISSUE_COST);
-    const edits = editsOf(issues);
+  #harms(problems: readonly LabelledProblem[]): boolean {
+    this.#prover.budget.spend(problems.length * PROBLEM_COST);
+    const edits = editsOf(problems);
     const tryOut = (): boolean => shutsSearchOut(this.#prover, this.#robots, this.#after(edits));
     return edits.length > 0 && ensure(this.#harmful, JSON.stringify(edits), tryOut);
   }
 
-  /** `accepted`, and as many of `issues` as can be fixed along with them. */
-  #harmless(accepted: LintIssue[], issues: LintIssue[]): LintIssue[] {
-    const all = accepted.concat(issues);
+  /** `accepted`, and as many of `problems` as can be fixed along with them. */
+  #harmless(accepted: LabelledProblem[], problems: LabelledProblem[]): LabelledProblem[] {
+    const all = accepted.concat(problems);
     if (!this.#harms(all)) return all;
-    if (issues.length === 1) return accepted;
-    const half = issues.length >> 1;
-    return this.#harmless(this.#harmless(accepted, issues.slice(0, half)), issues.slice(half));
+    if (problems.length === 1) return accepted;
+    const half = problems.length >> 1;
+    return this.#harmless(this.#harmless(accepted, problems.slice(0, half)), problems.slice(half));
   }
 
-  #offered(issues: Issues): Fold {
-    const [{ fix, edits: isEdit }] = issues;
-    const edits = editsOf(issues);
+  #offered(problems: Problems): Fold {
+    const [{ fix, edits: isEdit }] = problems;
+    const edits = editsOf(problems);
     const after = isEdit && !whyNotEditable(this.#robots.file) ? this.#after(edits) : null;
-    if (!after || after.file.truncated) return { issues, fix, edit: null };
+    if (!after || after.file.truncated) return { problems, fix, edit: null };
     const effect = diffCompiled(this.#robots, after, undefined, this.#prover);
-    if (effect.equivalent === null) return { issues, fix: NOT_TRIED, edit: null };
-    return { issues, fix, edit: { edits, effect } };
+    if (effect.equivalent === null) return { problems, fix: NOT_TRIED, edit: null };
+    return { problems, fix, edit: { edits, effect } };
   }
 
-  #withheld(issues: Issues): Fold {
+  #withheld(problems: Problems): Fold {
     const { file } = this.#robots;
-    const [{ line: number, ifHarmful }] = issues;
+    const [{ line: number, ifHarmful }] = problems;
     const line = file.lines[(number ?? 0) - 1];
     const wayOut = ifHarmful ?? (line ? `If it is left over, ${howToRemove(file, line)}.` : "");
-    return { issues, fix: `${WOULD_HARM} ${wayOut}`, edit: null };
+    return { problems, fix: `${WOULD_HARM} ${wayOut}`, edit: null };
   }
 
-  /** Parts the issues into those whose fix is offered and those whose fix is withheld. */
-  sort(issues: Issues): Fold[] {
-    let folds: Fold[] = [{ issues, fix: NOT_TRIED, edit: null }];
+  /** Parts the problems into those whose fix is offered and those whose fix is withheld. */
+  sort(problems: Problems): Fold[] {
+    let folds: Fold[] = [{ problems, fix: NOT_TRIED, edit: null }];
     completes(() => {
       // The words are those of the first line, and someone may follow them on that line alone.
-      const first = issues.findIndex((issue) => !this.#harms([issue]));
-      const safe = new Set(first < 0 ? [] : this.#harmless([], issues.slice(first)));
-      folds = [...groupBy(issues, (issue) => safe.has(issue))].map(([isSafe, some]) =>
+      const first = problems.findIndex((problem) => !this.#harms([problem]));
+      const safe = new Set(first < 0 ? [] : this.#harmless([], problems.slice(first)));
+      folds = [...groupBy(problems, (problem) => safe.has(problem))].map(([isSafe, some]) =>
         isSafe ? this.#offered(some) : this.#withheld(some),
       );
     });
@@ -99,13 +99,13 @@ class Trials {
 }
 
 /** Folds repeats, puts the worst first, and tries each fix. */
-export function foldsOf(robots: CompiledRobots, issues: readonly LintIssue[]): Fold[] {
+export function foldsOf(robots: CompiledRobots, problems: readonly LabelledProblem[]): Fold[] {
   const trials = new Trials(robots);
-  const inOrder = issues.toSorted((a, b) => bySeverity(a, b) || (a.line ?? 0) - (b.line ?? 0));
+  const inOrder = problems.toSorted((a, b) => bySeverity(a, b) || (a.line ?? 0) - (b.line ?? 0));
   const repeats = groupBy(inOrder, ({ id, severity, cause, edits }) => `${id} ${severity} ${cause} ${Boolean(edits)}`);
   return [...repeats.values()].flatMap((same) =>
     same.some(({ edits, trial }) => edits ?? trial)
       ? trials.sort(same)
-      : [{ issues: same, fix: same[0].fix, edit: null }],
+      : [{ problems: same, fix: same[0].fix, edit: null }],
   );
 }

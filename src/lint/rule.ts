@@ -15,7 +15,7 @@ export interface Context {
 }
 
 /** One occurrence of a rule's mistake. */
-export interface Issue {
+export interface LintProblem {
   line: number | null;
   /** What is wrong, and what Google does with it. */
   message: string;
@@ -32,7 +32,7 @@ export interface Issue {
   /** The edit changes no verdict and deletes no line, so `--fix` makes it unasked. */
   safe?: boolean;
   severity?: Severity;
-  /** Issues of one rule and one cause fold into one finding. */
+  /** Problems of one rule and one cause fold into one finding. */
   cause?: string;
   /** Nothing else about the file is worth saying. */
   voidsFile?: boolean;
@@ -47,7 +47,7 @@ export interface LintRule {
   good: string;
   /** The bad example once its fix is applied, for a rule that offers one. */
   fixed?: string;
-  /** A line with this issue is broken. */
+  /** A line with this problem is broken. */
   voidsLine?: boolean;
-  check(context: Context): Iterable<Issue>;
+  check(context: Context): Iterable<LintProblem>;
 }

@@ -7,7 +7,7 @@ import { assertEditable, foreignFormat } from "../robots/foreign.ts";
 import { isRuleLine } from "../robots/lines.ts";
 import { CompiledRobots, compile } from "../robots/robots.ts";
 import { applyEdits } from "../robots/splice.ts";
-import { lintIssues, NOT_PROVED_ID } from "./issues.ts";
+import { lintProblems, NOT_PROVED_ID } from "./problems.ts";
 import { editsOf } from "./remedy.ts";
 import { noEffect } from "./rules/no-effect.ts";
 import { LINT_RULES } from "./rules.ts";
@@ -35,11 +35,11 @@ function removeNeedless(original: CompiledRobots): Omit<TidySummary, "bytesSaved
   const prover = new Prover();
   // A removal can turn a cancelled rule into a needless one, so it goes on until nothing is left.
   for (let [robots, rulesRemoved] = [original, 0]; ; ) {
-    const issues = lintIssues(robots, {}, RULES, prover);
-    const needless = issues.filter(({ id }) => id === noEffect.id);
-    const isProved = !issues.some(({ id }) => id === NOT_PROVED_ID);
+    const problems = lintProblems(robots, {}, RULES, prover);
+    const needless = problems.filter(({ id }) => id === noEffect.id);
+    const isProved = !problems.some(({ id }) => id === NOT_PROVED_ID);
     if (needless.length === 0) {
-      const broken = new Set(issues.map(({ line }) => line));
+      const broken = new Set(problems.map(({ line }) => line));
       const mistakes = robots.file.lines.filter(isRuleLine).flatMap(({ number }) => (broken.has(number) ? number : []));
       return { robots, rulesRemoved, stoppedBy: isProved ? null : "not-proved", mistakes };
     }

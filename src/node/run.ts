@@ -8,11 +8,11 @@ import { hrefOf } from "../core/url.ts";
 import { type Env, type Job, type Outcome, parse, runJob } from "../jobs/job.ts";
 import { type ClientOptions, withClient } from "../net/client.ts";
 import type { Browser } from "../site/browser.ts";
-import type { GuestOptions } from "../site/guest.ts";
+import type { OwnRulesOptions } from "../site/own-rules.ts";
 import { cannotFetch } from "../site/source.ts";
 import { Web } from "../site/web.ts";
 
-export interface RunOptions<Row> extends Partial<Env<Row>>, GuestOptions {
+export interface RunOptions<Row> extends Partial<Env<Row>>, OwnRulesOptions {
   /** What the caller asked about is in `typed`. */
   client: ClientOptions & { typed: readonly string[] };
   /** Without one, no page is rendered. It is closed when the job ends. */

@@ -5,7 +5,7 @@ import { ALL_CRAWLERS } from "../crawlers/select.ts";
 import type { CompiledRobots } from "../robots/robots.ts";
 import type { RuleSet } from "../robots/rule-set.ts";
 import { hasNoOpenPage } from "./access.ts";
-import { alike } from "./cast.ts";
+import { alike } from "./crawlers.ts";
 import { ANY_PATH } from "./general-paths.ts";
 import type { Prover } from "./prover.ts";
 
@@ -27,10 +27,10 @@ export function closuresOf(
   prover: Prover,
   before: CompiledRobots,
   after: CompiledRobots,
-  cast: readonly Crawler[],
+  compared: readonly Crawler[],
 ): Closures {
   const closures: Closures = { site: [], homePage: [] };
-  for (const group of alike(cast.filter(isSearch), before, after)) {
+  for (const group of alike(compared.filter(isSearch), before, after)) {
     const what = closed(prover, prover.ruleSet(before, group[0]), prover.ruleSet(after, group[0]));
     if (what) closures[what].push(...group.map(({ name }) => name));
   }

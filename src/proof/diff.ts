@@ -6,8 +6,8 @@ import { type CompiledRobots, compile, type Decider, deciderOf } from "../robots
 import { blocks } from "../robots/rule.ts";
 import { isClosed } from "./access.ts";
 import { completes } from "./budget.ts";
-import { alike, castOf, chosenCast } from "./cast.ts";
 import { type Closures, closuresOf } from "./closures.ts";
+import { alike, chosenCrawlers, relevantCrawlers } from "./crawlers.ts";
 import { flips } from "./flips.ts";
 import { linesOnlyIn, type OtherLine } from "./other-lines.ts";
 import { Prover } from "./prover.ts";
@@ -41,7 +41,7 @@ export interface DiffOptions {
 const CHANGE_COST = 600;
 const NAME_COST = 15;
 /** And for finding the groups of one crawler. */
-const CAST_COST = 300;
+const CRAWLER_COST = 300;
 
 /** Newly blocked before newly allowed, and search before the rest. */
 function urgency({ becomes, crawlers }: Change): number {
@@ -69,20 +69,20 @@ function stillOfUse(removed: OtherLine[], after: CompiledRobots, prover: Prover)
 export function diffCompiled(
   before: CompiledRobots,
   after: CompiledRobots,
-  cast: readonly Crawler[] = castOf(before.file, after.file),
+  compared: readonly Crawler[] = relevantCrawlers(before.file, after.file),
   prover = new Prover(),
 ): Diff {
   const found = new Map<string, Change>();
   let closes: Closures = { site: [], homePage: [] };
   let otherLines: Diff["otherLines"] = { added: [], removed: [] };
   const proved = completes(() => {
-    prover.budget.spend(cast.length * CAST_COST);
-    closes = closuresOf(prover, before, after, cast);
+    prover.budget.spend(compared.length * CRAWLER_COST);
+    closes = closuresOf(prover, before, after, compared);
     otherLines = {
-      added: linesOnlyIn(after.file, before.file, cast, prover.budget),
-      removed: stillOfUse(linesOnlyIn(before.file, after.file, cast, prover.budget), after, prover),
+      added: linesOnlyIn(after.file, before.file, compared, prover.budget),
+      removed: stillOfUse(linesOnlyIn(before.file, after.file, compared, prover.budget), after, prover),
     };
-    for (const group of alike(cast, before, after)) {
+    for (const group of alike(compared, before, after)) {
       const [old, current] = [prover.ruleSet(before, group[0]), prover.ruleSet(after, group[0])];
       const seen = new Set<string>();
       for (const example of flips(prover, old, current)) {
@@ -103,7 +103,7 @@ export function diffCompiled(
     }
   });
 
-  const rank = new Map(cast.map(({ name }, at) => [name, at]));
+  const rank = new Map(compared.map(({ name }, at) => [name, at]));
   for (const { crawlers } of found.values()) crawlers.sort((a, b) => (rank.get(a) ?? 0) - (rank.get(b) ?? 0));
   const changes = [...groupBy(found.values(), urgency)].sort(([a], [b]) => a - b).flatMap(([, each]) => each);
   return {
@@ -121,5 +121,5 @@ export function diffCompiled(
 /** Which URLs an edit changes, and for whom; or the proof that it changes none. */
 export function diffRobots(before: Source, after: Source, options: DiffOptions = {}): Diff {
   const [old, current] = [compile(before), compile(after)];
-  return diffCompiled(old, current, chosenCast(options.crawlers, old.file, current.file));
+  return diffCompiled(old, current, chosenCrawlers(options.crawlers, old.file, current.file));
 }

@@ -60,12 +60,12 @@ function missingFrom(lines: readonly Line[], others: readonly Line[], budget: Bu
 export function linesOnlyIn(
   file: RobotsFile,
   other: RobotsFile,
-  cast: readonly Crawler[],
+  compared: readonly Crawler[],
   budget: Budget,
 ): OtherLine[] {
   const [here, there] = [new Readership(file), new Readership(other)];
   const readers = new Map<Line, string[]>(missingFrom(here.fileWide, there.fileWide, budget).map((line) => [line, []]));
-  for (const alike of groupBy(cast, (each) => `${here.sectionsFor(each)}|${there.sectionsFor(each)}`).values()) {
+  for (const alike of groupBy(compared, (each) => `${here.sectionsFor(each)}|${there.sectionsFor(each)}`).values()) {
     for (const line of missingFrom(here.linesFor(alike[0]), there.linesFor(alike[0]), budget)) {
       budget.spend(alike.length * LINE_COST);
       const names = ensure(readers, line, () => []);

@@ -1,9 +1,9 @@
 import type { SitePage } from "../checks/site/graph.ts";
 import type { Variant } from "../checks/site/variants.ts";
 import { capitalise, clip, count, figure } from "../core/text.ts";
-import type { Audit } from "../jobs/audit/audit.ts";
 import type { AuditFinding } from "../jobs/audit/findings.ts";
-import type { Health } from "../jobs/audit/picture.ts";
+import type { Audit } from "../jobs/audit/job.ts";
+import type { Health } from "../jobs/audit/summary.ts";
 import { type Block, code, facts, firstAndRest, headline, paragraph, type Series, section, table } from "./blocks.ts";
 import { accessSummary, accessTable, declarationBlocks } from "./crawlers.ts";
 import type { CsvFormat } from "./csv.ts";

@@ -1,8 +1,8 @@
 // How much of a site a crawl saw.
 
 import { count, figure } from "../core/text.ts";
-import type { Extent } from "../jobs/crawl/survey.ts";
-import type { RenderTally } from "../jobs/page/render-plan.ts";
+import type { Extent } from "../crawl/crawl.ts";
+import type { RenderTally } from "../crawl/render-plan.ts";
 
 const WHY: Record<NonNullable<Extent["stoppedBy"]>, string> = {
   limit: "a sample, spread over the sitemaps and sections",

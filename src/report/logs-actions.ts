@@ -2,7 +2,7 @@
 
 import { sumOf } from "../core/collections.ts";
 import { clip, count, figure, list, timeText } from "../core/text.ts";
-import { disobeys, type Incidents, type LoggedCrawler, type LogReport, type Spent } from "../jobs/logs/result.ts";
+import { disobeys, type Incidents, type LoggedCrawler, type LogReport, type Spent } from "../traffic/result.ts";
 import { type Block, type Cell, code, facts, paragraph, section, table } from "./blocks.ts";
 import { deciderText } from "./verdict.ts";
 

@@ -2,7 +2,7 @@ import { groupBy, sumOf } from "../core/collections.ts";
 import { DAY_MS } from "../core/dates.ts";
 import { byteSize, clip, count, figure, list, timeText } from "../core/text.ts";
 import { PURPOSES, type Purpose } from "../crawlers/crawler.ts";
-import { disobeys, type LoggedCrawler, type LogReport } from "../jobs/logs/result.ts";
+import { disobeys, type LoggedCrawler, type LogReport } from "../traffic/result.ts";
 import {
   type Block,
   type Cell,

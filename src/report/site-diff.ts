@@ -1,7 +1,7 @@
+import type { PageSide } from "../compare/change.ts";
+import type { Cause, PageChange, SiteChanges } from "../compare/compare.ts";
 import { clip, count, figure, list, timeText } from "../core/text.ts";
-import type { PageSide } from "../jobs/site-diff/change.ts";
-import type { Cause, PageChange, SiteChanges } from "../jobs/site-diff/compare.ts";
-import type { SiteDiff } from "../jobs/site-diff/job.ts";
+import type { SiteDiff } from "../jobs/site-diff.ts";
 import { type Block, code, facts, headline, paragraph, section, type Tone, table } from "./blocks.ts";
 import { changeBlocks, closureBlocks, diffAnnotations, diffHeadline } from "./diff.ts";
 import { extentText } from "./extent.ts";

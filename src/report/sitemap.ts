@@ -1,6 +1,6 @@
 import { notAsked } from "../checks/page/judge.ts";
 import { capitalise, clip, count, figure } from "../core/text.ts";
-import type { BlockedUrl, OccurrenceRow, SitemapReport } from "../jobs/sitemap/result.ts";
+import type { BlockedUrl, OccurrenceRow, SitemapReport } from "../crawl/sitemap-result.ts";
 import { type Block, code, facts, headline, section, table } from "./blocks.ts";
 import type { CsvFormat } from "./csv.ts";
 import { findingBlocks, ignoredClause, tallyText, toneOf } from "./findings.ts";

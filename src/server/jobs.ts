@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { CanicrawlError } from "../core/errors.ts";
 import { PAGE_LIMITS, SERVER_LIMITS } from "../core/limits.ts";
 import { typedUrl } from "../core/site.ts";
-import { auditJob } from "../jobs/audit/audit.ts";
+import { auditJob } from "../jobs/audit/job.ts";
 import { flag, oneCrawler, rate, text, wholeNumber } from "../jobs/input.ts";
 import { parse } from "../jobs/job.ts";
 import { pageJob } from "../jobs/page/job.ts";

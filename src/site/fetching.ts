@@ -2,7 +2,7 @@ import type { Fetcher, Network } from "../core/fetcher.ts";
 import type { UnknownFacts } from "../page/facts.ts";
 import type { Browser } from "./browser.ts";
 import { either, type Gatherer, NotHere, type RulesOf } from "./gatherer.ts";
-import type { Guest } from "./guest.ts";
+import type { ObedientFetcher } from "./own-rules.ts";
 import type { Renderer } from "./rendering.ts";
 import { asFailure } from "./robots-facts.ts";
 
@@ -22,7 +22,7 @@ export interface FetchingOptions extends Omit<Network, "fetcher"> {
   elsewhere?: Elsewhere;
 }
 
-type Requests = Pick<Guest, "fetcher" | "robots">;
+type Requests = Pick<ObedientFetcher, "fetcher" | "robots">;
 
 /** The parsers are loaded by their first use, so that a job on robots.txt alone starts fast. */
 export function fetching({ fetcher, robots }: Requests, { browser, elsewhere, ...network }: FetchingOptions): Gatherer {

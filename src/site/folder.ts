@@ -9,7 +9,7 @@ import { ROBOTS_PATH } from "../robots/robots.ts";
 import { bulkOf } from "./coverage.ts";
 import { NotHere } from "./gatherer.ts";
 
-export interface GivenFolder {
+export interface InputFolder {
   name: string;
   /** Every file in it, with / between names. No other path is ever opened. */
   paths: string[];
@@ -74,7 +74,7 @@ export class FolderMap {
       .map((path) => new URL(`./${path.replace(/[%?#\\]/g, encodeURIComponent)}`, this.#home).href);
   }
 
-  fetcher(folder: GivenFolder): Fetcher {
+  fetcher(folder: InputFolder): Fetcher {
     return async (url, read) => {
       if (this.#pathOf(url) === undefined) throw new NotHere();
       const file = this.fileAt(url);
@@ -89,7 +89,7 @@ export class FolderMap {
 }
 
 /** Where the folder's robots.txt and sitemaps say that it will be. A local address is a mistake, and says nothing. */
-export async function addressOfFolder(folder: GivenFolder): Promise<URL> {
+export async function addressOfFolder(folder: InputFolder): Promise<URL> {
   const urlsIn = async (path: string): Promise<URL[]> => {
     const text = decodeBytes((await readUpTo(folder.read(path), HEAD_BYTES)).bytes);
     return [...text.matchAll(/(?:<loc>|^sitemap:)\s*(https?:[^\s<]+)/gim)].flatMap(

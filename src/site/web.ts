@@ -8,7 +8,7 @@ import type { Browser } from "./browser.ts";
 import { type Elsewhere, type FetchingOptions, fetching } from "./fetching.ts";
 import type { Gatherer } from "./gatherer.ts";
 import { givenFetcher } from "./given.ts";
-import { crawlDelayIn, Guest, type GuestOptions } from "./guest.ts";
+import { crawlDelayIn, ObedientFetcher, type OwnRulesOptions } from "./own-rules.ts";
 import { Preview } from "./preview.ts";
 import { fetchRobots } from "./robots-facts.ts";
 import type { SiteRules } from "./rules.ts";
@@ -32,21 +32,21 @@ export class Web {
   readonly live: Site;
   readonly gatherer: Gatherer;
   readonly #network: Network;
-  readonly #guest: Guest;
-  readonly #options: FetchingOptions & GuestOptions;
+  readonly #obedient: ObedientFetcher;
+  readonly #options: FetchingOptions & OwnRulesOptions;
   readonly #elsewhere: Elsewhere;
 
   constructor(
     network: Network = { fetcher: givenFetcher(new Map()) },
-    options: { browser?: Browser } & GuestOptions = {},
+    options: { browser?: Browser } & OwnRulesOptions = {},
   ) {
     const { fetcher, ...abilities } = network;
     this.#network = network;
     this.#options = { ...abilities, ...options };
-    this.#guest = new Guest(fetcher, options);
-    this.gatherer = fetching(this.#guest, this.#options);
+    this.#obedient = new ObedientFetcher(fetcher, options);
+    this.gatherer = fetching(this.#obedient, this.#options);
     this.live = new Site(this.gatherer);
-    this.#elsewhere = { fetcher: this.#guest.fetcher, rulesOf: (origin) => this.live.rules(origin) };
+    this.#elsewhere = { fetcher: this.#obedient.fetcher, rulesOf: (origin) => this.live.rules(origin) };
   }
 
   /** Whether requests to this site carry credentials, under any of its names. */
@@ -61,9 +61,9 @@ export class Web {
 
   preview(origin: string, address: string): Gatherer {
     const preview = new Preview(origin, address);
-    const guest = new Guest(preview.forOwnSite(this.#network.fetcher), this.#options);
+    const obedient = new ObedientFetcher(preview.forOwnSite(this.#network.fetcher), this.#options);
     const elsewhere = { ...this.#elsewhere, fetcher: preview.forOtherSites(this.#elsewhere.fetcher) };
-    return preview.atAddress(fetching(guest, { ...this.#options, elsewhere }));
+    return preview.atAddress(fetching(obedient, { ...this.#options, elsewhere }));
   }
 
   /**
@@ -79,7 +79,7 @@ export class Web {
   async download(start: URL): Promise<Uint8Array> {
     try {
       for (let [url, hops] = [start, 0]; hops <= PAGE_LIMITS.redirects; hops++) {
-        const outcome = await this.#guest.fetcher(url, fileOrNextHop.bind(null, url));
+        const outcome = await this.#obedient.fetcher(url, fileOrNextHop.bind(null, url));
         if (!(outcome instanceof URL)) return outcome;
         url = outcome;
       }

@@ -3,7 +3,7 @@
 import { zipSync } from "fflate";
 import { sumOf } from "../core/collections.ts";
 import { figure } from "../core/text.ts";
-import type { OccurrenceRow, SitemapReport } from "../jobs/sitemap/result.ts";
+import type { OccurrenceRow, SitemapReport } from "../crawl/sitemap-result.ts";
 import { type CsvFormat, toCsv } from "../report/csv.ts";
 import { SITEMAP_CHECK } from "../report/sitemap.ts";
 import { buildBlocks } from "../report/sitemap-build.ts";

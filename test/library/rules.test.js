@@ -3,8 +3,8 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { PAGE_RULES } from "../../dist/lib/checks/page/judge.js";
 import { SITEMAP_RULES } from "../../dist/lib/checks/sitemap/rules.js";
-import { auditJob } from "../../dist/lib/jobs/audit/audit.js";
 import { SITE_RULES } from "../../dist/lib/jobs/audit/findings.js";
+import { auditJob } from "../../dist/lib/jobs/audit/job.js";
 import { runJob } from "../../dist/lib/jobs/job.js";
 import { pageJob } from "../../dist/lib/jobs/page/job.js";
 import { sitemapCheckJob } from "../../dist/lib/jobs/sitemap/check.js";

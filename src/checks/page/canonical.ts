@@ -1,8 +1,8 @@
 import { clip, list, quote } from "../../core/text.ts";
 import { isAbsoluteUrl } from "../../core/url.ts";
 import { alternatesOf, canonicalLinks, canonicalsOf, relationsOf, voidingAttribute } from "../../page/relations.ts";
-import { LOCAL_ADDRESS_FIX, localAddressIssue } from "../local-address.ts";
-import { type Example, type ExampleResponse, type Rule, rulesAbout, UNDOCUMENTED } from "../rule.ts";
+import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
+import { type CheckRule, type Example, type ExampleResponse, rulesAbout, UNDOCUMENTED } from "../rule.ts";
 import { problemWith, type TargetProblem } from "./target.ts";
 import type { Landing } from "./visit.ts";
 
@@ -20,7 +20,7 @@ function targetRule<Kind extends TargetProblem["kind"]>(
   explanation: string,
   target: ExampleResponse,
   more?: Example,
-): Rule<`canonical-target-${Kind}`, Landing> {
+): CheckRule<`canonical-target-${Kind}`, Landing> {
   return {
     id: `canonical-target-${kind}`,
     severity: "warning",
@@ -57,8 +57,8 @@ export const CANONICAL_RULES = [
         ["hreflang link", alternatesOf(page)],
       ] as const) {
         for (const { href, url, line } of links) {
-          const issue = localAddressIssue(what, url?.href ?? href, page.url.origin);
-          if (issue) yield { ...issue, line };
+          const problem = localAddressProblem(what, url?.href ?? href, page.url.origin);
+          if (problem) yield { ...problem, line };
         }
       }
     },

@@ -10,7 +10,7 @@ import { canonicalOf } from "../../page/relations.ts";
 import { foreignFormat } from "../../robots/foreign.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { isForbidden, LET_TESTER_IN } from "../../site/source.ts";
-import { type ExampleResponse, notAskedIssue, ROBOTS_FORBIDDEN, rulesAbout, UNDOCUMENTED } from "../rule.ts";
+import { type ExampleResponse, notAskedProblem, ROBOTS_FORBIDDEN, rulesAbout, UNDOCUMENTED } from "../rule.ts";
 import type { Step, Visit } from "./visit.ts";
 
 const rule = rulesAbout<Visit>();
@@ -54,7 +54,7 @@ export const CHAIN_RULES = [
       "We did not ask for the page, because robots.txt keeps canicrawl itself out, or a server's limit for visitors was reached. That says nothing of what crawlers get.",
     bad: { "/": {}, "/robots.txt": "User-agent: canicrawl\nDisallow: /\n" },
     good: { "/": {}, "/robots.txt": "User-agent: canicrawl\nAllow: /\n" },
-    check: ({ last }) => last.kind === "failed" && wasNotAsked(last.failure) && notAskedIssue(last.at, last.failure),
+    check: ({ last }) => last.kind === "failed" && wasNotAsked(last.failure) && notAskedProblem(last.at, last.failure),
   }),
   rule({
     ...ROBOTS_FORBIDDEN,

@@ -5,7 +5,7 @@ import { clip, quote } from "../../core/text.ts";
 import type { Placed } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isNearlyEmpty } from "../../page/rendered.ts";
-import { type Example, type ExampleResponse, type Rule, rulesAbout } from "../rule.ts";
+import { type CheckRule, type Example, type ExampleResponse, rulesAbout } from "../rule.ts";
 import { isOwn, missedBy, renderedAt } from "./harm.ts";
 import { missingWords } from "./missing.ts";
 import type { HtmlLanding } from "./visit.ts";
@@ -19,7 +19,7 @@ function several<Name extends string>(
   name: Name,
   another: ExampleResponse,
   elementsOf: (landing: HtmlLanding) => Placed[],
-): Rule<`several-${Name}s`, HtmlLanding> {
+): CheckRule<`several-${Name}s`, HtmlLanding> {
   return {
     id: `several-${name}s`,
     severity: "note",

@@ -14,7 +14,7 @@ import {
   namesOf,
 } from "../../page/directives.ts";
 import type { MetaFact } from "../../page/facts.ts";
-import { type Example, type Issue, rulesAbout, UNDOCUMENTED } from "../rule.ts";
+import { type Example, type Problem, rulesAbout, UNDOCUMENTED } from "../rule.ts";
 import type { Landing } from "./visit.ts";
 
 const rule = rulesAbout<Landing>();
@@ -29,7 +29,7 @@ function headed(value: string): Example {
 
 const listedOn = memoised(({ page, crawler }: Landing) => listedDirectives(page, crawler));
 
-function flawed(landing: Landing, flaws: Flaw[], toMessage: (rule: Directive) => string): Issue[] {
+function flawed(landing: Landing, flaws: Flaw[], toMessage: (rule: Directive) => string): Problem[] {
   return listedOn(landing)
     .filter((each) => flaws.some((flaw) => flaw === flawIn(each)))
     .map((each) => ({ line: each.line, cause: each.name, message: toMessage(each) }));
@@ -39,7 +39,7 @@ function noindexTags({ page }: Landing): MetaFact[] {
   return page.document?.metas.filter(({ content }) => /noindex/i.test(content)) ?? [];
 }
 
-function hiddenIn(place: MetaFact["inside"], landing: Landing): Issue[] {
+function hiddenIn(place: MetaFact["inside"], landing: Landing): Problem[] {
   return noindexTags(landing)
     .filter(({ name, inside }) => inside === place && namesOf(landing.crawler).includes(name))
     .map(({ line }) => ({

@@ -8,7 +8,7 @@ import { findCrawler } from "../../crawlers/find.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
 import type { Resource } from "../../page/resources.ts";
 import type { Decider } from "../../robots/robots.ts";
-import { type Issue, rulesAbout } from "../rule.ts";
+import { type Problem, rulesAbout } from "../rule.ts";
 import type { Visit } from "./visit.ts";
 
 export interface BlockedResource extends Decider {
@@ -51,7 +51,7 @@ export function blockedResourcesOf({ resources: byOrigin, crawler }: Visit): Blo
   );
 }
 
-function issuesFor(blocked: BlockedResource[], effectOf: (kind: Resource["kind"]) => string): Issue[] {
+function issuesFor(blocked: BlockedResource[], effectOf: (kind: Resource["kind"]) => string): Problem[] {
   return [...groupBy(blocked, ({ url, kind, line }) => `${url} ${kind} ${line}`).values()].map((same) => {
     const [{ url, kind, line, rule: text }] = same;
     const why =

@@ -6,7 +6,7 @@ import { type Crawler, runsNoScripts } from "../../crawlers/crawler.ts";
 import type { RefusedRequest, ScriptError } from "../../page/facts.ts";
 import { isThin } from "../../page/placeholder.ts";
 import { bearsOnContent, isShell } from "../../page/rendered.ts";
-import { type Issue, rulesAbout } from "../rule.ts";
+import { type Problem, rulesAbout } from "../rule.ts";
 import {
   type Breakdown,
   breakdownOf,
@@ -33,7 +33,7 @@ const PRERENDER = "Render the page on the server, or at build time.";
 /** Of errors, and of requests, one finding names this many. */
 const NAMED = 2;
 
-function eachRendered(check: (rendered: Rendered, visit: Visit) => Iterable<Issue>): (visit: Visit) => Issue[] {
+function eachRendered(check: (rendered: Rendered, visit: Visit) => Iterable<Problem>): (visit: Visit) => Problem[] {
   return (visit) => renderedIn(visit).flatMap((rendered) => [...check(rendered, visit)]);
 }
 
@@ -60,7 +60,7 @@ function fixFor(failed: RefusedRequest[], thrown: ScriptError[], missed: Refused
   return thrown.length > 0 || kept ? `${MEND} ${also}` : also;
 }
 
-function breakdownIssue({ errors, failed, harm }: Breakdown, rendered: Rendered): Issue {
+function breakdownProblem({ errors, failed, harm }: Breakdown, rendered: Rendered): Problem {
   const thrown = errors.filter(({ logged }) => !logged);
   const quoted = (thrown.length > 0 ? thrown : errors).slice(0, NAMED);
   const causes = [...failed.slice(0, NAMED).map(requestText), ...quoted.map((error) => errorText(error, rendered))];
@@ -76,7 +76,7 @@ function breakdownIssue({ errors, failed, harm }: Breakdown, rendered: Rendered)
   };
 }
 
-function harmlessFailure(rendered: Rendered): Issue[] {
+function harmlessFailure(rendered: Rendered): Problem[] {
   const missed = missedBy(rendered);
   const down = missed.find((each) => isData(each) && isOwn(each, rendered) && (each.status ?? 0) >= 500);
   if (down)
@@ -91,18 +91,18 @@ function harmlessFailure(rendered: Rendered): Issue[] {
 }
 
 /** For a page where nothing failed, though something may have been blocked or withheld. */
-function nothingDrawn(rendered: Rendered): Issue | null {
+function nothingDrawn(rendered: Rendered): Problem | null {
   const emptiness = emptinessOf(rendered);
   if (!emptiness) return null;
-  const issue = (why: string, fix: string): Issue => ({
+  const problem = (why: string, fix: string): Problem => ({
     cause: "empty",
     fix,
     message: `Its scripts were run, and ${emptiness}. ${why}`,
   });
   const [missed] = missedBy(rendered);
   if (missed)
-    return issue(requestText(missed), missed.outcome === "blocked" ? "If the page needs that, allow it." : CONFIRM);
-  return issue(
+    return problem(requestText(missed), missed.outcome === "blocked" ? "If the page needs that, allow it." : CONFIRM);
+  return problem(
     "No error or failed request says why.",
     rendered.facts.placeholder?.kind === "error"
       ? "Find where the app catches that error, and mend its cause."
@@ -110,7 +110,7 @@ function nothingDrawn(rendered: Rendered): Issue | null {
   );
 }
 
-function unrenderedShell(crawler: Crawler, why: string | null): Issue {
+function unrenderedShell(crawler: Crawler, why: string | null): Problem {
   const start = "The HTML looks like an empty application shell.";
   if (!crawler.runsScripts)
     return {
@@ -124,7 +124,7 @@ function unrenderedShell(crawler: Crawler, why: string | null): Issue {
 }
 
 /** Another site's script is mostly a widget, where the page has its text without it. */
-function tooLarge(request: RefusedRequest, rendered: Rendered): Issue {
+function tooLarge(request: RefusedRequest, rendered: Rendered): Problem {
   const { url, type } = request;
   const mayDraw =
     type === "script" &&
@@ -140,7 +140,7 @@ function tooLarge(request: RefusedRequest, rendered: Rendered): Issue {
   };
 }
 
-function* missedIn(rendered: Rendered, visit: Visit): Iterable<Issue> {
+function* missedIn(rendered: Rendered, visit: Visit): Iterable<Problem> {
   const { timedOut, refused } = rendered.facts;
   if (timedOut) yield { message: "Rendering ran out of time, so what the scripts would still have done was missed." };
   const told = breakdownOf(rendered, visit)?.failed ?? [];
@@ -167,7 +167,7 @@ export const SCRIPT_FAILURE_RULES = [
     bad: scripted("document.body.textContent = 'Application error'; cart.open()"),
     check: eachRendered((rendered, visit) => {
       const breakdown = breakdownOf(rendered, visit);
-      return breakdown ? [breakdownIssue(breakdown, rendered)] : harmlessFailure(rendered);
+      return breakdown ? [breakdownProblem(breakdown, rendered)] : harmlessFailure(rendered);
     }),
   }),
   rule({
@@ -247,7 +247,7 @@ export const SCRIPT_FAILURE_RULES = [
     check: eachRendered((rendered, visit) =>
       rendered.facts.refused
         .filter(({ outcome }) => outcome === "withheld")
-        .map((request): Issue => {
+        .map((request): Problem => {
           const matters =
             (isOwn(request, rendered) && !isWithheldAnalytics(request)) ||
             (request.uncertain && isExclusionInDoubt(rendered, visit));

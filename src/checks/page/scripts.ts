@@ -7,7 +7,7 @@ import { directivesOf } from "../../page/directives.ts";
 import type { RefusedRequest, ScriptError } from "../../page/facts.ts";
 import { withDocument } from "../../page/page.ts";
 import { canonicalsOf } from "../../page/relations.ts";
-import { type Example, type Issue, rulesAbout, UNDOCUMENTED } from "../rule.ts";
+import { type Example, type Problem, rulesAbout, UNDOCUMENTED } from "../rule.ts";
 import {
   breakdownOf,
   emptinessOf,
@@ -58,7 +58,7 @@ export function renderingOf({ last, crawler }: Visit): Rendering | null {
   };
 }
 
-function* changesIn(rendered: Rendered, visit: Visit): Iterable<Issue> {
+function* changesIn(rendered: Rendered, visit: Visit): Iterable<Problem> {
   const [{ step, served, facts }, { crawler, now }] = [rendered, visit];
   const isBroken = breakdownOf(rendered, visit) !== null;
   const afterFailure =

@@ -7,7 +7,7 @@ import { hrefOf } from "../../core/url.ts";
 import type { Directive } from "../../page/directives.ts";
 import { isIndexedType, mediaTypeOf } from "../../page/media-type.ts";
 import { LET_TESTER_IN } from "../../site/source.ts";
-import { notAskedIssue } from "../rule.ts";
+import { notAskedProblem } from "../rule.ts";
 import { isBlank, renderedAt } from "./harm.ts";
 import type { Landing, Step, Visit } from "./visit.ts";
 
@@ -54,7 +54,7 @@ function notChecked(summary: string, nextStep: string): PageVerdict {
 function noAnswer({ at, failure }: Step & { kind: "failed" }): PageVerdict {
   if (wasNotAsked(failure))
     return notChecked(
-      notAskedIssue(at, failure).message,
+      notAskedProblem(at, failure).message,
       failure.code === "disallowed"
         ? "Ask the site's owner to let canicrawl in. That rule says nothing of what crawlers may fetch."
         : "Check fewer pages, or use the command, which has no such limit.",

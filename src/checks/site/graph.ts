@@ -18,7 +18,7 @@ export interface SitePage extends PageResult {
 }
 
 /** What only the rules need to know of an HTML page. */
-export interface Traits {
+export interface PageContent {
   /** Null where there is no text to go by. */
   textHash: string | null;
   textLength: number;
@@ -43,8 +43,8 @@ export interface SiteGraph {
   /** URLs that the sitemaps list on other origins. */
   listedElsewhere: ReadonlyMap<string, number>;
   /** What the site gives for a made-up URL, where that was asked. */
-  madeUp: { page: PageResult; traits: Traits | undefined } | null;
-  traitsOf(page: SitePage): Traits | undefined;
+  madeUp: { page: PageResult; traits: PageContent | undefined } | null;
+  contentAt(page: SitePage): PageContent | undefined;
   pageAt(url: string): SitePage | undefined;
   linksTo(isWanted: (page: SitePage) => boolean): Link[];
 }

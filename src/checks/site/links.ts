@@ -5,7 +5,7 @@ import { isTurnedAway } from "../../core/fetcher.ts";
 import { clip, count } from "../../core/text.ts";
 import { addressOf, sectionOf, urlOf } from "../../core/url.ts";
 import { isIndexable, lacksContent } from "../page/judge.ts";
-import { type Issue, rulesAbout } from "../rule.ts";
+import { type Problem, rulesAbout } from "../rule.ts";
 import { listing } from "../sitemap/examples.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
 import { type SiteGraph, type SitePage, underText } from "./graph.ts";
@@ -40,11 +40,11 @@ function flawAsVersion(page: SitePage): string | null {
 
 function* versionsIn({
   pages,
-  traitsOf,
+  contentAt,
   pageAt,
 }: SiteGraph): Iterable<{ from: SitePage; to: SitePage; line: number | null }> {
   for (const from of pages.filter(isIndexable)) {
-    for (const { url, line } of traitsOf(from)?.alternates ?? []) {
+    for (const { url, line } of contentAt(from)?.alternates ?? []) {
       const to = pageAt(url);
       if (to && to !== from) yield { from, to, line };
     }
@@ -114,7 +114,7 @@ export const LINK_RULES = [
     fix: "Link to them from related pages, or remove them if they are left over.",
     bad: { ...TWO_PAGES, "/": {}, ...listing("https://example.com/a") },
     good: { ...TWO_PAGES, ...listing("https://example.com/a") },
-    check({ pages, complete, traitsOf }): Issue[] {
+    check({ pages, complete, contentAt }): Problem[] {
       // Links that scripts draw, or that a nofollow hides, were not seen.
       const isBlind = pages.some(
         (page) =>
@@ -123,7 +123,7 @@ export const LINK_RULES = [
       );
       const reachedCopies = new Set(pages.flatMap((page) => (page.depth !== null && page.canonical?.url) || []));
       const orphans = pages.filter(
-        (page) => page.depth === null && isIndexable(page) && traitsOf(page) && !reachedCopies.has(page.url),
+        (page) => page.depth === null && isIndexable(page) && contentAt(page) && !reachedCopies.has(page.url),
       );
       const heading = `No link leads from the home page to ${count(orphans.length, "page")}${underText(orphans)}.`;
       return complete && !isBlind
@@ -155,7 +155,7 @@ export const LINK_RULES = [
     good: TRANSLATED,
     *check(site) {
       for (const { from, to, line } of versionsIn(site)) {
-        const [own, back] = [addressOf(urlOf(from.url)), site.traitsOf(to)?.alternates];
+        const [own, back] = [addressOf(urlOf(from.url)), site.contentAt(to)?.alternates];
         if (isIndexable(to) && back && !back.some(({ url }) => url === own))
           yield { url: from.url, line, message: `${clip(to.url)} has no hreflang link back to ${clip(from.url)}` };
       }

@@ -12,14 +12,14 @@ import { type SiteGraph, type SitePage, underText } from "./graph.ts";
 const QUOTED_CHARS = 100;
 
 /** The pages that are what a made-up URL gets. Where that is the home page, the home page is not one of them. */
-export function madeUpMatches({ madeUp, pages, traitsOf, home }: SiteGraph): SitePage[] {
+export function madeUpMatches({ madeUp, pages, contentAt, home }: SiteGraph): SitePage[] {
   const answer = madeUp && isIndexable(madeUp.page) ? madeUp.traits : undefined;
   if (!madeUp || !answer?.textHash) return [];
   const isOwnTitle = pages[0]?.title !== madeUp.page.title;
   return pages.filter((page) => {
     // An app draws the same bare frame for a route that does not exist and for one whose script is missing.
     const traits =
-      isIndexable(page) && !scriptFailureOf(page) && page.url.replace(/index\.\w+$/, "") !== home && traitsOf(page);
+      isIndexable(page) && !scriptFailureOf(page) && page.url.replace(/index\.\w+$/, "") !== home && contentAt(page);
     if (!traits) return false;
     const isAlike = isOwnTitle && page.title === madeUp.page.title && traits.heading === answer.heading;
     return (

@@ -4,7 +4,7 @@ import { groupBy } from "../../core/collections.ts";
 import { clip, count, figure } from "../../core/text.ts";
 import { causeOf, causeText, lineOf } from "../page/cause.ts";
 import { isIndexable } from "../page/judge.ts";
-import { type Issue, rulesAbout } from "../rule.ts";
+import { type Problem, rulesAbout } from "../rule.ts";
 import { listing } from "../sitemap/examples.ts";
 import { NOT_INDEXABLE, PAGE_CANONICALISED, PAGE_REDIRECTS } from "../sitemap/pages.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
@@ -29,16 +29,16 @@ function isWanted({ inSitemap, value }: SitePage): boolean {
   return inSitemap || Boolean(value);
 }
 
-export function knownCause({ directives }: SitePage, { pages, traitsOf }: SiteGraph): string | undefined {
-  const home = pages.find((page) => page.depth === 0 && traitsOf(page));
+export function knownCause({ directives }: SitePage, { pages, contentAt }: SiteGraph): string | undefined {
+  const home = pages.find((page) => page.depth === 0 && contentAt(page));
   const source = directives?.noindex?.source;
   if (!source || home?.directives?.noindex?.source !== source) return undefined;
-  if (traitsOf(home)?.isWordPress && home.directives.nofollow)
+  if (contentAt(home)?.isWordPress && home.directives.nofollow)
     return 'WordPress does this while "Discourage search engines from indexing this site" is ticked. Untick it under Settings, Reading.';
   return `The home page has it too, so it is probably a setting left from staging. Remove the ${source.startsWith("<") ? "tag from the template" : "header from the server or the host"}.`;
 }
 
-function keptOut(pages: SitePage[], site: SiteGraph, advise: (page: SitePage) => string): Issue[] {
+function keptOut(pages: SitePage[], site: SiteGraph, advise: (page: SitePage) => string): Problem[] {
   return [...groupBy(pages, causeOf)].flatMap(([cause, same]) => {
     const heading = `${pagesText(same, causeText(same, 1), causeText(same, 2))}.`;
     const fix = knownCause(same[0], site) ?? advise(same[0]);
@@ -61,7 +61,7 @@ function stemOf(url: string): string {
 }
 
 /** By canonical, the different pages that name it. Versions and copies of one page are not different. */
-export function sharersOf({ pages, traitsOf, pageAt }: SiteGraph): [canonical: string, pages: SitePage[]][] {
+export function sharersOf({ pages, contentAt, pageAt }: SiteGraph): [canonical: string, pages: SitePage[]][] {
   const lastName = (url: string): string | undefined => stemOf(url).split("/").at(-1);
   const pointing = pages.filter(
     ({ reason, redirected, url, canonical }) =>
@@ -69,20 +69,20 @@ export function sharersOf({ pages, traitsOf, pageAt }: SiteGraph): [canonical: s
   );
   return [...groupBy(pointing, ({ canonical }) => canonical?.url ?? "")].filter(([canonical, same]) => {
     const target = pageAt(canonical);
-    const texts = new Set(same.map((page) => traitsOf(page)?.textHash ?? page.url));
-    texts.delete((target && traitsOf(target)?.textHash) ?? "");
+    const texts = new Set(same.map((page) => contentAt(page)?.textHash ?? page.url));
+    texts.delete((target && contentAt(target)?.textHash) ?? "");
     return texts.size >= SHARING_PAGES;
   });
 }
 
 /** Sets of indexable pages with the same title and text. The one to keep is first. */
 export function duplicatesOf(site: SiteGraph): SitePage[][] {
-  const { pages, traitsOf } = site;
+  const { pages, contentAt } = site;
   const missing = new Set(madeUpMatches(site));
   const comparable = pages
     .filter((page) => !missing.has(page) && !isSoft404(page))
-    .filter((page) => isIndexable(page) && traitsOf(page)?.textHash && !traitsOf(page)?.alternates.length);
-  return [...groupBy(comparable, (page) => `${traitsOf(page)?.textHash} ${page.title}`).values()]
+    .filter((page) => isIndexable(page) && contentAt(page)?.textHash && !contentAt(page)?.alternates.length);
+  return [...groupBy(comparable, (page) => `${contentAt(page)?.textHash} ${page.title}`).values()]
     .filter((same) => same.length > 1)
     .map((same) => same.toSorted((a, b) => Number(b.inSitemap) - Number(a.inSitemap) || a.url.length - b.url.length));
 }
@@ -130,13 +130,13 @@ export const ACROSS_RULES = [
       const pages = site.pages.filter(
         (page) => page.reason === "noindex" && !page.redirected && !isWanted(page) && page.depth !== 0,
       );
-      const issues = keptOut(
+      const problems = keptOut(
         pages,
         site,
         () => "Nothing, if they are meant to stay out of search. If not, remove the noindex.",
       );
-      return [...groupBy(issues, ({ cause }) => cause).values()].flatMap((same): Issue[] =>
-        same.length < MANY_NOINDEX ? same : same.map((issue) => ({ ...issue, severity: "warning" })),
+      return [...groupBy(problems, ({ cause }) => cause).values()].flatMap((same): Problem[] =>
+        same.length < MANY_NOINDEX ? same : same.map((problem) => ({ ...problem, severity: "warning" })),
       );
     },
   }),
@@ -202,7 +202,7 @@ export const ACROSS_RULES = [
         (page) =>
           !page.inSitemap &&
           isIndexable(page) &&
-          site.traitsOf(page) &&
+          site.contentAt(page) &&
           !copies.has(page) &&
           !isSoft404(page) &&
           !isLater(page),

@@ -3,7 +3,7 @@
 import { SITEMAP_LIMITS } from "../../core/limits.ts";
 import { hasScheme } from "../../core/site.ts";
 import { clip, figure, quote } from "../../core/text.ts";
-import { LOCAL_ADDRESS_FIX, localAddressIssue } from "../local-address.ts";
+import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
 import { rulesAbout } from "../rule.ts";
 import { HOME, index, listing, SOUND, urlset } from "./examples.ts";
 import { alternatesIn } from "./extensions.ts";
@@ -64,12 +64,12 @@ export const ENTRY_RULES = [
     bad: listing("http://localhost:4000/"),
     good: SOUND,
     check({ entry, site }) {
-      const own = localAddressIssue("listed URL", entry.loc, site);
+      const own = localAddressProblem("listed URL", entry.loc, site);
       return (
         own ??
         (entry.tags &&
           alternatesIn(entry).flatMap(
-            ({ attributes }) => localAddressIssue("hreflang link", attributes.href ?? "", site) ?? [],
+            ({ attributes }) => localAddressProblem("hreflang link", attributes.href ?? "", site) ?? [],
           ))
       );
     },
@@ -92,7 +92,7 @@ export const ENTRY_RULES = [
           }
         );
       return (
-        !localAddressIssue("", url, site) && {
+        !localAddressProblem("", url, site) && {
           cause: target.origin,
           message: `${clip(url)} is not on ${scope.origin}. Scheme, host, www and port must all match.`,
         }

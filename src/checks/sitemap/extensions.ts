@@ -5,7 +5,7 @@ import { figure, quote } from "../../core/text.ts";
 import { httpUrl, isAbsoluteUrl } from "../../core/url.ts";
 import type { Entry, Tag } from "../../sitemap/facts.ts";
 import { EXTENSION_PREFIXES, EXTENSIONS, type Extension } from "../../sitemap/protocol.ts";
-import type { Issue } from "../rule.ts";
+import type { Problem } from "../rule.ts";
 import { w3cTime } from "./subjects.ts";
 
 /** What a value must be, in words and as a test. */
@@ -139,7 +139,7 @@ function itemsOf({ tags = [] }: Entry): Item[] {
   });
 }
 
-export function* missingFields(entry: Entry): Iterable<Issue> {
+export function* missingFields(entry: Entry): Iterable<Problem> {
   for (const { tag, element, fields } of itemsOf(entry)) {
     for (const names of element.required) {
       if (!fields.some(({ local, text }) => text && names.split(" or ").includes(local)))
@@ -148,7 +148,7 @@ export function* missingFields(entry: Entry): Iterable<Issue> {
   }
 }
 
-export function* invalidFields(entry: Entry): Iterable<Issue> {
+export function* invalidFields(entry: Entry): Iterable<Problem> {
   for (const { tag, element, fields } of itemsOf(entry)) {
     for (const field of fields) {
       const { local, name, text, line } = field;

@@ -6,7 +6,7 @@ import { byteSize, capitalise, clip, figure, quote } from "../../core/text.ts";
 import { isForbidden, LET_TESTER_IN } from "../../site/source.ts";
 import type { Stop } from "../../sitemap/facts.ts";
 import { EXTENSIONS, SITEMAP_NAMESPACE } from "../../sitemap/protocol.ts";
-import { type Described, type Issue, notAskedIssue, ROBOTS_FORBIDDEN, rulesAbout } from "../rule.ts";
+import { notAskedProblem, type Problem, ROBOTS_FORBIDDEN, type RuleDescription, rulesAbout } from "../rule.ts";
 import { HOME, index, listing, SOUND, urlset } from "./examples.ts";
 import type { SitemapFile } from "./subjects.ts";
 
@@ -14,7 +14,7 @@ const rule = rulesAbout<SitemapFile>();
 
 const SPLIT = "Split the file, and list the parts in a sitemap index.";
 
-function stopped({ facts }: SitemapFile, why: Stop["why"], more = ""): Issue | false {
+function stopped({ facts }: SitemapFile, why: Stop["why"], more = ""): Problem | false {
   return facts?.stop?.why === why && { line: facts.stop.line, message: `${capitalise(facts.stop.cause)}.${more}` };
 }
 
@@ -23,7 +23,7 @@ function detour({ redirects }: SitemapFile): string {
   return end ? ` It redirects to ${clip(end)}` : "";
 }
 
-export const WRONG_NAMESPACE: Described<"wrong-namespace"> = {
+export const WRONG_NAMESPACE: RuleDescription<"wrong-namespace"> = {
   id: "wrong-namespace",
   severity: "error",
   explanation:
@@ -67,12 +67,12 @@ export const FILE_RULES = [
     bad: { "/sitemap.xml": { status: 307, headers: { location: "/login" } }, "/login": {} },
     good: { "/sitemap.xml": "https://example.com/\n" },
     check(file) {
-      const issue = stopped(file, "unsupported-format", detour(file));
+      const problem = stopped(file, "unsupported-format", detour(file));
       const isDetour = file.redirects.length > 0;
       return (
-        issue && {
-          ...issue,
-          cause: issue.message,
+        problem && {
+          ...problem,
+          cause: problem.message,
           ...(isDetour && { fix: "Serve the sitemap itself at that URL, to visitors who are not logged in too." }),
         }
       );
@@ -95,8 +95,8 @@ export const FILE_RULES = [
     bad: listing("https://example.com/?a=1&b=2"),
     good: listing("https://example.com/?a=1&amp;b=2"),
     check(file) {
-      const issue = stopped(file, "xml-syntax", " Nothing after that was read.");
-      return issue && { ...issue, cause: issue.message.replace(/\d/g, "") };
+      const problem = stopped(file, "xml-syntax", " Nothing after that was read.");
+      return problem && { ...problem, cause: problem.message.replace(/\d/g, "") };
     },
   }),
   rule({
@@ -145,8 +145,8 @@ export const FILE_RULES = [
     *check(file) {
       if (file.facts && file.facts.bytes > SITEMAP_LIMITS.bytes)
         yield { message: `The file is over ${byteSize(SITEMAP_LIMITS.bytes)} unpacked, the protocol's limit.` };
-      const issue = stopped(file, "too-large", " Reading stopped there.");
-      if (issue) yield { ...issue, cause: "stopped" };
+      const problem = stopped(file, "too-large", " Reading stopped there.");
+      if (problem) yield { ...problem, cause: "stopped" };
     },
   }),
   rule({
@@ -244,7 +244,7 @@ export const FILE_RULES = [
     good: SOUND,
     *check({ unchecked, failure, name }) {
       for (const message of unchecked) yield { message, cause: message.replace(/[\d,]/g, "") };
-      if (failure && wasNotAsked(failure)) yield notAskedIssue(name, failure);
+      if (failure && wasNotAsked(failure)) yield notAskedProblem(name, failure);
     },
   }),
 ] as const;

@@ -3,14 +3,14 @@
 import { clip } from "../../core/text.ts";
 import { causeOf } from "../page/cause.ts";
 import { type PageResult, wasKeptFromUs } from "../page/judge.ts";
-import { type Described, rulesAbout } from "../rule.ts";
+import { type RuleDescription, rulesAbout } from "../rule.ts";
 import { SOUND } from "./examples.ts";
 
 const rule = rulesAbout<PageResult>();
 
 const good = { ...SOUND, "/": {} };
 
-export const NOT_INDEXABLE: Described<"page-not-indexable"> = {
+export const NOT_INDEXABLE: RuleDescription<"page-not-indexable"> = {
   id: "page-not-indexable",
   severity: "error",
   explanation:
@@ -19,7 +19,7 @@ export const NOT_INDEXABLE: Described<"page-not-indexable"> = {
   good,
 };
 
-export const PAGE_REDIRECTS: Described<"page-redirects"> = {
+export const PAGE_REDIRECTS: RuleDescription<"page-redirects"> = {
   id: "page-redirects",
   severity: "warning",
   explanation: "A listed URL redirects.",
@@ -28,7 +28,7 @@ export const PAGE_REDIRECTS: Described<"page-redirects"> = {
   good,
 };
 
-export const PAGE_CANONICALISED: Described<"page-canonicalised"> = {
+export const PAGE_CANONICALISED: RuleDescription<"page-canonicalised"> = {
   id: "page-canonicalised",
   severity: "warning",
   explanation: "A listed URL names another as its canonical, or a crawled page names one on another site.",

@@ -1,4 +1,4 @@
-import { auditJob } from "../../jobs/audit/audit.ts";
+import { auditJob } from "../../jobs/audit/job.ts";
 import { AUDIT } from "../../report/audit.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";

@@ -1,17 +1,17 @@
 import { readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { uniqueBy } from "../../core/collections.ts";
-import type { GivenFile } from "../../jobs/input.ts";
+import type { InputFile } from "../../jobs/input.ts";
 import { logsJob } from "../../jobs/logs/job.ts";
 import { createResolver } from "../../net/resolver.ts";
 import { LOGS } from "../../report/logs.ts";
 import { envFor, execute, type Flags } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
-import { fileError, givenFile, sourceOf } from "../files.ts";
+import { fileError, inputFile, sourceOf } from "../files.ts";
 
-function filesIn(folder: string): GivenFile[] {
+function filesIn(folder: string): InputFile[] {
   try {
-    return readdirSync(folder).map((name) => ({ ...givenFile(join(folder, name)), name }));
+    return readdirSync(folder).map((name) => ({ ...inputFile(join(folder, name)), name }));
   } catch (error) {
     throw fileError("read", folder, error);
   }
@@ -21,7 +21,7 @@ export function run(paths: string[], flags: Flags & { robots: string; ranges?: s
   const input = {
     ...flags,
     // Patterns such as access.log* and *.gz overlap.
-    files: uniqueBy(paths, (path) => resolve(path)).map(givenFile),
+    files: uniqueBy(paths, (path) => resolve(path)).map(inputFile),
     robots: sourceOf(flags.robots),
     ranges: flags.ranges === undefined ? undefined : filesIn(flags.ranges),
     resolver: createResolver(),

@@ -5,9 +5,9 @@ import { pageJob } from "../../jobs/page/job.ts";
 import { PAGES } from "../../report/page.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
-import { givenFile, isFile, sourceOf } from "../files.ts";
+import { inputFile, isFile, sourceOf } from "../files.ts";
 import { saveFile } from "../save.ts";
-import { givenFolder } from "../target.ts";
+import { inputFolder } from "../target.ts";
 
 export async function run(
   args: string[],
@@ -23,7 +23,7 @@ export async function run(
     urls: args.filter((arg) => !isHtml(arg)),
     files: args
       .filter(isHtml)
-      .map((path) => ({ ...givenFile(path), ...(path !== "-" && { folder: () => givenFolder(dirname(path)) }) })),
+      .map((path) => ({ ...inputFile(path), ...(path !== "-" && { folder: () => inputFolder(dirname(path)) }) })),
     screenshot: flags.screenshot === undefined ? undefined : (png: Uint8Array) => saveFile(flags.screenshot ?? "", png),
     address: flags.url,
     list: optionalList(flags),

@@ -1,4 +1,4 @@
-import { siteDiffJob } from "../../jobs/site-diff/job.ts";
+import { siteDiffJob } from "../../jobs/site-diff.ts";
 import { SITE_DIFF } from "../../report/site-diff.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";

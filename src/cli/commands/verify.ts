@@ -5,7 +5,7 @@ import { verifyJob } from "../../jobs/verify.ts";
 import { VERIFY } from "../../report/verify.ts";
 import { envFor, execute, type Flags } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
-import { givenFile, sourceOf } from "../files.ts";
+import { inputFile, sourceOf } from "../files.ts";
 
 /** A file named in the YAML is relative to the YAML, wherever the command runs. */
 function beside(configPath: string, source: string): string {
@@ -15,7 +15,7 @@ function beside(configPath: string, source: string): string {
 }
 
 export function run(path: string, flags: Flags): Promise<ExitCode> {
-  const input = { config: givenFile(path), robots: sourceOf(flags.robots), origin: flags.origin };
+  const input = { config: inputFile(path), robots: sourceOf(flags.robots), origin: flags.origin };
   return execute(
     verifyJob,
     { ...input, locate: (named) => sourceOf(beside(path, named)) },

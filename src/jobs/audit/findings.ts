@@ -3,7 +3,7 @@
 import { FindingLog, type Folded } from "../../checks/log.ts";
 import { CHAIN_RULES } from "../../checks/page/chain.ts";
 import { PAGE_RULES } from "../../checks/page/judge.ts";
-import { FRONT_RULES, type Front } from "../../checks/site/front.ts";
+import { ENTRY_POINT_RULES, type EntryPoints } from "../../checks/site/entry-points.ts";
 import type { SiteGraph, SitePage } from "../../checks/site/graph.ts";
 import { LINK_RULES } from "../../checks/site/links.ts";
 import { MADE_UP_RULES } from "../../checks/site/made-up.ts";
@@ -13,13 +13,13 @@ import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import { sumOf } from "../../core/collections.ts";
 import { bySeverity, type Finding } from "../../core/finding.ts";
 import { addressOf, urlOf } from "../../core/url.ts";
-import { NOT_PROVED_ID } from "../../lint/issues.ts";
+import type { SitemapFinding } from "../../crawl/sitemap-result.ts";
 import type { LintFinding } from "../../lint/lint.ts";
+import { NOT_PROVED_ID } from "../../lint/problems.ts";
 import { LINT_RULES } from "../../lint/rules.ts";
-import type { SitemapFinding } from "../sitemap/result.ts";
 
 const GRAPH_RULES = [...MADE_UP_RULES, ...ACROSS_RULES, ...LINK_RULES];
-export const SITE_RULES = [...FRONT_RULES, ...VARIANT_RULES, ...GRAPH_RULES];
+export const SITE_RULES = [...ENTRY_POINT_RULES, ...VARIANT_RULES, ...GRAPH_RULES];
 export const AUDIT_RULES = [...SITE_RULES, ...PAGE_RULES, ...SITEMAP_RULES, ...LINT_RULES, { id: NOT_PROVED_ID }];
 
 export interface AuditFinding extends Folded<string> {
@@ -34,7 +34,7 @@ export interface AuditFinding extends Folded<string> {
 
 export interface Parts {
   site: SiteGraph;
-  front: Front;
+  front: EntryPoints;
   lint: LintFinding[];
   variants: Variant[];
   sitemaps: SitemapFinding[];
@@ -99,7 +99,7 @@ export function auditFindings({ site, front, lint, variants, sitemaps, fileOf }:
     if (page && !page.siteFindings.includes(finding.id)) page.siteFindings.push(finding.id);
     stake(finding, pageAt(about));
   });
-  across.run(FRONT_RULES, front, { url: front.robots.name });
+  across.run(ENTRY_POINT_RULES, front, { url: front.robots.name });
   for (const variant of variants) across.run(VARIANT_RULES, variant, { url: `${variant.origin}/robots.txt` });
   across.run(GRAPH_RULES, site, { url: front.robots.name });
 

@@ -6,7 +6,7 @@ import { LOG_LIMITS } from "../../core/limits.ts";
 import { readUpTo } from "../../core/streams.ts";
 import { list } from "../../core/text.ts";
 import type { Web } from "../../site/web.ts";
-import type { GivenFile } from "../input.ts";
+import type { InputFile } from "../input.ts";
 import { type Address, type AddressList, addressFrom, isAmong, readAddressList } from "./ranges.ts";
 
 /** `fail` is certain. Any doubt is given as its cause. */
@@ -29,7 +29,7 @@ export function fetchedLists(web: Web): ListSource {
   return async (url) => readAddressList(await web.download(new URL(url)));
 }
 
-export function givenLists(files: readonly GivenFile[]): ListSource {
+export function givenLists(files: readonly InputFile[]): ListSource {
   const stem = (name: string): string => name.toLowerCase().replace(/\.(?:json|html?)$/, "");
   return async (url) => {
     const file = files.find(({ name }) => stem(name) === stem(fileNameOf(url)));

@@ -12,15 +12,15 @@ import { toTarget } from "../../core/url.ts";
 import { PURPOSES } from "../../crawlers/crawler.ts";
 import { ROBOTS_PATH } from "../../robots/robots.ts";
 import type { SiteRules } from "../../site/rules.ts";
+import { CrawlBudgetUsage, spentOn } from "../../traffic/crawl-budget.ts";
+import { type CrawlerStats, CrawlerTable } from "../../traffic/crawler-table.ts";
+import type { RequestStats } from "../../traffic/request-stats.ts";
+import { isoTime, type LoggedCrawler, type LogReport, needsAction } from "../../traffic/result.ts";
 import { file, flag, origin, robotsSource, text } from "../input.ts";
 import { defineJob, type Env, foundIf } from "../job.ts";
 import { knownRobots } from "../sources.ts";
 import { fetchedLists, givenLists } from "./checks.ts";
 import { LogReader } from "./reader.ts";
-import { isoTime, type LoggedCrawler, type LogReport, needsAction } from "./result.ts";
-import { type Account, Roll } from "./roll.ts";
-import { Spender, spentOn } from "./spending.ts";
-import type { Tally } from "./tally.ts";
 import { Verifier } from "./verifier.ts";
 
 function startTime(written: string): number {
@@ -50,7 +50,7 @@ function hostsOf({ source }: SiteRules, chosen: string | undefined): string[] {
   return (chosen ? [chosen] : [source.origin, ...sharing]).flatMap((url) => URL.parse(url ?? "")?.hostname ?? []);
 }
 
-function daysOf(closed: [Tally, LoggedCrawler][]): LogReport["days"] {
+function daysOf(closed: [RequestStats, LoggedCrawler][]): LogReport["days"] {
   const days = new Map<number, LogReport["days"][number]["requests"]>();
   for (const [tally, { purpose }] of closed) {
     for (const [day, requests] of tally.days) {
@@ -69,7 +69,7 @@ export const logsJob = defineJob({
     const rules = await knownRobots(robots, env);
     const changed = since === undefined && rules.facts.kind === "answered" ? rules.facts.lastModified : undefined;
     const reader = new LogReader(hostsOf(rules, origin));
-    const roll = new Roll(rules.robots);
+    const table = new CrawlerTable(rules.robots);
     const verifier = ranges
       ? new Verifier(givenLists(ranges), undefined)
       : verify
@@ -80,8 +80,8 @@ export const logsJob = defineJob({
 
     for await (const batch of reader.requests(files)) {
       const claims: {
-        account: Account;
-        crawler: Account["crawler"];
+        stats: CrawlerStats;
+        crawler: CrawlerStats["crawler"];
         address: string;
         request: LoggedRequest;
         time: number;
@@ -91,19 +91,19 @@ export const logsJob = defineJob({
         if (time < first) first = time;
         if (time > last) last = time;
         if (Number.isNaN(time)) undated++;
-        const account = roll.accountOf(request.agent ?? "");
+        const stats = table.statsFor(request.agent ?? "");
         const address = request.address ?? "";
-        if (account) claims.push({ account, crawler: account.crawler, address, request, time });
+        if (stats) claims.push({ stats, crawler: stats.crawler, address, request, time });
         else verifier?.addVisitor(address);
       }
       const answers = await verifier?.answers(claims);
-      claims.forEach(({ account, crawler, address, request, time }, at) => {
+      claims.forEach(({ stats, crawler, address, request, time }, at) => {
         const path = toTarget(request.path)?.path ?? request.path;
-        const isAsked = since === undefined || time >= since;
-        const isBound = changed === undefined ? isAsked : time >= changed + crawler.cacheDays * DAY_MS;
+        const isInPeriod = since === undefined || time >= since;
+        const rulesApplied = changed === undefined ? isInPeriod : time >= changed + crawler.cacheDays * DAY_MS;
         const verdict = rules.check(crawler, path);
-        account.add(
-          { path, status: request.status ?? 0, bytes: request.bytes, time, verdict, isBound, isAsked },
+        stats.add(
+          { path, status: request.status ?? 0, bytes: request.bytes, time, verdict, rulesApplied, isInPeriod },
           address,
           answers?.[at],
         );
@@ -113,7 +113,7 @@ export const logsJob = defineJob({
     }
 
     const isBehindProxy = verifier?.isBehindProxy ?? false;
-    const closed = await Promise.all([...roll.accounts.values()].map((each) => each.close(verifier, isBehindProxy)));
+    const closed = await Promise.all([...table.byName.values()].map((each) => each.close(verifier, isBehindProxy)));
     const order = Object.keys(PURPOSES);
     const crawlers = closed
       .map(([, crawler]) => crawler)
@@ -136,7 +136,7 @@ export const logsJob = defineJob({
         undated,
       },
       days: daysOf(closed),
-      spending: Spender.total(closed.map(([tally]) => tally.spender)),
+      spending: CrawlBudgetUsage.total(closed.map(([tally]) => tally.budgetUsage)),
       skippedLines: reader.skippedLines,
     };
   },

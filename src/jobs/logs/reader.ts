@@ -9,8 +9,8 @@ import { Counter } from "../../core/counter.ts";
 import { CanicrawlError, ChoiceNeeded, hasCode } from "../../core/errors.ts";
 import { LIST_LIMITS, LOG_LIMITS } from "../../core/limits.ts";
 import { clip, detached, list } from "../../core/text.ts";
-import type { GivenFile } from "../input.ts";
-import type { LogFile, SkippedLine } from "./result.ts";
+import type { LogFile, SkippedLine } from "../../traffic/result.ts";
+import type { InputFile } from "../input.ts";
 
 const NO_AGENT = "it records no User-Agent, so crawlers cannot be told from visitors";
 
@@ -34,7 +34,7 @@ export class LogReader {
       this.skippedLines.push({ file, line, text: detached(withoutAddresses(text)), why });
   }
 
-  async *#requestsIn({ name, open }: GivenFile): AsyncIterable<LoggedRequest[]> {
+  async *#requestsIn({ name, open }: InputFile): AsyncIterable<LoggedRequest[]> {
     const log = await openLog(open());
     const file: LogFile = { name, format: log?.format.name ?? "empty", requests: 0 };
     this.files.push(file);
@@ -57,7 +57,7 @@ export class LogReader {
     if (lacksAgents && file.requests === 0) throw new CanicrawlError("invalid-input", NO_AGENT);
   }
 
-  async *#all(files: readonly GivenFile[]): AsyncIterable<LoggedRequest[]> {
+  async *#all(files: readonly InputFile[]): AsyncIterable<LoggedRequest[]> {
     for (const file of files) {
       try {
         yield* this.#requestsIn(file);
@@ -101,7 +101,7 @@ export class LogReader {
     throw new ChoiceNeeded(`No line of the log is for ${this.hosts[0]}. Its lines are for ${others}.`, "origin");
   }
 
-  async *requests(files: readonly GivenFile[]): AsyncIterable<LoggedRequest[]> {
+  async *requests(files: readonly InputFile[]): AsyncIterable<LoggedRequest[]> {
     const window: LoggedRequest[] = [];
     for await (const batch of this.#all(files)) {
       if (this.hosts.length > 0 || batch.every(({ site }) => site === null)) yield this.#ours(batch);

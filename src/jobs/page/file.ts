@@ -6,16 +6,16 @@ import type { Header } from "../../core/fetcher.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import { readUpTo } from "../../core/streams.ts";
 import { hrefOf, NO_ORIGIN } from "../../core/url.ts";
+import type { RenderPlan } from "../../crawl/render-plan.ts";
+import { visit } from "../../crawl/visit.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { FolderMap } from "../../site/folder.ts";
 import { either } from "../../site/gatherer.ts";
 import { givenFetcher } from "../../site/given.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { Site } from "../../site/site.ts";
-import type { GivenFile } from "../input.ts";
+import type { InputFile } from "../input.ts";
 import type { Env } from "../job.ts";
-import type { RenderPlan } from "./render-plan.ts";
-import { visit } from "./visit.ts";
 
 interface Options {
   /** The URL that it will have. */
@@ -28,7 +28,7 @@ interface Options {
 }
 
 export async function checkFile(
-  file: GivenFile,
+  file: InputFile,
   { address, given, origin, crawler, render }: Options,
   { web, now }: Env,
 ): Promise<PageResult> {

@@ -7,16 +7,6 @@ import { CanicrawlError } from "../../core/errors.ts";
 import { reaches } from "../../core/finding.ts";
 import { FETCH_LIMITS, PAGE_LIMITS } from "../../core/limits.ts";
 import { count, figure } from "../../core/text.ts";
-import { nearMisses } from "../../crawlers/select.ts";
-import { toBytes } from "../../robots/bytes.ts";
-import { Coverage } from "../../site/coverage.ts";
-import { type ListInfo, type Row, typedRows, writtenPath } from "../../url-list/row.ts";
-import { callback, file, listSource, oneCrawler, origin, robotsSource, texts, url } from "../input.ts";
-import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
-import { isSkip, NO_SITE, type Skip, SkipLog, type Skipped } from "../skips.ts";
-import { openList, optionalRobots } from "../sources.ts";
-import { sifted, threshold } from "../threshold.ts";
-import { checkFile } from "./file.ts";
 import {
   isSampled,
   NO_RENDERING,
@@ -25,8 +15,18 @@ import {
   renderInput,
   renderPlan,
   tallied,
-} from "./render-plan.ts";
-import { actionsOn, visit } from "./visit.ts";
+} from "../../crawl/render-plan.ts";
+import { actionsOn, visit } from "../../crawl/visit.ts";
+import { nearMisses } from "../../crawlers/select.ts";
+import { toBytes } from "../../robots/bytes.ts";
+import { Coverage } from "../../site/coverage.ts";
+import { type ListInfo, type Row, typedRows, writtenPath } from "../../url-list/row.ts";
+import { callback, file, listSource, oneCrawler, origin, robotsSource, texts, url } from "../input.ts";
+import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
+import { isSkip, NO_SITE, type Skip, SkipLog, type Skipped } from "../skips.ts";
+import { openList, optionalRobots } from "../sources.ts";
+import { threshold, withoutIgnored } from "../threshold.ts";
+import { checkFile } from "./file.ts";
 
 export interface CheckedPage extends PageResult {
   /** Clicks or traffic, where the list has them. */
@@ -152,7 +152,7 @@ export const pageJob = defineJob({
         if (!isSkip(result)) {
           scripts = tallied(scripts, result);
           if (input.screenshot) await handOverScreenshot(result, input.screenshot, env);
-          const { findings, ignored } = sifted(result.findings, input.ignore);
+          const { findings, ignored } = withoutIgnored(result.findings, input.ignore);
           result.findings = findings;
           sums.checked++;
           sums.ignored += ignored;

@@ -11,26 +11,26 @@ import { typedUrl } from "../../core/site.ts";
 import { peek } from "../../core/streams.ts";
 import { count, figure, list } from "../../core/text.ts";
 import { httpUrl } from "../../core/url.ts";
+import { isSampled, renderInput, renderPlan } from "../../crawl/render-plan.ts";
+import { type ListedUrl, Sample } from "../../crawl/sample.ts";
+import { type EntryContext, SitemapChecker } from "../../crawl/sitemap-checker.ts";
+import type { OccurrenceRow, SitemapReport } from "../../crawl/sitemap-result.ts";
+import { walkSitemaps } from "../../crawl/sitemap-walk.ts";
+import { actionsOn, visit } from "../../crawl/visit.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { nearMisses } from "../../crawlers/select.ts";
 import { bulkOf, Coverage } from "../../site/coverage.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { readSitemap } from "../../sitemap/read.ts";
-import { type GivenFile, isGivenFile, oneCrawler, origin, robotsSource, source, wholeNumber } from "../input.ts";
+import { type InputFile, isInputFile, oneCrawler, origin, robotsSource, source, wholeNumber } from "../input.ts";
 import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
-import { isSampled, renderInput, renderPlan } from "../page/render-plan.ts";
-import { actionsOn, visit } from "../page/visit.ts";
-import { type ListedUrl, Sample } from "../sample.ts";
 import { ORIGIN_UNCLEAR } from "../skips.ts";
 import { optionalRobots } from "../sources.ts";
-import { sifted, threshold } from "../threshold.ts";
-import { type Setting, SitemapChecker } from "./checker.ts";
-import type { OccurrenceRow, SitemapReport } from "./result.ts";
-import { walkSitemaps } from "./walk.ts";
+import { threshold, withoutIgnored } from "../threshold.ts";
 
 /** A file needs no network, so none of an index's sitemaps is opened. */
 async function checkFile(
-  file: GivenFile,
+  file: InputFile,
   checker: SitemapChecker,
   coverage: Coverage,
   given: SiteRules | undefined,
@@ -39,7 +39,7 @@ async function checkFile(
   const { all } = await peek(file.open(), 1);
   const reading = checker.open(file.name);
   const site = coverage.origin ?? bulkOf(given?.robots.sitemaps.map((url) => httpUrl(url)?.origin) ?? []);
-  const setting: Setting = {
+  const context: EntryContext = {
     scope: null,
     indexScope: null,
     site,
@@ -48,8 +48,8 @@ async function checkFile(
   reading.facts = await readSitemap(all, (entries, kind) => {
     coverage.meet(entries, ({ loc }) => httpUrl(loc)?.origin);
     if (coverage.origin)
-      setting[kind === "sitemapindex" ? "indexScope" : "scope"] ??= { origin: coverage.origin, folder: "/" };
-    return checker.add(reading, setting, entries, kind);
+      context[kind === "sitemapindex" ? "indexScope" : "scope"] ??= { origin: coverage.origin, folder: "/" };
+    return checker.add(reading, context, entries, kind);
   });
   const children = reading.children.map(({ loc }) => loc);
   for (const child of children) checker.notChecked.push(child);
@@ -118,7 +118,7 @@ export const sitemapCheckJob = defineJob({
     const standIn = (): void => {
       if (given && coverage.origin) env.web.live.standIn(coverage.origin, given);
     };
-    if (isGivenFile(input.source)) await checkFile(input.source, checker, coverage, given);
+    if (isInputFile(input.source)) await checkFile(input.source, checker, coverage, given);
     else {
       const url = typedUrl(input.source);
       coverage.origin ??= url.origin;
@@ -139,7 +139,7 @@ export const sitemapCheckJob = defineJob({
     // Leaving out a local index's sitemaps is what was asked for.
     return challenge
       ? incomplete(challenge.message)
-      : foundIf(!complete && !isGivenFile(input.source) && findings.some(({ id }) => id === "not-checked"));
+      : foundIf(!complete && !isInputFile(input.source) && findings.some(({ id }) => id === "not-checked"));
   },
 });
 
@@ -151,7 +151,7 @@ export function sitemapSummary(
   return {
     files,
     blocked,
-    ...sifted(findings, ignore),
+    ...withoutIgnored(findings, ignore),
     urls,
     judged,
     complete: complete && notChecked.length === 0,

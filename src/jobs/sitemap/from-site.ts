@@ -9,10 +9,10 @@ import { w3cTime } from "../../checks/sitemap/subjects.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
 import { clip, count, figure } from "../../core/text.ts";
 import { NO_ORIGIN, pathOf } from "../../core/url.ts";
+import { notFollowedText } from "../../crawl/action-links.ts";
+import { crawlInput, type Extent, Survey } from "../../crawl/crawl.ts";
+import { openTarget, targetSource } from "../../crawl/source.ts";
 import type { Row } from "../../url-list/row.ts";
-import { notFollowedText } from "../crawl/action-links.ts";
-import { crawlInput, type Extent, Survey } from "../crawl/survey.ts";
-import { openTarget, targetSource } from "../crawl/target.ts";
 import { callback, flag, url } from "../input.ts";
 import { defineJob, foundIf } from "../job.ts";
 import { type BuildReport, buildSitemap, type Save } from "./build.ts";
@@ -87,7 +87,7 @@ export const siteSitemapJob = defineJob({
       if (!isIndexable(page)) return page.redirected ? "redirect" : page.reason;
       if (missing.has(page) || isSoft404(page)) return "a soft 404";
       if (copies.has(page)) return "a copy, with no canonical";
-      return site.traitsOf(page) || page.inSitemap ? undefined : "not a page";
+      return site.contentAt(page) || page.inSitemap ? undefined : "not a page";
     };
     async function* rows(): AsyncIterable<Row[]> {
       yield site.pages

@@ -2,13 +2,13 @@ import { CanicrawlError } from "../../core/errors.ts";
 import { LIST_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
 import { figure } from "../../core/text.ts";
 import { pathOf } from "../../core/url.ts";
+import type { BlockedUrl } from "../../crawl/sitemap-result.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
 import { Coverage } from "../../site/coverage.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { toLoc } from "../../sitemap/writer.ts";
 import type { Skip, SkipLog } from "../skips.ts";
 import type { Candidate, Candidates } from "./candidates.ts";
-import type { BlockedUrl } from "./result.ts";
 import type { Unindexable, UnindexableCause } from "./unindexable.ts";
 
 export interface Selected {

@@ -2,28 +2,28 @@
 
 import pMap from "p-map";
 import * as z from "zod/mini";
+import { type Cause, compareSites, isHarmful, type PageChange, type Surveyed } from "../../compare/compare.ts";
 import { groupBy, uniqueBy } from "../../core/collections.ts";
 import { CanicrawlError } from "../../core/errors.ts";
 import { WATCH_LIMITS } from "../../core/limits.ts";
 import { typedUrl } from "../../core/site.ts";
 import { clip, count, figure } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
+import { crawlInput, Survey, type SurveyOptions } from "../../crawl/crawl.ts";
+import { openTarget, type Target } from "../../crawl/source.ts";
 import { isActionLink } from "../../page/actions.ts";
 import { NOT_PROVED } from "../../proof/budget.ts";
 import type { Change } from "../../proof/diff.ts";
 import { writtenPath } from "../../url-list/row.ts";
-import { crawlInput, Survey, type SurveyOptions } from "../crawl/survey.ts";
-import { openTarget, type Target } from "../crawl/target.ts";
-import { callback, type GivenFile, listSource, texts } from "../input.ts";
+import { callback, type InputFile, listSource, texts } from "../input.ts";
 import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
-import { type Cause, compareSites, isHarmful, type PageChange, type Surveyed } from "../site-diff/compare.ts";
 import { NO_SITE, SkipLog, type Skipped } from "../skips.ts";
 import { openList } from "../sources.ts";
-import { patient } from "./patient.ts";
+import { patient } from "./retries.ts";
 
 /** What is kept of one site between runs. */
 export interface SiteState {
-  baseline: GivenFile | undefined;
+  baseline: InputFile | undefined;
   /** The last run failed, and that was delivered. */
   isFailing: boolean;
   save(lines: string[]): Promise<void>;

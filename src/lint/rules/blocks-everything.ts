@@ -8,7 +8,7 @@ import type { Line } from "../../robots/lines.ts";
 import { ROBOTS_PATH } from "../../robots/robots.ts";
 import { blocks, type Rule } from "../../robots/rule.ts";
 import { groupOf, shown } from "../helpers.ts";
-import type { Context, Issue, LintRule } from "../rule.ts";
+import type { Context, LintProblem, LintRule } from "../rule.ts";
 
 interface ShutOut {
   name: string;
@@ -37,7 +37,7 @@ function shutOut({ robots, prover }: Context, name: string): ShutOut[] {
   return [{ name, line, closing: closing.map((rule) => rule.line), exceptions }];
 }
 
-function issueFor({ file }: Context, alike: [ShutOut, ...ShutOut[]]): Issue {
+function issueFor({ file }: Context, alike: [ShutOut, ...ShutOut[]]): LintProblem {
   const [{ line, exceptions }] = alike;
   const names = list(alike.map(({ name }) => name));
   const open = unique(exceptions.map(({ pattern }) => (pattern === "/$" ? "the home page" : clip(pattern, 60))));

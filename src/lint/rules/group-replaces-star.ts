@@ -3,7 +3,7 @@ import { list, quote } from "../../core/text.ts";
 import { isSearch } from "../../crawlers/crawler.ts";
 import { ANY_OTHER } from "../../crawlers/registry.ts";
 import { isClosed } from "../../proof/access.ts";
-import { alike, castOf } from "../../proof/cast.ts";
+import { alike, relevantCrawlers } from "../../proof/crawlers.ts";
 import { flipBy, onlyIn } from "../../proof/flips.ts";
 import { ANY_PATH } from "../../proof/general-paths.ts";
 import type { Prover } from "../../proof/prover.ts";
@@ -14,7 +14,7 @@ import { groupsFor } from "../../robots/robots.ts";
 import { beats, type Rule } from "../../robots/rule.ts";
 import type { RuleSet } from "../../robots/rule-set.ts";
 import { insertAfter, type LineEdit } from "../../robots/splice.ts";
-import type { Context, Issue, LintRule } from "../rule.ts";
+import type { Context, LintProblem, LintRule } from "../rule.ts";
 
 const LETS_IN = "A group of its own is how such a crawler is let in, so this is most likely meant.";
 
@@ -36,8 +36,8 @@ function exceptionsTo(prover: Prover, freed: readonly Rule[], missing: readonly 
 }
 
 function* escapes({ robots, file, prover }: Context, general: RuleSet): Iterable<Escape> {
-  const cast = castOf(file).filter(({ followsStar }) => followsStar);
-  for (const crawlers of alike(cast, robots)) {
+  const compared = relevantCrawlers(file).filter(({ followsStar }) => followsStar);
+  for (const crawlers of alike(compared, robots)) {
     const crawler = crawlers.find(isSearch) ?? crawlers[0];
     const own = prover.ruleSet(robots, crawler);
     if (own === general || isClosed(prover, own)) continue;
@@ -63,7 +63,7 @@ function* escapes({ robots, file, prover }: Context, general: RuleSet): Iterable
   }
 }
 
-function warning({ agent, lines, example, edits }: Escape): Issue {
+function warning({ agent, lines, example, edits }: Escape): LintProblem {
   const rules = list(
     lines.map(({ text, number }) => `${quote(toText(text))} (line ${number})`),
     3,

@@ -4,7 +4,7 @@ import { crawlers } from "../../crawlers/registry.ts";
 import { toText } from "../../robots/bytes.ts";
 import { FIELD_NAMES, type Line } from "../../robots/lines.ts";
 import { fieldText, shown } from "../helpers.ts";
-import type { Issue, LintRule } from "../rule.ts";
+import type { LintProblem, LintRule } from "../rule.ts";
 
 const delayReaders = crawlers.filter(({ crawlDelay }) => crawlDelay).map(({ name }) => name);
 
@@ -20,7 +20,7 @@ const READERS = new Map([
   ["visit-time", "No crawler is known to read it."],
 ]);
 
-function issueFor(line: Line): Omit<Issue, "line"> {
+function issueFor(line: Line): Omit<LintProblem, "line"> {
   const key = toText(line.key).toLowerCase();
   const readers = READERS.get(key);
   const ignores = `Google ignores ${shown(line)}`;

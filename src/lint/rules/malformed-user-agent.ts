@@ -6,7 +6,7 @@ import { toText } from "../../robots/bytes.ts";
 import { agentTokens, leadingToken, type RobotsFile } from "../../robots/file.ts";
 import type { Line } from "../../robots/lines.ts";
 import { fieldsOn, howToRemove, replaceWith, rewrite, shown } from "../helpers.ts";
-import type { Issue, LintRule } from "../rule.ts";
+import type { LintProblem, LintRule } from "../rule.ts";
 
 const LIST = /^["']?[\w.-]+["']?(?: *[,;] *["']?[\w.-]+["']?)+ *[,;]?$/;
 
@@ -19,7 +19,7 @@ function namesIn(file: RobotsFile, value: string): string[] {
   return unnamed.length > 0 ? [...words.slice(0, isOwnName ? 1 : 0), ...unnamed] : [];
 }
 
-function listIssue(file: RobotsFile, line: Line, value: string): Omit<Issue, "line"> | null {
+function listIssue(file: RobotsFile, line: Line, value: string): Omit<LintProblem, "line"> | null {
   const names = uniqueBy(namesIn(file, value), (name) => name.toLowerCase());
   const missed = names.filter((name) => !agentTokens(line).includes(name.toLowerCase()));
   if (missed.length === 0) return null;
@@ -36,7 +36,7 @@ function listIssue(file: RobotsFile, line: Line, value: string): Omit<Issue, "li
   };
 }
 
-function diagnose(file: RobotsFile, line: Line): Omit<Issue, "line"> | null {
+function diagnose(file: RobotsFile, line: Line): Omit<LintProblem, "line"> | null {
   const value = toText(line.value);
   const fields = fieldsOn(line);
   if (fields.some((field) => /^(?:dis)?allow/i.test(field))) {
@@ -72,8 +72,8 @@ export const malformedUserAgent: LintRule = {
   voidsLine: true,
   *check({ file }) {
     for (const line of file.groups.flatMap(({ agents }) => agents)) {
-      const issue = diagnose(file, line);
-      if (issue) yield { line: line.number, ...issue };
+      const problem = diagnose(file, line);
+      if (problem) yield { line: line.number, ...problem };
     }
   },
 };

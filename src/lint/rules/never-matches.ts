@@ -14,9 +14,9 @@ import {
   shown,
   valueAfterMissingColon,
 } from "../helpers.ts";
-import type { Context, Issue, LintRule } from "../rule.ts";
+import type { Context, LintProblem, LintRule } from "../rule.ts";
 
-type Diagnosis = Pick<Issue, "fix" | "edits" | "trial" | "ifHarmful"> & { cause: string };
+type Diagnosis = Pick<LintProblem, "fix" | "edits" | "trial" | "ifHarmful"> & { cause: string };
 
 /** Straight quotes, a caret, and the curly quotes in UTF-8. */
 const WRAPPING = /^(?:["'^]|\xe2\x80[\x98\x99\x9c\x9d])+|(?:["']|\xe2\x80[\x98\x99\x9c\x9d])+$|^\.(?=\/)/g;

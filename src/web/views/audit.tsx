@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { toTypedTarget } from "../../core/site.ts";
-import type { Audit } from "../../jobs/audit/audit.ts";
+import type { Audit } from "../../jobs/audit/job.ts";
 import { auditDetails, auditPage, auditSummary } from "../../report/audit.ts";
 import { endLine } from "../../site/snapshot-format.ts";
 import { runJob } from "../api.ts";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { SERVER_LIMITS } from "../../core/limits.ts";
 import { toTypedTarget } from "../../core/site.ts";
+import type { OccurrenceRow, SitemapReport } from "../../crawl/sitemap-result.ts";
 import type { BuildReport } from "../../jobs/sitemap/build.ts";
-import type { OccurrenceRow, SitemapReport } from "../../jobs/sitemap/result.ts";
 import { runJob } from "../api.ts";
 import { identityOf, toFile } from "../model/given.ts";
 import { ask } from "../model/jobs.ts";

@@ -2,15 +2,15 @@
 
 import type { Progress } from "../../core/fetcher.ts";
 import { typedUrl } from "../../core/site.ts";
-import { type Audit, auditJob } from "../../jobs/audit/audit.ts";
+import type { OccurrenceRow } from "../../crawl/sitemap-result.ts";
+import { type Audit, auditJob } from "../../jobs/audit/job.ts";
 import { runJob, wholeEnv } from "../../jobs/job.ts";
 import { logsJob } from "../../jobs/logs/job.ts";
 import { type CheckedPage, pageJob } from "../../jobs/page/job.ts";
 import { readMap } from "../../jobs/redirects/map.ts";
-import { siteDiffJob } from "../../jobs/site-diff/job.ts";
+import { siteDiffJob } from "../../jobs/site-diff.ts";
 import { sitemapBuildJob } from "../../jobs/sitemap/build.ts";
 import { sitemapCheckJob } from "../../jobs/sitemap/check.ts";
-import type { OccurrenceRow } from "../../jobs/sitemap/result.ts";
 import { withoutSkips } from "../../jobs/skips.ts";
 import type { Block } from "../../report/blocks.ts";
 import { LOGS } from "../../report/logs.ts";

@@ -7,8 +7,8 @@ import { generateJob } from "../../jobs/generate.ts";
 import { runJob } from "../../jobs/job.ts";
 import { tidyJob } from "../../jobs/tidy.ts";
 import { applyFix } from "../../lint/fix.ts";
-import { lintIssues } from "../../lint/issues.ts";
 import { type LintFinding, toFinding } from "../../lint/lint.ts";
+import { lintProblems } from "../../lint/problems.ts";
 import { foldsOf } from "../../lint/remedy.ts";
 import { type Change, type Diff, diffRobots } from "../../proof/diff.ts";
 import { type Block, bullets, headline, paragraph, section } from "../../report/blocks.ts";
@@ -45,9 +45,9 @@ export interface Made {
 const tasks = {
   lint({ text, origin }: { text: string; origin: string | null }): { findings: LintFinding[]; marks: LintMark[] } {
     const robots = compile(toBytes(text));
-    const folds = foldsOf(robots, lintIssues(robots, { origin }));
-    const marks = folds.flatMap(({ issues }, finding) =>
-      issues.flatMap(({ line, message }) => (line ? [{ line, message, finding }] : [])),
+    const folds = foldsOf(robots, lintProblems(robots, { origin }));
+    const marks = folds.flatMap(({ problems }, finding) =>
+      problems.flatMap(({ line, message }) => (line ? [{ line, message, finding }] : [])),
     );
     return {
       findings: folds.map((fold) => toFinding(robots.file, fold, { origin })),

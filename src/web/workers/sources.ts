@@ -1,6 +1,6 @@
 import type * as z from "zod/mini";
 import { type Chunks, chunksOfStream } from "../../core/streams.ts";
-import type { GivenFile, listSource } from "../../jobs/input.ts";
+import type { InputFile, listSource } from "../../jobs/input.ts";
 import type { ListInput } from "../model/workspace.ts";
 
 export type SentList = Omit<ListInput, "given"> & { given: File };
@@ -19,7 +19,7 @@ async function* chunksOfFile(file: File): Chunks {
     throw new Error(`${file.name} has changed on the disk since it was chosen, or is gone. Choose it again.`);
 }
 
-export function given(file: File): GivenFile {
+export function given(file: File): InputFile {
   return { name: file.name, charset: /charset=(.+)/.exec(file.type)?.[1], open: () => chunksOfFile(file) };
 }
 

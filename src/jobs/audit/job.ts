@@ -10,23 +10,23 @@ import { CanicrawlError } from "../../core/errors.ts";
 import { isGone } from "../../core/fetcher.ts";
 import { reaches } from "../../core/finding.ts";
 import { NO_ORIGIN } from "../../core/url.ts";
+import { crawlInput, type Extent, Survey } from "../../crawl/crawl.ts";
+import { untilStopped } from "../../crawl/pages.ts";
+import { NO_RENDERING, type RenderTally, tallied } from "../../crawl/render-plan.ts";
+import { openTarget, type Target, targetSource } from "../../crawl/source.ts";
 import { type LintFinding, lintCompiled } from "../../lint/lint.ts";
 import { completes } from "../../proof/budget.ts";
 import { isKnown, type SourceInfo } from "../../site/source.ts";
-import { untilStopped } from "../crawl/crawl.ts";
-import { firstUrls } from "../crawl/first.ts";
-import { crawlInput, type Extent, Survey } from "../crawl/survey.ts";
-import { openTarget, type Target, targetSource } from "../crawl/target.ts";
 import { type AccessReport, crawlerAccess } from "../crawlers.ts";
+import { firstUrls } from "../first-urls.ts";
 import { callback, listSource } from "../input.ts";
 import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
-import { NO_RENDERING, type RenderTally, tallied } from "../page/render-plan.ts";
 import { sitemapSummary } from "../sitemap/check.ts";
-import { type Sifted, sifted, threshold } from "../threshold.ts";
+import { type FilteredFindings, threshold, withoutIgnored } from "../threshold.ts";
 import { AUDIT_RULES, type AuditFinding, auditFindings } from "./findings.ts";
-import { type Picture, pictureOf } from "./picture.ts";
+import { type SiteSummary, summaryOfSite } from "./summary.ts";
 
-export interface Audit extends AccessReport, Sifted<AuditFinding>, Extent, Picture {
+export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Extent, SiteSummary {
   /** The address that it was judged as, or else the folder's name. */
   site: string;
   target: Pick<Target, "kind" | "name">;
@@ -119,8 +119,8 @@ export const auditJob = defineJob({
       ...extent,
       indexable: site.pages.filter(isIndexable).length,
       scripts: site.pages.reduce(tallied, NO_RENDERING),
-      ...sifted(findings, ignore),
-      ...pictureOf(site.pages, site.home),
+      ...withoutIgnored(findings, ignore),
+      ...summaryOfSite(site.pages, site.home),
       robots: { ...rules.source, origin },
       lint,
       ...access,

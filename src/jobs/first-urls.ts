@@ -1,13 +1,13 @@
 import type * as z from "zod/mini";
-import { CanicrawlError } from "../../core/errors.ts";
-import { PAGE_LIMITS } from "../../core/limits.ts";
-import { count } from "../../core/text.ts";
-import { hrefOf, isSameSite } from "../../core/url.ts";
-import type { SnapshotHeader } from "../../site/snapshot-format.ts";
-import { writtenPath } from "../../url-list/row.ts";
-import type { listSource } from "../input.ts";
-import type { Env } from "../job.ts";
-import { openList } from "../sources.ts";
+import { CanicrawlError } from "../core/errors.ts";
+import { PAGE_LIMITS } from "../core/limits.ts";
+import { count } from "../core/text.ts";
+import { hrefOf, isSameSite } from "../core/url.ts";
+import type { SnapshotHeader } from "../site/snapshot-format.ts";
+import { writtenPath } from "../url-list/row.ts";
+import type { listSource } from "./input.ts";
+import type { Env } from "./job.ts";
+import { openList } from "./sources.ts";
 
 /** A list's URLs on the site, the most valuable first. */
 export async function firstUrls(

@@ -19,18 +19,18 @@ function namedCrawlers(file: RobotsFile): Crawler[] {
 }
 
 /** Everyone whom these files can tell apart: the registry, whoever they name, and any other crawler. */
-export function castOf(...files: RobotsFile[]): Crawler[] {
+export function relevantCrawlers(...files: RobotsFile[]): Crawler[] {
   return uniqueBy([...ALL_CRAWLERS, ...files.flatMap(namedCrawlers)], ({ name }) => name.toLowerCase());
 }
 
 /** Those of them that the user chose; undefined where there was no choice. */
-export function chosenCast(whos: readonly string[] | undefined, ...files: RobotsFile[]): Crawler[] | undefined {
-  return whos?.length ? selectCrawlers(whos, { preferences: true, inFile: castOf(...files) }) : undefined;
+export function chosenCrawlers(whos: readonly string[] | undefined, ...files: RobotsFile[]): Crawler[] | undefined {
+  return whos?.length ? selectCrawlers(whos, { preferences: true, inFile: relevantCrawlers(...files) }) : undefined;
 }
 
 /** Crawlers that obey the same groups in each of these files need one search between them. */
-export function alike(cast: readonly Crawler[], ...files: CompiledRobots[]): Iterable<[Crawler, ...Crawler[]]> {
-  return groupBy(cast, (crawler) =>
+export function alike(compared: readonly Crawler[], ...files: CompiledRobots[]): Iterable<[Crawler, ...Crawler[]]> {
+  return groupBy(compared, (crawler) =>
     files.map(({ file }) => groupsKey(groupsFor(file, crawler).groups)).join("|"),
   ).values();
 }

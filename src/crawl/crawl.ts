@@ -1,30 +1,30 @@
 // Gathers a whole site: robots.txt, the sitemaps, then the pages. Every job on a whole site starts with this.
 
 import * as z from "zod/mini";
-import { contentOf, judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
-import type { Link, SiteGraph, SitePage } from "../../checks/site/graph.ts";
-import { CanicrawlError } from "../../core/errors.ts";
-import { wasNotAsked } from "../../core/fetcher.ts";
-import { CRAWL_LIMITS, PAGE_LIMITS } from "../../core/limits.ts";
-import { addressOf, hrefOf, isSameSite, urlOf } from "../../core/url.ts";
-import { GOOGLEBOT, MAIN_CRAWLERS } from "../../crawlers/select.ts";
-import { isAction } from "../../page/actions.ts";
-import { FolderMap } from "../../site/folder.ts";
-import type { SiteRules } from "../../site/rules.ts";
-import { Site } from "../../site/site.ts";
-import { Recorder } from "../../site/snapshot.ts";
-import type { SnapshotHeader } from "../../site/snapshot-format.ts";
-import { cannotFetch } from "../../site/source.ts";
-import { url, wholeNumber } from "../input.ts";
-import type { Env } from "../job.ts";
-import { isSampled, renderInput, renderPlan } from "../page/render-plan.ts";
-import { type VisitOptions, visit } from "../page/visit.ts";
-import { type ListedUrl, Sample } from "../sample.ts";
-import { SitemapChecker } from "../sitemap/checker.ts";
-import { walkSitemaps } from "../sitemap/walk.ts";
+import { contentOf, judgeVisit, notAsked, type PageResult } from "../checks/page/judge.ts";
+import type { Link, SiteGraph, SitePage } from "../checks/site/graph.ts";
+import { CanicrawlError } from "../core/errors.ts";
+import { wasNotAsked } from "../core/fetcher.ts";
+import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
+import { addressOf, hrefOf, isSameSite, urlOf } from "../core/url.ts";
+import { GOOGLEBOT, MAIN_CRAWLERS } from "../crawlers/select.ts";
+import { url, wholeNumber } from "../jobs/input.ts";
+import type { Env } from "../jobs/job.ts";
+import { isAction } from "../page/actions.ts";
+import { FolderMap } from "../site/folder.ts";
+import type { SiteRules } from "../site/rules.ts";
+import { Site } from "../site/site.ts";
+import { Recorder } from "../site/snapshot.ts";
+import type { SnapshotHeader } from "../site/snapshot-format.ts";
+import { cannotFetch } from "../site/source.ts";
 import { ActionLinks, notFollowedText } from "./action-links.ts";
-import { Crawl, traitsOf, untilStopped } from "./crawl.ts";
-import type { Target } from "./target.ts";
+import { Crawl, contentAt, untilStopped } from "./pages.ts";
+import { isSampled, renderInput, renderPlan } from "./render-plan.ts";
+import { type ListedUrl, Sample } from "./sample.ts";
+import { SitemapChecker } from "./sitemap-checker.ts";
+import { walkSitemaps } from "./sitemap-walk.ts";
+import type { Target } from "./source.ts";
+import { type VisitOptions, visit } from "./visit.ts";
 
 /** The input fields of every job that crawls. */
 export const crawlInput = {
@@ -193,7 +193,7 @@ export class Survey {
       leaves: (target) => this.#actions?.leavesTarget(target) ?? false,
     });
     const content = contentOf(visited);
-    return { page: judgeVisit(visited), traits: content ? traitsOf(content) : undefined };
+    return { page: judgeVisit(visited), traits: content ? contentAt(content) : undefined };
   }
 
   /** The file on disk that answers for a URL, in a folder. */
@@ -322,7 +322,7 @@ export class Survey {
       complete: this.extent.complete,
       hasWholeSitemap: this.sitemaps.complete && this.#listedHere > 0,
       listedElsewhere: this.listedElsewhere,
-      traitsOf: (page) => traits.get(page),
+      contentAt: (page) => traits.get(page),
       madeUp: madeUp ?? null,
       pageAt,
       linksTo,

@@ -1,15 +1,15 @@
 // A whole site that the user named: live, a preview, a folder of built files, or a snapshot.
 
 import * as z from "zod/mini";
-import { CanicrawlError } from "../../core/errors.ts";
-import { typedUrl } from "../../core/site.ts";
-import { hrefOf, isSameSite, NO_ORIGIN, urlOf } from "../../core/url.ts";
-import { addressOfFolder, FolderMap, type GivenFolder } from "../../site/folder.ts";
-import type { Gatherer } from "../../site/gatherer.ts";
-import { readSnapshot } from "../../site/snapshot.ts";
-import type { SnapshotHeader } from "../../site/snapshot-format.ts";
-import { file, isGivenFile, text } from "../input.ts";
-import type { Env } from "../job.ts";
+import { CanicrawlError } from "../core/errors.ts";
+import { typedUrl } from "../core/site.ts";
+import { hrefOf, isSameSite, NO_ORIGIN, urlOf } from "../core/url.ts";
+import { file, isInputFile, text } from "../jobs/input.ts";
+import type { Env } from "../jobs/job.ts";
+import { addressOfFolder, FolderMap, type InputFolder } from "../site/folder.ts";
+import type { Gatherer } from "../site/gatherer.ts";
+import { readSnapshot } from "../site/snapshot.ts";
+import type { SnapshotHeader } from "../site/snapshot-format.ts";
 
 export interface Target extends Pick<SnapshotHeader, "kind" | "name" | "paths" | "hasCredentials"> {
   home: URL;
@@ -21,14 +21,14 @@ export interface Target extends Pick<SnapshotHeader, "kind" | "name" | "paths" |
 }
 
 export const targetSource = z.union(
-  [text, file, z.custom<GivenFolder>((value) => typeof (value as GivenFolder)?.read === "function")],
+  [text, file, z.custom<InputFolder>((value) => typeof (value as InputFolder)?.read === "function")],
   "must be a string",
 );
 
 export type TargetSource = z.output<typeof targetSource>;
 
-export function isFolder(source: TargetSource): source is GivenFolder {
-  return typeof source !== "string" && !isGivenFile(source);
+export function isFolder(source: TargetSource): source is InputFolder {
+  return typeof source !== "string" && !isInputFile(source);
 }
 
 /** `address` is the one that a folder or a preview will have. */
@@ -37,7 +37,7 @@ export async function openTarget(
   address: URL | undefined,
   { web, notice }: Pick<Env, "web" | "notice">,
 ): Promise<Target> {
-  if (isGivenFile(source)) {
+  if (isInputFile(source)) {
     const { header: saved, gatherer, wasStopped } = await readSnapshot(source.name, source.open());
     const home = urlOf(saved.home);
     if (address && !isSameSite(address, home))

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chunksOf } from "../../src/core/streams.ts";
 import { diffRobots } from "../../src/index.ts";
-import { Guest } from "../../src/site/guest.ts";
+import { ObedientFetcher } from "../../src/site/own-rules.ts";
 
 const LINES = [
   ...["*", "canicrawl", "Googlebot", "GPTBot"].map((name) => `User-agent: ${name}`),
@@ -15,7 +15,7 @@ const LINES = [
 /** Null where the request is sent. */
 function refusalOf(robots) {
   const fetcher = async (_, read) => read({ status: 200, headers: [], body: chunksOf(Buffer.from(robots)) });
-  return new Guest(fetcher, {})
+  return new ObedientFetcher(fetcher, {})
     .fetcher(new URL("https://example.com/ab"), async () => null)
     .catch(({ message }) => message);
 }

@@ -2,7 +2,7 @@ import type { Severity } from "../core/finding.ts";
 import { completes } from "../proof/budget.ts";
 import { Prover } from "../proof/prover.ts";
 import type { CompiledRobots } from "../robots/robots.ts";
-import type { Issue, LintRule } from "./rule.ts";
+import type { LintProblem, LintRule } from "./rule.ts";
 import { LINT_RULES } from "./rules.ts";
 
 export interface LintOptions {
@@ -10,7 +10,7 @@ export interface LintOptions {
   origin?: string | null;
 }
 
-export interface LintIssue extends Issue {
+export interface LabelledProblem extends LintProblem {
   id: string;
   severity: Severity;
 }
@@ -18,7 +18,7 @@ export interface LintIssue extends Issue {
 export const NOT_PROVED_ID = "not-proved";
 
 /** A warning if an error may have been missed. */
-function unfinished(rules: LintRule[]): LintIssue {
+function unfinished(rules: LintRule[]): LabelledProblem {
   const ids = rules.map(({ id }) => id);
   return {
     id: NOT_PROVED_ID,
@@ -30,27 +30,27 @@ function unfinished(rules: LintRule[]): LintIssue {
 }
 
 /** Every occurrence by itself. Its fix has not been tried yet, and so is not for users: see `foldsOf`. */
-export function lintIssues(
+export function lintProblems(
   robots: CompiledRobots,
   { origin = null }: LintOptions = {},
   rules: readonly LintRule[] = LINT_RULES,
   prover = new Prover(),
-): LintIssue[] {
+): LabelledProblem[] {
   const broken = new Set<number>();
   const context = { robots, file: robots.file, prover, origin, broken };
-  const issues: LintIssue[] = [];
+  const problems: LabelledProblem[] = [];
   const unproved: LintRule[] = [];
   for (const rule of rules) {
-    const found: Issue[] = [];
+    const found: LintProblem[] = [];
     const proved = completes(() => {
-      for (const issue of rule.check(context)) if (!broken.has(issue.line ?? 0)) found.push(issue);
+      for (const problem of rule.check(context)) if (!broken.has(problem.line ?? 0)) found.push(problem);
     });
     if (!proved) unproved.push(rule);
-    for (const issue of found) {
-      issues.push({ id: rule.id, severity: rule.severity, ...issue });
-      if (issue.voidsFile) return issues;
-      if (rule.voidsLine && issue.line !== null) broken.add(issue.line);
+    for (const problem of found) {
+      problems.push({ id: rule.id, severity: rule.severity, ...problem });
+      if (problem.voidsFile) return problems;
+      if (rule.voidsLine && problem.line !== null) broken.add(problem.line);
     }
   }
-  return unproved.length > 0 ? [...issues, unfinished(unproved)] : issues;
+  return unproved.length > 0 ? [...problems, unfinished(unproved)] : problems;
 }

@@ -1,24 +1,24 @@
 // Follows links as Googlebot would. Pages are fetched several at a time but judged in order, so that the same facts
 // always give the same crawl.
 
-import { contentOf, judgeVisit, notAsked } from "../../checks/page/judge.ts";
-import type { Visit } from "../../checks/page/visit.ts";
-import type { SitePage, Traits } from "../../checks/site/graph.ts";
-import { CRAWL_LIMITS } from "../../core/limits.ts";
-import { count, figure } from "../../core/text.ts";
-import { addressOf, httpUrl, pathOf, urlOf } from "../../core/url.ts";
-import { GOOGLEBOT } from "../../crawlers/select.ts";
-import { metasNamed, type Page } from "../../page/page.ts";
-import { alternatesOf } from "../../page/relations.ts";
-import { isShell } from "../../page/rendered.ts";
-import type { SiteRules } from "../../site/rules.ts";
-import type { Site } from "../../site/site.ts";
-import type { Env } from "../job.ts";
-import { type VisitOptions, visit } from "../page/visit.ts";
+import { contentOf, judgeVisit, notAsked } from "../checks/page/judge.ts";
+import type { Visit } from "../checks/page/visit.ts";
+import type { PageContent, SitePage } from "../checks/site/graph.ts";
+import { CRAWL_LIMITS } from "../core/limits.ts";
+import { count, figure } from "../core/text.ts";
+import { addressOf, httpUrl, pathOf, urlOf } from "../core/url.ts";
+import { GOOGLEBOT } from "../crawlers/select.ts";
+import type { Env } from "../jobs/job.ts";
+import { metasNamed, type Page } from "../page/page.ts";
+import { alternatesOf } from "../page/relations.ts";
+import { isShell } from "../page/rendered.ts";
+import type { SiteRules } from "../site/rules.ts";
+import type { Site } from "../site/site.ts";
 import type { ActionLinks } from "./action-links.ts";
 import { Frontier } from "./frontier.ts";
 import { LinkGraph } from "./links.ts";
 import { SharedParts } from "./shared-parts.ts";
+import { type VisitOptions, visit } from "./visit.ts";
 
 export interface CrawlOptions extends Pick<Env, "now" | "progress" | "stop"> {
   budget: number;
@@ -48,7 +48,7 @@ const HOME_ID = 0;
 const BLOCKED_PAGES = 1000;
 const RATE_AFTER_MS = 1000;
 
-export function traitsOf(page: Page): Traits | undefined {
+export function contentAt(page: Page): PageContent | undefined {
   const { document } = page;
   if (!document) return undefined;
   const alternates = alternatesOf(page).flatMap(({ url, line, inHead }) =>
@@ -78,7 +78,7 @@ export class Crawl {
   readonly frontier: Frontier;
   /** By id, in the order in which they were judged. */
   readonly pages = new Map<number, SitePage>();
-  readonly traits = new Map<SitePage, Traits>();
+  readonly traits = new Map<SitePage, PageContent>();
   /** Where a redirect leads. */
   readonly redirects = new Map<number, number>();
   stoppedBy: "user" | "down" | "server-limit" | null = null;
@@ -221,7 +221,7 @@ export class Crawl {
     this.pages.set(id, page);
     const [first] = visited.steps;
     const content = contentOf(visited);
-    const traits = first.kind === "page" && content && traitsOf(content);
+    const traits = first.kind === "page" && content && contentAt(content);
     if (traits) this.traits.set(page, traits);
     if (first.kind === "redirect" && this.#options.follows) {
       const next = this.#addTarget(first.redirect.target);

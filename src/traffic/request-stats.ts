@@ -1,14 +1,14 @@
 // What one crawler did.
 
-import { ensure, sumOf } from "../../core/collections.ts";
-import { DAY_MS } from "../../core/dates.ts";
-import { isTemporaryFailure } from "../../core/fetcher.ts";
-import { clip, detached } from "../../core/text.ts";
-import { type Crawler, isSearch } from "../../crawlers/crawler.ts";
-import { type Decider, ROBOTS_PATH, type Verdict } from "../../robots/robots.ts";
-import { isForbidden } from "../../site/source.ts";
+import { ensure, sumOf } from "../core/collections.ts";
+import { DAY_MS } from "../core/dates.ts";
+import { isTemporaryFailure } from "../core/fetcher.ts";
+import { clip, detached } from "../core/text.ts";
+import { type Crawler, isSearch } from "../crawlers/crawler.ts";
+import { type Decider, ROBOTS_PATH, type Verdict } from "../robots/robots.ts";
+import { isForbidden } from "../site/source.ts";
+import { CrawlBudgetUsage } from "./crawl-budget.ts";
 import { type Incidents, isoTime, type LoggedCrawler } from "./result.ts";
-import { Spender } from "./spending.ts";
 
 const EXAMPLES = 3;
 const EXAMPLE_CHARS = 200;
@@ -22,9 +22,9 @@ export interface Hit {
   time: number;
   verdict: Verdict;
   /** Whether the crawler could have known today's file. */
-  isBound: boolean;
+  rulesApplied: boolean;
   /** Whether it is in the period that the user asked about. */
-  isAsked: boolean;
+  isInPeriod: boolean;
 }
 
 class Group {
@@ -55,10 +55,10 @@ function meansNoRules(status: number): boolean {
   return status >= 400 && !isTemporaryFailure(status);
 }
 
-export class Tally {
+export class RequestStats {
   /** By the number of the day since 1970. */
   readonly days = new Map<number, number>();
-  readonly spender = new Spender();
+  readonly budgetUsage = new CrawlBudgetUsage();
   readonly #crawler: Crawler;
   readonly #all = new Group();
   readonly #robots = new Group();
@@ -73,22 +73,23 @@ export class Tally {
   }
 
   add(hit: Hit): void {
-    const { path, status, verdict, isBound, isAsked } = hit;
+    const { path, status, verdict, rulesApplied, isInPeriod } = hit;
     const day = Math.floor(hit.time / DAY_MS);
     this.#all.add(hit);
     this.#bytes += hit.bytes;
     if (!Number.isNaN(day)) this.days.set(day, (this.days.get(day) ?? 0) + 1);
-    if (isBound) this.#judged++;
+    if (rulesApplied) this.#judged++;
     if (path === ROBOTS_PATH || path.startsWith(`${ROBOTS_PATH}?`)) {
       this.#robots.add(hit);
       // A site may well shut its door on a bot that nobody knows.
       const isRefused = isForbidden(hit) && this.#crawler.operator !== null;
-      if (isAsked && (isRefused || isTemporaryFailure(status))) this.#robotsErrors.add(hit);
+      if (isInPeriod && (isRefused || isTemporaryFailure(status))) this.#robotsErrors.add(hit);
     } else if (!verdict.allowed) {
       const { line, rule } = verdict;
-      if (isBound) ensure(this.#lines, line, () => ({ decider: { line, rule }, group: new Group() })).group.add(hit);
-    } else if (isAsked && isSearch(this.#crawler)) {
-      this.spender.add(path);
+      if (rulesApplied)
+        ensure(this.#lines, line, () => ({ decider: { line, rule }, group: new Group() })).group.add(hit);
+    } else if (isInPeriod && isSearch(this.#crawler)) {
+      this.budgetUsage.add(path);
       if (status === 403 || isTemporaryFailure(status)) this.#turnedAway.add(hit);
     }
   }

@@ -1,21 +1,21 @@
 // Asks a site for one URL as a crawler would: robots.txt first, at every hop.
 
-import { contentOf } from "../../checks/page/judge.ts";
-import type { Probe, Step, Visit } from "../../checks/page/visit.ts";
-import { groupBy, unique } from "../../core/collections.ts";
-import { PAGE_LIMITS } from "../../core/limits.ts";
-import { addressOf, hrefOf, normalPath, urlOf } from "../../core/url.ts";
-import type { Crawler } from "../../crawlers/crawler.ts";
-import { userAgentOf } from "../../crawlers/user-agent.ts";
-import { isAction } from "../../page/actions.ts";
-import { directivesOf } from "../../page/directives.ts";
-import { type Page, toPage, withDocument } from "../../page/page.ts";
-import { redirectOf } from "../../page/redirect.ts";
-import { canonicalOf } from "../../page/relations.ts";
-import { combined } from "../../page/rendered.ts";
-import { resourcesOf } from "../../page/resources.ts";
-import type { Site } from "../../site/site.ts";
-import type { Web } from "../../site/web.ts";
+import { contentOf } from "../checks/page/judge.ts";
+import type { Probe, Step, Visit } from "../checks/page/visit.ts";
+import { groupBy, unique } from "../core/collections.ts";
+import { PAGE_LIMITS } from "../core/limits.ts";
+import { addressOf, hrefOf, normalPath, urlOf } from "../core/url.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { userAgentOf } from "../crawlers/user-agent.ts";
+import { isAction } from "../page/actions.ts";
+import { directivesOf } from "../page/directives.ts";
+import { type Page, toPage, withDocument } from "../page/page.ts";
+import { redirectOf } from "../page/redirect.ts";
+import { canonicalOf } from "../page/relations.ts";
+import { combined } from "../page/rendered.ts";
+import { resourcesOf } from "../page/resources.ts";
+import type { Site } from "../site/site.ts";
+import type { Web } from "../site/web.ts";
 import { isToRender, type RenderPlan } from "./render-plan.ts";
 
 export interface VisitOptions extends Pick<Visit, "crawler" | "now" | "isOneOfMany"> {

@@ -1,18 +1,18 @@
 // Fetches a site's sitemaps, and the sitemaps that they list.
 
 import pMap from "p-map";
-import { CHILD_RULES } from "../../checks/sitemap/entry.ts";
-import { uniqueBy } from "../../core/collections.ts";
-import { FETCH_LIMITS, PAGE_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
-import { count, figure, quote } from "../../core/text.ts";
-import { addressOf, hrefOf, httpUrl, isAbsoluteUrl, normalPath, urlOf } from "../../core/url.ts";
-import { ROBOTS_PATH } from "../../robots/robots.ts";
-import type { SiteRules } from "../../site/rules.ts";
-import type { Site } from "../../site/site.ts";
-import { cannotFetch } from "../../site/source.ts";
-import type { Reading, Setting, SitemapChecker } from "./checker.ts";
+import { CHILD_RULES } from "../checks/sitemap/entry.ts";
+import { uniqueBy } from "../core/collections.ts";
+import { FETCH_LIMITS, PAGE_LIMITS, SITEMAP_LIMITS } from "../core/limits.ts";
+import { count, figure, quote } from "../core/text.ts";
+import { addressOf, hrefOf, httpUrl, isAbsoluteUrl, normalPath, urlOf } from "../core/url.ts";
+import { ROBOTS_PATH } from "../robots/robots.ts";
+import type { SiteRules } from "../site/rules.ts";
+import type { Site } from "../site/site.ts";
+import { cannotFetch } from "../site/source.ts";
+import type { EntryContext, SitemapChecker, SitemapProgress } from "./sitemap-checker.ts";
 
-interface Stop {
+interface QueuedSitemap {
   url: URL;
   /** Where the walk that found it began. */
   root: URL;
@@ -31,25 +31,25 @@ function usable(rules: SiteRules | null): SiteRules | "unknown" {
 class Walk {
   readonly #site: Site;
   readonly #checker: SitemapChecker;
-  readonly #settingFor: (at: URL, root: URL) => Promise<Setting>;
+  readonly #contextFor: (at: URL, root: URL) => Promise<EntryContext>;
   readonly #met = new Set<string>();
 
-  constructor(site: Site, checker: SitemapChecker, settingFor: (at: URL, root: URL) => Promise<Setting>) {
+  constructor(site: Site, checker: SitemapChecker, contextFor: (at: URL, root: URL) => Promise<EntryContext>) {
     this.#site = site;
     this.#checker = checker;
-    this.#settingFor = settingFor;
+    this.#contextFor = contextFor;
   }
 
   /** Files are asked for together but judged in `turn`, so that every run gives the same findings. */
-  async #read({ url: start, root }: Stop, reading: Reading, turn: Promise<unknown>): Promise<void> {
+  async #read({ url: start, root }: QueuedSitemap, reading: SitemapProgress, turn: Promise<unknown>): Promise<void> {
     for (let url = start; reading.redirects.length <= PAGE_LIMITS.redirects; ) {
-      const setting = await this.#settingFor(url, root);
-      const rules = setting.rulesFor(url.origin);
+      const context = await this.#contextFor(url, root);
+      const rules = context.rulesFor(url.origin);
       if (typeof rules !== "string" && reading.verdict?.allowed !== false)
         reading.verdict = rules.check(reading.crawler, normalPath(url));
       const answer = await this.#site.sitemap(url, async (entries, kind) => {
         await turn;
-        await this.#checker.add(reading, setting, entries, kind);
+        await this.#checker.add(reading, context, entries, kind);
       });
       if (answer.kind === "unknown") {
         this.#checker.notChecked.push(reading.name);
@@ -71,7 +71,7 @@ class Walk {
     reading.failure = { code: "unreachable", cause: `it redirects more than ${PAGE_LIMITS.redirects} times` };
   }
 
-  #childrenOf({ root, parent, ...stop }: Stop, reading: Reading): Stop[] {
+  #childrenOf({ root, parent, ...stop }: QueuedSitemap, reading: SitemapProgress): QueuedSitemap[] {
     const { log, notChecked } = this.#checker;
     const { name: file } = reading;
     const ancestors = [...stop.ancestors, file];
@@ -82,7 +82,7 @@ class Walk {
         { url: file, ...parent },
       );
     const before = notChecked.length;
-    const children = reading.children.splice(0).flatMap(({ loc: url, line }): Stop[] => {
+    const children = reading.children.splice(0).flatMap(({ loc: url, line }): QueuedSitemap[] => {
       log.run(CHILD_RULES, { url, isIndex: false, isAncestor: ancestors.includes(url) }, { url, file, line });
       if (this.#met.has(url)) return [];
       if (this.#met.size >= SITEMAP_LIMITS.files || ancestors.length > SITEMAP_LIMITS.indexDepth) {
@@ -101,14 +101,14 @@ class Walk {
   }
 
   /** `onRoot` is shown each of the roots before it is judged. */
-  async run(roots: readonly URL[], onRoot: (reading: Reading) => void): Promise<void> {
+  async run(roots: readonly URL[], onRoot: (reading: SitemapProgress) => void): Promise<void> {
     const checker = this.#checker;
-    let level = roots.slice(0, SITEMAP_LIMITS.files).map((url): Stop => ({ url, root: url, ancestors: [] }));
+    let level = roots.slice(0, SITEMAP_LIMITS.files).map((url): QueuedSitemap => ({ url, root: url, ancestors: [] }));
     for (const { url } of level) this.#met.add(hrefOf(url));
     for (const url of roots.slice(SITEMAP_LIMITS.files)) checker.notChecked.push(hrefOf(url));
     let last: Promise<unknown> = Promise.resolve();
 
-    const check = async (stop: Stop, turn: Promise<unknown>): Promise<Stop[]> => {
+    const check = async (stop: QueuedSitemap, turn: Promise<unknown>): Promise<QueuedSitemap[]> => {
       const reading = checker.open(hrefOf(stop.url));
       if (checker.isFull) reading.unchecked.push("Not checked: the limit of URLs was reached before this file.");
       else await this.#read(stop, reading, turn);
@@ -119,7 +119,7 @@ class Walk {
       return children;
     };
     while (level.length > 0) {
-      const inOrder = (stop: Stop): Promise<Stop[]> => {
+      const inOrder = (stop: QueuedSitemap): Promise<QueuedSitemap[]> => {
         const done = check(stop, last);
         last = done.catch(() => {});
         return done;
@@ -148,7 +148,7 @@ export async function walkSitemaps(
   const movedTo = URL.parse(siteRules?.source.redirects.at(-1)?.to ?? "");
   const home = movedTo?.pathname === ROBOTS_PATH ? movedTo.origin : origin;
 
-  const settingFor = async (at: URL, root: URL): Promise<Setting> => {
+  const contextFor = async (at: URL, root: URL): Promise<EntryContext> => {
     const known = new Map([
       [at.origin, await site.rules(at.origin)],
       [home, await site.rules(home)],
@@ -166,7 +166,7 @@ export async function walkSitemaps(
   };
   const unread = isSite ? lines.filter((line) => !isAbsoluteUrl(line)) : [];
   const roots = !isSite ? [url] : declared.length > 0 ? declared : [new URL("sitemap.xml", url)];
-  await new Walk(site, checker, settingFor).run(roots, ({ failure, status, unchecked }) => {
+  await new Walk(site, checker, contextFor).run(roots, ({ failure, status, unchecked }) => {
     if (failure && failure.code !== "challenged" && !status && !isSite) throw cannotFetch(url.href, failure);
     for (const line of unread.splice(0))
       unchecked.push(

@@ -1,15 +1,15 @@
 // Two surveys, page by page.
 
 import pMap from "p-map";
-import { lineOf } from "../../checks/page/cause.ts";
-import type { PageResult } from "../../checks/page/judge.ts";
-import { type SiteGraph, underText } from "../../checks/site/graph.ts";
-import { groupBy, sumOf } from "../../core/collections.ts";
-import { CRAWL_LIMITS } from "../../core/limits.ts";
-import { clip, figure } from "../../core/text.ts";
-import { addressOf, urlOf } from "../../core/url.ts";
-import { type Diff, diffCompiled } from "../../proof/diff.ts";
-import type { Survey } from "../crawl/survey.ts";
+import { lineOf } from "../checks/page/cause.ts";
+import type { PageResult } from "../checks/page/judge.ts";
+import { type SiteGraph, underText } from "../checks/site/graph.ts";
+import { groupBy, sumOf } from "../core/collections.ts";
+import { CRAWL_LIMITS } from "../core/limits.ts";
+import { clip, figure } from "../core/text.ts";
+import { addressOf, urlOf } from "../core/url.ts";
+import type { Survey } from "../crawl/crawl.ts";
+import { type Diff, diffCompiled } from "../proof/diff.ts";
 import {
   type ChangeKind,
   causeKey,

@@ -1,12 +1,12 @@
-import type { Folded } from "../../checks/log.ts";
-import type { PageResult } from "../../checks/page/judge.ts";
-import type { SitemapFindingId } from "../../checks/sitemap/rules.ts";
-import type { Finding, Occurrence } from "../../core/finding.ts";
-import type { Decider } from "../../robots/robots.ts";
-import type { CoverageSummary } from "../../site/coverage.ts";
-import type { Redirected } from "../../site/robots-facts.ts";
-import type { SitemapKind } from "../../sitemap/facts.ts";
-import type { Sifted } from "../threshold.ts";
+import type { Folded } from "../checks/log.ts";
+import type { PageResult } from "../checks/page/judge.ts";
+import type { SitemapFindingId } from "../checks/sitemap/rules.ts";
+import type { Finding, Occurrence } from "../core/finding.ts";
+import type { FilteredFindings } from "../jobs/threshold.ts";
+import type { Decider } from "../robots/robots.ts";
+import type { CoverageSummary } from "../site/coverage.ts";
+import type { Redirected } from "../site/robots-facts.ts";
+import type { SitemapKind } from "../sitemap/facts.ts";
 
 export interface SitemapFile {
   url: string;
@@ -34,7 +34,7 @@ export interface OccurrenceRow extends Occurrence, Pick<Finding, "id" | "severit
   blockedBy?: Decider;
 }
 
-export interface SitemapReport extends Sifted<SitemapFinding>, CoverageSummary {
+export interface SitemapReport extends FilteredFindings<SitemapFinding>, CoverageSummary {
   files: SitemapFile[];
   blocked: BlockedUrl[];
   /** Page URLs listed, and those of them held against a robots.txt. */

@@ -1,9 +1,9 @@
 // A crawl that carries credentials follows no link that looks like an action.
 
-import { LISTED_OCCURRENCES, PAGE_LIMITS } from "../../core/limits.ts";
-import { clip, count, detached, list } from "../../core/text.ts";
-import { addressOf } from "../../core/url.ts";
-import { isAction, isActionLink } from "../../page/actions.ts";
+import { LISTED_OCCURRENCES, PAGE_LIMITS } from "../core/limits.ts";
+import { clip, count, detached, list } from "../core/text.ts";
+import { addressOf } from "../core/url.ts";
+import { isAction, isActionLink } from "../page/actions.ts";
 
 export class ActionLinks {
   readonly #home: URL;

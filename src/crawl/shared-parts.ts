@@ -1,5 +1,5 @@
-import type { PageResult } from "../../checks/page/judge.ts";
-import { Lru } from "../../core/lru.ts";
+import type { PageResult } from "../checks/page/judge.ts";
+import { Lru } from "../core/lru.ts";
 
 const KINDS_OF_PART = 5000;
 

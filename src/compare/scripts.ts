@@ -1,12 +1,12 @@
 // What a release did to a page's scripts.
 
-import { scriptFailureOf } from "../../checks/page/failure.ts";
-import { MOST_TEXT } from "../../checks/page/harm.ts";
-import { lacksContent, type PageResult } from "../../checks/page/judge.ts";
-import type { Rendering } from "../../checks/page/scripts.ts";
-import { urlOf } from "../../core/url.ts";
-import { isThin } from "../../page/placeholder.ts";
-import { bearsOnContent } from "../../page/rendered.ts";
+import { scriptFailureOf } from "../checks/page/failure.ts";
+import { MOST_TEXT } from "../checks/page/harm.ts";
+import { lacksContent, type PageResult } from "../checks/page/judge.ts";
+import type { Rendering } from "../checks/page/scripts.ts";
+import { urlOf } from "../core/url.ts";
+import { isThin } from "../page/placeholder.ts";
+import { bearsOnContent } from "../page/rendered.ts";
 
 type Ran = Extract<Rendering, { ran: true }>;
 

@@ -1,17 +1,17 @@
 // What became of one page.
 
-import { causeOf, causeText } from "../../checks/page/cause.ts";
-import { scriptFailureOf } from "../../checks/page/failure.ts";
+import { causeOf, causeText } from "../checks/page/cause.ts";
+import { scriptFailureOf } from "../checks/page/failure.ts";
 import {
   isIndexable,
   isPermanentHop,
   lacksContent,
   type PageFindingId,
   type PageResult,
-} from "../../checks/page/judge.ts";
-import { looksMissing } from "../../checks/page/missing.ts";
-import { urlOf } from "../../core/url.ts";
-import { isForbidden } from "../../site/source.ts";
+} from "../checks/page/judge.ts";
+import { looksMissing } from "../checks/page/missing.ts";
+import { urlOf } from "../core/url.ts";
+import { isForbidden } from "../site/source.ts";
 import { scriptChange, scriptEvidenceOf } from "./scripts.ts";
 
 export interface PageSide extends Pick<PageResult, "reason" | "status" | "finalUrl"> {
@@ -61,7 +61,7 @@ function stateOf({ page, home }: Seen): string {
 }
 
 /** Whether it comes from the host, and not from a file. */
-function isHosts({ hops: [first], directives, canonical, reason }: PageResult): boolean {
+function dependsOnServer({ hops: [first], directives, canonical, reason }: PageResult): boolean {
   const isByHeader =
     directives?.noindexes.some(({ source }) => !source.startsWith("<")) || canonical?.source === "header";
   return (
@@ -93,7 +93,9 @@ export function changeOf(was: Seen, is: Seen): ChangeKind | "same" | "hidden" | 
   if (byScripts === "lost" || stateOf(before) === stateOf(after)) return byScripts;
   if (
     isMixed &&
-    [before, after].some(({ page, isFolder }) => (isFolder ? page.reason === "unsupported-type" : isHosts(page)))
+    [before, after].some(({ page, isFolder }) =>
+      isFolder ? page.reason === "unsupported-type" : dependsOnServer(page),
+    )
   )
     return "hidden";
   const isUnrendered = ({ page }: Seen, other: Seen): boolean =>

@@ -1,29 +1,29 @@
 // What the files of one sitemap check share, and the judging of their entries.
 
-import { FindingLog } from "../../checks/log.ts";
-import { notAskedIssue } from "../../checks/rule.ts";
-import { ENTRY_RULES } from "../../checks/sitemap/entry.ts";
-import { tagsOf } from "../../checks/sitemap/extensions.ts";
-import { FILE_RULES } from "../../checks/sitemap/file.ts";
-import type { SitemapFindingId } from "../../checks/sitemap/rules.ts";
-import type { Listed, Scope, SitemapFile as Subject } from "../../checks/sitemap/subjects.ts";
-import { TAG_RULES } from "../../checks/sitemap/tags.ts";
-import { CanicrawlError } from "../../core/errors.ts";
-import { wasNotAsked } from "../../core/fetcher.ts";
-import type { Finding } from "../../core/finding.ts";
-import { SITEMAP_LIMITS } from "../../core/limits.ts";
-import { count, detached, figure } from "../../core/text.ts";
-import { hrefOf, toTarget } from "../../core/url.ts";
-import type { Crawler } from "../../crawlers/crawler.ts";
-import type { SiteRules } from "../../site/rules.ts";
-import type { Entry, SitemapKind } from "../../sitemap/facts.ts";
-import { SeenUrls } from "../../sitemap/seen.ts";
-import type { Env } from "../job.ts";
-import type { ListedUrl } from "../sample.ts";
-import type { BlockedUrl, OccurrenceRow, SitemapFile, SitemapFinding } from "./result.ts";
+import { FindingLog } from "../checks/log.ts";
+import { notAskedProblem } from "../checks/rule.ts";
+import { ENTRY_RULES } from "../checks/sitemap/entry.ts";
+import { tagsOf } from "../checks/sitemap/extensions.ts";
+import { FILE_RULES } from "../checks/sitemap/file.ts";
+import type { SitemapFindingId } from "../checks/sitemap/rules.ts";
+import type { Listed, Scope, SitemapFile as Subject } from "../checks/sitemap/subjects.ts";
+import { TAG_RULES } from "../checks/sitemap/tags.ts";
+import { CanicrawlError } from "../core/errors.ts";
+import { wasNotAsked } from "../core/fetcher.ts";
+import type { Finding } from "../core/finding.ts";
+import { SITEMAP_LIMITS } from "../core/limits.ts";
+import { count, detached, figure } from "../core/text.ts";
+import { hrefOf, toTarget } from "../core/url.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import type { Env } from "../jobs/job.ts";
+import type { SiteRules } from "../site/rules.ts";
+import type { Entry, SitemapKind } from "../sitemap/facts.ts";
+import { SeenUrls } from "../sitemap/seen.ts";
+import type { ListedUrl } from "./sample.ts";
+import type { BlockedUrl, OccurrenceRow, SitemapFile, SitemapFinding } from "./sitemap-result.ts";
 
 /** How one file's entries are to be judged. */
-export interface Setting {
+export interface EntryContext {
   /** What its pages may be, and what its sitemaps. Null for a local file, whose first URL then sets the origin. */
   scope: Scope | null;
   indexScope: Scope | null;
@@ -33,7 +33,7 @@ export interface Setting {
 }
 
 /** A file that is being read. */
-export interface Reading extends Subject {
+export interface SitemapProgress extends Subject {
   children: Entry[];
   entries: number;
   newsEntries: number;
@@ -76,7 +76,7 @@ export class SitemapChecker {
     return this.urls >= (this.#options.maxUrls ?? SITEMAP_LIMITS.totalUrls);
   }
 
-  open(name: string): Reading {
+  open(name: string): SitemapProgress {
     const { crawler } = this.#options;
     return {
       name,
@@ -95,13 +95,13 @@ export class SitemapChecker {
     };
   }
 
-  async add(reading: Reading, setting: Setting, entries: Entry[], kind: SitemapKind): Promise<void> {
-    for (const entry of entries) this.#addEntry(reading, setting, entry, kind);
+  async add(reading: SitemapProgress, context: EntryContext, entries: Entry[], kind: SitemapKind): Promise<void> {
+    for (const entry of entries) this.#addEntry(reading, context, entry, kind);
     this.#options.progress(`Read ${count(this.urls, "URL")}`);
     await this.flush();
   }
 
-  #addEntry(reading: Reading, setting: Setting, entry: Entry, kind: SitemapKind): void {
+  #addEntry(reading: SitemapProgress, context: EntryContext, entry: Entry, kind: SitemapKind): void {
     const { crawler, now } = this.#options;
     const { loc, line, lastmod } = entry;
     const target = (/^https?:\/\/[^/]/i.test(loc) ? toTarget(loc) : null) as Listed["target"];
@@ -113,14 +113,14 @@ export class SitemapChecker {
     if (loc && ++reading.entries > SITEMAP_LIMITS.entries) reading.excess.entries ??= line;
 
     const key = isPage ? "scope" : "indexScope";
-    if (target) setting[key] ??= { origin: target.origin, folder: "/" };
+    if (target) context[key] ??= { origin: target.origin, folder: "/" };
     const listed: Listed = {
       entry,
       kind,
       target,
       url,
-      scope: setting[key],
-      site: setting.site,
+      scope: context[key],
+      site: context.site,
       isRepeat: false,
       verdict: null,
       crawler,
@@ -128,7 +128,7 @@ export class SitemapChecker {
     };
     if (target && isPage) {
       listed.isRepeat = !this.listed.add(url);
-      const rules = setting.rulesFor(target.origin);
+      const rules = context.rulesFor(target.origin);
       if (rules === "unknown") reading.unjudged++;
       else if (rules !== "unasked") {
         reading.rules ??= rules;
@@ -156,9 +156,9 @@ export class SitemapChecker {
       reading.excess.news ??= line;
   }
 
-  close(reading: Reading): void {
+  close(reading: SitemapProgress): void {
     const { name, facts, status, redirects, unjudged, unchecked, failure } = reading;
-    if (failure && wasNotAsked(failure)) this.notAsked ??= notAskedIssue(name, failure);
+    if (failure && wasNotAsked(failure)) this.notAsked ??= notAskedProblem(name, failure);
     if (unjudged > 0)
       unchecked.push(
         `${count(unjudged, "URL")} could not be held against robots.txt, as the file for their origin was not read.`,

@@ -1,8 +1,8 @@
 // The URLs of a crawl as numbers, and the links between them in one flat table outside the heap.
 
-import { CRAWL_LIMITS } from "../../core/limits.ts";
-import { detached } from "../../core/text.ts";
-import { addressOf, hrefOf, httpUrl, normalPathStart, originOf } from "../../core/url.ts";
+import { CRAWL_LIMITS } from "../core/limits.ts";
+import { detached } from "../core/text.ts";
+import { addressOf, hrefOf, httpUrl, normalPathStart, originOf } from "../core/url.ts";
 
 const NO_LINKS = new Int32Array();
 

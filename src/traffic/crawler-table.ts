@@ -1,17 +1,17 @@
-// The crawlers that a log names, each with an account of its requests.
+// The crawlers that a log names, each with the figures of its requests.
 
-import { withoutAddresses } from "../../access-log/mask.ts";
-import { ensure } from "../../core/collections.ts";
-import { Counter } from "../../core/counter.ts";
-import { LOG_LIMITS } from "../../core/limits.ts";
-import { detached } from "../../core/text.ts";
-import { claimOf } from "../../crawlers/claim.ts";
-import { type Crawler, defineCrawler } from "../../crawlers/crawler.ts";
-import type { CompiledRobots } from "../../robots/robots.ts";
-import type { Answer } from "./checks.ts";
+import { withoutAddresses } from "../access-log/mask.ts";
+import { ensure } from "../core/collections.ts";
+import { Counter } from "../core/counter.ts";
+import { LOG_LIMITS } from "../core/limits.ts";
+import { detached } from "../core/text.ts";
+import { claimOf } from "../crawlers/claim.ts";
+import { type Crawler, defineCrawler } from "../crawlers/crawler.ts";
+import type { Answer } from "../jobs/logs/checks.ts";
+import { BEHIND_PROXY, type Verifier } from "../jobs/logs/verifier.ts";
+import type { CompiledRobots } from "../robots/robots.ts";
+import { type Hit, RequestStats } from "./request-stats.ts";
 import type { LoggedCrawler } from "./result.ts";
-import { type Hit, Tally } from "./tally.ts";
-import { BEHIND_PROXY, type Verifier } from "./verifier.ts";
 
 const LISTED_ADDRESSES = 10;
 const SHORTEST_FAMILY = 4;
@@ -19,18 +19,18 @@ const SHORTEST_FAMILY = 4;
 const OTHER_BOTS = defineCrawler("Other bots", "other", { tokens: [], followsStar: false, obeys: "unknown" });
 
 /** Whether failing addresses are impostors is known only at the log's end, so it is tallied with them and without. */
-export class Account {
+export class CrawlerStats {
   readonly crawler: Crawler;
-  readonly #all: Tally;
-  readonly #trusted: Tally;
+  readonly #all: RequestStats;
+  readonly #trusted: RequestStats;
   readonly #addresses = new Counter(LOG_LIMITS.keys);
   readonly #doubts = new Counter(LOG_LIMITS.keys);
   readonly #counts = { pass: 0, fail: 0, doubt: 0 };
 
   constructor(crawler: Crawler) {
     this.crawler = crawler;
-    this.#all = new Tally(crawler);
-    this.#trusted = new Tally(crawler);
+    this.#all = new RequestStats(crawler);
+    this.#trusted = new RequestStats(crawler);
   }
 
   add(hit: Hit, address: string, answer: Answer | undefined): void {
@@ -42,7 +42,7 @@ export class Account {
     else this.#trusted.add(hit);
   }
 
-  async close(verifier: Verifier | undefined, isBehindProxy: boolean): Promise<[Tally, LoggedCrawler]> {
+  async close(verifier: Verifier | undefined, isBehindProxy: boolean): Promise<[RequestStats, LoggedCrawler]> {
     const tally = verifier && !isBehindProxy ? this.#trusted : this.#all;
     if (!verifier) return [tally, { ...tally.result, impostors: null, verification: null }];
     const { pass, fail, doubt } = this.#counts;
@@ -60,9 +60,9 @@ export class Account {
   }
 }
 
-export class Roll {
-  readonly accounts = new Map<string, Account>();
-  readonly #byAgent = new Map<string, Account | null>();
+export class CrawlerTable {
+  readonly byName = new Map<string, CrawlerStats>();
+  readonly #byAgent = new Map<string, CrawlerStats | null>();
   /** The file's tokens, the longest first. */
   readonly #tokens: string[];
 
@@ -79,27 +79,27 @@ export class Roll {
     return { ...crawler, name, tokens: family ? [name, family] : [name] };
   }
 
-  #open(claimed: Crawler): Account {
+  #open(claimed: Crawler): CrawlerStats {
     const isStranger = claimed.operator === null;
     const isFull =
-      isStranger && this.accounts.size >= LOG_LIMITS.crawlers && !this.accounts.has(claimed.name.toLowerCase());
+      isStranger && this.byName.size >= LOG_LIMITS.crawlers && !this.byName.has(claimed.name.toLowerCase());
     const crawler = isFull ? OTHER_BOTS : claimed;
     return ensure(
-      this.accounts,
+      this.byName,
       crawler.name.toLowerCase(),
-      () => new Account(isStranger && !isFull ? this.#stranger(crawler) : crawler),
+      () => new CrawlerStats(isStranger && !isFull ? this.#stranger(crawler) : crawler),
     );
   }
 
   /** Null for a visitor. */
-  accountOf(agent: string): Account | null {
+  statsFor(agent: string): CrawlerStats | null {
     const known = this.#byAgent.get(agent);
     if (known !== undefined) return known;
     const kept = detached(agent.slice(0, LOG_LIMITS.agentChars));
     const claimed = claimOf(kept);
-    const account = claimed && this.#open(claimed);
+    const stats = claimed && this.#open(claimed);
     if (this.#byAgent.size >= LOG_LIMITS.agents) this.#byAgent.clear();
-    this.#byAgent.set(kept, account);
-    return account;
+    this.#byAgent.set(kept, stats);
+    return stats;
   }
 }

@@ -1,7 +1,7 @@
 // Where search crawlers' requests go.
 
-import { Counter } from "../../core/counter.ts";
-import { LOG_LIMITS } from "../../core/limits.ts";
+import { Counter } from "../core/counter.ts";
+import { LOG_LIMITS } from "../core/limits.ts";
 import type { Spending, Spent } from "./result.ts";
 
 const LISTED = 10;
@@ -12,7 +12,7 @@ const SECTION = /^\/[^/?]+[/?]/;
 const RESOURCE = /\.(?:css|m?js|json|xml|png|jpe?g|gif|webp|avif|svg|ico|woff2?)$/i;
 /** Sections that seldom hold a page worth finding. */
 const MINOR_SECTION =
-  /^\/(?:search|suche|find|cart|basket|checkout|account|login|wishlist|compare|filters?|calendar|print)[/?]$/i;
+  /^\/(?:search|suche|find|cart|basket|checkout|stats|login|wishlist|compare|filters?|calendar|print)[/?]$/i;
 /** Parameters that choose the page, its language or its size. Closing one would hide content. */
 const CHOOSES_CONTENT =
   /^(?:p|pg|paged?|start|offset|cursor|.*id|cat(?:egory)?|product|item|article|post|slug|title|name|route|option|view|path|url|file|lang(?:uage)?|hl|locale|v|ver|w|h)$/i;
@@ -22,7 +22,7 @@ export function spentOn(counter: Counter): Spent[] {
   return counter.top(LISTED).map(([name, requests]) => ({ name, requests }));
 }
 
-export class Spender {
+export class CrawlBudgetUsage {
   #requests = 0;
   readonly #sections = new Counter(LOG_LIMITS.keys);
   readonly #parameters = new Counter(LOG_LIMITS.keys);
@@ -41,9 +41,9 @@ export class Spender {
     }
   }
 
-  static total(spenders: readonly Spender[]): Spending {
-    const all = new Spender();
-    for (const each of spenders) {
+  static total(usages: readonly CrawlBudgetUsage[]): Spending {
+    const all = new CrawlBudgetUsage();
+    for (const each of usages) {
       all.#requests += each.#requests;
       all.#sections.addAll(each.#sections);
       all.#parameters.addAll(each.#parameters);

@@ -5,10 +5,10 @@ import { list } from "../../core/text.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import type { SourceInfo } from "../../site/source.ts";
 import { type PageResult, wasKeptFromUs } from "../page/judge.ts";
-import { type Example, type Rule, rulesAbout } from "../rule.ts";
+import { type CheckRule, type Example, rulesAbout } from "../rule.ts";
 import { SOUND as SITEMAP } from "../sitemap/examples.ts";
 
-export interface Front {
+export interface EntryPoints {
   robots: SourceInfo;
   /** Crawlers that the whole site is closed to, and the lines that close it. */
   closed: (Crawler & { lines: number[] })[];
@@ -18,7 +18,7 @@ export interface Front {
   hasSitemap: boolean;
 }
 
-const rule = rulesAbout<Front>();
+const rule = rulesAbout<EntryPoints>();
 
 const SOUND: Example = { "/": {}, "/robots.txt": "User-agent: *\nDisallow:\n", ...SITEMAP };
 const SERVE_IT = "Make /robots.txt answer 200 with your rules, to every client.";
@@ -27,7 +27,7 @@ const SERVE_IT = "Make /robots.txt answer 200 with your rules, to every client."
 function closedTo<Purpose extends "search" | "ai-search">(
   purpose: Purpose,
   example: string,
-): Rule<`${Purpose}-closed`, Front> {
+): CheckRule<`${Purpose}-closed`, EntryPoints> {
   const effect = purpose === "search" ? "found" : "cited";
   return {
     id: `${purpose}-closed`,
@@ -49,7 +49,7 @@ function closedTo<Purpose extends "search" | "ai-search">(
   };
 }
 
-export const FRONT_RULES = [
+export const ENTRY_POINT_RULES = [
   rule({
     id: "robots-fails",
     severity: "error",

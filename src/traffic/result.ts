@@ -1,8 +1,8 @@
 // Times are ISO 8601, and days are UTC's.
 
-import type { Crawler, Purpose } from "../../crawlers/crawler.ts";
-import type { Decider } from "../../robots/robots.ts";
-import type { SourceInfo } from "../../site/source.ts";
+import type { Crawler, Purpose } from "../crawlers/crawler.ts";
+import type { Decider } from "../robots/robots.ts";
+import type { SourceInfo } from "../site/source.ts";
 
 export interface LogFile {
   name: string;

@@ -9,7 +9,7 @@ import { sectionOf } from "../../core/url.ts";
 /** `aside` is what is left out in the usual ways: by a redirect, a canonical, or as a download. */
 export type Health = "indexable" | "uncertain" | "aside" | "kept-out" | "failing";
 
-export interface Picture {
+export interface SiteSummary {
   /** Pages by Search Console's name for their state, the most first. */
   reasons: { name: string; health: Health; pages: number }[];
   sections: ({ path: string; pages: number } & Record<Health, number>)[];
@@ -35,7 +35,7 @@ export function healthOf(page: SitePage): Health {
   return reason === "noindex" || reason === "blocked-by-robots" ? "kept-out" : "failing";
 }
 
-export function pictureOf(pages: readonly SitePage[], home: string): Picture {
+export function summaryOfSite(pages: readonly SitePage[], home: string): SiteSummary {
   const base = home.replace(/^https?:\/\/[^/]*|\/$/g, "");
   const reasons = [...groupBy(pages, stateOf)].map(([name, same]) => ({
     name,

@@ -1,8 +1,8 @@
 // Which URL is next. With more than can be checked, each part of the site gets its turn.
 
-import { ensure } from "../../core/collections.ts";
-import { CRAWL_LIMITS } from "../../core/limits.ts";
-import { sectionOf } from "../../core/url.ts";
+import { ensure } from "../core/collections.ts";
+import { CRAWL_LIMITS } from "../core/limits.ts";
+import { sectionOf } from "../core/url.ts";
 
 const FILE = /\.(?!html?$|php$|aspx?$|jsp$)[a-z\d]{2,5}$/i;
 const DATE_AT_END = /\b\d{4}[-/]\d\d?(?:[-/]\d\d?)?\/?$/;

@@ -26,19 +26,19 @@ interface Terms {
 
 const NO_TERMS: Terms = { rules: null, crawlDelay: 0 };
 
-export interface GuestOptions {
+export interface OwnRulesOptions {
   /** Set for a public server's visitors. Where no group names us, the Crawl-delay for all crawlers then holds too. */
   forVisitor?: { jobSeconds: number };
 }
 
-function termsOf(robots: CompiledRobots, { forVisitor }: GuestOptions): Terms {
+function termsOf(robots: CompiledRobots, { forVisitor }: OwnRulesOptions): Terms {
   const bot = robots.for({ tokens: [OUR_TOKEN] });
   const isNamed = bot.group === OUR_TOKEN;
   return { rules: isNamed ? bot : null, crawlDelay: ((isNamed || forVisitor) && bot.crawlDelay) || 0 };
 }
 
 /** The seconds that a file asks us to leave between requests. */
-export function crawlDelayIn(robots: CompiledRobots, options: GuestOptions): number {
+export function crawlDelayIn(robots: CompiledRobots, options: OwnRulesOptions): number {
   return termsOf(robots, options).crawlDelay;
 }
 
@@ -61,15 +61,15 @@ function whyKeptOut({ rules, crawlDelay }: Terms, url: URL, longestDelay: number
     : null;
 }
 
-export class Guest {
+export class ObedientFetcher {
   readonly #fetcher: Fetcher;
-  readonly #options: GuestOptions;
+  readonly #options: OwnRulesOptions;
   readonly #longestDelay: number;
   readonly #terms = new Lru<() => Promise<Terms>>(Infinity, CACHE_LIMITS.termsChars);
   /** Files that were fetched for our own sake, and that the job may yet ask for. */
   readonly #unclaimed = new Lru<Promise<FetchedRobots>>(FETCH_LIMITS.sites, Infinity);
 
-  constructor(fetcher: Fetcher, options: GuestOptions) {
+  constructor(fetcher: Fetcher, options: OwnRulesOptions) {
     this.#fetcher = fetcher;
     this.#options = options;
     this.#longestDelay = Math.min(FETCH_LIMITS.crawlDelaySeconds, options.forVisitor?.jobSeconds ?? Infinity);

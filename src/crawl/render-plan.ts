@@ -1,11 +1,11 @@
 // Which pages are rendered, and what that came to.
 
 import * as z from "zod/mini";
-import type { PageResult } from "../../checks/page/judge.ts";
-import type { Crawler } from "../../crawlers/crawler.ts";
-import type { DocumentFacts } from "../../page/facts.ts";
-import { isShell } from "../../page/rendered.ts";
-import type { RenderOptions } from "../../site/browser.ts";
+import type { PageResult } from "../checks/page/judge.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import type { DocumentFacts } from "../page/facts.ts";
+import { isShell } from "../page/rendered.ts";
+import type { RenderOptions } from "../site/browser.ts";
 
 export interface RenderPlan extends Omit<RenderOptions, "crawler"> {
   pages: "all" | "scripted" | "shells";

@@ -1,16 +1,16 @@
 // What does this release do to search?
 
 import * as z from "zod/mini";
-import { isLocalName } from "../../core/site.ts";
-import { count } from "../../core/text.ts";
-import { NO_ORIGIN } from "../../core/url.ts";
-import { NOT_PROVED } from "../../proof/budget.ts";
-import { firstUrls } from "../crawl/first.ts";
-import { crawlInput, type Extent, Survey } from "../crawl/survey.ts";
-import { openTarget, type Target, targetSource } from "../crawl/target.ts";
-import { listSource } from "../input.ts";
-import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
-import { compareSites, isHarmful, type PageChange, type SiteChanges, type Surveyed } from "./compare.ts";
+import { compareSites, isHarmful, type PageChange, type SiteChanges, type Surveyed } from "../compare/compare.ts";
+import { isLocalName } from "../core/site.ts";
+import { count } from "../core/text.ts";
+import { NO_ORIGIN } from "../core/url.ts";
+import { crawlInput, type Extent, Survey } from "../crawl/crawl.ts";
+import { openTarget, type Target, targetSource } from "../crawl/source.ts";
+import { NOT_PROVED } from "../proof/budget.ts";
+import { firstUrls } from "./first-urls.ts";
+import { listSource } from "./input.ts";
+import { defineJob, type Env, foundIf, incomplete } from "./job.ts";
 
 export interface SiteDiff extends SiteChanges {
   sides: [before: SideSummary, after: SideSummary];
@@ -24,7 +24,7 @@ interface SideSummary extends Extent, Pick<Target, "kind" | "name" | "wasStopped
 }
 
 /** How surely a side is at the site's real address. The other is judged as the surer one's. */
-function sureness({ kind, home, saved }: Target): number {
+function addressPriority({ kind, home, saved }: Target): number {
   if (home.origin === NO_ORIGIN) return 0;
   return saved ? 4 : kind === "folder" ? 1 : isLocalName(home.hostname) ? 2 : 3;
 }
@@ -44,7 +44,7 @@ export const siteDiffJob = defineJob({
       await openTarget(input.before, undefined, quiet),
       await openTarget(input.after, undefined, quiet),
     ];
-    const isAfterSurer = sureness(after) > sureness(before);
+    const isAfterSurer = addressPriority(after) > addressPriority(before);
     // Scripts are run on both sides or on neither.
     const render =
       input.render ??
