@@ -50,6 +50,7 @@ export function scriptChange(before: PageResult, after: PageResult): "lost" | "c
   const isEmptied =
     isWorse &&
     (is.mainLength < was.mainLength * KEPT_TEXT ||
+      (is.isHidden && !was.isHidden) ||
       (isThin(is) && lacksContent(after) && is.mainLength !== was.mainLength));
   if ((isHalved || isEmptied) && !hasNew(missedByUs(before), missedByUs(after))) return "lost";
   return isWorse || isHalved ? "changed" : "same";

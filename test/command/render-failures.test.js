@@ -299,6 +299,27 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     );
   });
 
+  test("a page that a throw leaves with only its heading gets no tick, and a gallery does", async () => {
+    const framed = (inside, code) =>
+      shell(`<nav><a href="/">Home</a></nav><main>${inside}</main><script>${code}</script>`);
+    await expectVerdicts({
+      "/heading": [framed("<h1>Our teas</h1><p></p>", "null.text"), "ok? script-error"],
+      "/frame": [framed("<h1>Our teas</h1><strong>Content missing</strong>", "null.frame"), "ok? script-error"],
+      "/quiet": [framed("<h1>Our teas</h1>", ""), "ok"],
+      "/gallery": [framed('<img alt="tea" src="/1.png"><img alt="tea" src="/2.png">', ""), "ok"],
+    });
+  });
+
+  test("a release that leaves a page's text hidden for want of a script loses it", async () => {
+    const home = shell(`<div id="all" hidden><h1>Teas</h1>${ARTICLE}</div><script src="/a.js"></script>`);
+    const [before, after] = [
+      await site({ "/": home, "/a.js": script("all.hidden = false") }),
+      await site({ "/": home }),
+    ];
+    const { code, pages } = await canicrawlJson(["diff", before.origin, after.origin, "--pages", "--render"]);
+    expect([code, pages[0].change]).toEqual([1, "lost"]);
+  });
+
   test("no sitemap is written where the scripts of a page draw nothing and nothing fails", async () => {
     const [{ origin }, out] = [await site({ "/": bare('app.innerHTML = "<p>Loading…</p>"') }), folder()];
     const { code } = await canicrawl(["sitemap", "build", "--site", origin, "--out", out, "--render"]);

@@ -73,7 +73,7 @@ function placeholderText({ kind, text }: Placeholder): string {
   if (kind === "blank") return "the page is blank";
   if (kind === "hidden") return "the page shows next to none of its text";
   if (kind === "empty-root") return "the place of its main content is empty";
-  if (kind === "empty-part") return "the page has little text, and an element that was never filled";
+  if (kind === "empty-part") return "the page has little text, and a part that was never filled";
   return kind === "error" ? `the page says ${quote(text)}` : `the page stays at ${text ? quote(text) : "a spinner"}`;
 }
 
@@ -89,7 +89,9 @@ export function emptinessOf(rendered: Rendered): string | null {
   if (placeholder && (blocked.length > 0 || fillsPage(rendered.facts, hadTrouble || isDrawnNotice)))
     return placeholderText(placeholder);
   if (blocked.some(isData) && isThin(rendered.facts)) return "the page has little text";
-  return isNearlyEmpty(document) ? "the page is next to empty" : null;
+  // One image may be a logo.
+  const isGallery = !placeholder && document.images.length > 1;
+  return isNearlyEmpty(document) && !isGallery ? "the page is next to empty" : null;
 }
 
 /** In words, that scripts took most of the served text away; null if they did not. */

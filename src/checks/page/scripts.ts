@@ -31,6 +31,8 @@ export type Rendering = { screenshot?: string } & (
       refused: RefusedRequest[];
       errors?: ScriptError[];
       mainLength?: number;
+      /** It shows next to none of its text. */
+      isHidden?: true;
     }
 );
 
@@ -44,7 +46,7 @@ export function renderingOf({ last, crawler }: Visit): Rendering | null {
     const screenshot = unrendered?.screenshot;
     return last.page.document?.scriptCount || screenshot ? { ran: false, why, screenshot } : null;
   }
-  const { document, timedOut, refused, errors, mainLength, screenshot } = rendered.facts;
+  const { document, timedOut, refused, errors, mainLength, placeholder, screenshot } = rendered.facts;
   if (!document) return { ran: false, why: "They never let the browser finish." };
   const servedText = Math.min(1, (rendered.served.document?.textLength ?? 0) / (document.textLength || 1));
   return {
@@ -54,6 +56,7 @@ export function renderingOf({ last, crawler }: Visit): Rendering | null {
     refused,
     errors,
     mainLength,
+    ...(placeholder?.kind === "hidden" && { isHidden: true }),
     screenshot,
   };
 }
