@@ -1,4 +1,10 @@
+import { fileURLToPath } from "node:url";
+
+const source = (path) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
 export default {
+  // Only the tests of the command and of the page use the build.
+  resolve: { alias: { "canicrawl/node": source("node.ts"), canicrawl: source("index.ts") } },
   test: {
     include: ["test/**/*.test.js"],
     setupFiles: ["test/support/setup.js"],

@@ -2,18 +2,19 @@
 
 export type { Hop, PageFindingId, PageResult } from "./checks/page/judge.ts";
 export type { BlockedResource } from "./checks/page/resources.ts";
+export type { PageState } from "./checks/page/state.ts";
 export type { PageReason } from "./checks/page/verdict.ts";
-export type { SitePage } from "./checks/site/graph.ts";
 export type { Variant } from "./checks/site/variants.ts";
 export type { SitemapFindingId } from "./checks/sitemap/rules.ts";
 export { CanicrawlError, type ErrorCode } from "./core/errors.ts";
 export type { Resolver } from "./core/fetcher.ts";
 export type { Finding, Occurrence, Severity } from "./core/finding.ts";
-export type { BlockedUrl, SitemapFile, SitemapFinding, SitemapReport } from "./crawl/sitemap-result.ts";
+export type { Counts, Omission, Outcome } from "./core/outcome.ts";
+export type { BlockedUrl, SitemapFile, SitemapFinding } from "./crawl/sitemap-result.ts";
 export type { AuditFinding } from "./jobs/audit/findings.ts";
-export type { Audit } from "./jobs/audit/job.ts";
+export type { Audit, SitePage } from "./jobs/audit/job.ts";
 export type { CrawlerAccess } from "./jobs/crawlers.ts";
-export type { Outcome } from "./jobs/job.ts";
+export type { SitemapReport } from "./jobs/sitemap/check.ts";
 export type { Skip } from "./jobs/skips.ts";
 export type { BlockingLine, ValuableUrl } from "./jobs/tally.ts";
 export type { TestSummary } from "./jobs/test/job.ts";

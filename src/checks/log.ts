@@ -1,4 +1,4 @@
-import { bySeverity, type Finding, type Occurrence } from "../core/finding.ts";
+import { bySeverity, type Finding, foldKey, type Occurrence } from "../core/finding.ts";
 import { LISTED_OCCURRENCES } from "../core/limits.ts";
 import { detached } from "../core/text.ts";
 import type { CheckRule, Problem, RuleDescription } from "./rule.ts";
@@ -34,9 +34,9 @@ export class FindingLog<Id extends string> {
   }
 
   add(rule: Pick<RuleDescription<Id>, "id" | "severity" | "fix" | "uncertain">, problem: Problem, place: Place): void {
-    const { message, line = place.line ?? null, url = place.url } = problem;
+    const { message, line = place.line ?? null, url = place.url, file = place.file } = problem;
     const finding = this.#findingFor(rule, problem, line);
-    const occurrence = { url, line, message, ...(place.file && { file: place.file }) };
+    const occurrence = { url, line, message, ...(file && { file }) };
     // Its strings may be slices that would keep a whole file in memory.
     if (++finding.count <= LISTED_OCCURRENCES)
       finding.occurrences.push({ ...occurrence, url: detached(url), message: detached(message) });
@@ -47,7 +47,7 @@ export class FindingLog<Id extends string> {
     const { id } = rule;
     const { severity = rule.severity, fix = rule.fix, uncertain = rule.uncertain, cause } = problem;
     const causes = this.#causes.get(id) ?? 0;
-    const key = `${id} ${severity} ${cause}`;
+    const key = foldKey({ id, severity, cause });
     const known = this.#found.get(key);
     if (known) return known;
     if (causes >= CAUSES_PER_ID && cause !== OTHER_CAUSES)

@@ -11,6 +11,8 @@ export interface Problem {
   heading?: string;
   /** The URL that it is about, where that is not the page or the entry itself. */
   url?: string;
+  /** The file that `line` is in, where that is not `url`. */
+  file?: string;
   /** The page whose clicks are at stake, where that is not `url`. */
   about?: string;
   /** These three replace the rule's own. */

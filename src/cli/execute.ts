@@ -4,8 +4,9 @@ import type * as z from "zod/mini";
 import type { Severity } from "../core/finding.ts";
 import { isAbsoluteUrl } from "../core/url.ts";
 import type { listSource } from "../jobs/input.ts";
-import { type Env, type Job, runJob } from "../jobs/job.ts";
+import { type Job, runJob } from "../jobs/job.ts";
 import type { Presentation } from "../report/presentation.ts";
+import type { Env } from "../site/env.ts";
 import { Web } from "../site/web.ts";
 import { onDemand } from "./browser.ts";
 import { type ExitCode, exitFor } from "./exit.ts";
@@ -13,7 +14,7 @@ import { inputFile } from "./files.ts";
 import { type NetworkFlags, networkFor } from "./network.ts";
 import { notice, progress } from "./output.ts";
 import { type Format, Printer } from "./printer.ts";
-import { saveFile } from "./save.ts";
+import { assertWritable, saveFile } from "./save.ts";
 import { assertReader } from "./stdout.ts";
 
 export interface Flags extends NetworkFlags {
@@ -48,15 +49,16 @@ export async function execute<Schema extends z.ZodMiniType, Result extends objec
   { format, out }: Flags,
   env: Partial<Env>,
   /** Runs once there is a result, before it is printed. */
-  onResult?: () => Promise<void>,
+  onResult?: (result: Result) => Promise<void>,
 ): Promise<ExitCode> {
+  if (view.page && out !== undefined) assertWritable(out);
   const printer = new Printer(view, format);
   const rows = (batch: Row[]): unknown => {
     assertReader();
     return batch.length > 0 && printer.rows(batch);
   };
   const result = await runJob(job, raw, { ...env, rows });
-  await onResult?.();
+  await onResult?.(result);
   if (view.page && out !== undefined) await saveFile(out, view.page(result));
   await printer.end(result);
   if (view.page && out !== undefined) notice(`Wrote ${out}.`);

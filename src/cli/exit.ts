@@ -1,10 +1,8 @@
+import { EXIT, type Outcome } from "../core/outcome.ts";
 import { redacted } from "../core/text.ts";
-import type { Outcome } from "../jobs/job.ts";
 import { headline } from "../report/blocks.ts";
 import { tellAction } from "./action.ts";
 import { notice } from "./output.ts";
-
-export const EXIT = { clean: 0, found: 1, incomplete: 2 } as const;
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 

@@ -1,8 +1,8 @@
 import { closeSync, existsSync, openSync, read, statSync } from "node:fs";
-import { CanicrawlError, messageOf } from "../core/errors.ts";
+import { CanicrawlError, FileError, messageOf } from "../core/errors.ts";
 import { hasScheme, startsWithHost } from "../core/site.ts";
 import type { Chunks } from "../core/streams.ts";
-import type { InputFile } from "../jobs/input.ts";
+import type { InputFile } from "../site/input.ts";
 
 const CHUNK_BYTES = 65_536;
 
@@ -23,7 +23,7 @@ const CAUSES: Record<string, string> = {
 export function fileError(verb: "read" | "write", path: string, error: unknown): CanicrawlError {
   if (error instanceof CanicrawlError) return error;
   const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
-  return new CanicrawlError("invalid-input", `Cannot ${verb} ${path}: ${cause}.`);
+  return new FileError("invalid-input", `Cannot ${verb} ${path}: ${cause}.`);
 }
 
 /** An existing path is a file, and so is a missing one that does not start like a site. */

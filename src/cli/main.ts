@@ -1,9 +1,10 @@
 import { CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { CanicrawlError, ChoiceNeeded, messageOf } from "../core/errors.ts";
+import { EXIT } from "../core/outcome.ts";
 import { capitalise, list, quote } from "../core/text.ts";
 import { closeBrowser } from "./browser.ts";
-import { EXIT, failWith } from "./exit.ts";
+import { failWith } from "./exit.ts";
 import { ReaderGone } from "./stdout.ts";
 import { createProgram } from "./usage/program.ts";
 

@@ -1,3 +1,4 @@
+import type { Outcome } from "../core/outcome.ts";
 import { withoutSkips } from "../jobs/skips.ts";
 import type { Block } from "../report/blocks.ts";
 import { csvRow, csvRows } from "../report/csv.ts";
@@ -37,7 +38,7 @@ export class Printer<Result extends object, Row extends object> {
     await write(text);
   }
 
-  async end(result: Result): Promise<void> {
+  async end(result: Result & Outcome): Promise<void> {
     const view = this.#view;
     const blocks = (): Block[] => view.blocks(result, this.#shown);
     const annotations = (): Annotation[] | undefined => view.annotations?.(result, this.#shown);

@@ -3,6 +3,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { CanicrawlError } from "../core/errors.ts";
 import { fileError } from "./files.ts";
 import { writeOut, writeWhole } from "./stdout.ts";
 
@@ -31,6 +32,14 @@ export function destinationOf(path: string): string | number {
     current = resolve(folder, fs.readlinkSync(current));
   }
   throw Object.assign(new Error(), { code: "ELOOP" });
+}
+
+function writeError(path: string, error: unknown): CanicrawlError {
+  return fileError(
+    "write",
+    path,
+    (error as NodeJS.ErrnoException)?.code === "ENOENT" ? "its folder does not exist" : error,
+  );
 }
 
 /** Only root can give a file away. Whoever read the old one must still be able to read the new. */
@@ -94,7 +103,7 @@ async function staged<T>(job: (save: Save) => Promise<T>): Promise<T> {
   try {
     const result = await job((path, data) =>
       stage.add(path, data).then(heardSignals, (error) => {
-        throw fileError("write", path, error?.code === "ENOENT" ? "its folder does not exist" : error);
+        throw writeError(path, error);
       }),
     );
     stage.commit();
@@ -102,6 +111,19 @@ async function staged<T>(job: (save: Save) => Promise<T>): Promise<T> {
   } finally {
     for (const signal of FATAL_SIGNALS) process.off(signal, die);
     stage.discard();
+  }
+}
+
+/** Throws now what saving the file would throw only once the work is done. */
+export function assertWritable(path: string): void {
+  try {
+    const target = destinationOf(path);
+    if (typeof target === "number") return;
+    const existing = fs.statSync(target, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) throw Object.assign(new Error(), { code: "EISDIR" });
+    fs.accessSync(existing && !existing.isFile() ? target : dirname(target), fs.constants.W_OK);
+  } catch (error) {
+    throw writeError(path, error);
   }
 }
 
@@ -113,11 +135,26 @@ export function saveFile(path: string, data: Data): Promise<void> {
 /** The same for several files in one folder. */
 export async function saveFolder<T>(folder: string, job: (save: Save) => Promise<T>): Promise<T> {
   let created: string | undefined;
-  try {
-    created = fs.mkdirSync(folder, { recursive: true });
-    return await staged((save) => job((name, data) => save(join(folder, name), data)));
-  } catch (error) {
+  const create = (): void => {
+    created ??= fs.mkdirSync(folder, { recursive: true });
+  };
+  const removeCreated = (): void => {
     if (created) fs.rmSync(created, { recursive: true, force: true });
+    created = undefined;
+  };
+  try {
+    // A bad path fails before the job, and a job that is killed before its first file leaves no folder.
+    create();
+    fs.accessSync(folder, fs.constants.W_OK);
+    removeCreated();
+    return await staged((save) =>
+      job((name, data) => {
+        create();
+        return save(join(folder, name), data);
+      }),
+    );
+  } catch (error) {
+    removeCreated();
     throw fileError("write", folder, error);
   }
 }

@@ -1,6 +1,6 @@
 // What Ctrl+C and other signals do while a job runs.
 
-import { EXIT } from "./exit.ts";
+import { EXIT } from "../core/outcome.ts";
 import { notice } from "./output.ts";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;

@@ -5,15 +5,16 @@ import { join, sep } from "node:path";
 import { CanicrawlError } from "../core/errors.ts";
 import { FOLDER_FILES } from "../core/limits.ts";
 import { hasScheme, startsWithHost } from "../core/site.ts";
-import { figure } from "../core/text.ts";
-import type { TargetSource } from "../crawl/source.ts";
-import type { InputFolder } from "../site/folder.ts";
+import { figure, list } from "../core/text.ts";
+import type { SiteInput } from "../crawl/source.ts";
+import type { InputFolder } from "../site/input.ts";
 import { fileError, inputFile, sourceOf } from "./files.ts";
+import { notice } from "./output.ts";
 
 const NOT_SERVED = new Set([".git", "node_modules"]);
 
 /** A symbolic link counts only where it stays inside the folder, and leads to no folder above itself. */
-function pathsIn(folder: string): string[] {
+function pathsIn(folder: string, onOutside: (path: string) => void): string[] {
   const root = realpathSync(folder);
   const paths: string[] = [];
   const walk = (real: string, prefix: string, above: string[]): void => {
@@ -21,8 +22,9 @@ function pathsIn(folder: string): string[] {
       const written = join(real, entry.name);
       const stats = entry.isSymbolicLink() ? statSync(written, { throwIfNoEntry: false }) : entry;
       const path = stats && entry.isSymbolicLink() ? realpathSync(written) : written;
-      if (!path.startsWith(join(root, sep)) || above.includes(path)) continue;
-      if (stats?.isDirectory()) walk(path, `${prefix}${entry.name}/`, [...above, path]);
+      if (above.includes(path)) continue;
+      if (!path.startsWith(join(root, sep))) onOutside(prefix + entry.name);
+      else if (stats?.isDirectory()) walk(path, `${prefix}${entry.name}/`, [...above, path]);
       else if (stats?.isFile() && paths.push(prefix + entry.name) > FOLDER_FILES)
         throw new CanicrawlError("too-large", `${folder} is past the limit of ${figure(FOLDER_FILES)} files.`);
     }
@@ -35,13 +37,24 @@ function pathsIn(folder: string): string[] {
   return paths.sort();
 }
 
-export function inputFolder(name: string): InputFolder {
-  return { name, paths: pathsIn(name), read: (path) => inputFile(join(name, path)).open() };
+export function inputFolder(name: string, onOutside: (path: string) => void = () => {}): InputFolder {
+  return { name, paths: pathsIn(name, onOutside), read: (path) => inputFile(join(name, path)).open() };
 }
 
 /** A folder that is named after its site is meant only with a path before it, as in ./example.com. */
-export function targetOf(text: string): TargetSource {
+export function targetOf(text: string): SiteInput {
   if (hasScheme(text) || startsWithHost(text) || !statSync(text, { throwIfNoEntry: false })?.isDirectory())
     return sourceOf(text);
-  return inputFolder(text);
+  const outside: string[] = [];
+  const folder = inputFolder(text, (path) => outside.push(path));
+  // Without these, every verdict would be that of a site with no rules or no sitemap.
+  const needed = outside.find((path) => /^(?:robots\.txt|sitemap[^/]*)$/.test(path));
+  if (needed)
+    throw new CanicrawlError(
+      "invalid-input",
+      `${join(text, needed)} is a symbolic link that leads out of the folder, so it is not read. Copy the file in.`,
+    );
+  if (outside.length > 0)
+    notice(`Symbolic links that lead out of ${text} are not followed, and count as missing: ${list(outside, 5)}.`);
+  return folder;
 }

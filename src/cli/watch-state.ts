@@ -40,10 +40,17 @@ function stateIn(folder: string): SiteState {
   };
 }
 
+/** A path is escaped, so that /a/b and /a_b get different folders. */
+function folderName(site: string): string {
+  const { origin, pathname } = new URL(site);
+  const path = encodeURIComponent(pathname.replace(/\/$/, "")).replaceAll("*", "%2A");
+  return origin.replace("://", "_").replace(/[^\w.-]/g, "_") + path;
+}
+
 /** Runs `work` as the only user of the folder. */
 export async function withState<T>(
   root: string,
-  work: (stateOf: (origin: string) => SiteState) => Promise<T>,
+  work: (storeFor: (site: string) => SiteState) => Promise<T>,
 ): Promise<T> {
   let release: () => Promise<void>;
   let isLost = false;
@@ -59,7 +66,7 @@ export async function withState<T>(
     throw new CanicrawlError("invalid-input", `Another watch is still using ${root}.`);
   }
   try {
-    return await work((origin) => stateIn(join(root, origin.replace("://", "_").replace(/[^\w.-]/g, "_"))));
+    return await work((site) => stateIn(join(root, folderName(site))));
   } finally {
     if (!isLost) await release();
   }

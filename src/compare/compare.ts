@@ -1,26 +1,16 @@
-// Two surveys, page by page.
+// Two crawls, page by page.
 
-import pMap from "p-map";
 import { lineOf } from "../checks/page/cause.ts";
 import type { PageResult } from "../checks/page/judge.ts";
-import { type SiteGraph, underText } from "../checks/site/graph.ts";
-import { groupBy, sumOf } from "../core/collections.ts";
-import { CRAWL_LIMITS } from "../core/limits.ts";
+import { underText } from "../checks/site/graph.ts";
+import { groupBy, sumOf, unique } from "../core/collections.ts";
+import { folded, type Omission } from "../core/outcome.ts";
 import { clip, figure } from "../core/text.ts";
 import { addressOf, urlOf } from "../core/url.ts";
-import type { Survey } from "../crawl/crawl.ts";
+import type { CrawlResult } from "../crawl/result.ts";
 import { type Diff, diffCompiled } from "../proof/diff.ts";
-import {
-  type ChangeKind,
-  causeKey,
-  changeOf,
-  isFound,
-  nowText,
-  type PageSide,
-  pathUnder,
-  type Seen,
-  sideOf,
-} from "./change.ts";
+import { type ChangeKind, causeKey, nowText, type PageSide, pathUnder, type Seen, sideOf } from "./change.ts";
+import { comparePage } from "./page.ts";
 
 export interface PageChange {
   path: string;
@@ -48,66 +38,85 @@ export interface SiteChanges extends Diff {
   pages: PageChange[];
   causes: Cause[];
   compared: number;
-  /** URLs that one side has no facts on, or gave no answer for. `unanswered` are the second kind. */
+  /** URLs that one side has no facts on, or gave no answer for. */
   notCompared: number;
-  unanswered: number;
   /** URLs that differ only in what a folder cannot show. */
   hidden: number;
+  /** Why, for both of those. */
+  omissions: Omission[];
 }
 
-export interface Surveyed {
-  survey: Survey;
-  site: SiteGraph;
+/** One side of a comparison: its crawl, and what it answered for the URLs that only the other side knew. */
+export interface Side {
+  crawled: CrawlResult;
+  asked: readonly PageResult[];
 }
+
+interface Pair {
+  path: string;
+  was: Seen | undefined;
+  is: Seen | undefined;
+  value: number | undefined;
+}
+
+type Changed = Pair & { is: Seen; change: ChangeKind };
 
 const ORDER: ChangeKind[] = ["lost", "moved", "changed", "gained"];
 
-function pagesByPath({ site }: Surveyed): Map<string, PageResult & { value?: number }> {
-  return new Map(site.pages.map((page) => [pathUnder(site.home, addressOf(urlOf(page.url))), page]));
+function byPath<Page extends PageResult>(pages: readonly Page[], home: string): Map<string, Page> {
+  return new Map(pages.map((page) => [pathUnder(home, addressOf(urlOf(page.url))), page]));
 }
 
-/** A URL that only the other side knows is asked for. Null where this side cannot be asked. */
-async function seenAt(path: string, known: PageResult | undefined, { survey, site }: Surveyed): Promise<Seen | null> {
-  const isAskable = !survey.crawl.stoppedBy || survey.target.saved;
-  const page = known ?? (isAskable ? (await survey.ask(urlOf(site.home + path.slice(1)))).page : null);
-  const isUnknown = !known && survey.target.saved && (page?.reason === "unreachable" || page?.reason === "leaves-site");
-  const { kind, name } = survey.target;
-  const servedFrom = kind === "preview" ? name : undefined;
-  return page && !isUnknown ? { page, home: site.home, isFolder: kind === "folder", servedFrom } : null;
+function hrefAt({ home }: CrawlResult, path: string): string {
+  return home.slice(0, -1) + path;
 }
 
-function isCutShort(seen: Seen | null, { survey }: Surveyed): boolean {
-  return seen?.page.reason === "leaves-site" && survey.leaves(urlOf(seen.page.finalUrl ?? seen.page.url));
+/** The URLs to ask one side for, so that a page which only lost its link, or fell outside a sample, is not called lost. */
+export function urlsToAsk(own: CrawlResult, other: CrawlResult): string[] {
+  if (own.wasInterrupted && !own.source.saved) return [];
+  const known = byPath(own.pages, own.home);
+  return [...byPath(other.pages, other.home).keys()]
+    .filter((path) => !known.has(path))
+    .map((path) => hrefAt(own, path))
+    .filter((href) => !own.leaves(urlOf(href)));
 }
 
-export async function compareSites(before: Surveyed, after: Surveyed): Promise<SiteChanges> {
-  const diff = diffCompiled(before.survey.rules.known().robots, after.survey.rules.known().robots);
-  const [old, current] = [pagesByPath(before), pagesByPath(after)];
-  const compareOne = async (path: string) => {
-    const [was, is] = await Promise.all([seenAt(path, old.get(path), before), seenAt(path, current.get(path), after)]);
-    const isNew = !was && is && before.site.complete && isFound(is.page);
-    // A redirect that one side did not follow, as it leads to an action, cannot be compared.
-    const isCut = isCutShort(was, before) || isCutShort(is, after);
-    const change = isCut ? "unknown" : was && is ? changeOf(was, is) : isNew ? "gained" : "unknown";
-    return { path, was, is, change, value: old.get(path)?.value ?? current.get(path)?.value };
-  };
-  const isLeftBy = ({ survey, site }: Surveyed, known: typeof old, path: string): boolean =>
-    !known.has(path) && survey.leaves(urlOf(site.home + path.slice(1)));
-  const paths = [...new Set([...old.keys(), ...current.keys()])]
-    .filter((path) => !isLeftBy(before, old, path) && !isLeftBy(after, current, path))
-    .sort();
-  const all = await pMap(paths, compareOne, { concurrency: CRAWL_LIMITS.window });
-  const changed = all.flatMap(({ is, change, ...rest }) =>
-    is && change !== "same" && change !== "hidden" && change !== "unknown" ? { ...rest, is, change } : [],
+function seenBy({ crawled, asked }: Side): Map<string, Seen & { value?: number }> {
+  const { home, source } = crawled;
+  const servedFrom = source.kind === "preview" ? urlOf(source.name).origin : undefined;
+  const pages = byPath<PageResult & { value?: number }>([...asked, ...crawled.pages], home);
+  return new Map(
+    [...pages].map(([path, page]) => [
+      path,
+      { page, home, isFolder: source.kind === "folder", servedFrom, value: page.value },
+    ]),
   );
+}
 
-  const groups = [...groupBy(changed, ({ change, is }) => causeKey(change, is)).values()]
+function pairsOf(before: Side, after: Side): Pair[] {
+  const [old, current] = [seenBy(before), seenBy(after)];
+  const isLeft = ({ crawled }: Side, seen: typeof old, path: string): boolean =>
+    !seen.has(path) && crawled.leaves(urlOf(hrefAt(crawled, path)));
+  return unique([...old.keys(), ...current.keys()])
+    .filter((path) => !isLeft(before, old, path) && !isLeft(after, current, path))
+    .sort()
+    .map((path) => ({
+      path,
+      was: old.get(path),
+      is: current.get(path),
+      value: old.get(path)?.value ?? current.get(path)?.value,
+    }));
+}
+
+/** By cause, the lost first, then by clicks and by size. */
+function grouped(changed: readonly Changed[]): { cause: Cause; same: Changed[] }[] {
+  return [...groupBy(changed, ({ change, is }) => causeKey(change, is)).values()]
     .map((same) => {
       const [{ change, path }] = same;
       const subject =
         same.length > 1
           ? `${figure(same.length)} pages${underText(same.map((each) => ({ url: each.path })))}`
-          : clip(path);
+          : clip(path || "/");
       const message = `${subject} ${change}: ${nowText(change, same.map(({ is }) => is) as [Seen, ...Seen[]])}`;
       const value = sumOf(same, (each) => each.value ?? 0) || undefined;
       return {
@@ -119,37 +128,47 @@ export async function compareSites(before: Surveyed, after: Surveyed): Promise<S
       ({ cause: a }, { cause: b }) =>
         ORDER.indexOf(a.change) - ORDER.indexOf(b.change) || (b.value ?? 0) - (a.value ?? 0) || b.pages - a.pages,
     );
+}
+
+/** With `acceptsShells`, an application shell that was not rendered is compared by its served HTML. */
+export function compareSites(before: Side, after: Side, { acceptsShells }: { acceptsShells: boolean }): SiteChanges {
+  const pairs = pairsOf(before, after);
+  const changed: Changed[] = [];
+  const omissions: Omission[] = [];
+  for (const pair of pairs) {
+    const { path, was, is } = pair;
+    const outcome = comparePage([was, before.crawled], [is, after.crawled], acceptsShells);
+    if (typeof outcome !== "string") omissions.push({ ...outcome, count: 1, unit: "URL", examples: [path] });
+    else if (outcome !== "same" && is) changed.push({ ...pair, is, change: outcome });
+  }
+  const groups = grouped(changed);
   const pages = groups.flatMap(({ same }, cause) =>
-    same.map(({ path, change, was, is: { page }, value }): PageChange => {
-      const sides = { before: was && sideOf(was.page), after: sideOf(page, change === "lost") };
-      return {
+    same.map(
+      ({ path, change, was, is: { page }, value }): PageChange => ({
         path,
         change,
-        ...sides,
+        before: was ? sideOf(was.page) : null,
+        after: sideOf(page, change === "lost"),
         cause,
-        file: after.survey.fileOf(page.url),
+        file: after.crawled.fileOf(page.url),
         line: page.redirected ? null : lineOf(page),
         value,
-      };
-    }),
+      }),
+    ),
   );
-  const unknown = all.filter(({ change }) => change === "unknown");
-  const hidden = all.filter(({ change }) => change === "hidden").length;
-  const isSilent = (seen: Seen | null, { survey }: Surveyed): boolean =>
-    !survey.target.saved && (seen?.page.reason ?? "unreachable") === "unreachable";
-  const unanswered = unknown.filter(({ was, is }) => isSilent(was, before) || isSilent(is, after)).length;
+  const hidden = omissions.filter(({ cause }) => cause === "hidden").length;
   return {
-    ...diff,
+    ...diffCompiled(before.crawled.rules.known().robots, after.crawled.rules.known().robots),
     pages,
     causes: groups.map(({ cause }) => cause),
-    compared: all.length - unknown.length - hidden,
-    notCompared: unknown.length,
-    unanswered,
+    compared: pairs.length - omissions.length,
+    notCompared: omissions.length - hidden,
     hidden,
+    omissions: folded(omissions),
   };
 }
 
 /** Whether a release with these changes should be stopped. */
-export function isHarmful({ equivalent, causes }: Pick<SiteChanges, "equivalent" | "causes">): boolean {
-  return equivalent === false || causes.some(({ change }) => change === "lost");
+export function isHarmful({ changes, causes }: Pick<SiteChanges, "changes" | "causes">): boolean {
+  return changes.length > 0 || causes.some(({ change }) => change === "lost");
 }

@@ -1,8 +1,8 @@
 // What a release did to a page's scripts.
 
-import { scriptFailureOf } from "../checks/page/failure.ts";
+import { lacksContent, scriptFailureOf } from "../checks/page/failure.ts";
 import { MOST_TEXT } from "../checks/page/harm.ts";
-import { lacksContent, type PageResult } from "../checks/page/judge.ts";
+import type { PageResult } from "../checks/page/judge.ts";
 import type { Rendering } from "../checks/page/scripts.ts";
 import { urlOf } from "../core/url.ts";
 import { isThin } from "../page/placeholder.ts";
@@ -36,9 +36,9 @@ function hasNew(before: string[], after: string[]): boolean {
 
 /**
  * For a page that could be indexed, and seems still to be or to have moved. It is lost if its scripts now fail and take
- * its content with them, unless that may be our doing.
+ * its content with them. Where a request was refused or got no answer, that may have been for this tester alone.
  */
-export function scriptChange(before: PageResult, after: PageResult): "lost" | "changed" | "same" {
+export function scriptChange(before: PageResult, after: PageResult): "lost" | "kept-from-us" | "changed" | "same" {
   const [failed, fails] = [scriptFailureOf(before), scriptFailureOf(after)];
   if (after.redirected) return fails?.cause === "redirect" ? "lost" : "same";
   const [was, is] = [before.rendering, after.rendering];
@@ -52,8 +52,8 @@ export function scriptChange(before: PageResult, after: PageResult): "lost" | "c
     (is.mainLength < was.mainLength * KEPT_TEXT ||
       (is.isHidden && !was.isHidden) ||
       (isThin(is) && lacksContent(after) && is.mainLength !== was.mainLength));
-  if ((isHalved || isEmptied) && !hasNew(missedByUs(before), missedByUs(after))) return "lost";
-  return isWorse || isHalved ? "changed" : "same";
+  if (isHalved || isEmptied) return hasNew(missedByUs(before), missedByUs(after)) ? "kept-from-us" : "lost";
+  return isWorse ? "changed" : "same";
 }
 
 /** What was seen of a page's scripts failing, in a sentence or two. */

@@ -33,9 +33,12 @@ export class CanicrawlError extends Error {
   }
 }
 
+/** A file could not be read or written. The message names it already. */
+export class FileError extends CanicrawlError {}
+
 /** What a front end can ask the user for. Each has its own name for it, such as `--column` or "Column". */
 export type Choosable =
-  "column" | "sheet" | "origin" | "dates" | "base" | "robots" | "as" | "max-pages" | "from" | "to";
+  "column" | "sheet" | "origin" | "dates" | "base" | "robots" | "as" | "max-pages" | "without" | "from" | "to";
 
 export interface Choice {
   /** What to give as the option. */

@@ -1,5 +1,4 @@
 import { type CanicrawlError, type ErrorCode, hasCode } from "./errors.ts";
-import { FETCH_LIMITS } from "./limits.ts";
 import type { Chunks } from "./streams.ts";
 
 /** The name is in lower case. A repeated header keeps its lines apart. */
@@ -81,17 +80,6 @@ export function headerOf(reply: Pick<Reply, "headers">, name: string): string | 
 
 export function headersOf(reply: Pick<Reply, "headers">, name: string): string[] {
   return reply.headers.filter(([each]) => each === name).map(([, value]) => value);
-}
-
-/** Whether it can be sent as a header: one line of Latin text. */
-export function isHeaderValue(text: string): boolean {
-  return /^[\t -~\xa0-\xff]*$/.test(text);
-}
-
-export const RATE_RULE = `must be a number of requests a second, from ${FETCH_LIMITS.lowestRate} up`;
-
-export function isRate(value: unknown): value is number {
-  return Number.isFinite(value) && Number(value) >= FETCH_LIMITS.lowestRate;
 }
 
 export function isSuccess(status: number): boolean {

@@ -33,11 +33,16 @@ export interface Finding<Id extends string = string> {
   occurrences?: Occurrence[];
 }
 
+/** Problems with the same key are told as one finding. */
+export function foldKey({ id, severity, cause }: Pick<Finding, "id" | "severity" | "cause">): string {
+  return `${id} ${severity} ${cause}`;
+}
+
 export function bySeverity(a: Pick<Finding, "severity">, b: Pick<Finding, "severity">): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
 /** Whether any finding is at least as severe as `threshold`. */
-export function reaches(findings: readonly Finding[], threshold: Severity): boolean {
+export function reaches(findings: readonly Pick<Finding, "severity">[], threshold: Severity): boolean {
   return findings.some((finding) => bySeverity(finding, { severity: threshold }) <= 0);
 }

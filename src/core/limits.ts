@@ -129,14 +129,21 @@ export const GATE_LIMITS = {
 
 export const CRAWL_LIMITS = {
   pages: 500,
-  /** URLs that one crawl remembers. */
+  /** URLs that one crawl remembers, and the characters in all of them. */
   known: 2_000_000,
-  /** Pages under way. They are judged in the order in which they were started. */
-  window: 16,
-  /** The share of the pages that one calendar or one set of filters may take, and the least that this comes to. */
+  knownChars: 100_000_000,
+  /** Pages under way. */
+  atOnce: 16,
+  /** Pages that are chosen ahead of the one to be judged next, and by how many that grows with each page judged. */
+  lookahead: 256,
+  lookaheadPerPage: 8,
+  /** What the links of pages that wait for their turn may come to, and what one link costs beside its characters. */
+  heldChars: 16_000_000,
+  linkChars: 100,
+  /** The share of the pages that one kind of variation with nothing new may take, and the least that this comes to. */
   endlessShare: 0.1,
   endlessPages: 20,
-  /** So many failures in a row mean that the site is down. */
+  /** After so many failures in a row, a page that worked is asked for again. */
   failures: 12,
   /** Pages that link to a page, as a result lists them. */
   linkedFrom: 50,

@@ -1,18 +1,10 @@
 // Which URL is next. With more than can be checked, each part of the site gets its turn.
 
 import { ensure } from "../core/collections.ts";
-import { CRAWL_LIMITS } from "../core/limits.ts";
 import { sectionOf } from "../core/url.ts";
+import { variationKind } from "./variations.ts";
 
 const FILE = /\.(?!html?$|php$|aspx?$|jsp$)[a-z\d]{2,5}$/i;
-const DATE_AT_END = /\b\d{4}[-/]\d\d?(?:[-/]\d\d?)?\/?$/;
-
-/** The same for all the URLs of one calendar, or of one page's filters; null for a URL that looks like neither. */
-function endlessKind(url: string): string | null {
-  const query = url.indexOf("?");
-  if (query >= 0) return `${url.slice(0, query).replace(/\d+/g, "0")}?`;
-  return DATE_AT_END.test(url) ? url.replace(/\d+/g, "0") : null;
-}
 
 class Queue {
   readonly #items: number[] = [];
@@ -37,13 +29,7 @@ export class Frontier {
   readonly #groups = new Map<string, Queue>();
   /** The groups that have URLs waiting, the next first. */
   readonly #turns = new Set<Queue>();
-  readonly #bred = new Map<string, number>();
-  readonly #mostBred: number;
   #isListedTurn = false;
-
-  constructor(budget: number) {
-    this.#mostBred = Math.max(CRAWL_LIMITS.endlessPages, budget * CRAWL_LIMITS.endlessShare);
-  }
 
   addUrgent(id: number): void {
     this.#urgent.push(id);
@@ -53,18 +39,12 @@ export class Frontier {
     this.#listed.push(id);
   }
 
-  /** False for one more URL that a calendar or a filter has bred from its own kind. */
-  addLinked(id: number, url: string, from: string): boolean {
-    const kind = endlessKind(url);
-    if (kind !== null && kind === endlessKind(from)) {
-      const bred = this.#bred.get(kind) ?? 0;
-      if (bred >= this.#mostBred) return false;
-      this.#bred.set(kind, bred + 1);
-    }
-    const group = ensure(this.#groups, kind !== null || FILE.test(url) ? "lesser" : sectionOf(url), () => new Queue());
+  /** Variations and files share one turn, however many there are. */
+  addLinked(id: number, url: string): void {
+    const isLesser = variationKind(url) !== null || FILE.test(url);
+    const group = ensure(this.#groups, isLesser ? "lesser" : sectionOf(url), () => new Queue());
     group.push(id);
     this.#turns.add(group);
-    return true;
   }
 
   #nextLinked(): number | undefined {

@@ -3,6 +3,7 @@
 import { CRAWL_LIMITS } from "../core/limits.ts";
 import { detached } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl, normalPathStart, originOf } from "../core/url.ts";
+import { isUnder } from "./source.ts";
 
 const NO_LINKS = new Int32Array();
 
@@ -18,6 +19,7 @@ export class LinkGraph {
   /** Pairs of a target's id and a line, or 0. Each page's links are one run. */
   #table = new Int32Array(1024);
   #used = 0;
+  #chars = 0;
   readonly #runs = new Map<number, [start: number, end: number]>();
 
   constructor(home: URL) {
@@ -30,9 +32,10 @@ export class LinkGraph {
 
   #idOf(address: string): number | undefined {
     const known = this.#ids.get(address);
-    if (known !== undefined || !address.startsWith(this.#home)) return known;
-    this.isFull ||= this.urls.length >= CRAWL_LIMITS.known;
+    if (known !== undefined || !isUnder(address, this.#home)) return known;
+    this.isFull ||= this.urls.length >= CRAWL_LIMITS.known || this.#chars >= CRAWL_LIMITS.knownChars;
     if (this.isFull) return undefined;
+    this.#chars += address.length;
     const own = detached(address);
     this.#ids.set(own, this.urls.length);
     return this.urls.push(own) - 1;

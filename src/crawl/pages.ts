@@ -1,208 +1,219 @@
-// Follows links as Googlebot would. Pages are fetched several at a time but judged in order, so that the same facts
-// always give the same crawl.
+// Follows a site's links as Googlebot would, and judges each page that it comes to.
 
-import { contentOf, judgeVisit, notAsked } from "../checks/page/judge.ts";
+import { contentOf, judgeVisit } from "../checks/page/judge.ts";
 import type { Visit } from "../checks/page/visit.ts";
-import type { PageContent, SitePage } from "../checks/site/graph.ts";
-import { CRAWL_LIMITS } from "../core/limits.ts";
-import { count, figure } from "../core/text.ts";
+import type { JudgedPage } from "../checks/site/graph.ts";
+import { sumOf } from "../core/collections.ts";
+import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
+import { untilStopped } from "../core/stop.ts";
+import { detached } from "../core/text.ts";
 import { addressOf, httpUrl, pathOf, urlOf } from "../core/url.ts";
-import { GOOGLEBOT } from "../crawlers/select.ts";
-import type { Env } from "../jobs/job.ts";
-import { metasNamed, type Page } from "../page/page.ts";
-import { alternatesOf } from "../page/relations.ts";
-import { isShell } from "../page/rendered.ts";
+import { GOOGLEBOT, MAIN_CRAWLERS } from "../crawlers/select.ts";
+import type { Page } from "../page/page.ts";
+import type { Env } from "../site/env.ts";
 import type { SiteRules } from "../site/rules.ts";
-import type { Site } from "../site/site.ts";
-import type { ActionLinks } from "./action-links.ts";
+import type { ActionTest } from "./action-links.ts";
+import { contentIn, renderPlanIn, visitInCrawl } from "./check.ts";
 import { Frontier } from "./frontier.ts";
 import { LinkGraph } from "./links.ts";
+import type { Listing } from "./listing.ts";
+import { Lookahead, type Slot } from "./lookahead.ts";
+import { type Outage, OutageWatch } from "./outage.ts";
+import type { CrawlPlan } from "./plan.ts";
+import { isSampled, showsScriptsMatter } from "./render-plan.ts";
 import { SharedParts } from "./shared-parts.ts";
-import { type VisitOptions, visit } from "./visit.ts";
+import { Variations } from "./variations.ts";
 
-export interface CrawlOptions extends Pick<Env, "now" | "progress" | "stop"> {
-  budget: number;
-  /** False to check only the URLs that were added. */
-  follows: boolean;
-  /** For the page that is started in this place. */
-  visitOptions(position: number): Pick<VisitOptions, "render" | "askAs">;
+/** What is known of a site before its pages are crawled. */
+export interface CrawlStart {
+  home: URL;
+  start: URL;
+  rules: SiteRules;
+  listing: Listing;
   /** Set where the crawl carries credentials. */
-  actions: ActionLinks | undefined;
-  /** It replays a crawl that was stopped, so a page with no render is one that was not finished. */
-  wasStopped: boolean;
+  actions: ActionTest | undefined;
   /** Seconds between requests, as robots.txt asks. */
   crawlDelay: number;
-  isListed(address: string): boolean;
-  /** How many URLs of this site the sitemaps list. */
-  listed: number;
 }
 
-interface Started {
-  id: number;
-  pending: Promise<Visit>;
-  ready?: Visit;
-}
+export type Interruption = { by: "user" | Outage } | { by: "server-limit"; cause: string };
 
 const HOME_ID = 0;
 /** Blocked URLs cost no request, so they are listed beside the budget, up to the budget or this. */
 const BLOCKED_PAGES = 1000;
-const RATE_AFTER_MS = 1000;
+/** Googlebot-Image asks for no pages. */
+const SEARCH_AND_AI = MAIN_CRAWLERS.filter(
+  ({ name, purpose }) => (purpose === "search" || purpose.startsWith("ai-")) && name !== "Googlebot-Image",
+);
 
-export function contentAt(page: Page): PageContent | undefined {
-  const { document } = page;
-  if (!document) return undefined;
-  const alternates = alternatesOf(page).flatMap(({ url, line, inHead }) =>
-    url && inHead ? { url: addressOf(url), line } : [],
-  );
-  const isWordPress = metasNamed(page, "generator").some(({ content }) => content.startsWith("WordPress"));
-  return {
-    textHash: document.textLength > 0 && !isShell(document) ? document.textHash : null,
-    textLength: document.textLength,
-    heading: document.headings[0]?.text,
-    alternates,
-    isWordPress,
-  };
+function newLookahead(): Lookahead<Visit> {
+  const weightOf = (visited: Visit): number =>
+    sumOf(contentOf(visited)?.document?.anchors ?? [], ([href]) => href.length + CRAWL_LIMITS.linkChars);
+  return new Lookahead({ running: CRAWL_LIMITS.atOnce, weight: CRAWL_LIMITS.heldChars, weightOf });
 }
 
-export function untilStopped<T>(work: Promise<T>, stop: AbortSignal | undefined): Promise<T | undefined> {
-  return new Promise((resolve, reject) => {
-    const leave = (): void => resolve(undefined);
-    if (stop?.aborted) leave();
-    stop?.addEventListener("abort", leave);
-    work.then(resolve, reject).finally(() => stop?.removeEventListener("abort", leave));
-  });
-}
-
-export class Crawl {
+export class PageCrawler {
   readonly graph: LinkGraph;
-  readonly frontier: Frontier;
   /** By id, in the order in which they were judged. */
-  readonly pages = new Map<number, SitePage>();
-  readonly traits = new Map<SitePage, PageContent>();
-  /** Where a redirect leads. */
+  readonly pages = new Map<number, JudgedPage>();
+  /** By id, where a redirect leads. */
   readonly redirects = new Map<number, number>();
-  stoppedBy: "user" | "down" | "server-limit" | null = null;
-  /** Why a server's limit ended it. */
-  limitReached: string | undefined;
-  /** A calendar or a set of filters was left unfinished. */
-  hasEndless = false;
-  readonly #site: Site;
-  readonly #rules: SiteRules;
-  readonly #options: CrawlOptions;
+  /** The addresses of links that were left, as they look like actions. */
+  readonly left = new Set<string>();
+  readonly variations: Variations;
+  readonly outages: OutageWatch;
+  interruption: Interruption | undefined;
+  /** A snapshot had nothing on some URL that the crawl came to. */
+  lacksFacts = false;
+  readonly #plan: CrawlPlan;
+  readonly #start: CrawlStart;
+  readonly #stop: Env["stop"];
+  readonly #frontier = new Frontier();
   readonly #queued = new Set<number>();
-  readonly #started = new Set<number>();
+  readonly #taken = new Set<number>();
   readonly #shared = new SharedParts();
-  readonly #startedAt = Date.now();
+  #ahead = newLookahead();
+  #rendersAll = false;
   #spent = 0;
   #blocked = 0;
-  #failures = 0;
   #counted = 0;
   #unlisted = 0;
 
-  constructor(site: Site, home: URL, rules: SiteRules, options: CrawlOptions) {
-    this.graph = new LinkGraph(home);
-    this.frontier = new Frontier(options.budget);
-    this.#site = site;
-    this.#rules = rules;
-    this.#options = options;
-    this.addFirst(home);
+  constructor(plan: CrawlPlan, start: CrawlStart, stop: Env["stop"]) {
+    this.graph = new LinkGraph(start.home);
+    this.variations = new Variations(plan.maxPages);
+    this.outages = new OutageWatch(plan.site);
+    this.#plan = plan;
+    this.#start = start;
+    this.#stop = stop;
+    for (const url of [start.start, ...plan.first.map(({ url }) => urlOf(url))]) this.#addFirst(url);
+    for (const href of [...start.listing.blocked, ...start.listing.chosen.map(({ url }) => url)]) {
+      const id = this.graph.idOf(new URL(href));
+      if (id !== undefined) this.#enqueue(id, () => this.#frontier.addListed(id));
+    }
   }
 
   /** URLs that were found, in links or in sitemaps. */
   get known(): number {
-    const { urls } = this.graph;
+    const [{ urls }, { listing }] = [this.graph, this.#start];
     for (; this.#counted < urls.length; this.#counted++)
-      if (!this.#options.isListed(urls[this.#counted] ?? "")) this.#unlisted++;
-    return this.#options.listed + this.#unlisted;
+      if (!listing.has(urls[this.#counted] as string)) this.#unlisted++;
+    return listing.count + this.#unlisted;
   }
 
   get isSpent(): boolean {
-    return this.#spent >= this.#options.budget;
+    return this.#spent >= this.#plan.maxPages;
   }
 
-  addFirst(url: URL): number | undefined {
+  #addFirst(url: URL): number | undefined {
     const id = this.graph.idOf(url);
-    if (id !== undefined) this.frontier.addUrgent(id);
+    if (id !== undefined) this.#frontier.addUrgent(id);
     return id;
   }
 
-  addListed(url: URL): void {
-    const id = this.graph.idOf(url);
-    if (id !== undefined) this.#enqueue(id, () => this.frontier.addListed(id));
+  /** Yields each page as it is judged. Once the links are exhausted, it goes on with the URLs that `more` gives. */
+  async *run(more: () => URL[]): AsyncIterable<JudgedPage> {
+    yield* this.#drain();
+    if (this.interruption) return;
+    for (const url of more()) this.#addFirst(url);
+    yield* this.#drain();
+    const outage = !this.interruption && (await untilStopped(this.outages.atEnd(), this.#stop));
+    if (outage) this.#interrupt({ by: outage });
+  }
+
+  async *#drain(): AsyncIterable<JudgedPage> {
+    try {
+      for (let slot = this.#nextSlot(); slot; slot = this.#nextSlot()) {
+        const visited = await this.#finished(slot);
+        if (!visited) continue;
+        if (this.#isMissingFromInput(visited)) {
+          this.lacksFacts = true;
+          this.#spent--;
+          this.#release(slot.id);
+          continue;
+        }
+        const isFirstTime = !this.pages.has(slot.id);
+        const judged = this.#judge(slot.id, visited);
+        yield judged;
+        if (this.interruption) continue;
+        if (!this.#rendersAll && this.#plan.isThorough && showsScriptsMatter(judged.page)) this.#renderAll();
+        const outage = isFirstTime && (await untilStopped(this.outages.after(judged.page), this.#stop));
+        if (outage) return this.#interrupt({ by: outage });
+      }
+    } finally {
+      this.#ahead.close();
+    }
+  }
+
+  /** After an interruption nothing more is started, but the pages that are ready are still judged. */
+  #interrupt(interruption: Interruption): void {
+    this.interruption ??= interruption;
+    this.#ahead.close();
   }
 
   #isBlocked(id: number): boolean {
-    return !this.#rules.check(GOOGLEBOT, pathOf(this.graph.urls[id] ?? "")).allowed;
+    return !this.#start.rules.check(GOOGLEBOT, pathOf(this.graph.urls[id] as string)).allowed;
   }
 
-  #enqueue(id: number, add: () => unknown): void {
+  #enqueue(id: number, add: () => void): void {
     if (this.#queued.has(id)) return;
-    if (this.#isBlocked(id)) this.frontier.addUrgent(id);
-    else if (add() === false) return;
     this.#queued.add(id);
+    if (this.#isBlocked(id)) this.#frontier.addUrgent(id);
+    else add();
   }
 
-  #take(): number | undefined {
-    while (!this.isSpent) {
-      const id = this.frontier.next();
-      if (id === undefined) return undefined;
-      if (this.#started.has(id)) continue;
-      this.#started.add(id);
-      if (!this.#isBlocked(id)) this.#spent++;
-      else if (++this.#blocked > Math.max(BLOCKED_PAGES, this.#options.budget)) continue;
-      return id;
+  /** The lookahead starts short, since the first pages' links are needed to spread the choice over the site. */
+  #nextSlot(): Slot<Visit> | undefined {
+    const { atOnce, lookahead, lookaheadPerPage } = CRAWL_LIMITS;
+    const length = Math.min(lookahead, atOnce + lookaheadPerPage * this.pages.size);
+    while (!this.interruption && !this.isSpent && this.#ahead.size < length) {
+      const id = this.#frontier.next();
+      if (id === undefined) break;
+      if (this.#taken.has(id)) continue;
+      this.#taken.add(id);
+      const isBlocked = this.#isBlocked(id);
+      if (isBlocked) this.#blocked++;
+      else this.#spent++;
+      if (!isBlocked || this.#blocked <= Math.max(BLOCKED_PAGES, this.#plan.maxPages)) this.#schedule(id);
     }
-    return undefined;
+    return this.#ahead.shift();
   }
 
-  #visit(id: number, extras?: ReturnType<CrawlOptions["visitOptions"]>): Promise<Visit> {
-    const { now, actions } = this.#options;
-    return visit(this.#site, urlOf(this.graph.hrefOf(id)), {
-      crawler: GOOGLEBOT,
-      now,
-      isOneOfMany: true,
-      looksBehindBlock: false,
-      leaves: (url) => actions?.leavesTarget(url) ?? false,
-      ...extras,
-    });
+  #schedule(id: number): void {
+    const { source, isThorough } = this.#plan;
+    const href = this.graph.hrefOf(id);
+    const isSampledPage = isSampled(this.#taken.size - 1) || source.saved?.wasSampled(href) === true;
+    const render = renderPlanIn(this.#plan, this.#rendersAll || (isThorough && isSampledPage));
+    // Under a Crawl-delay, each further name would cost a page's worth of time.
+    const names = this.#start.crawlDelay > 0 ? [GOOGLEBOT] : SEARCH_AND_AI;
+    const askAs = id === HOME_ID && isThorough && source.kind !== "folder" ? names : undefined;
+    this.#ahead.add(id, () => visitInCrawl(this.#plan, urlOf(href), this.#start.actions, { render, askAs }));
   }
 
-  /** Yields each page as it is judged. It can be run again once more URLs were added. */
-  async *run(): AsyncIterable<SitePage> {
-    const window: Started[] = [];
-    // Once it is stopped no more is started, but the pages that are ready are still judged.
-    while (this.stoppedBy !== "down") {
-      while (!this.stoppedBy && window.length < CRAWL_LIMITS.window) {
-        const id = this.#take();
-        if (id === undefined) break;
-        const started: Started = { id, pending: this.#visit(id, this.#options.visitOptions(this.#started.size - 1)) };
-        // A failure is thrown when the page's turn comes.
-        started.pending.then(
-          (ready) => Object.assign(started, { ready }),
-          () => {},
-        );
-        window.push(started);
-      }
-      const next = window.shift();
-      if (!next) return;
-      const visited = await this.#outcomeOf(next);
-      if (visited && this.#isMissingFromInput(visited)) this.#spent--;
-      else if (visited) yield this.#add(next.id, visited);
-    }
+  /** Every page with scripts is rendered from now on, and those that were judged without them are judged again. */
+  #renderAll(): void {
+    const unrendered = [...this.pages].flatMap(([id, { page }]) => (page.rendering?.ran === false ? id : []));
+    const queued = this.#ahead.close();
+    this.#rendersAll = true;
+    this.#ahead = newLookahead();
+    for (const id of [...unrendered, ...queued]) this.#schedule(id);
   }
 
   /** Undefined for a page whose check was cut off. */
-  async #outcomeOf({ id, pending, ready }: Started): Promise<Visit | undefined> {
-    const { stop, wasStopped } = this.#options;
-    const visited = ready ?? (await untilStopped(pending, stop));
+  async #finished({ id, pending, ready }: Slot<Visit>): Promise<Visit | undefined> {
+    const visited = ready ?? (pending && (await untilStopped(pending, this.#stop)));
     const last = visited?.last;
-    if (stop?.aborted) this.stoppedBy = "user";
-    if (last?.kind === "failed" && last.failure.code === "server-limit") {
-      this.stoppedBy = "server-limit";
-      this.limitReached = last.failure.cause;
-    } else if (last && !(wasStopped && last.kind === "page" && last.scripts?.facts.kind === "unknown")) return visited;
+    if (this.#stop?.aborted) this.#interrupt({ by: "user" });
+    // The snapshot of a crawl that was stopped has no render for a page that was still being drawn.
+    const wasBeingDrawn =
+      this.#plan.source.saved?.wasStopped && last?.kind === "page" && last.scripts?.facts.kind === "unknown";
+    if (last?.kind === "failed" && last.failure.code === "server-limit")
+      this.#interrupt({ by: "server-limit", cause: last.failure.cause });
+    else if (visited && !wasBeingDrawn) return visited;
     // The home page was fetched before the crawl began, and only its render or its other names can be outstanding.
-    return id === HOME_ID ? this.#visit(HOME_ID) : undefined;
+    return id === HOME_ID && !this.pages.has(id)
+      ? visitInCrawl(this.#plan, this.#start.start, this.#start.actions)
+      : undefined;
   }
 
   /** A snapshot may hold nothing on a URL of its own site. */
@@ -210,66 +221,60 @@ export class Crawl {
     return last.kind === "unknown" && !last.isAction && this.graph.idOf(last.url) !== undefined;
   }
 
+  #release(id: number, judged?: JudgedPage): void {
+    const next = this.variations.settle(id, judged);
+    if (next !== undefined) this.#frontier.addLinked(next, this.graph.urls[next] as string);
+  }
+
+  #leaves(url: URL, isAction: boolean | undefined): boolean {
+    if (isAction && this.left.size < PAGE_LIMITS.urls) this.left.add(detached(addressOf(url)));
+    return isAction === true;
+  }
+
   #addTarget(url: URL): number | undefined {
-    return this.#options.actions?.leavesTarget(url) ? undefined : this.addFirst(url);
+    return this.#leaves(url, this.#start.actions?.isTarget(url)) ? undefined : this.#addFirst(url);
   }
 
-  #add(id: number, visited: Visit): SitePage {
-    const result = this.#shared.share(judgeVisit(visited));
-    const inSitemap = this.#options.isListed(this.graph.urls[id] ?? "");
-    const page: SitePage = { ...result, depth: null, inlinks: 0, linkedFrom: [], inSitemap, siteFindings: [] };
-    this.pages.set(id, page);
+  #judge(id: number, visited: Visit): JudgedPage {
+    const inSitemap = this.#start.listing.has(this.graph.urls[id] as string);
+    const judged = { page: this.#shared.share(judgeVisit(visited)), content: contentIn(visited), inSitemap };
+    this.pages.set(id, judged);
+    this.#release(id, judged);
+    if (this.#plan.isFixed) return judged;
     const [first] = visited.steps;
-    const content = contentOf(visited);
-    const traits = first.kind === "page" && content && contentAt(content);
-    if (traits) this.traits.set(page, traits);
-    if (first.kind === "redirect" && this.#options.follows) {
-      const next = this.#addTarget(first.redirect.target);
-      if (next !== undefined) this.redirects.set(id, next);
-    } else if (content && this.#options.follows) this.#follow(id, page, content);
-    this.#watchHealth(page);
-    const elapsed = Date.now() - this.#startedAt;
-    const { crawlDelay } = this.#options;
-    const speed = elapsed > RATE_AFTER_MS ? `, ${figure((this.pages.size * 1000) / elapsed)} a second` : "";
-    const rate = crawlDelay > 0 ? `, with the ${crawlDelay} s between requests that robots.txt asks for` : speed;
-    this.#options.progress(`Checked ${figure(this.pages.size)} of ${count(this.known, "known URL")}${rate}`);
-    return page;
+    const next = first.kind === "redirect" ? this.#addTarget(first.redirect.target) : undefined;
+    if (next !== undefined) this.redirects.set(id, next);
+    const html = first.kind === "page" && contentOf(visited);
+    if (html) this.#follow(id, judged, html);
+    return judged;
   }
 
-  #follow(id: number, page: SitePage, content: Page): void {
-    const { graph, frontier } = this;
-    const { actions } = this.#options;
-    const traits = this.traits.get(page);
-    if (page.canonical) this.#addTarget(urlOf(page.canonical.url));
-    const found = (to: number | undefined): void => {
-      if (to === undefined) return;
-      this.#enqueue(to, () => frontier.addLinked(to, graph.urls[to] ?? "", page.url));
-      this.hasEndless ||= !this.#queued.has(to);
-    };
-    for (const { url } of traits?.alternates ?? []) if (!actions?.leavesLink(urlOf(url))) found(graph.idOf(urlOf(url)));
-    if (page.directives?.nofollow) return;
-    const resolve = graph.resolver(content.base);
-    const marked = new Set(content.document?.actions);
+  #follow(id: number, judged: JudgedPage, { base, document }: Page): void {
+    const { graph } = this;
+    const [{ canonical, directives }, { actions }] = [judged.page, this.#start];
+    const found = (to: number): void =>
+      this.#enqueue(to, () => {
+        const url = graph.urls[to] as string;
+        if (this.variations.admits(to, url, judged)) this.#frontier.addLinked(to, url);
+      });
+    if (canonical) this.#addTarget(urlOf(canonical.url));
+    for (const url of judged.content?.alternates.map((each) => urlOf(each.url)) ?? []) {
+      const to = this.#leaves(url, actions?.isLink(url)) ? undefined : graph.idOf(url);
+      if (to !== undefined) found(to);
+    }
+    const resolve = graph.resolver(base);
+    const marked = new Set(document?.actions);
     const isAction = (href: string): boolean => {
-      const url = actions && httpUrl(href, content.base);
-      return url ? actions.leavesLink(url, marked.has(href)) : false;
+      const url = actions && httpUrl(href, base);
+      return url ? this.#leaves(url, actions.isLink(url, marked.has(href))) : false;
     };
     const links = new Map<number, number | null>();
-    for (const [href, line, isNofollow] of content.document?.anchors ?? []) {
+    for (const [href, line, isNofollow] of directives?.nofollow ? [] : (document?.anchors ?? [])) {
       const to = isNofollow || isAction(href) ? undefined : resolve(href);
       if (to === undefined || to === id || links.has(to)) continue;
       links.set(to, line);
       found(to);
     }
     graph.setLinks(id, links);
-  }
-
-  /** A plain 500 is often one broken template, so it takes more of those. */
-  #watchHealth(page: SitePage): void {
-    const { reason, status } = page;
-    if (reason === "blocked-by-robots" || notAsked(page)) return;
-    const isDown = reason === "unreachable" ? status === null || status === 429 : (status ?? 0) > 500;
-    this.#failures = isDown ? this.#failures + 1 : status === 500 ? this.#failures + 1 / 8 : 0;
-    if (this.#failures >= CRAWL_LIMITS.failures) this.stoppedBy = "down";
   }
 }

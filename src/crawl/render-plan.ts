@@ -1,6 +1,6 @@
 // Which pages are rendered, and what that came to.
 
-import * as z from "zod/mini";
+import { lacksContent } from "../checks/page/failure.ts";
 import type { PageResult } from "../checks/page/judge.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import type { DocumentFacts } from "../page/facts.ts";
@@ -10,9 +10,6 @@ import type { RenderOptions } from "../site/browser.ts";
 export interface RenderPlan extends Omit<RenderOptions, "crawler"> {
   pages: "all" | "scripted" | "shells";
 }
-
-/** True for every page, false for none. Left out, each job has its default. */
-export const renderInput = z.optional(z.boolean("must be true or false"));
 
 const FIRST_SAMPLED = 4;
 
@@ -31,6 +28,15 @@ export function isToRender(document: DocumentFacts, { pages, hasScreenshot }: Re
   return pages === "all" || (pages === "scripted" ? document.scriptCount > 0 : isShell(document));
 }
 
+/** The causes of `changed-by-script` that a crawl cannot do without. */
+const DECISIVE = ["redirect", "noindex", "canonical", "canonical added", "links", "text lost"];
+
+/** Whether a rendered page shows that others, judged without their scripts, may well be misjudged. */
+export function showsScriptsMatter(page: PageResult): boolean {
+  const isChanged = page.findings.some(({ id, cause = "" }) => id === "changed-by-script" && DECISIVE.includes(cause));
+  return isChanged || (page.basis === "rendered" && lacksContent(page));
+}
+
 export interface RenderTally {
   rendered: number;
   /** Of those, where scripts changed what is indexed, the text or the links. */
@@ -38,13 +44,29 @@ export interface RenderTally {
   /** Pages with scripts that were not run, and why the first that should have been was not. */
   unrendered: number;
   why: string | null;
+  /** Of those, application shells. */
+  shells: number;
 }
 
-export const NO_RENDERING: RenderTally = { rendered: 0, changed: 0, unrendered: 0, why: null };
+export const NO_RENDERING: RenderTally = { rendered: 0, changed: 0, unrendered: 0, why: null, shells: 0 };
 
-export function tallied(tally: RenderTally, { basis, rendering, findings }: PageResult): RenderTally {
-  if (rendering?.ran === false) return { ...tally, unrendered: tally.unrendered + 1, why: tally.why ?? rendering.why };
+export function tallied(tally: RenderTally, page: PageResult): RenderTally {
+  const { basis, rendering, findings } = page;
+  if (rendering?.ran === false)
+    return {
+      ...tally,
+      unrendered: tally.unrendered + 1,
+      why: tally.why ?? rendering.why,
+      shells: tally.shells + Number(lacksContent(page)),
+    };
   if (basis === "served") return tally;
-  const matters = findings.some(({ id, cause }) => id === "changed-by-script" && cause !== "title");
+  const matters = findings.some(
+    ({ id, cause }) => id === "changed-by-script" && cause !== "title" && cause !== "outside links",
+  );
   return { ...tally, rendered: tally.rendered + 1, changed: tally.changed + Number(matters) };
+}
+
+/** Whether pages that were not rendered may well be otherwise than they seem. */
+export function scriptsMatter({ changed, unrendered }: RenderTally): boolean {
+  return changed > 0 && unrendered > 0;
 }

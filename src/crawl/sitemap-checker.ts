@@ -9,18 +9,18 @@ import type { SitemapFindingId } from "../checks/sitemap/rules.ts";
 import type { Listed, Scope, SitemapFile as Subject } from "../checks/sitemap/subjects.ts";
 import { TAG_RULES } from "../checks/sitemap/tags.ts";
 import { CanicrawlError } from "../core/errors.ts";
-import { wasNotAsked } from "../core/fetcher.ts";
-import type { Finding } from "../core/finding.ts";
+import { isGone, isTemporaryFailure, wasNotAsked } from "../core/fetcher.ts";
 import { SITEMAP_LIMITS } from "../core/limits.ts";
-import { count, detached, figure } from "../core/text.ts";
+import { type Omission, OmissionLog } from "../core/outcome.ts";
+import { clip, count, detached, figure } from "../core/text.ts";
 import { hrefOf, toTarget } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
-import type { Env } from "../jobs/job.ts";
+import type { Env } from "../site/env.ts";
 import type { SiteRules } from "../site/rules.ts";
 import type { Entry, SitemapKind } from "../sitemap/facts.ts";
 import { SeenUrls } from "../sitemap/seen.ts";
 import type { ListedUrl } from "./sample.ts";
-import type { BlockedUrl, OccurrenceRow, SitemapFile, SitemapFinding } from "./sitemap-result.ts";
+import type { BlockedUrl, OccurrenceRow, SitemapFile, SitemapSummary, UnreadSitemap } from "./sitemap-result.ts";
 
 /** How one file's entries are to be judged. */
 export interface EntryContext {
@@ -37,31 +37,55 @@ export interface SitemapProgress extends Subject {
   children: Entry[];
   entries: number;
   newsEntries: number;
-  unjudged: number;
+  /** Its URLs whose robots.txt is not known. */
+  uncovered: number;
   status?: number;
+  /** An index lists it. */
+  isChild?: boolean;
 }
 
 export interface CheckerOptions extends Pick<Env<OccurrenceRow>, "now" | "progress" | "rows" | "maxUrls"> {
   crawler: Crawler;
   ignore: ReadonlySet<string>;
+  /** Whether a listed page belongs to another part of the site, and is passed over. */
+  skips?(target: FullTarget): boolean;
   /** Hears of each URL once. */
-  onListed(listed: ListedUrl, origin: string, isFetchable: boolean): void;
+  onListed(listed: ListedUrl, target: FullTarget, isFetchable: boolean): void;
 }
+
+type FullTarget = NonNullable<Listed["target"]>;
 
 const LISTED_LINES = 10;
 
+/** Null for a file that was read to its end, or far enough to see that it is no sitemap. */
+function asUnread({ name, failure, facts }: SitemapProgress): Omission | null {
+  const stop = facts?.stop?.why === "unsupported-format" ? undefined : facts?.stop;
+  const cause = failure?.cause ?? stop?.cause;
+  if (!cause) return null;
+  const reason =
+    failure && wasNotAsked(failure)
+      ? notAskedProblem(name, failure).message
+      : `Cannot read ${clip(name, 300)}: ${cause}.`;
+  return { kind: "unjudged", cause: "unread", count: 1, unit: "sitemap", reason, examples: [name] };
+}
+
+function isLasting({ status, facts }: SitemapProgress): boolean {
+  return status ? !isTemporaryFailure(status) : facts !== null && facts.stop?.why !== "cut-short";
+}
+
 export class SitemapChecker {
-  readonly files: SitemapFile[] = [];
-  readonly blocked: BlockedUrl[] = [];
+  /** Sitemaps that an index lists and that were not opened. */
   readonly notChecked: string[] = [];
   readonly listed = new SeenUrls();
   readonly log: FindingLog<SitemapFindingId>;
-  urls = 0;
-  judged = 0;
-  /** False once something has gone unchecked. */
-  complete = true;
-  /** Of the first sitemap or page that we chose not to ask for. */
-  notAsked: Pick<Finding, "cause" | "message"> | undefined;
+  readonly #files: SitemapFile[] = [];
+  readonly #blocked: BlockedUrl[] = [];
+  readonly #unread: UnreadSitemap[] = [];
+  readonly #omissions = new OmissionLog();
+  #urls = 0;
+  #judged = 0;
+  #isComplete = true;
+  #refusal: SitemapSummary["refusal"];
   readonly #options: CheckerOptions;
   readonly #unsent: OccurrenceRow[] = [];
 
@@ -73,7 +97,7 @@ export class SitemapChecker {
   }
 
   get isFull(): boolean {
-    return this.urls >= (this.#options.maxUrls ?? SITEMAP_LIMITS.totalUrls);
+    return this.#urls >= (this.#options.maxUrls ?? SITEMAP_LIMITS.totalUrls);
   }
 
   open(name: string): SitemapProgress {
@@ -91,13 +115,13 @@ export class SitemapChecker {
       verdict: null,
       unchecked: [],
       children: [],
-      unjudged: 0,
+      uncovered: 0,
     };
   }
 
   async add(reading: SitemapProgress, context: EntryContext, entries: Entry[], kind: SitemapKind): Promise<void> {
     for (const entry of entries) this.#addEntry(reading, context, entry, kind);
-    this.#options.progress(`Read ${count(this.urls, "URL")}`);
+    this.#options.progress(`Read ${count(this.#urls, "URL")}`);
     await this.flush();
   }
 
@@ -108,9 +132,10 @@ export class SitemapChecker {
     const url = target ? target.origin + target.path : loc;
     const isPage = kind !== "sitemapindex";
     if (isPage && this.isFull)
-      throw new CanicrawlError("too-large", `this check is past its limit of ${figure(this.urls)} URLs`);
-    if (isPage && loc) this.urls++;
+      throw new CanicrawlError("too-large", `this check is past its limit of ${figure(this.#urls)} URLs`);
     if (loc && ++reading.entries > SITEMAP_LIMITS.entries) reading.excess.entries ??= line;
+    if (isPage && target && this.#options.skips?.(target)) return;
+    if (isPage && loc) this.#urls++;
 
     const key = isPage ? "scope" : "indexScope";
     if (target) context[key] ??= { origin: target.origin, folder: "/" };
@@ -129,24 +154,24 @@ export class SitemapChecker {
     if (target && isPage) {
       listed.isRepeat = !this.listed.add(url);
       const rules = context.rulesFor(target.origin);
-      if (rules === "unknown") reading.unjudged++;
+      if (rules === "unknown") reading.uncovered++;
       else if (rules !== "unasked") {
         reading.rules ??= rules;
         listed.verdict = rules.check(crawler, target.path);
-        this.judged++;
+        this.#judged++;
       }
       const { verdict, isRepeat } = listed;
       if (verdict?.allowed === false && !isRepeat)
-        this.blocked.push({ url: detached(url), line: verdict.line, rule: verdict.rule });
+        this.#blocked.push({ url: detached(url), line: verdict.line, rule: verdict.rule });
       if (!isRepeat)
         this.#options.onListed(
           { url: loc, file: reading.name, line, lastmod },
-          target.origin,
+          target,
           rules !== "unknown" && verdict?.allowed !== false,
         );
     } else if (target && reading.children.length < SITEMAP_LIMITS.entries)
       reading.children.push({ loc: detached(hrefOf(new URL(loc))), line });
-    else if (!isPage) this.complete = false;
+    else if (!isPage) this.#isComplete = false;
 
     const place = { url: url || reading.name, file: reading.name, line };
     this.log.run(ENTRY_RULES, listed, place);
@@ -157,21 +182,27 @@ export class SitemapChecker {
   }
 
   close(reading: SitemapProgress): void {
-    const { name, facts, status, redirects, unjudged, unchecked, failure } = reading;
-    if (failure && wasNotAsked(failure)) this.notAsked ??= notAskedProblem(name, failure);
-    if (unjudged > 0)
-      unchecked.push(
-        `${count(unjudged, "URL")} could not be held against robots.txt, as the file for their origin was not read.`,
-      );
+    const { name, facts, status, redirects, uncovered, unchecked, failure } = reading;
+    if (failure && wasNotAsked(failure)) this.#refusal ??= notAskedProblem(name, failure);
+    if (uncovered > 0) {
+      const reason = `${count(uncovered, "URL")} could not be held against robots.txt, as the file for their origin was not read.`;
+      unchecked.push({ kind: "unjudged", cause: "uncovered", count: uncovered, unit: "URL", reason });
+    }
     const isWhole = facts !== null && !facts.stop;
-    this.complete &&= isWhole && unchecked.length === 0;
-    this.files.push({
+    this.#isComplete &&= isWhole && unchecked.length === 0;
+    this.#files.push({
       url: name,
       kind: facts?.kind ?? null,
       entries: isWhole ? facts.entries : null,
       status,
       ...(redirects.length > 0 && { redirects }),
     });
+    const unread = asUnread(reading);
+    for (const omission of unread ? [unread, ...unchecked] : unchecked) this.#omissions.add(omission);
+    // A crawl misses nothing for want of a sitemap that is not there, and says so where its own limit ends the reading.
+    const isAbsent = isGone(status ?? null) && !reading.isChild;
+    if (unread && !isAbsent && !(this.isFull && facts))
+      this.#unread.push({ ...unread, url: name, isLasting: isLasting(reading) });
     this.log.run(FILE_RULES, reading, { url: name, file: name });
   }
 
@@ -179,11 +210,23 @@ export class SitemapChecker {
     await this.#options.rows(this.#unsent.splice(0));
   }
 
-  get findings(): SitemapFinding[] {
-    return this.log.findings.map((finding) => {
+  summary(): SitemapSummary {
+    const findings = this.log.findings.map((finding) => {
       const file = finding.occurrences[0]?.file ?? "";
       const lines = new Set(finding.occurrences.flatMap((each) => (each.file === file && each.line) || []));
       return { ...finding, file, lines: [...lines].slice(0, LISTED_LINES) };
     });
+    return {
+      files: [...this.#files],
+      blocked: [...this.#blocked],
+      findings,
+      urls: this.#urls,
+      judged: this.#judged,
+      complete: this.#isComplete && this.notChecked.length === 0,
+      notChecked: [...this.notChecked],
+      unread: [...this.#unread],
+      omissions: this.#omissions.all,
+      refusal: this.#refusal,
+    };
   }
 }

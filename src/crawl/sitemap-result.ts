@@ -1,10 +1,8 @@
 import type { Folded } from "../checks/log.ts";
-import type { PageResult } from "../checks/page/judge.ts";
 import type { SitemapFindingId } from "../checks/sitemap/rules.ts";
 import type { Finding, Occurrence } from "../core/finding.ts";
-import type { FilteredFindings } from "../jobs/threshold.ts";
+import type { Omission } from "../core/outcome.ts";
 import type { Decider } from "../robots/robots.ts";
-import type { CoverageSummary } from "../site/coverage.ts";
 import type { Redirected } from "../site/robots-facts.ts";
 import type { SitemapKind } from "../sitemap/facts.ts";
 
@@ -34,19 +32,27 @@ export interface OccurrenceRow extends Occurrence, Pick<Finding, "id" | "severit
   blockedBy?: Decider;
 }
 
-export interface SitemapReport extends FilteredFindings<SitemapFinding>, CoverageSummary {
+/** A sitemap that exists, or may, and was not read to its end. */
+export interface UnreadSitemap extends Omission {
+  url: string;
+  /** The site answered, so asking again would give the same. */
+  isLasting: boolean;
+}
+
+export interface SitemapSummary {
+  findings: SitemapFinding[];
   files: SitemapFile[];
   blocked: BlockedUrl[];
   /** Page URLs listed, and those of them held against a robots.txt. */
   urls: number;
   judged: number;
-  crawler: string;
   /** False where some file or URL that should have been checked was not. */
   complete: boolean;
   /** Sitemaps that an index lists and that were not opened. */
   notChecked: string[];
-  /** Why we did not ask for some sitemap or page, as where robots.txt keeps canicrawl out. */
-  notAsked?: string;
-  /** The page check's results, where it was asked for. */
-  pages: PageResult[];
+  unread: UnreadSitemap[];
+  /** The files and the listed URLs that were not judged, the unread among them. */
+  omissions: Omission[];
+  /** Of the first sitemap that we chose not to ask for. */
+  refusal: Pick<Finding, "cause" | "message"> | undefined;
 }

@@ -3,13 +3,17 @@
 import pMap from "p-map";
 import { CHILD_RULES } from "../checks/sitemap/entry.ts";
 import { uniqueBy } from "../core/collections.ts";
+import { isGone, isTemporaryFailure } from "../core/fetcher.ts";
 import { FETCH_LIMITS, PAGE_LIMITS, SITEMAP_LIMITS } from "../core/limits.ts";
+import type { Omission } from "../core/outcome.ts";
 import { count, figure, quote } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl, isAbsoluteUrl, normalPath, urlOf } from "../core/url.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
+import { followRedirects, whyGivenUp } from "../site/redirects.ts";
 import type { SiteRules } from "../site/rules.ts";
 import type { Site } from "../site/site.ts";
 import { cannotFetch } from "../site/source.ts";
+import type { SitemapAnswer } from "../sitemap/facts.ts";
 import type { EntryContext, SitemapChecker, SitemapProgress } from "./sitemap-checker.ts";
 
 interface QueuedSitemap {
@@ -19,13 +23,28 @@ interface QueuedSitemap {
   /** The indexes above it, and the entry that lists it. */
   ancestors: string[];
   parent?: { file: string; line: number };
+  /** Set where nothing names it. It is passed over if it is not there, and a `spare` one if it is anything but a sitemap. */
+  guess?: "usual" | "spare";
 }
+
+type Root = Pick<QueuedSitemap, "url" | "guess">;
 
 /** One request is left free, so that the file whose turn it is can always be fetched. */
 const FILES_AT_ONCE = FETCH_LIMITS.perHost - 1;
 
 function usable(rules: SiteRules | null): SiteRules | "unknown" {
   return rules && !rules.source.failure ? rules : "unknown";
+}
+
+function isAbsent({ guess }: QueuedSitemap, { status, facts, failure, redirects }: SitemapProgress): boolean {
+  if (!guess || facts?.kind) return false;
+  if (status) return guess === "spare" ? !isTemporaryFailure(status) : isGone(status);
+  if (!facts) return !failure;
+  return guess === "spare" || (redirects.length === 0 && facts.stop?.why === "unsupported-format");
+}
+
+function leftOut(kind: Omission["kind"], cause: string, reason: string, sitemaps = 1): Omission {
+  return { kind, cause, count: sitemaps, unit: "sitemap", reason };
 }
 
 class Walk {
@@ -42,7 +61,7 @@ class Walk {
 
   /** Files are asked for together but judged in `turn`, so that every run gives the same findings. */
   async #read({ url: start, root }: QueuedSitemap, reading: SitemapProgress, turn: Promise<unknown>): Promise<void> {
-    for (let url = start; reading.redirects.length <= PAGE_LIMITS.redirects; ) {
+    const ask = async (url: URL): Promise<{ url: URL; answer: SitemapAnswer; next: URL | null }> => {
       const context = await this.#contextFor(url, root);
       const rules = context.rulesFor(url.origin);
       if (typeof rules !== "string" && reading.verdict?.allowed !== false)
@@ -51,30 +70,35 @@ class Walk {
         await turn;
         await this.#checker.add(reading, context, entries, kind);
       });
-      if (answer.kind === "unknown") {
-        this.#checker.notChecked.push(reading.name);
-        reading.unchecked.push(`${hrefOf(url)} was not read, as this check does not reach it.`);
-        return;
-      }
-      const next = answer.kind === "answered" && answer.location !== null ? httpUrl(answer.location, url) : null;
-      if (answer.kind === "failed") reading.failure = answer;
-      else if (answer.file) reading.facts = answer.file;
-      else if (next) reading.redirects.push({ url: hrefOf(url), status: answer.status, to: hrefOf(next) });
-      else
-        Object.assign(reading, {
-          status: answer.status,
-          failure: { code: "unreachable", cause: `the site answered ${answer.status}` },
-        });
-      if (!next) return;
-      url = next;
-    }
-    reading.failure = { code: "unreachable", cause: `it redirects more than ${PAGE_LIMITS.redirects} times` };
+      const next =
+        answer.kind === "answered" && !answer.file && answer.location !== null && httpUrl(answer.location, url);
+      if (next) reading.redirects.push({ url: hrefOf(url), status: answer.status, to: hrefOf(next) });
+      return { url, answer, next: next || null };
+    };
+    const { last, end } = await followRedirects(start, {
+      limit: PAGE_LIMITS.redirects,
+      ask,
+      targetOf: ({ next }) => next,
+    });
+    const { url, answer } = last;
+    if (end !== "arrived") reading.failure = { code: "unreachable", cause: whyGivenUp(end) };
+    else if (answer.kind === "unknown")
+      reading.unchecked.push(
+        leftOut("setAside", "out-of-reach", `${hrefOf(url)} was not read, as this check does not reach it.`),
+      );
+    else if (answer.kind === "failed") [reading.failure, reading.isSilent] = [answer, answer.code === "unreachable"];
+    else if (answer.file) reading.facts = answer.file;
+    else
+      [reading.status, reading.failure] = [
+        answer.status,
+        { code: "unreachable", cause: `the site answered ${answer.status}` },
+      ];
   }
 
-  #childrenOf({ root, parent, ...stop }: QueuedSitemap, reading: SitemapProgress): QueuedSitemap[] {
+  #childrenOf({ root, parent, ...queued }: QueuedSitemap, reading: SitemapProgress): QueuedSitemap[] {
     const { log, notChecked } = this.#checker;
     const { name: file } = reading;
-    const ancestors = [...stop.ancestors, file];
+    const ancestors = [...queued.ancestors, file];
     if (parent)
       log.run(
         CHILD_RULES,
@@ -93,34 +117,40 @@ class Walk {
       return [{ url: urlOf(url), root, ancestors, parent: { file, line } }];
     });
     const limits = `${figure(SITEMAP_LIMITS.files)} files and ${SITEMAP_LIMITS.indexDepth} levels of index`;
-    if (notChecked.length > before)
-      reading.unchecked.push(
-        `Not checked: ${count(notChecked.length - before, "listed sitemap")}, past this check's limits of ${limits}.`,
-      );
+    const past = notChecked.length - before;
+    const reason = `Not checked: ${count(past, "listed sitemap")}, past this check's limits of ${limits}.`;
+    if (past > 0) reading.unchecked.push(leftOut("unjudged", "limit", reason, past));
     return children;
   }
 
   /** `onRoot` is shown each of the roots before it is judged. */
-  async run(roots: readonly URL[], onRoot: (reading: SitemapProgress) => void): Promise<void> {
+  async run(roots: readonly Root[], onRoot: (reading: SitemapProgress) => void): Promise<void> {
     const checker = this.#checker;
-    let level = roots.slice(0, SITEMAP_LIMITS.files).map((url): QueuedSitemap => ({ url, root: url, ancestors: [] }));
+    let level = roots
+      .slice(0, SITEMAP_LIMITS.files)
+      .map((root): QueuedSitemap => ({ ...root, root: root.url, ancestors: [] }));
     for (const { url } of level) this.#met.add(hrefOf(url));
-    for (const url of roots.slice(SITEMAP_LIMITS.files)) checker.notChecked.push(hrefOf(url));
+    for (const { url } of roots.slice(SITEMAP_LIMITS.files)) checker.notChecked.push(hrefOf(url));
     let last: Promise<unknown> = Promise.resolve();
 
-    const check = async (stop: QueuedSitemap, turn: Promise<unknown>): Promise<QueuedSitemap[]> => {
-      const reading = checker.open(hrefOf(stop.url));
-      if (checker.isFull) reading.unchecked.push("Not checked: the limit of URLs was reached before this file.");
-      else await this.#read(stop, reading, turn);
+    const check = async (queued: QueuedSitemap, turn: Promise<unknown>): Promise<QueuedSitemap[]> => {
+      const reading = { ...checker.open(hrefOf(queued.url)), isChild: queued.parent !== undefined };
+      if (checker.isFull)
+        reading.unchecked.push(
+          leftOut("unjudged", "limit", "Not checked: the limit of URLs was reached before this file."),
+        );
+      else await this.#read(queued, reading, turn);
       await turn;
-      if (!stop.parent) onRoot(reading);
-      const children = this.#childrenOf(stop, reading);
+      if (isAbsent(queued, reading)) return [];
+      if (!reading.facts && !reading.failure && !checker.isFull) checker.notChecked.push(reading.name);
+      if (!queued.parent) onRoot(reading);
+      const children = this.#childrenOf(queued, reading);
       checker.close(reading);
       return children;
     };
     while (level.length > 0) {
-      const inOrder = (stop: QueuedSitemap): Promise<QueuedSitemap[]> => {
-        const done = check(stop, last);
+      const inOrder = (queued: QueuedSitemap): Promise<QueuedSitemap[]> => {
+        const done = check(queued, last);
         last = done.catch(() => {});
         return done;
       };
@@ -129,13 +159,13 @@ class Walk {
   }
 }
 
-/** Checks a sitemap by its URL or, given a site, those that the robots.txt of `origin` names, else /sitemap.xml. */
-export async function walkSitemaps(
+/** `rootsFor` chooses where to start, given the sitemaps that the robots.txt of `origin` names. With none, `url` is a sitemap. */
+async function walk(
   site: Site,
   url: URL,
   origin: string,
   checker: SitemapChecker,
-  isSite = !url.search && (url.pathname === "/" || url.pathname === ROBOTS_PATH),
+  rootsFor?: (declared: Root[]) => Root[],
 ): Promise<void> {
   const siteRules = (await site.rules(origin))?.answered() ?? null;
   const lines = siteRules?.robots.sitemaps ?? [];
@@ -164,13 +194,32 @@ export async function walkSitemaps(
       rulesFor: (each) => usable(known.get(each) ?? null),
     };
   };
-  const unread = isSite ? lines.filter((line) => !isAbsoluteUrl(line)) : [];
-  const roots = !isSite ? [url] : declared.length > 0 ? declared : [new URL("sitemap.xml", url)];
+  const relative = rootsFor ? lines.filter((line) => !isAbsoluteUrl(line)) : [];
+  const roots = rootsFor?.(declared.map((each) => ({ url: each }))) ?? [{ url }];
   await new Walk(site, checker, contextFor).run(roots, ({ failure, status, unchecked }) => {
-    if (failure && failure.code !== "challenged" && !status && !isSite) throw cannotFetch(url.href, failure);
-    for (const line of unread.splice(0))
-      unchecked.push(
-        `robots.txt also names ${quote(line)}, which is not a full URL. Google ignores it, and it was not checked.`,
-      );
+    if (failure && failure.code !== "challenged" && !status && !rootsFor) throw cannotFetch(url.href, failure);
+    for (const line of relative.splice(0)) {
+      const reason = `robots.txt also names ${quote(line)}, which is not a full URL. Google ignores it, and it was not checked.`;
+      unchecked.push(leftOut("unjudged", "relative", reason));
+    }
+  });
+}
+
+/** Checks a sitemap by its URL or, given a site, those that the robots.txt of `origin` names, else /sitemap.xml. */
+export function walkSitemaps(site: Site, url: URL, origin: string, checker: SitemapChecker): Promise<void> {
+  const isSite = !url.search && (url.pathname === "/" || url.pathname === ROBOTS_PATH);
+  const rootsFor = (declared: Root[]): Root[] =>
+    declared.length > 0 ? declared : [{ url: new URL("/sitemap.xml", url) }];
+  return walk(site, url, origin, checker, isSite ? rootsFor : undefined);
+}
+
+/** For a crawl, where having no sitemap is no error. A site under a path may have one there, or share its host's. */
+export function walkSiteSitemaps(site: Site, home: URL, checker: SitemapChecker): Promise<void> {
+  const [own, top] = [new URL("sitemap.xml", home), new URL("/sitemap.xml", home)];
+  return walk(site, home, home.origin, checker, (declared) => {
+    if (declared.some(({ url }) => url.href.startsWith(home.href)) || (declared.length > 0 && home.pathname === "/"))
+      return declared;
+    if (declared.length > 0) return [...declared, { url: own, guess: "spare" }];
+    return [{ url: own, guess: "usual" }, ...(own.href === top.href ? [] : [{ url: top, guess: "spare" } as const])];
   });
 }

@@ -1,78 +1,142 @@
 // A whole site that the user named: live, a preview, a folder of built files, or a snapshot.
 
-import * as z from "zod/mini";
 import { CanicrawlError } from "../core/errors.ts";
 import { typedUrl } from "../core/site.ts";
 import { hrefOf, isSameSite, NO_ORIGIN, urlOf } from "../core/url.ts";
-import { file, isInputFile, text } from "../jobs/input.ts";
-import type { Env } from "../jobs/job.ts";
-import { addressOfFolder, FolderMap, type InputFolder } from "../site/folder.ts";
+import type { Env } from "../site/env.ts";
+import { addressOfFolder, FolderMap } from "../site/folder.ts";
 import type { Gatherer } from "../site/gatherer.ts";
-import { readSnapshot } from "../site/snapshot.ts";
+import { type InputFile, type InputFolder, isInputFile } from "../site/input.ts";
+import { readSnapshot, type Snapshot } from "../site/snapshot.ts";
 import type { SnapshotHeader } from "../site/snapshot-format.ts";
+import type { Web } from "../site/web.ts";
 
-export interface Target extends Pick<SnapshotHeader, "kind" | "name" | "paths" | "hasCredentials"> {
+export type SiteInput = string | InputFile | InputFolder;
+
+export interface SiteSource extends Pick<SnapshotHeader, "kind" | "name" | "paths" | "hasCredentials"> {
+  /** The URL that all its pages are under. It ends in a slash. */
   home: URL;
+  /** Its home page, where that is not `home` itself. */
+  start?: URL;
+  /** The address of a folder's top, where only a part of it is crawled. */
+  root?: URL;
   gatherer: Gatherer;
-  /** How the crawl in a snapshot was made. */
-  saved?: SnapshotHeader;
-  /** The user ended that crawl early. */
-  wasStopped?: boolean;
+  saved?: Snapshot;
+  /** The same site, judged as another address. A path there is the part to crawl, unless one was typed. */
+  at(address: URL, how?: { isInferred: boolean }): SiteSource;
 }
 
-export const targetSource = z.union(
-  [text, file, z.custom<InputFolder>((value) => typeof (value as InputFolder)?.read === "function")],
-  "must be a string",
-);
+/** A typed URL that ends so names a file, and stands for the folder around it. */
+const FILE = /\/[^/]*\.(?:x?html?|php|aspx?|jsp|txt|xml|gz)$/i;
+const PAGE_OF_ITS_OWN = /\/(?!index\.)[^/]*\.(?:x?html?|php|aspx?|jsp)$/i;
 
-export type TargetSource = z.output<typeof targetSource>;
+function folderOf({ pathname, origin }: URL): URL {
+  return new URL(origin + pathname.replace(/\/?$/, "/"));
+}
 
-export function isFolder(source: TargetSource): source is InputFolder {
-  return typeof source !== "string" && !isInputFile(source);
+/** The part of a site that a typed URL stands for. Hosts differ on a final slash, so the crawl starts at the URL as typed. */
+export function partOf(typed: URL): Pick<SiteSource, "home" | "start"> {
+  const page = new URL(typed.origin + typed.pathname);
+  const isFile = FILE.test(page.pathname);
+  const home = isFile ? new URL(".", page) : folderOf(page);
+  const isOwnStart = isFile ? home.pathname !== "/" && PAGE_OF_ITS_OWN.test(page.pathname) : page.href !== home.href;
+  return isOwnStart ? { home, start: page } : { home };
+}
+
+/** Whether a URL, in the form of `addressOf`, belongs to the site at `home`. The site at /docs/ has /docs too. */
+export function isUnder(address: string, home: string): boolean {
+  return address.startsWith(home) || address.split("?", 1)[0] === home.slice(0, -1);
+}
+
+export function movedTo(
+  { home, start }: Pick<SiteSource, "home" | "start">,
+  origin: string,
+): ReturnType<typeof partOf> {
+  return { home: new URL(origin + home.pathname), start: start && new URL(origin + start.pathname) };
+}
+
+function snapshotSource(name: string, saved: Snapshot, part?: URL): SiteSource {
+  const { header, gatherer } = saved;
+  const whole = urlOf(header.home);
+  const isPart = part && part.pathname !== whole.pathname && part.pathname.startsWith(whole.pathname);
+  const root = header.root ? urlOf(header.root) : whole;
+  return {
+    ...header,
+    home: isPart ? new URL(whole.origin + folderOf(part).pathname) : whole,
+    start: header.start && !isPart ? urlOf(header.start) : undefined,
+    root,
+    gatherer,
+    saved,
+    at(address, how) {
+      if (how?.isInferred || isSameSite(address, whole)) return snapshotSource(name, saved, address);
+      throw new CanicrawlError(
+        "invalid-input",
+        `${name} was made as ${header.home}, and cannot be judged as another address.`,
+      );
+    },
+  };
+}
+
+function folderSource(folder: InputFolder, home: URL, root: URL, web: Web): SiteSource {
+  const { name, paths } = folder;
+  return {
+    kind: "folder",
+    name,
+    paths,
+    home,
+    root,
+    gatherer: web.local(new FolderMap(paths, root).fetcher(folder), { hasNetwork: true }),
+    at(address, how) {
+      const part = folderOf(address);
+      const top = new URL("/", part);
+      // Beside example.com/docs/, a build of the whole site has docs/ in it, and a build of that part has not.
+      const holdsPart = how?.isInferred && root.pathname === "/" && new FolderMap(paths, top).fileAt(part);
+      return folderSource(folder, part, holdsPart ? top : part, web);
+    },
+  };
+}
+
+function liveSource(typed: URL, web: Web, address = typed): SiteSource {
+  const own = partOf(typed);
+  const part = own.home.pathname === "/" ? partOf(address) : own;
+  const shared = {
+    name: hrefOf(own.home).slice(0, -1),
+    hasCredentials: web.hasCredentials(typed) || undefined,
+    at: (other: URL) => liveSource(typed, web, other),
+  };
+  if (address.origin !== typed.origin && address.origin !== NO_ORIGIN)
+    return {
+      ...shared,
+      kind: "preview",
+      ...movedTo(part, address.origin),
+      gatherer: web.preview(typed.origin, address.origin),
+    };
+  const page: Gatherer["page"] = async (url, ...rest) =>
+    isSameSite(url, typed) ? web.gatherer.page(url, ...rest) : { kind: "unknown" };
+  return { ...shared, kind: "live", ...movedTo(part, typed.origin), gatherer: { ...web.gatherer, page } };
+}
+
+async function readSource(input: SiteInput, web: Web): Promise<SiteSource> {
+  if (typeof input === "string") return liveSource(typedUrl(input), web);
+  if (isInputFile(input)) return snapshotSource(input.name, await readSnapshot(input.name, input.open()));
+  if (!input.paths.some((path) => /\.html?$/.test(path)))
+    throw new CanicrawlError(
+      "invalid-input",
+      `${input.name} holds no HTML file. Give the folder that the build writes.`,
+    );
+  const home = await addressOfFolder(input);
+  return folderSource(input, home, home, web);
 }
 
 /** `address` is the one that a folder or a preview will have. */
-export async function openTarget(
-  source: TargetSource,
+export async function openSource(
+  input: SiteInput,
   address: URL | undefined,
   { web, notice }: Pick<Env, "web" | "notice">,
-): Promise<Target> {
-  if (isInputFile(source)) {
-    const { header: saved, gatherer, wasStopped } = await readSnapshot(source.name, source.open());
-    const home = urlOf(saved.home);
-    if (address && !isSameSite(address, home))
-      throw new CanicrawlError(
-        "invalid-input",
-        `${source.name} was made as ${saved.home}, and cannot be judged as another address.`,
-      );
-    return { ...saved, home, gatherer, saved, wasStopped };
-  }
-  if (isFolder(source)) {
-    if (!source.paths.some((path) => /\.html?$/.test(path)))
-      throw new CanicrawlError(
-        "invalid-input",
-        `${source.name} holds no HTML file. Give the folder that the build writes.`,
-      );
-    const home = address ? new URL(address.pathname.replace(/\/?$/, "/"), address) : await addressOfFolder(source);
-    if (home.origin === NO_ORIGIN)
-      notice(
-        `No sitemap in ${source.name} says which address it will have, so full URLs in it count as another site's.`,
-      );
-    const gatherer = web.local(new FolderMap(source.paths, home).fetcher(source), { hasNetwork: true });
-    return { kind: "folder", name: source.name, paths: source.paths, home, gatherer };
-  }
-  const typed = new URL("/", typedUrl(source));
-  const name = hrefOf(typed).slice(0, -1);
-  const hasCredentials = web.hasCredentials(typed) || undefined;
-  if (address && address.origin !== typed.origin && address.origin !== NO_ORIGIN)
-    return {
-      kind: "preview",
-      name,
-      hasCredentials,
-      home: new URL("/", address),
-      gatherer: web.preview(typed.origin, address.origin),
-    };
-  const page: Gatherer["page"] = async (url, userAgent) =>
-    isSameSite(url, typed) ? web.gatherer.page(url, userAgent) : { kind: "unknown" };
-  return { kind: "live", name, hasCredentials, home: typed, gatherer: { ...web.gatherer, page } };
+): Promise<SiteSource> {
+  const source = await readSource(input, web);
+  if (address) return source.at(address);
+  if (source.home.origin === NO_ORIGIN && !source.saved)
+    notice(`No sitemap in ${source.name} says which address it will have, so full URLs in it count as another site's.`);
+  return source;
 }

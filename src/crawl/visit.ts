@@ -14,6 +14,7 @@ import { redirectOf } from "../page/redirect.ts";
 import { canonicalOf } from "../page/relations.ts";
 import { combined } from "../page/rendered.ts";
 import { resourcesOf } from "../page/resources.ts";
+import { followRedirects } from "../site/redirects.ts";
 import type { Site } from "../site/site.ts";
 import type { Web } from "../site/web.ts";
 import { isToRender, type RenderPlan } from "./render-plan.ts";
@@ -84,20 +85,19 @@ async function takeStep(
 }
 
 async function follow(site: Site, start: URL, options: VisitOptions): Promise<Pick<Visit, "steps" | "last" | "end">> {
-  let last = await takeStep(site, start, options.crawler, options);
-  const steps: Visit["steps"] = [last];
-  while (last.kind === "redirect") {
-    const { target } = last.redirect;
-    if (steps.some(({ url }) => hrefOf(url) === hrefOf(target))) return { steps, last, end: "loop" };
-    if (steps.length > PAGE_LIMITS.redirects) return { steps, last, end: "too-long" };
-    const next: Step = options.leaves?.(target)
-      ? { url: target, robots: null, kind: "unknown", isAction: true }
-      : await takeStep(site, target, options.crawler, { render: options.render });
-    if (next.kind === "unknown" && options.isFile) return { steps, last, end: "not-followed" };
-    steps.push(next);
-    last = next;
-  }
-  return { steps, last, end: "arrived" };
+  const { crawler, render, leaves, isFile } = options;
+  const chain = await followRedirects(start, {
+    limit: PAGE_LIMITS.redirects,
+    ask: async (url, isFirst): Promise<Step> =>
+      !isFirst && leaves?.(url)
+        ? { url, robots: null, kind: "unknown", isAction: true }
+        : takeStep(site, url, crawler, isFirst ? options : { render }),
+    targetOf: (step) => (step.kind === "redirect" ? step.redirect.target : null),
+  });
+  const [first] = chain.steps;
+  return isFile && chain.last !== first && chain.last.kind === "unknown"
+    ? { steps: [first], last: first, end: "not-followed" }
+    : chain;
 }
 
 async function resourcesByOrigin(site: Site, page: Page): Promise<Visit["resources"]> {

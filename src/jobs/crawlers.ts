@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { ensure, unique } from "../core/collections.ts";
+import { single } from "../core/outcome.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { findCrawler } from "../crawlers/find.ts";
 import { crawlers as registry } from "../crawlers/registry.ts";
@@ -13,8 +14,9 @@ import { agentName } from "../robots/file.ts";
 import type { CompiledRobots } from "../robots/robots.ts";
 import { blocks } from "../robots/rule.ts";
 import type { RuleSet } from "../robots/rule-set.ts";
+import type { Env } from "../site/env.ts";
 import { robotsSource, texts } from "./input.ts";
-import { defineJob, type Env, foundIf } from "./job.ts";
+import { defineJob } from "./job.ts";
 import { knownRobots } from "./sources.ts";
 
 export interface CrawlerAccess extends Crawler {
@@ -112,5 +114,5 @@ export const crawlersJob = defineJob({
     await env.rows(report.crawlers);
     return report;
   },
-  outcome: () => foundIf(false),
+  assess: () => single(),
 });

@@ -7,7 +7,7 @@ import type { Decider } from "../robots/robots.ts";
 import { Coverage, type CoverageSummary } from "../site/coverage.ts";
 import type { SiteRules } from "../site/rules.ts";
 import type { Row } from "../url-list/row.ts";
-import { type Skip, SkipLog, type Skipped } from "./skips.ts";
+import { onOtherOrigin, type Skip, SkipLog, type Skipped } from "./skips.ts";
 import { BlockedTally, type ValuableUrl } from "./tally.ts";
 
 export interface Flip {
@@ -56,9 +56,11 @@ export class ListDiffer {
   judge(rows: readonly Row[]): (Flip | Skip)[] {
     this.coverage.meet(rows, ({ target }) => target?.origin);
     return rows.flatMap((row): (Flip | Skip)[] => {
-      if (!row.target) return [this.#skips.add(row, row.why)];
+      if (!row.target) return [this.#skips.addUnread(row)];
       const why = this.coverage.excludes(row.target.origin);
-      return why ? [this.#skips.add(row, why)] : this.#flipsOf(row.row, row.target.path, row.value);
+      return why
+        ? [this.#skips.add(row, onOtherOrigin(why, this.coverage))]
+        : this.#flipsOf(row.row, row.target.path, row.value);
     });
   }
 

@@ -1,17 +1,19 @@
 // What does an edit to robots.txt change?
 
 import * as z from "zod/mini";
+import { type Assessment, errorIf, single } from "../core/outcome.ts";
 import { count } from "../core/text.ts";
 import { nearMisses } from "../crawlers/select.ts";
 import { NOT_PROVED } from "../proof/budget.ts";
 import { chosenCrawlers } from "../proof/crawlers.ts";
 import { type Change, type Diff, diffCompiled } from "../proof/diff.ts";
+import type { Env } from "../site/env.ts";
 import type { SiteRules } from "../site/rules.ts";
 import type { ListInfo } from "../url-list/row.ts";
 import { type Flip, type FlipSummary, ListDiffer } from "./diff-list.ts";
 import { listSource, origin, robotsSource, texts } from "./input.ts";
-import { defineJob, type Env, foundIf, incomplete } from "./job.ts";
-import { listOutcome, type Skip } from "./skips.ts";
+import { defineJob } from "./job.ts";
+import type { Skip } from "./skips.ts";
 import { knownRobots, openList, readAhead } from "./sources.ts";
 
 export interface DiffReport extends Diff {
@@ -46,6 +48,15 @@ async function compare(
   };
 }
 
+/** A line that decides no verdict, such as Sitemap or Crawl-delay, may still matter. */
+export function assessDiff({ equivalent, changes, sitemaps, otherLines }: Diff): Assessment {
+  return {
+    ...single(equivalent === null && NOT_PROVED),
+    findings: errorIf(changes.length > 0),
+    isUncertain: [sitemaps, otherLines].some(({ added, removed }) => added.length + removed.length > 0),
+  };
+}
+
 export const diffJob = defineJob({
   input: sides,
   async run(input, env: Env<Change>): Promise<DiffReport> {
@@ -53,7 +64,7 @@ export const diffJob = defineJob({
     await env.rows(diff.changes);
     return diff;
   },
-  outcome: ({ equivalent }) => (equivalent === null ? incomplete(NOT_PROVED) : foundIf(!equivalent)),
+  assess: assessDiff,
 });
 
 /** The same, and which URLs of a list it flips. */
@@ -71,5 +82,8 @@ export const listDiffJob = defineJob({
     }
     return { ...diff, ...differ.summary(), list: info };
   },
-  outcome: (result) => (result.equivalent === null ? incomplete(NOT_PROVED) : listOutcome(result, !result.equivalent)),
+  assess(result) {
+    const { omissions = [], ...proof } = assessDiff(result);
+    return { ...proof, judged: result.judged, omissions: [...omissions, ...result.omissions] };
+  },
 });

@@ -3,10 +3,11 @@ import { CanicrawlError } from "../core/errors.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { count } from "../core/text.ts";
 import { hrefOf, isSameSite } from "../core/url.ts";
+import { isUnder } from "../crawl/source.ts";
+import type { Env } from "../site/env.ts";
 import type { SnapshotHeader } from "../site/snapshot-format.ts";
 import { writtenPath } from "../url-list/row.ts";
 import type { listSource } from "./input.ts";
-import type { Env } from "./job.ts";
 import { openList } from "./sources.ts";
 
 /** A list's URLs on the site, the most valuable first. */
@@ -20,7 +21,7 @@ export async function firstUrls(
   for await (const batch of (await openList(source, home.origin, env)).batches) {
     for (const row of batch) {
       const url = row.target && new URL((row.target.origin ?? home.origin) + writtenPath(row));
-      if (!row.target || !url || !isSameSite(url, home)) skipped++;
+      if (!row.target || !url || !isSameSite(url, home) || !isUnder(url.pathname, home.pathname)) skipped++;
       else {
         const href = hrefOf(url);
         values.set(href, row.value === undefined ? values.get(href) : (values.get(href) ?? 0) + row.value);

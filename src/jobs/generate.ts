@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { groupBy } from "../core/collections.ts";
+import { type Assessment, single } from "../core/outcome.ts";
 import { list } from "../core/text.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { ANY_OTHER } from "../crawlers/registry.ts";
@@ -17,7 +18,7 @@ import { type Source, toBytes } from "../robots/bytes.ts";
 import { compile } from "../robots/robots.ts";
 import { toGlob } from "../robots/rule.ts";
 import { robotsSource, texts } from "./input.ts";
-import { defineJob, foundIf } from "./job.ts";
+import { defineJob } from "./job.ts";
 import { openRobots } from "./sources.ts";
 
 export interface Generated {
@@ -102,6 +103,10 @@ function generate(start: Start, options: EditOptions): Generated {
   };
 }
 
+export function assessGenerated({ closes }: Pick<Generated, "closes">): Assessment {
+  return { ...single(), isUncertain: closes.site.length + closes.homePage.length > 0 };
+}
+
 const some = z.optional(texts);
 
 export const generateJob = defineJob({
@@ -120,5 +125,5 @@ export const generateJob = defineJob({
       from === undefined ? { template } : { file: toBytes((await openRobots(from, env)).editable().bytes) },
       options,
     ),
-  outcome: () => foundIf(false),
+  assess: (result) => assessGenerated(result),
 });

@@ -2,24 +2,14 @@
 
 import * as z from "zod/mini";
 import { CanicrawlError } from "../core/errors.ts";
-import { isRate, RATE_RULE } from "../core/fetcher.ts";
 import { typedUrl } from "../core/site.ts";
 import type { Chunks } from "../core/streams.ts";
-import { figure, quote } from "../core/text.ts";
+import { quote } from "../core/text.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { selectCrawlers } from "../crawlers/select.ts";
-import type { InputFolder } from "../site/folder.ts";
+import { type InputFile, type InputFolder, isInputFile, isInputFolder } from "../site/input.ts";
 import type { RobotsFacts } from "../site/robots-facts.ts";
-
-/** A file that a front end can read. */
-export interface InputFile {
-  name: string;
-  open(): Chunks;
-  /** Set where the text was pasted, so that a charset named in it no longer applies. */
-  charset?: string;
-  /** The files beside it, for its scripts. */
-  folder?(): InputFolder;
-}
+import { pageCount } from "./options.ts";
 
 const LONGEST_NAME = 2048;
 
@@ -34,21 +24,8 @@ export const origin = z.optional(
   ),
 );
 
-export const rate = z.optional(z.custom<number>(isRate, RATE_RULE));
-
-export function wholeNumber(most: number): z.ZodMiniType<number, number> {
-  return z.custom<number>(
-    (value) => Number.isInteger(value) && Number(value) >= 0 && Number(value) <= most,
-    `must be a whole number from 0 to ${figure(most)}`,
-  );
-}
-
 export function callback<Fn>(): z.ZodMiniType<Fn, Fn> {
   return z.custom<Fn>((value) => typeof value === "function");
-}
-
-export function isInputFile(value: unknown): value is InputFile {
-  return typeof (value as InputFile | undefined)?.open === "function";
 }
 
 export const file = z.custom<InputFile>(isInputFile);
@@ -60,6 +37,19 @@ export const streams = z.array(
 
 /** A file, or the address of something to fetch. */
 export const source = z.union([text, file], "must be a string");
+
+/** A whole site: its address, a snapshot or a folder. */
+export const siteInput = z.union([text, file, z.custom<InputFolder>(isInputFolder)], "must be a string");
+
+/** True for every page, false for none. Left out, each job has its default. */
+export const renderInput = z.optional(z.boolean("must be true or false"));
+
+/** The input fields of every job that crawls. */
+export const crawlInput = {
+  as: z.optional(url),
+  maxPages: z.optional(pageCount),
+  render: renderInput,
+};
 
 /** Or a robots.txt that was read before. */
 export const robotsSource = z.union([

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { reaches } from "../core/finding.ts";
+import { single } from "../core/outcome.ts";
 import { linesText } from "../core/text.ts";
 import { respell } from "../lint/fix.ts";
 import { type LintFinding, lintCompiled } from "../lint/lint.ts";
@@ -7,7 +7,7 @@ import { NOT_PROVED_ID } from "../lint/problems.ts";
 import { LINT_RULES } from "../lint/rules.ts";
 import type { SourceInfo } from "../site/source.ts";
 import { callback, origin, robotsSource } from "./input.ts";
-import { defineJob, foundIf, incomplete } from "./job.ts";
+import { defineJob } from "./job.ts";
 import { openRobots } from "./sources.ts";
 import { type FilteredFindings, threshold, withoutIgnored } from "./threshold.ts";
 
@@ -37,9 +37,14 @@ export const lintJob = defineJob({
     const findings = lintCompiled(fixed?.robots ?? rules.robots, { origin: rules.source.origin ?? input.origin });
     return { ...withoutIgnored(findings, input.ignore), source: rules.source, fixed: fixed?.lines };
   },
-  outcome({ findings }, { failOn }) {
-    const found = reaches(findings, failOn);
-    const unproved = findings.find(({ id, severity }) => id === NOT_PROVED_ID && severity === "warning");
-    return unproved && !found ? incomplete(unproved.message) : foundIf(found);
+  assess({ findings }, { failOn }) {
+    const unproved = findings.find(({ id }) => id === NOT_PROVED_ID);
+    // It is a note where the unfinished checks could not have found an error.
+    return {
+      ...single(unproved?.severity === "warning" && unproved.message),
+      findings,
+      failOn,
+      isUncertain: unproved !== undefined,
+    };
   },
 });

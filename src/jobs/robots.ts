@@ -1,10 +1,11 @@
 // Fetches a site's robots.txt, for a front end that does the rest itself.
 
 import * as z from "zod/mini";
+import { single } from "../core/outcome.ts";
 import type { RobotsFacts } from "../site/robots-facts.ts";
 import { cannotFetch, type SourceInfo } from "../site/source.ts";
 import { text } from "./input.ts";
-import { defineJob, foundIf, incomplete } from "./job.ts";
+import { defineJob } from "./job.ts";
 import { openRobots } from "./sources.ts";
 
 export const robotsJob = defineJob({
@@ -13,6 +14,5 @@ export const robotsJob = defineJob({
     const { source, facts } = await openRobots(url, env);
     return { ...source, facts };
   },
-  outcome: ({ name, facts }) =>
-    facts.kind === "failed" ? incomplete(cannotFetch(name, facts).message) : foundIf(false),
+  assess: ({ name, facts }) => single(facts.kind === "failed" && cannotFetch(name, facts).message),
 });

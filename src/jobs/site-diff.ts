@@ -1,90 +1,127 @@
 // What does this release do to search?
 
 import * as z from "zod/mini";
-import { compareSites, isHarmful, type PageChange, type SiteChanges, type Surveyed } from "../compare/compare.ts";
+import {
+  compareSites,
+  isHarmful,
+  type PageChange,
+  type Side,
+  type SiteChanges,
+  urlsToAsk,
+} from "../compare/compare.ts";
+import { unreachedIn } from "../compare/unreached.ts";
+import { errorIf, folded } from "../core/outcome.ts";
 import { isLocalName } from "../core/site.ts";
-import { count } from "../core/text.ts";
-import { NO_ORIGIN } from "../core/url.ts";
-import { crawlInput, type Extent, Survey } from "../crawl/crawl.ts";
-import { openTarget, type Target, targetSource } from "../crawl/source.ts";
-import { NOT_PROVED } from "../proof/budget.ts";
+import { isSameSite, NO_ORIGIN, urlOf } from "../core/url.ts";
+import { checkMore, crawl } from "../crawl/crawl.ts";
+import type { Extent } from "../crawl/extent.ts";
+import { type CrawlPlan, planCrawl } from "../crawl/plan.ts";
+import { NO_RENDERING, type RenderTally, tallied } from "../crawl/render-plan.ts";
+import type { CrawlResult } from "../crawl/result.ts";
+import { openSource, type SiteInput, type SiteSource } from "../crawl/source.ts";
+import type { Env } from "../site/env.ts";
+import { assessDiff } from "./diff.ts";
 import { firstUrls } from "./first-urls.ts";
-import { listSource } from "./input.ts";
-import { defineJob, type Env, foundIf, incomplete } from "./job.ts";
+import { crawlInput, listSource, siteInput } from "./input.ts";
+import { defineJob } from "./job.ts";
 
 export interface SiteDiff extends SiteChanges {
   sides: [before: SideSummary, after: SideSummary];
 }
 
-interface SideSummary extends Extent, Pick<Target, "kind" | "name" | "wasStopped"> {
+interface SideSummary extends Extent, Pick<SiteSource, "kind" | "name"> {
   /** When a snapshot was made. */
   date?: string;
   /** Its robots.txt: a file's path, or a URL. */
   robots: string;
+  scripts: RenderTally;
 }
 
-/** How surely a side is at the site's real address. The other is judged as the surer one's. */
-function addressPriority({ kind, home, saved }: Target): number {
+type Crawled = [plan: CrawlPlan, crawled: CrawlResult];
+
+/** How surely a side is at the site's real address. The other is judged as if it were there too. */
+function addressPriority({ kind, home, saved }: SiteSource): number {
   if (home.origin === NO_ORIGIN) return 0;
   return saved ? 4 : kind === "folder" ? 1 : isLocalName(home.hostname) ? 2 : 3;
 }
 
-function summaryOf({ survey }: Surveyed): SideSummary {
-  const { kind, name, saved, wasStopped } = survey.target;
-  const robots = survey.rules.source.name;
-  return { kind, name, date: saved?.date, wasStopped, robots: survey.fileOf(robots) ?? robots, ...survey.extent };
+/** Where one side is a whole site and the other a part of it, that part is compared. */
+function narrowedTo(other: SiteSource, whole: SiteSource): SiteSource {
+  const isPart = other.home.pathname !== "/" && (other.kind !== "folder" || isSameSite(other.home, whole.home));
+  if (!isPart || whole.home.pathname !== "/") return whole;
+  return whole.at(new URL((other.start ?? other.home).pathname, whole.home), { isInferred: true });
+}
+
+/** Asks each side for what only the other knew, and then compares them. */
+export async function compareCrawls(
+  before: Crawled,
+  after: Crawled,
+  options: { acceptsShells: boolean },
+): Promise<SiteChanges> {
+  const sideOf = async ([plan, crawled]: Crawled, [, other]: Crawled): Promise<Side> => ({
+    crawled,
+    asked: await checkMore(plan, crawled, urlsToAsk(crawled, other)),
+  });
+  return compareSites(...(await Promise.all([sideOf(before, after), sideOf(after, before)])), options);
+}
+
+function summaryOf({ source, rules, extent, pages, fileOf }: CrawlResult): SideSummary {
+  const { kind, name, saved } = source;
+  const robots = rules.source.name;
+  return {
+    kind,
+    name,
+    date: saved?.header.date,
+    robots: fileOf(robots) ?? robots,
+    ...extent,
+    scripts: pages.reduce(tallied, NO_RENDERING),
+  };
 }
 
 export const siteDiffJob = defineJob({
-  input: z.object({ before: targetSource, after: targetSource, ...crawlInput, list: z.optional(listSource) }),
+  input: z.object({ before: siteInput, after: siteInput, ...crawlInput, list: z.optional(listSource) }),
 
   async run({ as, list, maxPages, ...input }, env: Env<PageChange>): Promise<SiteDiff> {
-    const quiet = { ...env, notice() {} };
-    const [before, after] = [
-      await openTarget(input.before, undefined, quiet),
-      await openTarget(input.after, undefined, quiet),
-    ];
-    const isAfterSurer = addressPriority(after) > addressPriority(before);
+    const open = (source: SiteInput): Promise<SiteSource> => openSource(source, undefined, { ...env, notice() {} });
+    const sources = [await open(input.before), await open(input.after)] as const;
+    const isAfterSurer = addressPriority(sources[1]) > addressPriority(sources[0]);
+    const [surer, other] = isAfterSurer ? [sources[1], sources[0]] : sources;
     // Scripts are run on both sides or on neither.
-    const render =
-      input.render ??
-      (before.kind === "folder" || after.kind === "folder" ? false : (before.saved?.render ?? after.saved?.render));
+    const chosen = input.render ?? sources[0].saved?.header.render ?? sources[1].saved?.header.render;
+    const render = input.render ?? (sources.some(({ kind }) => kind === "folder") ? false : chosen);
     // Otherwise the side with credentials would be asked for the actions that the other had followed.
-    const hasCredentials = [before, after].some((side) => side.hasCredentials && !side.saved);
-    const surer = isAfterSurer ? after : before;
-    const first = list && (await firstUrls(list, as ?? surer.home, env));
-    const surveyed = async (target: Target, address: URL | undefined): Promise<Surveyed> => {
-      const source = target === before ? input.before : input.after;
-      const placed = target.saved || !address ? target : await openTarget(source, address, quiet);
-      const survey = new Survey(
-        target.saved ? placed : { ...placed, hasCredentials },
+    const hasCredentials = sources.some((side) => side.hasCredentials && !side.saved);
+    const anchor = as && !surer.saved ? surer.at(as) : narrowedTo(other, surer);
+    const first = list && (await firstUrls(list, anchor.home, env));
+    const crawlSide = async (source: SiteSource): Promise<Crawled> => {
+      const plan = planCrawl(
+        source.saved ? source : { ...source, hasCredentials },
         { maxPages, render, first },
-        env,
+        env.now,
       );
-      return { survey, site: await survey.finish() };
+      return [plan, await crawl(plan, env)];
     };
-    const anchor = await surveyed(surer, as);
-    const other = await surveyed(isAfterSurer ? before : after, as ?? anchor.survey.home);
-    const sides = isAfterSurer ? ([other, anchor] as const) : ([anchor, other] as const);
-    const changes = await compareSites(...sides);
+    const one = await crawlSide(anchor);
+    const address = anchor.start ? new URL(anchor.start.pathname, urlOf(one[1].home)) : urlOf(one[1].home);
+    const two = await crawlSide(as && !other.saved ? other.at(as) : other.at(address, { isInferred: true }));
+    const [before, after] = isAfterSurer ? [two, one] : [one, two];
+    const changes = await compareCrawls(before, after, { acceptsShells: chosen === false });
     await env.rows(changes.pages);
-    return { ...changes, sides: [summaryOf(sides[0]), summaryOf(sides[1])] };
+    return {
+      ...changes,
+      omissions: folded([...changes.omissions, ...unreachedIn(before[1], after[1])]),
+      sides: [summaryOf(before[1]), summaryOf(after[1])],
+    };
   },
 
-  outcome(result) {
-    if (isHarmful(result)) return foundIf(true);
-    if (result.equivalent === null) return incomplete(NOT_PROVED);
-    const down = result.sides.find(({ stoppedBy, date }) => stoppedBy === "down" && !date);
-    if (down) return incomplete(`${down.name} stopped answering, so its crawl ended early.`);
-    const closed = result.sides.find(({ notAsked }) => notAsked);
-    if (closed) return incomplete(`${closed.name} was not compared in full. ${closed.notAsked}`);
-    const [, later] = result.sides;
-    if (later.wasStopped)
-      return incomplete(
-        `The later crawl of ${later.name} was stopped early, so it cannot show what became of the other pages.`,
-      );
-    if (result.unanswered > 0)
-      return incomplete(`${count(result.unanswered, "URL")} gave no answer, and could not be compared.`);
-    return result.compared === 0 ? incomplete("No page could be compared.") : foundIf(false);
+  assess(result) {
+    const { compared, omissions, pages, sides } = result;
+    const robots = assessDiff(result);
+    return {
+      judged: compared,
+      omissions: [...(robots.omissions ?? []), ...omissions],
+      findings: errorIf(isHarmful(result)),
+      isUncertain: robots.isUncertain || pages.some(({ change }) => change !== "gained") || sides[1].scripts.shells > 0,
+    };
   },
 });

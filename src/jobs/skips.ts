@@ -1,8 +1,8 @@
-import { sumOf } from "../core/collections.ts";
 import { LIST_LIMITS } from "../core/limits.ts";
+import { type Omission, OmissionLog } from "../core/outcome.ts";
 import { clip, detached, redacted } from "../core/text.ts";
-import type { CoverageSummary } from "../site/coverage.ts";
-import { foundIf, incomplete, type Outcome } from "./job.ts";
+import type { Coverage } from "../site/coverage.ts";
+import type { SkippedRow } from "../url-list/row.ts";
 
 /** A row that was not judged. It is never taken as allowed. */
 export interface Skip {
@@ -11,25 +11,47 @@ export interface Skip {
   why: string;
 }
 
-export const NO_SITE = "it is a path with no site";
+/** Why a row is skipped, and where it is then counted. */
+export interface SkipCause extends Pick<Omission, "kind" | "choose" | "isSample"> {
+  why: string;
+}
+
+export const NO_SITE: SkipCause = { kind: "unjudged", why: "it is a path with no site", choose: "origin" };
 
 export interface Skipped {
   /** The first rows; `skippedCount` counts them all. */
   skipped: Skip[];
   skippedCount: number;
+  omissions: Omission[];
+}
+
+/** Another origin is set aside only once the user has said which one is meant. */
+export function onOtherOrigin(why: string, { isStated }: Coverage): SkipCause {
+  return isStated ? { kind: "setAside", why } : { kind: "unjudged", why, choose: "origin" };
 }
 
 export class SkipLog {
   readonly #listed: Skip[] = [];
+  readonly #omissions = new OmissionLog();
   #count = 0;
 
-  add({ row, text }: Pick<Skip, "row" | "text">, why: string): Skip {
+  add({ row, text }: Pick<Skip, "row" | "text">, { why, ...cause }: SkipCause): Skip {
     if (++this.#count <= LIST_LIMITS.listedSkips) this.#listed.push({ row, text: detached(clip(text, 2048)), why });
+    this.#omissions.add({ ...cause, cause: why, count: 1, unit: "row", reason: `Row ${row}: ${why}` });
     return { row, text: redacted(text), why };
   }
 
+  /** For a row in which the reader found no URL. */
+  addUnread(row: SkippedRow): Skip {
+    return this.add(row, { kind: row.isNoUrl ? "setAside" : "unjudged", why: row.why });
+  }
+
   summary(): Skipped {
-    return { skipped: this.#listed, skippedCount: this.#count };
+    return {
+      skipped: this.#listed.toSorted((a, b) => a.row - b.row),
+      skippedCount: this.#count,
+      omissions: this.#omissions.all,
+    };
   }
 }
 
@@ -39,16 +61,4 @@ export function isSkip<T extends object>(outcome: T | Skip): outcome is Skip {
 
 export function withoutSkips<T extends object>(outcomes: readonly (T | Skip)[]): T[] {
   return outcomes.filter((outcome): outcome is T => !isSkip(outcome));
-}
-
-export const ORIGIN_UNCLEAR = "Some URLs are on another origin than this robots.txt covers, and were not judged.";
-
-/** Unless the user chose the origin, URLs on others keep a run from being clean, and a minority never speaks for a list. */
-export function listOutcome(
-  { judged, skipped, originUnclear, otherOrigins }: Skipped & CoverageSummary & { judged: number },
-  found: boolean,
-): Outcome {
-  if (judged === 0) return incomplete(`No URL was judged: ${skipped[0]?.why}.`, originUnclear ? "origin" : undefined);
-  const elsewhere = sumOf(otherOrigins, ({ urls }) => urls);
-  return originUnclear && (!found || elsewhere > judged) ? incomplete(ORIGIN_UNCLEAR, "origin") : foundIf(found);
 }

@@ -4,13 +4,14 @@ import type * as z from "zod/mini";
 import { LIST_LIMITS } from "../core/limits.ts";
 import { typedUrl } from "../core/site.ts";
 import { chunksOf } from "../core/streams.ts";
+import type { Env } from "../site/env.ts";
+import { isInputFile } from "../site/input.ts";
 import { readRobotsBytes } from "../site/robots-facts.ts";
 import { SiteRules } from "../site/rules.ts";
 import { cannotFetch } from "../site/source.ts";
 import type { ListOptions, Row, UrlList } from "../url-list/row.ts";
 import { subfolderNote } from "./explain.ts";
-import { isInputFile, type listSource, type robotsSource } from "./input.ts";
-import type { Env } from "./job.ts";
+import type { listSource, robotsSource } from "./input.ts";
 
 type RobotsSource = z.output<typeof robotsSource>;
 type Opener = Pick<Env, "web" | "notice">;

@@ -2,10 +2,11 @@
 
 import * as z from "zod/mini";
 import { CanicrawlError } from "../core/errors.ts";
-import { type Finding, SEVERITIES } from "../core/finding.ts";
+import type { Finding } from "../core/finding.ts";
 import { nearest } from "../core/nearest.ts";
 import { quote } from "../core/text.ts";
 import { texts } from "./input.ts";
+import { severity } from "./options.ts";
 
 export interface FilteredFindings<F extends Finding> {
   findings: F[];
@@ -13,7 +14,7 @@ export interface FilteredFindings<F extends Finding> {
   ignored: number;
 }
 
-const severity = z._default(z.enum(SEVERITIES, "must be error, warning or note"), "error");
+const failOn = z._default(severity, "error");
 
 function knownIds(typed: string[], known: readonly string[]): Set<string> {
   const ids = typed.flatMap((each) => each.toLowerCase().split(/[\s,]+/)).filter(Boolean);
@@ -28,12 +29,12 @@ function knownIds(typed: string[], known: readonly string[]): Set<string> {
 
 /** The input fields `failOn` and `ignore`. */
 export function threshold(rules: readonly { id: string }[]): {
-  failOn: typeof severity;
+  failOn: typeof failOn;
   ignore: z.ZodMiniPipe<z.ZodMiniDefault<typeof texts>, z.ZodMiniTransform<Set<string>, string[]>>;
 } {
   const ids = rules.map(({ id }) => id);
   return {
-    failOn: severity,
+    failOn,
     ignore: z.pipe(
       z._default(texts, []),
       z.transform((typed) => knownIds(typed, ids)),

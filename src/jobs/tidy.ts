@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import { CanicrawlError } from "../core/errors.ts";
 import { ROBOTS_LIMITS } from "../core/limits.ts";
+import { single } from "../core/outcome.ts";
 import { byteSize } from "../core/text.ts";
 import { type TidySummary, tidy } from "../lint/tidy.ts";
 import { toBytes } from "../robots/bytes.ts";
 import { robotsSource } from "./input.ts";
-import { defineJob, foundIf, incomplete } from "./job.ts";
+import { defineJob } from "./job.ts";
 import { openRobots } from "./sources.ts";
 
 export interface Tidied extends TidySummary {
@@ -30,5 +31,5 @@ export const tidyJob = defineJob({
     const { bytes, ...summary } = tidy(toBytes(rules.editable().bytes));
     return { ...summary, bytes: toBytes(bytes), changed: summary.rulesRemoved > 0 };
   },
-  outcome: ({ stoppedBy }) => (stoppedBy ? incomplete(PARTLY_TIDIED) : foundIf(false)),
+  assess: ({ stoppedBy }) => single(stoppedBy && PARTLY_TIDIED),
 });

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { decodeBytes } from "../core/decode.ts";
 import { CanicrawlError, ChoiceNeeded } from "../core/errors.ts";
 import { CONFIG_BYTES } from "../core/limits.ts";
+import { errorIf } from "../core/outcome.ts";
 import { readUpTo } from "../core/streams.ts";
 import { byteSize, quote } from "../core/text.ts";
 import { nearMisses, selectCrawlers } from "../crawlers/select.ts";
@@ -15,7 +16,7 @@ import { Coverage } from "../site/coverage.ts";
 import type { SiteRules } from "../site/rules.ts";
 import { type Config, configError, readConfig } from "./expectations.ts";
 import { callback, file, origin, robotsSource, type source } from "./input.ts";
-import { defineJob, foundIf, incomplete } from "./job.ts";
+import { defineJob } from "./job.ts";
 import { knownRobots } from "./sources.ts";
 
 export interface Failure extends Decider {
@@ -37,6 +38,8 @@ export interface Verification {
   /** Null when the search ran out of budget. */
   passed: boolean | null;
   entries: number;
+  /** Those that the search got through. */
+  proved: number;
   failures: Failure[];
   notices: string[];
 }
@@ -49,7 +52,8 @@ function verify(config: Config, rules: SiteRules, stated: string | undefined): V
   const failures: Failure[] = [];
   const notices = new Set<string>();
 
-  const proved = completes(() => {
+  let proved = 0;
+  const isFinished = completes(() => {
     for (const { crawlers, expected, entry, line: entryLine, target } of config.expectations) {
       const elsewhere = coverage.excludes(target.origin);
       if (elsewhere) throw configError(config.name, entryLine, `${quote(entry)} cannot be checked: ${elsewhere}`);
@@ -65,14 +69,16 @@ function verify(config: Config, rules: SiteRules, stated: string | undefined): V
         for (const { name } of group)
           failures.push({ crawler: name, expected, url, line: verdict.line, rule: verdict.rule, entry, entryLine });
       }
+      proved++;
     }
   });
   return {
     config: config.name,
     robots: rules.source.name,
     isLocal: rules.facts.kind === "given",
-    passed: proved ? failures.length === 0 : null,
+    passed: isFinished ? failures.length === 0 : null,
     entries: config.expectations.length,
+    proved,
     failures,
     notices: [...notices],
   };
@@ -98,5 +104,11 @@ export const verifyJob = defineJob({
     for (const message of result.notices) env.notice(message);
     return result;
   },
-  outcome: ({ passed }) => (passed === null ? incomplete(NOT_PROVED) : foundIf(!passed)),
+  assess: ({ entries, proved, failures }) => ({
+    judged: proved,
+    omissions: [
+      { kind: "unjudged", cause: "not-proved", count: entries - proved, unit: "expectation", reason: NOT_PROVED },
+    ],
+    findings: errorIf(failures.length > 0),
+  }),
 });

@@ -2,7 +2,7 @@
 // or only words. One that would shut a search crawler out is withheld.
 
 import { ensure, groupBy, uniqueBy } from "../core/collections.ts";
-import { bySeverity } from "../core/finding.ts";
+import { bySeverity, foldKey } from "../core/finding.ts";
 import { completes } from "../proof/budget.ts";
 import { shutsSearchOut } from "../proof/closures.ts";
 import { type Diff, diffCompiled } from "../proof/diff.ts";
@@ -102,7 +102,7 @@ class Trials {
 export function foldsOf(robots: CompiledRobots, problems: readonly LabelledProblem[]): Fold[] {
   const trials = new Trials(robots);
   const inOrder = problems.toSorted((a, b) => bySeverity(a, b) || (a.line ?? 0) - (b.line ?? 0));
-  const repeats = groupBy(inOrder, ({ id, severity, cause, edits }) => `${id} ${severity} ${cause} ${Boolean(edits)}`);
+  const repeats = groupBy(inOrder, (problem) => `${foldKey(problem)} ${Boolean(problem.edits)}`);
   return [...repeats.values()].flatMap((same) =>
     same.some(({ edits, trial }) => edits ?? trial)
       ? trials.sort(same)

@@ -3,12 +3,11 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
-import { CanicrawlError, hasCode } from "../core/errors.ts";
+import { hasCode } from "../core/errors.ts";
 import {
   type Fetcher,
   type Header,
   headersOf,
-  isHeaderValue,
   type Network,
   type Reply,
   type RequestOptions,
@@ -74,9 +73,6 @@ function aborted(signal: AbortSignal): Promise<never> {
 export function createClient(options: ClientOptions = {}): Client {
   const { signal, userAgent = USER_AGENT, retry = true } = options;
   const timeoutMs = options.timeout === undefined ? FETCH_LIMITS.timeoutMs : options.timeout * 1000;
-  if (!isHeaderValue(userAgent)) {
-    throw new CanicrawlError("invalid-input", "The User-Agent must be one line of Latin text.");
-  }
   const guard = createGuard(options);
   const queues = new HostQueues(options.rate ?? Infinity, signal);
   const credentials = credentialsIn(options.typed ?? []);

@@ -5,10 +5,11 @@ import { judgeVisit, type PageResult } from "../checks/page/judge.ts";
 import { CanicrawlError } from "../core/errors.ts";
 import type { Header } from "../core/fetcher.ts";
 import { hrefOf } from "../core/url.ts";
-import { crawlInput, Survey } from "../crawl/crawl.ts";
-import { openTarget } from "../crawl/source.ts";
+import { crawlPages } from "../crawl/crawl.ts";
+import { planCrawl } from "../crawl/plan.ts";
+import { openSource } from "../crawl/source.ts";
 import { visit } from "../crawl/visit.ts";
-import { oneCrawler, text, url } from "../jobs/input.ts";
+import { crawlInput, oneCrawler, text, url } from "../jobs/input.ts";
 import { parse, wholeEnv } from "../jobs/job.ts";
 import { createClient } from "../net/client.ts";
 import { type Source, toByteString, toBytes } from "../robots/bytes.ts";
@@ -41,10 +42,11 @@ export async function* crawlSite(site: string, options: CrawlOptions = {}): Asyn
   const browser = browserFor(options);
   try {
     const env = wholeEnv({ web: new Web(client, { browser }), notice: (message) => process.emitWarning(message) });
-    const survey = new Survey(await openTarget(site, input.as, env), input, env);
-    for await (const { depth, inlinks, linkedFrom, siteFindings, ...page } of survey.pages())
-      yield structuredClone(page);
-    if (survey.crawl.stoppedBy)
+    const pages = crawlPages(planCrawl(await openSource(site, input.as, env), input, env.now), env);
+    let next = await pages.next();
+    for (; !next.done; next = await pages.next())
+      yield structuredClone({ ...next.value.page, inSitemap: next.value.inSitemap });
+    if (next.value.wasInterrupted)
       throw new CanicrawlError("unreachable", `${site} stopped answering, so the crawl ended early.`);
   } finally {
     left.abort();

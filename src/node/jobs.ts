@@ -4,15 +4,15 @@ import type * as z from "zod/mini";
 import type { PageResult } from "../checks/page/judge.ts";
 import type { Resolver } from "../core/fetcher.ts";
 import type { Severity } from "../core/finding.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { typedUrl } from "../core/site.ts";
-import type { SitemapReport } from "../crawl/sitemap-result.ts";
 import { type Audit, auditJob } from "../jobs/audit/job.ts";
 import { streams, text, texts } from "../jobs/input.ts";
-import { type Job, type Outcome, parse } from "../jobs/job.ts";
+import { type Job, parse } from "../jobs/job.ts";
 import { logsJob } from "../jobs/logs/job.ts";
 import { pageJob } from "../jobs/page/job.ts";
 import { robotsJob } from "../jobs/robots.ts";
-import { sitemapCheckJob } from "../jobs/sitemap/check.ts";
+import { type SitemapReport, sitemapCheckJob } from "../jobs/sitemap/check.ts";
 import { withoutSkips } from "../jobs/skips.ts";
 import { type TestSummary, testJob } from "../jobs/test/job.ts";
 import type { TestResult } from "../jobs/test/tester.ts";
@@ -53,7 +53,12 @@ async function collect<Schema extends z.ZodMiniType, Result, Row>(
 
 /** A site's robots.txt, with what its status means. A failure is part of the result. */
 export async function fetchRobots(site: string, options: NetworkOptions = {}): Promise<RobotsSource> {
-  const [{ facts, outcome: _, ...source }] = await collect(robotsJob, { url: site }, [site], options);
+  const [{ facts, outcome, mark, counts, omissions, ...source }] = await collect(
+    robotsJob,
+    { url: site },
+    [site],
+    options,
+  );
   const { maxAge = null, retryAfterMs = null } = facts.kind === "answered" ? facts : {};
   return { ...source, maxAge, retryAfterMs, bytes: toBytes(facts.kind === "failed" ? "" : facts.bytes) };
 }

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
-import { flag, rate, text, texts } from "../jobs/input.ts";
+import { flag, text, texts } from "../jobs/input.ts";
 import { parse } from "../jobs/job.ts";
+import { headerValue, rate, seconds } from "../jobs/options.ts";
 import type { ClientOptions } from "../net/client.ts";
 import { InstalledBrowser } from "../render/browser.ts";
 import { launcher } from "../render/launch.ts";
@@ -8,14 +9,12 @@ import type { RunOptions } from "./run.ts";
 
 export type NetworkOptions = Omit<ClientOptions, "refusalHint" | "typed" | "retry">;
 
-const seconds = "must be a number of seconds above 0";
-
 const networkOptions = z.object(
   {
     allowPrivate: z.optional(z.union([z.boolean(), texts], "must be true, false or an array of host names")),
-    timeout: z.optional(z.number(seconds).check(z.positive(seconds))),
-    rate,
-    userAgent: z.optional(text),
+    timeout: z.optional(seconds),
+    rate: z.optional(rate),
+    userAgent: z.optional(headerValue),
     proxy: flag,
     headers: z.optional(z.object({ origin: text, values: z.record(text, text) }, "must be { origin, values }")),
     signal: z.optional(z.instanceof(AbortSignal, { error: "must be an AbortSignal" })),

@@ -3,11 +3,13 @@
 import type * as z from "zod/mini";
 import { hasCode } from "../core/errors.ts";
 import type { Fetcher } from "../core/fetcher.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { toTypedTarget } from "../core/site.ts";
 import { hrefOf } from "../core/url.ts";
-import { type Env, type Job, type Outcome, parse, runJob } from "../jobs/job.ts";
+import { type Job, parse, runJob } from "../jobs/job.ts";
 import { type ClientOptions, withClient } from "../net/client.ts";
 import type { Browser } from "../site/browser.ts";
+import type { Env } from "../site/env.ts";
 import type { OwnRulesOptions } from "../site/own-rules.ts";
 import { cannotFetch } from "../site/source.ts";
 import { Web } from "../site/web.ts";

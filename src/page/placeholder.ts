@@ -64,7 +64,11 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   // On a long page a spinner is the weakest sign, and an empty element is none.
   if (loading || (hasSpinner && isThin(outline))) return { kind: "loading", text: loading ?? "" };
   // A link to skip to the content, or some such words, may be left on show.
-  if (headings.length === 0 && shownLength < Math.min(HEADING_TEXT, mainLength / 10))
+  if (
+    headings.length === 0 &&
+    (mainLength >= HEADING_TEXT || !outline.hasHeading) &&
+    shownLength < Math.min(HEADING_TEXT, mainLength / 10)
+  )
     return { kind: "hidden", text: "" };
   // A page with a heading may have all that it says in its header.
   const hasOnlySurround = mainLength === 0 && !outline.hasMainMedia;

@@ -1,18 +1,30 @@
-import type { SitePage } from "../checks/site/graph.ts";
 import type { Variant } from "../checks/site/variants.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { capitalise, clip, count, figure } from "../core/text.ts";
+import { extentText } from "../crawl/extent.ts";
 import type { AuditFinding } from "../jobs/audit/findings.ts";
-import type { Audit } from "../jobs/audit/job.ts";
+import type { Audit, SitePage } from "../jobs/audit/job.ts";
 import type { Health } from "../jobs/audit/summary.ts";
-import { type Block, code, facts, firstAndRest, headline, paragraph, type Series, section, table } from "./blocks.ts";
+import {
+  type Block,
+  code,
+  facts,
+  firstAndRest,
+  omissionLines,
+  outcomeBlocks,
+  paragraph,
+  type Series,
+  section,
+  table,
+} from "./blocks.ts";
 import { accessSummary, accessTable, declarationBlocks } from "./crawlers.ts";
 import type { CsvFormat } from "./csv.ts";
-import { extentText, scriptsClause, scriptsMatter } from "./extent.ts";
-import { findingBlocks, ignoredClause, tallyText, toneOf } from "./findings.ts";
+import { findingBlocks, ignoredClause, tallyText } from "./findings.ts";
 import type { Annotation } from "./github.ts";
 import { toHtmlPage } from "./html.ts";
-import { PAGE_CSV, pageOutcome, pageTable, worstFirst } from "./page.ts";
+import { PAGE_CSV, pageTable, verdictText, worstFirst } from "./page.ts";
 import type { Presentation } from "./presentation.ts";
+import { scriptsText } from "./scripts.ts";
 import { fileTable } from "./sitemap.ts";
 import { sourceLine } from "./source.ts";
 
@@ -48,14 +60,20 @@ function sitemapLine({ sitemaps }: Audit): string {
   return `${count(urls, "URL")} in ${count(files.length, "file")}, ${figure(blocked.length)} blocked${complete ? "" : " (a partial check)"}`;
 }
 
-function auditHeadline(audit: Audit): Block {
-  const { findings, complete, site } = audit;
-  const tone = toneOf(findings);
-  const text = `${capitalise(tallyText(findings, { withPlaces: false }) || "no findings")} for Googlebot on ${site}${ignoredClause(audit)}. ${capitalise(extentText(audit))}.${scriptsClause(audit.scripts)}`;
-  return headline(tone === "good" && (!complete || scriptsMatter(audit.scripts)) ? "warn" : tone, text);
+function auditHeadline(audit: Audit & Outcome): Block[] {
+  const { findings, indexable, pages, site, scripts } = audit;
+  const tally = capitalise(tallyText(findings, { withPlaces: false }) || "no findings");
+  const text = `${figure(indexable)} of ${count(pages.length, "page")} can be indexed by Googlebot on ${site}. ${tally}${ignoredClause(audit)}.`;
+  const uncertain = pages.filter((page) => page.state === "indexable" && page.uncertain).length;
+  return outcomeBlocks(
+    audit,
+    text,
+    uncertain > 0 && `For ${figure(uncertain)} of those that is uncertain.`,
+    scriptsText(scripts),
+  );
 }
 
-function picture({ reasons, sections }: Audit): Block[] {
+function charts({ reasons, sections }: Audit): Block[] {
   const series = Object.values(HEALTH);
   const rows = reasons.map(({ name, health, pages }) => ({
     label: name,
@@ -74,7 +92,7 @@ function picture({ reasons, sections }: Audit): Block[] {
   ];
 }
 
-export function auditSummary(audit: Audit): Block[] {
+export function auditSummary(audit: Audit & Outcome): Block[] {
   const {
     findings,
     pages: [home],
@@ -82,11 +100,12 @@ export function auditSummary(audit: Audit): Block[] {
   } = audit;
   const order = findings.some(({ value }) => value) ? "by severity and the clicks at stake" : "the most harmful first";
   return [
-    auditHeadline(audit),
-    ...picture(audit),
+    ...auditHeadline(audit),
+    ...charts(audit),
     facts([
       [capitalise(target.kind), target.kind !== "live" && target.name],
-      ["Home page", home && pageOutcome(home)[1]],
+      ["Crawl", audit.complete && capitalise(extentText(audit))],
+      ["Home page", home && verdictText(home)],
       ["robots.txt", sourceLine({ ...audit.robots, ms: null })],
       ["Sitemaps", sitemapLine(audit)],
     ]),
@@ -112,7 +131,7 @@ export function auditDetails(audit: Audit): Block[] {
   ];
 }
 
-export function auditPage(audit: Audit): string {
+export function auditPage(audit: Audit & Outcome): string {
   return toHtmlPage(`Crawl audit of ${URL.parse(audit.site)?.host || audit.site}`, [
     ...auditSummary(audit),
     ...auditDetails(audit),
@@ -165,5 +184,5 @@ export const AUDIT: Presentation<Audit, SitePage> = {
   page: auditPage,
   csv: SITE_PAGE_CSV,
   annotations,
-  asides: (audit, format) => (format === "csv" && !audit.complete ? [`${capitalise(extentText(audit))}.`] : []),
+  asides: (audit, format) => (format === "csv" ? omissionLines(audit) : []),
 };

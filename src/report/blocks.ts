@@ -3,6 +3,7 @@
 
 import { sumOf } from "../core/collections.ts";
 import type { Occurrence, Severity } from "../core/finding.ts";
+import { type Mark, type Outcome, omissionText } from "../core/outcome.ts";
 import { clip, figure } from "../core/text.ts";
 
 export type Tone = "good" | "bad" | "warn" | "muted";
@@ -92,8 +93,29 @@ export function marked(tone: Tone, text: string): Styled {
   return { tone, text: `${MARKS[tone]} ${text}` };
 }
 
-export function headline(tone: Tone, text: string): Block {
-  return { kind: "headline", tone, text };
+const MARK_TONES: Record<Mark, Tone> = { "✓": "good", "!": "warn", "✗": "bad" };
+const SHOWN_OMISSIONS = 6;
+
+export function toneOf({ mark }: Pick<Outcome, "mark">): Tone {
+  return MARK_TONES[mark];
+}
+
+/** Only an outcome can give a headline a tick. */
+export function headline(mark: Exclude<Tone, "good"> | Pick<Outcome, "mark">, text: string): Block {
+  return { kind: "headline", tone: typeof mark === "string" ? mark : toneOf(mark), text };
+}
+
+/** What was not judged, a line for each cause. */
+export function omissionLines({ omissions }: Pick<Outcome, "omissions">): string[] {
+  return omissions.slice(0, SHOWN_OMISSIONS).map(omissionText);
+}
+
+/** A job's headline, which says what was seen, with each caveat on a line of its own. */
+export function outcomeBlocks(outcome: Outcome, text: string, ...caveats: (string | false | undefined)[]): Block[] {
+  return [
+    headline(outcome, text),
+    ...bullets([...omissionLines(outcome), ...caveats.flatMap((caveat) => caveat || [])]),
+  ];
 }
 
 export function paragraph(text: string, tone?: Tone): Block {

@@ -1,5 +1,7 @@
+import { decide, type Outcome } from "../core/outcome.ts";
 import { capitalise, clip, count, figure, list } from "../core/text.ts";
 import type { DiffReport, ListDiffReport } from "../jobs/diff.ts";
+import { assessDiff } from "../jobs/diff.ts";
 import type { Flip, FlipSummary } from "../jobs/diff-list.ts";
 import { isSkip, type Skip, withoutSkips } from "../jobs/skips.ts";
 import type { Effect } from "../lint/lint.ts";
@@ -8,10 +10,10 @@ import type { Closures } from "../proof/closures.ts";
 import type { Change, Diff } from "../proof/diff.ts";
 import type { OtherLine } from "../proof/other-lines.ts";
 import type { ListInfo } from "../url-list/row.ts";
-import { type Block, bullets, code, headline, marked, section, table } from "./blocks.ts";
+import { type Block, bullets, code, headline, marked, outcomeBlocks, paragraph, section, table } from "./blocks.ts";
 import type { CsvFormat } from "./csv.ts";
 import type { Annotation } from "./github.ts";
-import { listAsides, listBlocks, skippedBlocks, skippedClause, valuableBlocks } from "./list.ts";
+import { listAsides, listBlocks, skippedBlocks, valuableBlocks } from "./list.ts";
 import type { Presentation } from "./presentation.ts";
 import { crawlersText, deciderText } from "./verdict.ts";
 
@@ -38,29 +40,29 @@ function closureSentences({ site, homePage }: Closures): string[] {
   return sentences.filter((text) => text !== false);
 }
 
-export function diffHeadline(diff: Diff, scope = "every crawler"): Block {
+function diffText(diff: Diff, scope = "every crawler"): string {
   const { equivalent, changes } = diff;
   const others = lineChanges(diff).length;
   if (equivalent === null)
-    return headline(
-      "warn",
-      `${NOT_PROVED}${changes.length > 0 ? " These changes were found before the search stopped." : ""}`,
-    );
+    return `${NOT_PROVED}${changes.length > 0 ? " These changes were found before the search stopped." : ""}`;
   if (equivalent && others > 0)
-    return headline(
-      "warn",
-      `Every URL gets the same verdict for ${scope}, but ${count(others, "other line is", "other lines are")} added or removed.`,
-    );
-  if (equivalent) return headline("good", `Equivalent: every URL gets the same verdict for ${scope}.`);
+    return `Every URL gets the same verdict for ${scope}, but ${count(others, "other line is", "other lines are")} added or removed.`;
+  if (equivalent) return `Equivalent: every URL gets the same verdict for ${scope}.`;
   const blocked = changes.filter(({ becomes }) => becomes === "blocked").length;
   const parts = [
     blocked > 0 && `${figure(blocked)} newly blocked`,
     changes.length > blocked && `${figure(changes.length - blocked)} newly allowed`,
   ];
-  return headline(
-    blocked > 0 ? "bad" : "warn",
-    `${count(changes.length, "change")}: ${parts.filter(Boolean).join(", ")}`,
-  );
+  return `${count(changes.length, "change")}: ${parts.filter(Boolean).join(", ")}`;
+}
+
+export function diffHeadline(diff: Diff, scope?: string): Block {
+  return headline(decide(assessDiff(diff)), diffText(diff, scope));
+}
+
+/** For a diff that is only a part of a result, and so has no mark of its own. */
+export function diffSection(heading: string, diff: Diff, scope?: string): Block[] {
+  return section(heading, [paragraph(diffText(diff, scope)), ...changeBlocks(diff)]);
 }
 
 /** Changes to lines that decide no verdict. `line` is in the new file. */
@@ -131,7 +133,7 @@ export function diffAnnotations(file: string | null, diff: Diff): Annotation[] {
 /** `flips` are the first of them. */
 export function flipBlocks(
   flips: readonly Flip[],
-  summary: FlipSummary,
+  summary: FlipSummary & Outcome,
   info: ListInfo,
   scope = "any crawler",
 ): Block[] {
@@ -150,9 +152,10 @@ export function flipBlocks(
     { most: SHOWN_FLIPS, total: summary.flipCount },
   );
   return [
-    headline(
-      newlyBlocked > 0 ? "bad" : newlyAllowed + summary.skippedCount > 0 ? "warn" : "good",
-      text + skippedClause(summary),
+    ...outcomeBlocks(
+      summary,
+      text,
+      summary.flipCount === 0 && summary.outcome === "found" && "The edit changes the verdicts of other URLs.",
     ),
     ...listBlocks(info),
     ...rows,
@@ -208,7 +211,7 @@ export const LIST_DIFF: Presentation<ListDiffReport, Flip | Skip> = {
   blocks: (diff, shown) => [
     ...closureBlocks(diff.closes),
     ...flipBlocks(withoutSkips(shown), diff, diff.list, scopeText(diff)),
-    ...section("Over all URLs, listed or not", [diffHeadline(diff, scopeText(diff)), ...changeBlocks(diff)]),
+    ...diffSection("Over all URLs, listed or not", diff, scopeText(diff)),
   ],
   keep: (rows) => withoutSkips(rows).slice(0, SHOWN_FLIPS),
   streams: "flips",

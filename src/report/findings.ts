@@ -1,7 +1,7 @@
 import { sumOf } from "../core/collections.ts";
 import { type Finding, SEVERITIES } from "../core/finding.ts";
 import { count, figure, linesText, list } from "../core/text.ts";
-import { type Block, type FindingItem, firstAndRest, type Tone } from "./blocks.ts";
+import { type Block, type FindingItem, firstAndRest } from "./blocks.ts";
 
 const SHOWN_FINDINGS = 100;
 
@@ -20,11 +20,6 @@ export function tallyText(findings: readonly Finding[], { withPlaces = true } = 
 /** The end of a headline. */
 export function ignoredClause({ ignored }: { ignored: number }): string {
   return ignored > 0 ? ` (${count(ignored, "finding")} ignored)` : "";
-}
-
-export function toneOf(findings: readonly Finding[]): Tone {
-  if (findings.some(({ severity }) => severity === "error")) return "bad";
-  return findings.some(({ id, severity }) => severity === "warning" || id === "not-proved") ? "warn" : "good";
 }
 
 export function findingBlocks<T extends Finding & Pick<FindingItem, "example" | "effect">>(

@@ -1,5 +1,7 @@
+import { decide } from "../core/outcome.ts";
 import { list } from "../core/text.ts";
 import type { Generated } from "../jobs/generate.ts";
+import { assessGenerated } from "../jobs/generate.ts";
 import { type Block, bullets, facts, headline, paragraph, section } from "./blocks.ts";
 import { changeBlocks, closureBlocks } from "./diff.ts";
 import { crawlerLabel } from "./verdict.ts";
@@ -24,15 +26,14 @@ export function generateBlocks(
         ]
       : [];
   const closed = closureBlocks(closes);
-  const unchanged = isEdit ? [headline("good", "Nothing to change: the file already does what was asked.")] : [];
+  const outcome = decide(assessGenerated({ closes }));
+  const unchanged = isEdit ? [headline(outcome, "Nothing to change: the file already does what was asked.")] : [];
   return [
     ...closed,
     ...(closed.length > 0
       ? [paragraph("That hides nothing: for a staging site, a password is the real protection.")]
       : []),
-    ...(changed
-      ? [headline(closed.length > 0 ? "warn" : "good", "Checked against every URL: these are all the changes.")]
-      : unchanged),
+    ...(changed ? [headline(outcome, "Checked against every URL: these are all the changes.")] : unchanged),
     ...asked,
     ...changes,
     ...section("Good to know", bullets(notes)),

@@ -1,3 +1,4 @@
+import type { Outcome } from "../core/outcome.ts";
 import { capitalise, count, linesText } from "../core/text.ts";
 import type { LintReport } from "../jobs/lint.ts";
 import { PARTLY_TIDIED } from "../jobs/tidy.ts";
@@ -5,7 +6,7 @@ import type { LintFinding } from "../lint/lint.ts";
 import type { TidySummary } from "../lint/tidy.ts";
 import { type Block, headline, paragraph } from "./blocks.ts";
 import { effectText } from "./diff.ts";
-import { findingBlocks, ignoredClause, tallyText, toneOf } from "./findings.ts";
+import { findingBlocks, ignoredClause, tallyText } from "./findings.ts";
 import type { Annotation } from "./github.ts";
 import type { Presentation } from "./presentation.ts";
 
@@ -28,24 +29,21 @@ function lintAnnotations(file: string, findings: readonly LintFinding[]): Annota
 }
 
 export const LINT: Presentation<LintReport> = {
-  blocks: ({ findings, source, ...report }) => [
-    headline(
-      toneOf(findings),
-      `${capitalise(tallyText(findings) || "no findings")} in ${source.name}${ignoredClause(report)}`,
-    ),
+  blocks: ({ findings, source, mark, ...report }) => [
+    headline({ mark }, `${capitalise(tallyText(findings) || "no findings")} in ${source.name}${ignoredClause(report)}`),
     ...lintFindingBlocks(findings),
     ...(source.meaning ? [paragraph(source.meaning)] : []),
   ],
   annotations: ({ source, findings }) => lintAnnotations(source.name, findings),
 };
 
-export function tidyBlocks({ rulesRemoved, bytesSaved, stoppedBy, mistakes }: TidySummary): Block[] {
+export function tidyBlocks({ rulesRemoved, bytesSaved, stoppedBy, mistakes, mark }: TidySummary & Outcome): Block[] {
   const done = `Removed ${count(rulesRemoved, "rule")} and saved ${count(bytesSaved, "byte")}. Every URL is proved to keep its verdict, for every crawler.`;
   const left = `Left as they are, since they do nothing by mistake: ${linesText(mistakes)}. Lint says why.`;
   return [
     stoppedBy
-      ? headline("warn", `${PARTLY_TIDIED}${rulesRemoved > 0 ? ` ${done}` : ""}`)
-      : headline("good", rulesRemoved > 0 ? done : "Nothing to tidy: no rule is needless."),
+      ? headline({ mark }, `${PARTLY_TIDIED}${rulesRemoved > 0 ? ` ${done}` : ""}`)
+      : headline({ mark }, rulesRemoved > 0 ? done : "Nothing to tidy: no rule is needless."),
     ...(mistakes.length > 0 ? [paragraph(left)] : []),
   ];
 }

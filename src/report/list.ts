@@ -1,10 +1,11 @@
 // What every report on a list of URLs says.
 
-import { clip, count, figure, quote } from "../core/text.ts";
+import type { Outcome } from "../core/outcome.ts";
+import { clip, figure, quote } from "../core/text.ts";
 import type { Skipped } from "../jobs/skips.ts";
 import type { ValuableUrl } from "../jobs/tally.ts";
 import type { ListInfo } from "../url-list/row.ts";
-import { type Block, bullets, code, facts, section, table } from "./blocks.ts";
+import { type Block, bullets, code, facts, omissionLines, section, table } from "./blocks.ts";
 import { blockerText } from "./verdict.ts";
 
 export function listLine({ format, sheet, column, toColumn }: ListInfo): string {
@@ -18,18 +19,16 @@ export function listBlocks(info: ListInfo | undefined): Block[] {
   return info ? [facts([["List", listLine(info)]]), ...bullets(info.notices)] : [];
 }
 
-/** The end of a headline. */
-export function skippedClause({ skippedCount }: Pick<Skipped, "skippedCount">): string {
-  return skippedCount > 0 ? ` ${count(skippedCount, "row was", "rows were")} skipped, and not judged.` : "";
-}
-
 /** How a list was read, where the format has no place to say so. */
-export function listAsides({ list: info, ...skips }: Skipped & { list?: ListInfo }, format: "json" | "csv"): string[] {
+export function listAsides(
+  { list: info, ...outcome }: Pick<Outcome, "omissions"> & { list?: ListInfo },
+  format: "json" | "csv",
+): string[] {
   if (!info || format === "json") return [];
-  return [info.column ? `List: ${listLine(info)}` : "", ...info.notices, skippedClause(skips).trim()].filter(Boolean);
+  return [info.column ? `List: ${listLine(info)}` : "", ...info.notices, ...omissionLines(outcome)].filter(Boolean);
 }
 
-export function skippedBlocks({ skipped, skippedCount }: Skipped, title = "Skipped"): Block[] {
+export function skippedBlocks({ skipped, skippedCount }: Omit<Skipped, "omissions">, title = "Skipped"): Block[] {
   const rows = table(
     ["Row", "Text", "Why"],
     skipped,

@@ -1,5 +1,6 @@
 import { groupBy, sumOf } from "../core/collections.ts";
 import { DAY_MS } from "../core/dates.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { byteSize, clip, count, figure, list, timeText } from "../core/text.ts";
 import { PURPOSES, type Purpose } from "../crawlers/crawler.ts";
 import { disobeys, type LoggedCrawler, type LogReport } from "../traffic/result.ts";
@@ -11,6 +12,8 @@ import {
   firstAndRest,
   headline,
   marked,
+  omissionLines,
+  outcomeBlocks,
   type Series,
   section,
   table,
@@ -45,18 +48,7 @@ function byClass({ statuses }: LoggedCrawler): number[] {
   );
 }
 
-/** What was not looked at. */
-function gaps({ skipped, setAside, period, crawlers }: LogReport): string[] {
-  const unjudged = sumOf(crawlers, ({ requests, judged }) => requests - judged);
-  const cause = period.undated > 0 ? "are too early or undated, and" : "are too early, and";
-  return [
-    unjudged > 0 && `${figure(unjudged)} of the crawlers' requests ${cause} were not held against the file.`,
-    skipped > 0 && `${count(skipped, "line was", "lines were")} skipped.`,
-    setAside > 0 && `${count(setAside, "line")} for other hosts ${setAside === 1 ? "was" : "were"} set aside.`,
-  ].flatMap((gap) => gap || []);
-}
-
-function headlines(report: LogReport): Block[] {
+function headlines(report: LogReport & Outcome): Block[] {
   const { crawlers, requests } = report;
   const actions = actionSentences(report);
   const judged = sumOf(crawlers, (crawler) => crawler.judged);
@@ -68,17 +60,13 @@ function headlines(report: LogReport): Block[] {
         ? "No crawler's request was judged."
         : `No crawler disobeyed or was turned away, in ${count(judged, "request")}.`;
   const excused = sumOf(crawlers, ({ excuse, disallowed }) => (excuse ? disallowed : 0));
-  const rest = [
+  const [first = calm, ...others] = actions;
+  return outcomeBlocks(
+    report,
+    first,
     excused > 0 && `${count(excused, "disallowed request")} came from fetchers that the file does not bind.`,
     impostors > 0 && `${count(impostors, "request")} came from impostors.`,
-    ...gaps(report),
-  ].filter(Boolean);
-  if (actions.length === 0)
-    return [headline(judged === 0 || rest.length > 0 ? "warn" : "good", [calm, ...rest].join(" "))];
-  return [
-    ...actions.map((text) => headline("bad", text)),
-    ...(rest.length > 0 ? [headline("warn", rest.join(" "))] : []),
-  ];
+  ).toSpliced(1, 0, ...others.map((text) => headline("bad", text)));
 }
 
 function judgedText({ period: { since, sinceFrom }, source }: LogReport): string {
@@ -194,7 +182,7 @@ function statusBlocks({ crawlers }: LogReport): Block[] {
   });
 }
 
-function logBlocks(report: LogReport): Block[] {
+function logBlocks(report: LogReport & Outcome): Block[] {
   const skips = table(
     ["File", "Line", "Text", "Why"],
     report.skippedLines,
@@ -248,5 +236,5 @@ export const LOGS = {
       each.impostors,
     ],
   },
-  asides: (report, format) => (format === "csv" ? [`Judged: ${judgedText(report)}.`, ...gaps(report)] : []),
+  asides: (report, format) => (format === "csv" ? [`Judged: ${judgedText(report)}.`, ...omissionLines(report)] : []),
 } satisfies Presentation<LogReport, LoggedCrawler>;

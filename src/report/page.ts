@@ -1,6 +1,10 @@
-import { type Hop, lacksContent, type PageFindingId, type PageResult } from "../checks/page/judge.ts";
+import { assessPage } from "../checks/page/assess.ts";
+import { lacksContent } from "../checks/page/failure.ts";
+import type { Hop, PageFindingId, PageResult } from "../checks/page/judge.ts";
+import { CAN_BE_INDEXED, type PageState } from "../checks/page/state.ts";
 import type { PageReason } from "../checks/page/verdict.ts";
 import { unique } from "../core/collections.ts";
+import { decide, type Outcome } from "../core/outcome.ts";
 import { capitalise, clip, count, figure, list } from "../core/text.ts";
 import type { CheckedPage, PageSummary } from "../jobs/page/job.ts";
 import { isSkip, type Skip, withoutSkips } from "../jobs/skips.ts";
@@ -12,31 +16,41 @@ import {
   facts,
   headline,
   marked,
+  outcomeBlocks,
   paragraph,
   type Step,
   section,
   type Tone,
   table,
+  toneOf,
 } from "./blocks.ts";
 import type { CsvFormat } from "./csv.ts";
-import { scriptsClause, scriptsMatter } from "./extent.ts";
 import { findingBlocks, ignoredClause } from "./findings.ts";
-import { listAsides, listBlocks, skippedBlocks, skippedClause } from "./list.ts";
+import { listAsides, listBlocks, skippedBlocks } from "./list.ts";
 import type { Presentation } from "./presentation.ts";
+import { scriptsText } from "./scripts.ts";
 import { blockerText, deciderText } from "./verdict.ts";
 
-const REASONS: Record<PageReason, [Tone, string]> = {
-  ok: ["good", "can be indexed"],
-  noindex: ["bad", "cannot be indexed: noindex"],
-  "blocked-by-robots": ["bad", "is blocked by robots.txt"],
-  canonicalised: ["warn", "points to another canonical"],
-  "http-error": ["bad", "cannot be indexed: HTTP error"],
-  "unsupported-type": ["bad", "cannot be indexed: its type"],
-  blank: ["bad", "cannot be indexed: it renders blank"],
-  "leaves-site": ["warn", "is outside this check"],
-  "redirect-loop": ["bad", "cannot be indexed: redirect loop"],
-  "too-many-redirects": ["bad", "cannot be indexed: too many redirects"],
-  unreachable: ["warn", "could not be checked"],
+/** `tone` is that of a row in a table. Whether a page that can be indexed gets a tick is decided for each. */
+const STATES: Record<PageState, { tone: "warn" | "bad"; words: string }> = {
+  indexable: { tone: "warn", words: "can be indexed" },
+  redirect: { tone: "warn", words: "page with redirect" },
+  blocked: { tone: "bad", words: "is blocked by robots.txt" },
+  noindex: { tone: "bad", words: "cannot be indexed: noindex" },
+  canonicalised: { tone: "warn", words: "points to another canonical" },
+  duplicate: { tone: "warn", words: "is a copy of another page" },
+  "soft-404": { tone: "bad", words: "is probably not indexed: a soft 404" },
+  "http-error": { tone: "bad", words: "cannot be indexed: HTTP error" },
+  "not-a-page": { tone: "bad", words: "cannot be indexed: its type" },
+  unknown: { tone: "warn", words: "could not be checked" },
+};
+
+/** Where the reason says more than the state. */
+const REASONS: Partial<Record<PageReason, string>> = {
+  blank: "cannot be indexed: it renders blank",
+  "leaves-site": "is outside this check",
+  "redirect-loop": "cannot be indexed: redirect loop",
+  "too-many-redirects": "cannot be indexed: too many redirects",
 };
 
 const DOUBTS: Partial<Record<PageFindingId, string>> = {
@@ -47,7 +61,6 @@ const DOUBTS: Partial<Record<PageFindingId, string>> = {
   "post-withheld": "we withheld a request of its scripts",
   "app-shell": "its content was not seen",
   "render-incomplete": "rendering did not finish",
-  "soft-404": "it looks like a soft 404",
 };
 
 const REDIRECTED = "Page with redirect";
@@ -61,15 +74,28 @@ function flawIn(findings: PageResult["findings"]): string | false {
   return findings.some(({ id }) => id === "resource-too-large") && "a file of it is past Google's size limit";
 }
 
-/** Where the URL asked about redirects, that comes first. */
-export function pageOutcome({ reason, uncertain, redirected, finalUrl, findings }: PageResult): [Tone, string] {
-  const flaw = reason === "ok" && flawIn(findings);
+function finalText({ finalState, reason, uncertain, findings }: PageResult): string {
+  const words = REASONS[reason] ?? STATES[finalState].words;
   const why = findings.flatMap((finding) => (finding.uncertain && doubtText(finding)) || [])[0] ?? "see the findings";
-  const usual = reason === "ok" ? "can perhaps be indexed" : `${REASONS[reason][1]}, as seen from here`;
-  const doubt = uncertain ? `${usual}: ${why}` : flaw && `can be indexed, but ${flaw}`;
-  const [tone, words] = doubt ? (["warn", doubt] as const) : REASONS[reason];
-  if (!redirected || !finalUrl) return [tone, capitalise(words.replace(/^is /, ""))];
-  return [tone === "good" ? "warn" : tone, `${REDIRECTED}. The final page ${words}`];
+  if (finalState !== "indexable") return uncertain && reason !== "ok" ? `${words}, as seen from here: ${why}` : words;
+  const flaw = flawIn(findings);
+  return uncertain ? `can perhaps be indexed: ${why}` : flaw ? `${words}, but ${flaw}` : words;
+}
+
+/** Where the URL asked about redirects, that comes first. */
+export function verdictText(page: PageResult): string {
+  const words = finalText(page);
+  return page.state === "redirect" ? `${REDIRECTED}. The final page ${words}` : capitalise(words.replace(/^is /, ""));
+}
+
+/** The mark of a page's row, and of its details in an audit. */
+export function pageMark(page: PageResult): "warn" | "bad" | Outcome {
+  return page.state === "indexable" ? decide(assessPage(page)) : STATES[page.finalState].tone;
+}
+
+export function pageTone(page: PageResult): Tone {
+  const mark = pageMark(page);
+  return typeof mark === "string" ? mark : toneOf(mark);
 }
 
 function toStep({ url, status, kind, delay, robots }: Hop): Step {
@@ -110,8 +136,11 @@ export function refusedBlocks({ rendering }: PageResult): Block[] {
   return section("Requests that were blocked or failed", rows);
 }
 
-export function pageBlocks(result: PageResult, aside = ""): Block[] {
-  const [tone, words] = pageOutcome(result);
+export function pageBlocks(
+  result: PageResult,
+  mark: ReturnType<typeof pageMark> = decide(assessPage(result)),
+  aside = "",
+): Block[] {
   const { canonical, blockedResources, hops, finalUrl, url, rendering } = result;
   const wasFetched = hops.some(({ status }) => status !== null);
   const resources = table(
@@ -122,8 +151,8 @@ export function pageBlocks(result: PageResult, aside = ""): Block[] {
   );
   return [
     headline(
-      tone,
-      words +
+      mark,
+      verdictText(result) +
         (rendering?.ran === false
           ? `. Its scripts were not run.${result.uncertain && rendering.why ? ` ${rendering.why}` : ""}`
           : "") +
@@ -138,7 +167,7 @@ export function pageBlocks(result: PageResult, aside = ""): Block[] {
       [
         "Search Console",
         list(
-          [result.redirected && finalUrl ? REDIRECTED : "", result.searchConsole ?? ""].filter(Boolean),
+          [result.state === "redirect" ? REDIRECTED : "", result.searchConsole ?? ""].filter(Boolean),
           2,
           "and, for the final page,",
         ),
@@ -166,7 +195,7 @@ export function pageTable(results: readonly CheckedPage[], total = results.lengt
     ...(valueColumn ? [figure(result.value ?? 0)] : []),
     result.hops.flatMap(({ status }) => status ?? []).join(" → "),
     ...(hasMoves ? [code(result.finalUrl === result.url ? "" : clip(result.finalUrl ?? "", 80))] : []),
-    marked(...pageOutcome(result)),
+    marked(pageTone(result), verdictText(result) + (result.rendering?.ran === false ? " (scripts not run)" : "")),
     list(unique(result.findings.map(({ id }) => id)), 3),
   ];
   const columns = [
@@ -180,32 +209,25 @@ export function pageTable(results: readonly CheckedPage[], total = results.lengt
   return table(columns, results, toRow, { most: SHOWN_PAGES, total });
 }
 
-function pagesHeadline(summary: PageSummary): Block {
-  const { checked, indexable, redirecting, uncertain, unreachable, failed, skippedCount, crawler } = summary;
-  const parts = [
-    `${figure(indexable)} of ${count(checked, "URL")} can be indexed by ${crawler}.`,
+function pagesHeadline(summary: PageSummary & Outcome): Block[] {
+  const { checked, indexable, redirecting, uncertain, crawler, scripts } = summary;
+  return outcomeBlocks(
+    summary,
+    `${figure(indexable)} of ${count(checked, "URL")} can be indexed by ${crawler}${ignoredClause(summary)}.`,
     redirecting > 0 && `${count(redirecting, "redirects", "redirect")} to a page that can.`,
     uncertain > 0 && `For ${figure(uncertain)} that is uncertain.`,
-    unreachable > 0 && `${figure(unreachable)} could not be checked.`,
-  ];
-  const tone =
-    failed > unreachable
-      ? "bad"
-      : indexable < checked || uncertain + skippedCount > 0 || scriptsMatter(summary.scripts)
-        ? "warn"
-        : "good";
-  return headline(
-    tone,
-    parts.filter(Boolean).join(" ") + scriptsClause(summary.scripts) + skippedClause(summary) + ignoredClause(summary),
+    scriptsText(scripts),
   );
 }
 
-function pagesBlocks(summary: PageSummary, shown: readonly CheckedPage[]): Block[] {
+function pagesBlocks(summary: PageSummary & Outcome, shown: readonly CheckedPage[]): Block[] {
   if (!summary.list && summary.checked <= SHOWN_IN_FULL)
-    return shown.flatMap((page) => pageBlocks(page, ignoredClause(summary)));
-  const problems = shown.filter(({ reason }) => reason !== "ok").map(({ url, summary: why }) => `${clip(url)}: ${why}`);
+    return shown.flatMap((page) => pageBlocks(page, decide(assessPage(page, summary.failOn)), ignoredClause(summary)));
+  const problems = shown
+    .filter(({ finalState }) => finalState !== "indexable")
+    .map(({ url, summary: why }) => `${clip(url)}: ${why}`);
   return [
-    pagesHeadline(summary),
+    ...pagesHeadline(summary),
     ...pageTable(shown, summary.checked, summary.list?.valueColumn),
     ...section("Why not", bullets(problems)),
   ];
@@ -215,47 +237,37 @@ const TONE_ORDER: Tone[] = ["bad", "warn", "good"];
 
 /** The worst first, and of those the most valuable. */
 export function worstFirst<Page extends CheckedPage>(pages: readonly Page[]): Page[] {
-  const ranked = pages.map((page) => ({ page, rank: TONE_ORDER.indexOf(pageOutcome(page)[0]) }));
+  const ranked = pages.map((page) => ({ page, rank: TONE_ORDER.indexOf(pageTone(page)) }));
   return ranked.sort((a, b) => a.rank - b.rank || (b.page.value ?? 0) - (a.page.value ?? 0)).map(({ page }) => page);
 }
 
 export const PAGE_CSV: CsvFormat<CheckedPage | Skip> = {
   header:
-    "url verdict final_url indexable reason status redirects search_console canonical title findings summary value blocked_resources basis uncertain".split(
+    "url verdict final_url indexable reason status redirects search_console canonical title findings summary value blocked_resources basis uncertain state final_state final_status".split(
       " ",
     ),
   toValues(page) {
-    if (isSkip(page))
-      return [
-        page.text,
-        "Skipped",
-        "",
-        "",
-        "skipped",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-        `Row ${page.row}: ${page.why}`,
-        "",
-        "",
-        "",
-        "",
-      ];
+    if (isSkip(page)) {
+      const cells: Record<string, string> = {
+        url: page.text,
+        verdict: "Skipped",
+        reason: "skipped",
+        summary: `Row ${page.row}: ${page.why}`,
+      };
+      return PAGE_CSV.header.map((name) => cells[name]);
+    }
     const resources = page.findings
       .filter(({ id }) => id.startsWith("blocked-"))
       .flatMap(({ occurrences = [] }) => occurrences.map(({ url }) => url));
     return [
       page.url,
-      pageOutcome(page)[1],
+      verdictText(page),
       page.finalUrl,
-      page.indexable,
+      CAN_BE_INDEXED[page.state],
       page.reason,
-      page.status,
+      page.hops[0]?.status,
       page.hops.filter(({ kind }) => kind).length,
-      page.redirected && page.finalUrl ? REDIRECTED : page.searchConsole,
+      page.state === "redirect" ? REDIRECTED : page.searchConsole,
       page.canonical?.url,
       page.title,
       unique(page.findings.map(({ id }) => id)).join(" "),
@@ -264,6 +276,9 @@ export const PAGE_CSV: CsvFormat<CheckedPage | Skip> = {
       unique(resources).join(" "),
       page.basis,
       page.uncertain,
+      page.state,
+      page.finalState,
+      page.status,
     ];
   },
 };

@@ -1,7 +1,8 @@
+import type { Outcome } from "../core/outcome.ts";
 import { clip, count, figure } from "../core/text.ts";
-import { REDIRECT_OUTCOMES, type RedirectReport, type RedirectResult } from "../jobs/redirects/result.ts";
-import { type Block, code, headline, section, table } from "./blocks.ts";
-import { listAsides, listBlocks, skippedBlocks, skippedClause } from "./list.ts";
+import { MANY_TO_HOME, REDIRECT_OUTCOMES, type RedirectReport, type RedirectResult } from "../jobs/redirects/result.ts";
+import { type Block, code, outcomeBlocks, section, table } from "./blocks.ts";
+import { listAsides, listBlocks, skippedBlocks } from "./list.ts";
 import type { Presentation } from "./presentation.ts";
 
 const TITLES: Record<RedirectResult["outcome"], string> = {
@@ -14,9 +15,6 @@ const TITLES: Record<RedirectResult["outcome"], string> = {
   broken: "Broken",
 };
 
-/** One or two are usually meant. */
-const MANY_TO_HOME = 3;
-
 function chainText({ hops, reason, from }: RedirectResult, { isShort = true } = {}): string {
   const site = /^https?:\/\/[^/]*/.exec(from)?.[0] ?? "";
   const steps = hops.map(({ url, status }, at) =>
@@ -25,15 +23,9 @@ function chainText({ hops, reason, from }: RedirectResult, { isShort = true } = 
   return steps.join(" → ") + (reason === "ok" || reason === "http-error" ? "" : ` (${reason})`);
 }
 
-function redirectBlocks(report: RedirectReport): Block[] {
-  const { results, counts, toHome, skippedCount } = report;
-  const right = counts.right ?? 0;
-  const isBad = REDIRECT_OUTCOMES.slice(REDIRECT_OUTCOMES.indexOf("wrong-target")).some((outcome) => counts[outcome]);
-  const isManyHome = toHome >= MANY_TO_HOME;
-  const home = isManyHome
-    ? ` ${figure(toHome)} old pages are sent to the home page, which Google takes for soft 404s.`
-    : "";
-  const tone = isBad ? "bad" : right < results.length || isManyHome || skippedCount > 0 ? "warn" : "good";
+function redirectBlocks(report: RedirectReport & Outcome): Block[] {
+  const { results, outcomes, toHome } = report;
+  const right = outcomes.right ?? 0;
   const faults = REDIRECT_OUTCOMES.toReversed().flatMap((outcome) => {
     const same = outcome === "right" ? [] : results.filter((each) => each.outcome === outcome);
     const rows = table(
@@ -45,9 +37,11 @@ function redirectBlocks(report: RedirectReport): Block[] {
     return section(`${TITLES[outcome]}: ${figure(same.length)} (${outcome})`, rows);
   });
   return [
-    headline(
-      tone,
-      `${figure(right)} of ${count(results.length, "old URL")} ${right === 1 ? "is" : "are"} right for Googlebot.${home}${skippedClause(report)}`,
+    ...outcomeBlocks(
+      report,
+      `${figure(right)} of ${count(results.length, "old URL")} ${right === 1 ? "is" : "are"} right for Googlebot.`,
+      toHome >= MANY_TO_HOME &&
+        `${figure(toHome)} old pages are sent to the home page, which Google takes for soft 404s.`,
     ),
     ...listBlocks(report.list),
     ...faults,

@@ -1,23 +1,27 @@
 import type { PageSide } from "../compare/change.ts";
 import type { Cause, PageChange, SiteChanges } from "../compare/compare.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { clip, count, figure, list, timeText } from "../core/text.ts";
+import { extentText } from "../crawl/extent.ts";
 import type { SiteDiff } from "../jobs/site-diff.ts";
-import { type Block, code, facts, headline, paragraph, section, type Tone, table } from "./blocks.ts";
-import { changeBlocks, closureBlocks, diffAnnotations, diffHeadline } from "./diff.ts";
-import { extentText } from "./extent.ts";
+import { type Block, code, facts, headline, omissionLines, outcomeBlocks, table } from "./blocks.ts";
+import { closureBlocks, diffAnnotations, diffSection } from "./diff.ts";
 import type { Annotation } from "./github.ts";
 import type { Presentation } from "./presentation.ts";
 
-const TONES: Record<Cause["change"], Tone> = { lost: "bad", moved: "warn", changed: "warn", gained: "good" };
+const TONES = { lost: "bad", moved: "warn", changed: "warn", gained: "muted" } as const;
 const SEVERITIES = { lost: "error", moved: "warning", changed: "warning", gained: "note" } as const;
 const SHOWN_PAGES = 10;
 
-function sideText(side: PageSide | null, path: string): string {
+function sideText(side: PageSide | null): string {
   if (!side) return "not there";
-  const { reason, status, finalUrl, canonical, flaw } = side;
-  const moved = finalUrl && !finalUrl.endsWith(path) ? `→ ${clip(finalUrl, 80)}: ` : "";
-  const state = reason === "ok" ? (flaw ?? "indexable") : reason === "http-error" ? String(status) : reason;
-  return moved + state + (canonical && canonical !== finalUrl ? ` (${clip(canonical, 80)})` : "");
+  const { state, finalState, status, finalUrl, canonical, flaw } = side;
+  const moved = state === "redirect" ? `→ ${clip(finalUrl ?? "", 80)}: ` : "";
+  return (
+    moved +
+    (finalState === "http-error" && finalUrl ? status : (flaw ?? finalState)) +
+    (canonical && canonical !== finalUrl ? ` (${clip(canonical, 80)})` : "")
+  );
 }
 
 export function causeLine({ message, value }: Cause): string {
@@ -33,52 +37,38 @@ export function causeBlocks({ causes, pages }: Pick<SiteChanges, "causes" | "pag
       ({ path, before, after, value }) => [
         code(clip(path)),
         ...(cause.value ? [figure(value ?? 0)] : []),
-        sideText(before, path),
-        sideText(after, path),
+        sideText(before),
+        sideText(after),
       ],
       { most: SHOWN_PAGES },
     ),
   ]);
 }
 
-function siteHeadline(diff: SiteDiff): Block {
-  const { pages, compared, notCompared, equivalent, sides } = diff;
+function siteDiffBlocks(diff: SiteDiff & Outcome): Block[] {
+  const { pages, compared, sides } = diff;
   const kinds = Object.keys(TONES).map((kind) => [kind, pages.filter(({ change }) => change === kind).length] as const);
   const changes = list(kinds.flatMap(([kind, times]) => (times > 0 ? `${figure(times)} ${kind}` : [])));
-  const isSample = sides.some(({ complete }) => !complete);
-  const parts = [
-    `Of ${count(compared, "URL")} compared for Googlebot${isSample ? ", which are not all" : ""}: ${changes || "no change"}.`,
-    equivalent === false && "robots.txt changes some verdicts.",
-    notCompared > 0 && `${figure(notCompared)} could not be compared.`,
-  ];
-  const isLost = pages[0]?.change === "lost" || equivalent === false;
-  const isDoubtful = isSample || notCompared > 0 || !equivalent || pages.some(({ change }) => change !== "gained");
-  return headline(isLost ? "bad" : isDoubtful ? "warn" : "good", parts.filter(Boolean).join(" "));
-}
-
-function siteDiffBlocks(diff: SiteDiff): Block[] {
-  const [before, after] = diff.sides.map(
+  const robots = diff.changes.length > 0 ? " robots.txt changes some verdicts." : "";
+  const [before, after] = sides.map(
     (side) => `${side.name}${side.date ? `, as of ${timeText(side.date)} UTC` : ""}: ${extentText(side)}`,
   );
-  const isMixed = diff.sides.filter(({ kind }) => kind === "folder").length === 1;
-  const hidden = diff.hidden > 0 ? ` ${count(diff.hidden, "URL differs", "URLs differ")} only in that.` : "";
+  const isMixed = sides.filter(({ kind }) => kind === "folder").length === 1;
+  const { unrendered } = sides[1].scripts;
   return [
     ...closureBlocks(diff.closes),
-    siteHeadline(diff),
+    ...outcomeBlocks(
+      diff,
+      `Of ${count(compared, "URL")} compared for Googlebot: ${changes || "no change"}.${robots}`,
+      isMixed && "A folder shows no headers and none of the host's redirects, so those were not compared.",
+      unrendered > 0 && `The scripts of ${count(unrendered, "page")} were not run.`,
+    ),
     facts([
       ["Before", before],
       ["After", after],
     ]),
-    ...(isMixed
-      ? [
-          paragraph(
-            `A folder shows no headers and none of the host's redirects, so those were not compared.${hidden}`,
-            "muted",
-          ),
-        ]
-      : []),
     ...causeBlocks(diff),
-    ...section("robots.txt", [diffHeadline(diff), ...changeBlocks(diff)]),
+    ...diffSection("robots.txt", diff),
   ];
 }
 
@@ -92,12 +82,16 @@ export const SITE_DIFF = {
         ["reason", "status", "final_url", "canonical"].map((name) => `${name}_${side}`),
       ),
       "value",
+      "state_before",
+      "state_after",
     ],
     toValues: ({ path, change, before, after, value }) => [
       path,
       change,
       ...[before, after].flatMap((side) => [side?.reason, side?.status, side?.finalUrl, side?.canonical]),
       value,
+      before?.state,
+      after?.state,
     ],
   },
   annotations: (diff) => [
@@ -113,11 +107,11 @@ export const SITE_DIFF = {
     }),
     ...diffAnnotations(diff.sides[1].robots, diff),
   ],
-  asides: ({ changes, notCompared }, format) =>
+  asides: (diff, format) =>
     format === "csv"
       ? [
-          changes.length > 0 && `robots.txt has ${count(changes.length, "change")} too.`,
-          notCompared > 0 && `${count(notCompared, "URL")} could not be compared.`,
-        ].filter((line) => line !== false)
+          ...(diff.changes.length > 0 ? [`robots.txt has ${count(diff.changes.length, "change")} too.`] : []),
+          ...omissionLines(diff),
+        ]
       : [],
 } satisfies Presentation<SiteDiff, PageChange>;

@@ -1,8 +1,9 @@
+import type { Outcome } from "../core/outcome.ts";
 import { clip, count, figure, list, quote } from "../core/text.ts";
 import type { BuildReport } from "../jobs/sitemap/build.ts";
 import type { UnindexableCause } from "../jobs/sitemap/unindexable.ts";
 import type { ListInfo } from "../url-list/row.ts";
-import { type Block, bullets, code, facts, headline, paragraph, section, table } from "./blocks.ts";
+import { type Block, bullets, code, facts, outcomeBlocks, paragraph, section, table } from "./blocks.ts";
 import { listBlocks, skippedBlocks } from "./list.ts";
 import { blockedTable } from "./sitemap.ts";
 
@@ -13,6 +14,8 @@ const CAUSES: Record<UnindexableCause, [one: string, many: string]> = {
   noindex: ["noindex", "noindex"],
   canonicalised: ["with another canonical", "with another canonical"],
   "blocked-by-robots": ["blocked when crawled", "blocked when crawled"],
+  duplicate: ["copy of another page", "copies of other pages"],
+  "soft-404": ["soft 404", "soft 404s"],
   "not-indexable": ["marked as not indexable", "marked as not indexable"],
   "not-a-page": ["file that is not a page", "files that are not pages"],
 };
@@ -28,7 +31,8 @@ function leftOutText({ duplicates, unindexableByCause, blockedCount, skippedCoun
   return list(parts.filter((part) => part !== false)) || "nothing";
 }
 
-export function buildBlocks({ list: info, ...report }: BuildReport & { list?: ListInfo }): Block[] {
+export function buildBlocks(report: BuildReport & Outcome & { list?: ListInfo }): Block[] {
+  const info = report.list;
   const { urls, files, blocked, blockedCount, unindexable, unindexableCount, skippedCount, notices } = report;
   const lost = unindexableCount + blockedCount + skippedCount;
   const unindexableTable = table(
@@ -38,8 +42,8 @@ export function buildBlocks({ list: info, ...report }: BuildReport & { list?: Li
     { most: 20, total: unindexableCount },
   );
   return [
-    headline(
-      lost + notices.length > 0 ? "warn" : "good",
+    ...outcomeBlocks(
+      report,
       `${count(urls, "URL")} in ${list(files, 4)}${lost > 0 ? `. ${count(lost, "was", "were")} left out.` : ""}`,
     ),
     facts([

@@ -1,11 +1,14 @@
 import { notAsked } from "../checks/page/judge.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { capitalise, clip, count, figure } from "../core/text.ts";
-import type { BlockedUrl, OccurrenceRow, SitemapReport } from "../crawl/sitemap-result.ts";
-import { type Block, code, facts, headline, section, table } from "./blocks.ts";
+import type { BlockedUrl, OccurrenceRow } from "../crawl/sitemap-result.ts";
+import type { SitemapReport } from "../jobs/sitemap/check.ts";
+import { type Block, code, facts, outcomeBlocks, section, table } from "./blocks.ts";
 import type { CsvFormat } from "./csv.ts";
-import { findingBlocks, ignoredClause, tallyText, toneOf } from "./findings.ts";
+import { findingBlocks, ignoredClause, tallyText } from "./findings.ts";
 import { pageTable, worstFirst } from "./page.ts";
 import type { Presentation } from "./presentation.ts";
+import { scriptsText } from "./scripts.ts";
 import { blockerText } from "./verdict.ts";
 
 export function blockedTable(blocked: readonly BlockedUrl[], total = blocked.length): Block[] {
@@ -24,7 +27,7 @@ export function fileTable({ files, notChecked }: Pick<SitemapReport, "files" | "
   return table(["File", "Kind", "Entries"], rows, (row) => row);
 }
 
-function sitemapBlocks(report: SitemapReport): Block[] {
+function sitemapBlocks(report: SitemapReport & Outcome): Block[] {
   const { files, findings, urls, judged, blocked, complete, crawler, pages } = report;
   const size = `${count(urls, "URL")} in ${count(files.length, "file")}`;
   const found = tallyText(findings);
@@ -41,9 +44,8 @@ function sitemapBlocks(report: SitemapReport): Block[] {
       : [files.length > 1 && clip(file), line && `line ${line}`].filter(Boolean).join(", ");
   const isSample = pages.length > 0 && pages.length < urls;
   const sample = isSample ? `, of which ${figure(pages.length)} got the page check` : "";
-  const isSure = (complete && !isSample) || toneOf(findings) === "bad";
   return [
-    headline(isSure ? toneOf(findings) : "warn", text + sample + ignoredClause(report)),
+    ...outcomeBlocks(report, text + sample + ignoredClause(report), scriptsText(report.scripts)),
     ...(robots || pages.length > 0
       ? [
           facts([

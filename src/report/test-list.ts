@@ -1,13 +1,14 @@
 import { ensure } from "../core/collections.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { clip, count, figure, list } from "../core/text.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { findCrawler } from "../crawlers/find.ts";
 import { isSkip, type Skip } from "../jobs/skips.ts";
 import type { TestSummary } from "../jobs/test/job.ts";
 import type { TestResult } from "../jobs/test/tester.ts";
-import { type Block, code, headline, paragraph, section, table } from "./blocks.ts";
+import { type Block, code, outcomeBlocks, paragraph, section, table } from "./blocks.ts";
 import type { CsvFormat } from "./csv.ts";
-import { listBlocks, skippedBlocks, skippedClause, valuableBlocks } from "./list.ts";
+import { listBlocks, skippedBlocks, valuableBlocks } from "./list.ts";
 import { sourceBlocks } from "./source.ts";
 import { crawlerLabel, verdictOf, whyText } from "./verdict.ts";
 
@@ -36,7 +37,7 @@ function failureBlocks({ byLine, crawlers }: TestSummary): Block[] {
     : [];
 }
 
-export function testListBlocks(summary: TestSummary): Block[] {
+export function testListBlocks(summary: TestSummary & Outcome): Block[] {
   const { judged, blocked, byLine, sources, crawlers, list: info } = summary;
   const who = (names: string[], word?: string): string =>
     list(
@@ -61,7 +62,7 @@ export function testListBlocks(summary: TestSummary): Block[] {
     code(clip(each.example)),
   ]);
   return [
-    headline(blocked > 0 ? "bad" : summary.skippedCount > 0 ? "warn" : "good", outcome + skippedClause(summary)),
+    ...outcomeBlocks(summary, outcome),
     ...failureBlocks(summary),
     ...listBlocks(info),
     ...telling.flatMap(sourceBlocks),

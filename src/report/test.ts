@@ -1,4 +1,5 @@
 import { groupBy, unique, uniqueBy } from "../core/collections.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { clip } from "../core/text.ts";
 import { toTarget } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
@@ -8,7 +9,8 @@ import type { Evidence, Ignored, ShownLine } from "../jobs/test/evidence.ts";
 import type { TestSummary } from "../jobs/test/job.ts";
 import type { TestResult } from "../jobs/test/tester.ts";
 import type { Verdict } from "../robots/robots.ts";
-import { type Block, bullets, type Cell, code, firstAndRest, headline, marked, paragraph, section } from "./blocks.ts";
+import type { SourceInfo } from "../site/source.ts";
+import { type Block, bullets, type Cell, code, firstAndRest, marked, paragraph, section } from "./blocks.ts";
 import { lintFindingBlocks } from "./lint.ts";
 import { listAsides, skippedBlocks } from "./list.ts";
 import type { Presentation } from "./presentation.ts";
@@ -21,8 +23,8 @@ import {
   crawlerLabel,
   JUDGED_AS_GOOGLE,
   STILL_INDEXED,
+  verdictHeadline,
   verdictOf,
-  verdictSentence,
   whyText,
 } from "./verdict.ts";
 
@@ -52,7 +54,7 @@ function crawlerTable(results: readonly TestResult[], crawlers: readonly Crawler
   return { kind: "table", columns: ["Crawler", ...COLUMNS], sections };
 }
 
-function verdictBlocks(results: readonly TestResult[], crawlers: readonly Crawler[]): Block[] {
+function verdictBlocks(results: readonly TestResult[], crawlers: readonly Crawler[], source: SourceInfo): Block[] {
   const lead = crawlers.find(({ name }) => name === GOOGLEBOT.name) ?? crawlers[0] ?? GOOGLEBOT;
   if (crawlers.length === 1 && results.length > 1) {
     const rows = results.map((result) => [code(clip(result.url)), ...verdictCells(result, lead)]);
@@ -60,7 +62,7 @@ function verdictBlocks(results: readonly TestResult[], crawlers: readonly Crawle
   }
   return [...groupBy(results, ({ url }) => url)].flatMap(([url, same]) => {
     const verdict = same.find(({ crawler }) => crawler === lead.name) ?? same[0];
-    return [headline(verdictOf(verdict, lead).tone, verdictSentence(verdict, lead, url)), crawlerTable(same, crawlers)];
+    return [verdictHeadline(verdict, lead, source, url), crawlerTable(same, crawlers)];
   });
 }
 
@@ -106,7 +108,11 @@ function typedBlocks(summary: TestSummary, rows: (TestResult | Skip)[]): Block[]
     ...sources.flatMap(({ evidence, ...source }) => {
       const own = bySite.get(source.origin);
       return own
-        ? [...sourceBlocks(source), ...verdictBlocks(own, crawlers), ...(evidence ? evidenceBlocks(evidence) : [])]
+        ? [
+            ...sourceBlocks(source),
+            ...verdictBlocks(own, crawlers, source),
+            ...(evidence ? evidenceBlocks(evidence) : []),
+          ]
         : [];
     }),
     ...bullets(notes),
@@ -117,7 +123,7 @@ function typedBlocks(summary: TestSummary, rows: (TestResult | Skip)[]): Block[]
 
 const ERRORS_ASIDE = 3;
 
-function asides(summary: TestSummary, format: "json" | "csv"): string[] {
+function asides(summary: TestSummary & Outcome, format: "json" | "csv"): string[] {
   const aboutFiles = summary.sources.flatMap(({ name, meaning, failure, evidence }) => [
     ...(evidence && meaning && !failure ? [`${name}: ${meaning}`] : []),
     ...(evidence?.errors.slice(0, ERRORS_ASIDE).map(({ line, message }) => `${name}, line ${line}: ${message}`) ?? []),

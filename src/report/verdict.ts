@@ -1,12 +1,15 @@
 // The words for one crawler's verdict on one URL.
 
 import { groupBy, unique } from "../core/collections.ts";
+import { decide, single } from "../core/outcome.ts";
 import { clip, list, quote } from "../core/text.ts";
 import { type Crawler, PURPOSES } from "../crawlers/crawler.ts";
 import { knownCrawler } from "../crawlers/find.ts";
 import type { MatchingRule } from "../jobs/explain.ts";
 import type { Decider, Reason, Verdict } from "../robots/robots.ts";
+import { isForbidden, type SourceInfo } from "../site/source.ts";
 import type { Tone } from "./blocks.ts";
+import { type Block, headline } from "./blocks.ts";
 
 export const JUDGED_AS_GOOGLE = "All crawlers are judged by Google's matching rules.";
 export const STILL_INDEXED =
@@ -100,4 +103,12 @@ export function caseMissSentence({ line, rule }: MatchingRule): string {
 /** Crawlers under the titles of their purposes. */
 export function byPurposeTitle<T extends Crawler>(crawlers: readonly T[]): [title: string, crawlers: T[]][] {
   return [...groupBy(crawlers, ({ purpose }) => PURPOSES[purpose])];
+}
+
+/** A robots.txt that is refused may be refused to this tester alone, so the URLs that it would cover get no tick. */
+export function verdictHeadline(verdict: Verdict, crawler: Crawler, source: SourceInfo, url = ""): Block {
+  const { tone } = verdictOf(verdict, crawler);
+  const mark =
+    tone === "good" ? decide({ ...single(), isUncertain: isForbidden(source) }) : source.failure ? "warn" : tone;
+  return headline(mark, verdictSentence(verdict, crawler, url));
 }

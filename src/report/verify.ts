@@ -1,8 +1,9 @@
 import { groupBy } from "../core/collections.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { clip, count, figure, list } from "../core/text.ts";
 import type { Failure, Verification } from "../jobs/verify.ts";
 import { NOT_PROVED } from "../proof/budget.ts";
-import { type Block, bullets, headline } from "./blocks.ts";
+import { type Block, bullets, outcomeBlocks } from "./blocks.ts";
 import type { Annotation } from "./github.ts";
 import type { Presentation } from "./presentation.ts";
 import { crawlerLabel, deciderText } from "./verdict.ts";
@@ -32,21 +33,21 @@ function sentences({ failures }: Verification): { failure: Failure; text: string
   });
 }
 
-function verifyBlocks(result: Verification): Block[] {
+function verifyBlocks(result: Verification & Outcome): Block[] {
   const { config: configName } = result;
   const broken = new Set(result.failures.map(({ entryLine, entry, expected }) => `${entryLine} ${entry} ${expected}`))
     .size;
   const total = count(result.entries, "expectation");
-  const top =
-    result.passed === null
-      ? headline("warn", NOT_PROVED)
-      : headline(
-          result.passed ? "good" : "bad",
-          result.passed
-            ? `Proved: ${total} in ${configName}`
-            : `Failed: ${figure(broken)} of ${total} in ${configName}`,
-        );
-  return [top, ...bullets(sentences(result).map(({ failure, text }) => `Line ${failure.entryLine}: ${text}`))];
+  const text =
+    broken > 0
+      ? `Failed: ${figure(broken)} of ${total}`
+      : result.passed
+        ? `Proved: ${total}`
+        : `Proved: ${figure(result.proved)} of ${total}`;
+  return [
+    ...outcomeBlocks(result, `${text} in ${configName}`),
+    ...bullets(sentences(result).map(({ failure, text }) => `Line ${failure.entryLine}: ${text}`)),
+  ];
 }
 
 /** A failure is shown on the rule that causes it or, with no such rule in the repository, on its expectation. */

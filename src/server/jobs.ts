@@ -2,11 +2,12 @@
 
 import * as z from "zod/mini";
 import { CanicrawlError } from "../core/errors.ts";
-import { PAGE_LIMITS, SERVER_LIMITS } from "../core/limits.ts";
+import { SERVER_LIMITS } from "../core/limits.ts";
 import { typedUrl } from "../core/site.ts";
 import { auditJob } from "../jobs/audit/job.ts";
-import { flag, oneCrawler, rate, text, wholeNumber } from "../jobs/input.ts";
+import { flag, oneCrawler, text, texts } from "../jobs/input.ts";
 import { parse } from "../jobs/job.ts";
+import { pageCount, rate } from "../jobs/options.ts";
 import { pageJob } from "../jobs/page/job.ts";
 import { redirectsJob } from "../jobs/redirects/job.ts";
 import { mapRow } from "../jobs/redirects/map.ts";
@@ -23,9 +24,10 @@ const LONGEST_URL = 8192;
 const requestSchema = z.object({
   url: text.check(z.maxLength(LONGEST_URL, "is too long")),
   crawler: z.optional(text),
-  pages: z.optional(wholeNumber(PAGE_LIMITS.urls)),
+  pages: z.optional(pageCount),
   as: z.optional(text),
-  rate,
+  rate: z.optional(rate),
+  without: z.optional(texts),
   /** Asks for the lines of a snapshot as they are gathered. */
   snapshot: flag,
   screenshot: flag,
@@ -116,13 +118,13 @@ export const JOBS: Record<string, ServedJob> = {
   },
   "site-sitemap": {
     heavy: true,
-    async run({ url: target, as, pages }, { maxPages, ...options }) {
+    async run({ url: target, as, pages, without }, { maxPages, ...options }) {
       const files: Record<string, string> = {};
       const save = (name: string, bytes: Uint8Array): void => {
         files[name] = toByteString(bytes);
       };
       return {
-        report: await runOnNetwork(siteSitemapJob, { target, as, maxPages: pages ?? maxPages, save }, options),
+        report: await runOnNetwork(siteSitemapJob, { target, as, maxPages: pages ?? maxPages, without, save }, options),
         files,
       };
     },

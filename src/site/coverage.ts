@@ -27,12 +27,13 @@ export function bulkOf(origins: Iterable<string | null | undefined>): string | n
  */
 export class Coverage {
   origin: string | null;
-  readonly #isStated: boolean;
+  /** The user named the origin. */
+  readonly isStated: boolean;
   readonly #others = new Map<string, number>();
 
   constructor(stated: string | undefined, ...files: (SiteRules | undefined)[]) {
     this.origin = stated ?? files.find((rules) => rules?.source.origin)?.source.origin ?? null;
-    this.#isStated = stated !== undefined;
+    this.isStated = stated !== undefined;
   }
 
   /** Settles the origin, if it is still open, by URLs that are about to be judged. */
@@ -52,6 +53,6 @@ export class Coverage {
 
   summary(): CoverageSummary {
     const others = [...this.#others].map(([origin, urls]) => ({ origin, urls })).sort((a, b) => b.urls - a.urls);
-    return { originUnclear: !this.#isStated && others.length > 0, otherOrigins: others.slice(0, LISTED_ORIGINS) };
+    return { originUnclear: !this.isStated && others.length > 0, otherOrigins: others.slice(0, LISTED_ORIGINS) };
   }
 }

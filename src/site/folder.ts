@@ -3,18 +3,12 @@
 import { decodeBytes } from "../core/decode.ts";
 import type { Fetcher, Header } from "../core/fetcher.ts";
 import { isLocalName } from "../core/site.ts";
-import { type Chunks, chunksOf, readUpTo } from "../core/streams.ts";
+import { chunksOf, readUpTo } from "../core/streams.ts";
 import { hrefOf, httpUrl, NO_ORIGIN, unescaped } from "../core/url.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
 import { bulkOf } from "./coverage.ts";
 import { NotHere } from "./gatherer.ts";
-
-export interface InputFolder {
-  name: string;
-  /** Every file in it, with / between names. No other path is ever opened. */
-  paths: string[];
-  read(path: string): Chunks;
-}
+import type { InputFolder } from "./input.ts";
 
 const TYPES: Record<string, string> = {
   html: "text/html",

@@ -11,8 +11,8 @@ export type RulesOf = (origin: string) => Promise<SiteRules | null>;
 /** Where a site's facts come from. Each call is one hop, but for robots.txt, whose redirects are part of its facts. */
 export interface Gatherer {
   robots(origin: string): Promise<FetchedRobots | UnknownFacts>;
-  /** Under our own name, unless another is given. */
-  page(url: URL, userAgent?: string): Promise<PageFacts>;
+  /** Under our own name, unless another is given. `again` numbers a further request for a page that was fetched before. */
+  page(url: URL, userAgent?: string, again?: number): Promise<PageFacts>;
   render(url: URL, rulesOf: RulesOf, options: RenderOptions): Promise<RenderFacts>;
   /** Entries can be many, so they are handed over as they are read. */
   sitemap(url: URL, onEntries: OnEntries): Promise<SitemapAnswer>;

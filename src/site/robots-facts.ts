@@ -20,6 +20,7 @@ import { toByteString } from "../robots/bytes.ts";
 import { readByteString } from "../robots/file.ts";
 import { isFieldLine } from "../robots/lines.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
+import { followRedirects } from "./redirects.ts";
 
 export interface Redirected {
   url: string;
@@ -77,17 +78,21 @@ async function readAnswer(reply: Reply): Promise<[Answer, location: string | und
   ];
 }
 
+/** Adds each redirect to `redirects` as it comes, so that they are known even if a later request fails. */
 async function follow(fetcher: Fetcher, start: URL, redirects: Redirected[]): Promise<Answer> {
-  for (let url = start; ; ) {
+  const ask = async (url: URL): Promise<{ answer: Answer; next: URL | null }> => {
     const [answer, location] = await fetcher(url, readAnswer);
-    if (!location) return answer;
+    if (!location) return { answer, next: null };
     const next = httpUrl(location, url);
     redirects.push({ url: hrefOf(url), status: answer.status, to: next ? hrefOf(next) : redacted(location) });
-    if (!next) return { ...answer, gaveUp: "not-http" };
-    if (redirects.some((earlier) => earlier.url === hrefOf(next))) return { ...answer, gaveUp: "loop" };
-    if (redirects.length > ROBOTS_LIMITS.redirects) return { ...answer, gaveUp: "too-many" };
-    url = next;
-  }
+    return { answer: next ? answer : { ...answer, gaveUp: "not-http" }, next };
+  };
+  const { last, end } = await followRedirects(start, {
+    limit: ROBOTS_LIMITS.redirects,
+    ask,
+    targetOf: ({ next }) => next,
+  });
+  return end === "arrived" ? last.answer : { ...last.answer, gaveUp: end === "loop" ? "loop" : "too-many" };
 }
 
 /** A site's failure to answer is a fact. Any other error ends the job. */

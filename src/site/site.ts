@@ -42,6 +42,11 @@ export class Site {
     return this.#facts.get(`page ${hrefOf(url)} ${userAgent ?? ""}`, () => this.#gatherer.page(url, userAgent));
   }
 
+  /** A fresh answer for a page that was fetched before. Each such request of a job has its own number. */
+  pageAgain(url: URL, again: number): Promise<PageFacts> {
+    return this.#gatherer.page(url, undefined, again);
+  }
+
   /** With no script or request that robots.txt keeps from the crawler. */
   render(url: URL, options: RenderOptions): Promise<RenderFacts> {
     return this.#facts.get(`render ${hrefOf(url)}`, () =>

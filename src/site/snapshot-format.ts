@@ -17,6 +17,9 @@ export const headerSchema = z.object({
   kind: z.enum(["live", "preview", "folder"]),
   name: text,
   home: url,
+  /** The home page and a folder's top, where those are not `home`. */
+  start: z.optional(url),
+  root: z.optional(url),
   /** A folder's files. */
   paths: z.optional(z.array(text)),
   maxPages: number,
@@ -26,6 +29,8 @@ export const headerSchema = z.object({
   isFixed: z.optional(z.boolean()),
   /** The crawl carried credentials, and so followed no link that looks like an action. */
   hasCredentials: z.optional(z.boolean()),
+  /** How far ahead pages were chosen, which decides their order. */
+  lookahead: z.optional(number),
   /** URLs that were checked before all others, with their clicks. */
   first: z.array(z.object({ url, value: z.optional(number) })),
 });

@@ -2,9 +2,9 @@
 
 import { ensure } from "../core/collections.ts";
 import { numberedLines } from "../core/decode.ts";
-import { CanicrawlError, hasCode } from "../core/errors.ts";
+import { CanicrawlError, FileError, hasCode } from "../core/errors.ts";
 import { gunzip, isGzip } from "../core/gunzip.ts";
-import { SNAPSHOT_CHARS } from "../core/limits.ts";
+import { CRAWL_LIMITS, SNAPSHOT_CHARS } from "../core/limits.ts";
 import { type Chunks, peek } from "../core/streams.ts";
 import { byteSize, detached } from "../core/text.ts";
 import { hrefOf } from "../core/url.ts";
@@ -14,8 +14,19 @@ import { endLine, FORMAT, headerSchema, recordSchema, type SnapshotHeader, VERSI
 /** A user name and password in a URL. */
 const CREDENTIALS = /\/\/[^\s/@"\\]+@/g;
 
-function pageKey(url: URL, userAgent: string | undefined): string {
-  return userAgent ? `${hrefOf(url)} ${userAgent}` : hrefOf(url);
+export interface Snapshot {
+  header: SnapshotHeader;
+  gatherer: Gatherer;
+  /** The user ended its crawl early. */
+  wasStopped: boolean;
+  /** Its crawl checked as many pages as it might. */
+  isSample: boolean;
+  /** Whether a page was rendered that today's order of crawling might not choose. */
+  wasSampled(href: string): boolean;
+}
+
+function pageKey(url: URL, userAgent?: string, again?: number): string {
+  return [hrefOf(url), userAgent, again && `#${again}`].filter(Boolean).join(" ");
 }
 
 /** Writes each fact as it is gathered. */
@@ -41,7 +52,7 @@ export class Recorder {
   recording(inner: Gatherer): Gatherer {
     return {
       robots: async (origin) => this.#add("robots", origin, await inner.robots(origin)),
-      page: async (url, userAgent) => this.#add("page", pageKey(url, userAgent), await inner.page(url, userAgent)),
+      page: async (...request) => this.#add("page", pageKey(...request), await inner.page(...request)),
       render: async (url, ...rest) => this.#add("render", hrefOf(url), await inner.render(url, ...rest)),
       sitemap: async (url, onEntries) => {
         const answer = await inner.sitemap(url, (entries, kind) => {
@@ -64,7 +75,7 @@ function replaying(lines: ReadonlyMap<string, string[]>): Gatherer {
   const find = (type: string, key: string) => factsOf(lines.get(`${type} ${key}`)?.[0]);
   return {
     robots: async (origin) => find("robots", origin),
-    page: async (url, userAgent) => find("page", pageKey(url, userAgent)),
+    page: async (...request) => find("page", pageKey(...request)),
     render: async (url) => find("render", hrefOf(url)),
     async sitemap(url, onEntries) {
       try {
@@ -99,7 +110,7 @@ function readHeader(text: string): SnapshotHeader {
   return headerSchema.safeParse(json).data ?? refuse("it is damaged on line 1");
 }
 
-async function readLines(chunks: Chunks): Promise<{ header: SnapshotHeader; gatherer: Gatherer; wasStopped: boolean }> {
+async function readLines(chunks: Chunks): Promise<Snapshot> {
   const { head, all } = await peek(chunks, 2);
   const lines = new Map<string, string[]>();
   let header: SnapshotHeader | undefined;
@@ -119,12 +130,19 @@ async function readLines(chunks: Chunks): Promise<{ header: SnapshotHeader; gath
   }
   if (!header) refuse("it is empty");
   if (records !== stated) refuse("it is damaged, or cut short");
-  return { header, gatherer: replaying(lines), wasStopped };
+  const { maxPages, lookahead } = header;
+  return {
+    header,
+    gatherer: replaying(lines),
+    wasStopped,
+    isSample: [...lines.keys()].filter((key) => /^page \S+$/.test(key)).length >= maxPages,
+    wasSampled: (href) => lookahead !== CRAWL_LIMITS.lookahead && lines.has(`render ${href}`),
+  };
 }
 
-export function readSnapshot(name: string, chunks: Chunks): ReturnType<typeof readLines> {
+export function readSnapshot(name: string, chunks: Chunks): Promise<Snapshot> {
   return readLines(chunks).catch((error) => {
-    if (!hasCode(error, "invalid-input", "too-large") || error.message.startsWith("Cannot read")) throw error;
+    if (!hasCode(error, "invalid-input", "too-large") || error instanceof FileError) throw error;
     throw new CanicrawlError(error.code, `Cannot use ${name} as a snapshot: ${error.message}.`);
   });
 }

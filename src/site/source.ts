@@ -103,7 +103,7 @@ export function infoOf(facts: RobotsFacts, ms: number | null = null): SourceInfo
 }
 
 export function cannotFetch(name: string, { code, cause }: Pick<FailedFacts, "code" | "cause">): CanicrawlError {
-  return new CanicrawlError(code, `Cannot fetch ${name}: ${cause}.`);
+  return Object.assign(new CanicrawlError(code, `Cannot fetch ${name}: ${cause}.`), { cause });
 }
 
 /** For jobs about the file's content, only a 404 or 410 is an empty file. Any other failure hides what is there. */

@@ -10,7 +10,8 @@ import type { Gatherer } from "./gatherer.ts";
 import { givenFetcher } from "./given.ts";
 import { crawlDelayIn, ObedientFetcher, type OwnRulesOptions } from "./own-rules.ts";
 import { Preview } from "./preview.ts";
-import { fetchRobots } from "./robots-facts.ts";
+import { followRedirects, whyGivenUp } from "./redirects.ts";
+import { asFailure, fetchRobots } from "./robots-facts.ts";
 import type { SiteRules } from "./rules.ts";
 import { Site } from "./site.ts";
 import { cannotFetch } from "./source.ts";
@@ -77,15 +78,14 @@ export class Web {
 
   /** A file that the user named by its URL, such as a list. */
   async download(start: URL): Promise<Uint8Array> {
-    try {
-      for (let [url, hops] = [start, 0]; hops <= PAGE_LIMITS.redirects; hops++) {
-        const outcome = await this.#obedient.fetcher(url, fileOrNextHop.bind(null, url));
-        if (!(outcome instanceof URL)) return outcome;
-        url = outcome;
-      }
-      throw new CanicrawlError("unreachable", `it redirects more than ${PAGE_LIMITS.redirects} times`);
-    } catch (error) {
-      throw isFetchFailure(error) ? cannotFetch(hrefOf(start), { code: error.code, cause: error.message }) : error;
-    }
+    const { last, end } = await followRedirects(start, {
+      limit: PAGE_LIMITS.redirects,
+      ask: (url) => this.#obedient.fetcher(url, (reply) => fileOrNextHop(url, reply)),
+      targetOf: (step) => (step instanceof URL ? step : null),
+    }).catch((error) => {
+      throw isFetchFailure(error) ? cannotFetch(hrefOf(start), asFailure(error)) : error;
+    });
+    if (last instanceof URL) throw cannotFetch(hrefOf(start), { code: "unreachable", cause: whyGivenUp(end) });
+    return last;
   }
 }

@@ -2,6 +2,7 @@
 
 import { Counter } from "../core/counter.ts";
 import { LOG_LIMITS } from "../core/limits.ts";
+import { CHOOSES_CONTENT } from "../core/parameters.ts";
 import type { Spending, Spent } from "./result.ts";
 
 const LISTED = 10;
@@ -13,9 +14,6 @@ const RESOURCE = /\.(?:css|m?js|json|xml|png|jpe?g|gif|webp|avif|svg|ico|woff2?)
 /** Sections that seldom hold a page worth finding. */
 const MINOR_SECTION =
   /^\/(?:search|suche|find|cart|basket|checkout|stats|login|wishlist|compare|filters?|calendar|print)[/?]$/i;
-/** Parameters that choose the page, its language or its size. Closing one would hide content. */
-const CHOOSES_CONTENT =
-  /^(?:p|pg|paged?|start|offset|cursor|.*id|cat(?:egory)?|product|item|article|post|slug|title|name|route|option|view|path|url|file|lang(?:uage)?|hl|locale|v|ver|w|h)$/i;
 const SESSION = /sess|^(?:sid|gclid|fbclid|msclkid)$/i;
 
 export function spentOn(counter: Counter): Spent[] {

@@ -7,11 +7,14 @@ import { LOG_LIMITS } from "../core/limits.ts";
 import { detached } from "../core/text.ts";
 import { claimOf } from "../crawlers/claim.ts";
 import { type Crawler, defineCrawler } from "../crawlers/crawler.ts";
-import type { Answer } from "../jobs/logs/checks.ts";
-import { BEHIND_PROXY, type Verifier } from "../jobs/logs/verifier.ts";
 import type { CompiledRobots } from "../robots/robots.ts";
 import { type Hit, RequestStats } from "./request-stats.ts";
 import type { LoggedCrawler } from "./result.ts";
+
+/** What a check says of a request's address. `fail` is certain, and any doubt is given as its cause. */
+export type AddressAnswer = "pass" | "fail" | { doubt: string };
+
+export const BEHIND_PROXY = "the log holds a proxy's addresses, not its clients'";
 
 const LISTED_ADDRESSES = 10;
 const SHORTEST_FAMILY = 4;
@@ -33,7 +36,7 @@ export class CrawlerStats {
     this.#trusted = new RequestStats(crawler);
   }
 
-  add(hit: Hit, address: string, answer: Answer | undefined): void {
+  add(hit: Hit, address: string, answer: AddressAnswer | undefined): void {
     this.#all.add(hit);
     if (!answer) return;
     this.#counts[typeof answer === "string" ? answer : "doubt"]++;
@@ -42,13 +45,20 @@ export class CrawlerStats {
     else this.#trusted.add(hit);
   }
 
-  async close(verifier: Verifier | undefined, isBehindProxy: boolean): Promise<[RequestStats, LoggedCrawler]> {
-    const tally = verifier && !isBehindProxy ? this.#trusted : this.#all;
-    if (!verifier) return [tally, { ...tally.result, impostors: null, verification: null }];
+  /** Some address of its requests passed or failed. */
+  get wasChecked(): boolean {
+    return this.#counts.pass + this.#counts.fail > 0;
+  }
+
+  /** `verified` says how addresses were checked, if they were. */
+  close(verified?: { isBehindProxy: boolean; method: string | null }): [RequestStats, LoggedCrawler] {
+    const tally = verified && !verified.isBehindProxy ? this.#trusted : this.#all;
+    if (!verified) return [tally, { ...tally.result, impostors: null, verification: null }];
+    const { isBehindProxy, method } = verified;
     const { pass, fail, doubt } = this.#counts;
-    const impostors = isBehindProxy || pass + fail === 0 ? null : fail;
+    const impostors = isBehindProxy || !this.wasChecked ? null : fail;
     const verification = {
-      method: impostors === null ? null : (await verifier.checkFor(this.crawler)).method,
+      method: impostors === null ? null : method,
       verified: pass,
       unverified: doubt + (isBehindProxy ? fail : 0),
       why: isBehindProxy && fail > 0 ? BEHIND_PROXY : (this.#doubts.top(1)[0]?.[0] ?? null),

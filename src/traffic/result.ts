@@ -1,5 +1,7 @@
 // Times are ISO 8601, and days are UTC's.
 
+import { sumOf } from "../core/collections.ts";
+import { type Assessment, errorIf, type Omission } from "../core/outcome.ts";
 import type { Crawler, Purpose } from "../crawlers/crawler.ts";
 import type { Decider } from "../robots/robots.ts";
 import type { SourceInfo } from "../site/source.ts";
@@ -98,14 +100,46 @@ export interface LogReport {
   days: { day: string; requests: Partial<Record<Purpose, number>> }[];
   spending: Spending;
   skippedLines: SkippedLine[];
+  omissions: Omission[];
 }
 
 export function disobeys({ disallowed, excuse }: LoggedCrawler): boolean {
   return disallowed > 0 && excuse === null;
 }
 
-export function needsAction(crawler: LoggedCrawler): boolean {
+function needsAction(crawler: LoggedCrawler): boolean {
   return disobeys(crawler) || crawler.turnedAway.requests > 0 || crawler.robotsErrors.requests > 0;
+}
+
+/** It counts the log's lines. A visitor's request is judged, since it was seen to be no crawler's. */
+export function assessLog({ requests, crawlers, setAside, omissions, period }: LogReport): Assessment {
+  const early = sumOf(crawlers, (each) => each.requests - each.judged);
+  const isNoneJudged = crawlers.every(({ judged }) => judged === 0);
+  const reason = `A crawler's request that is too early${period.undated > 0 ? " or undated" : ""} is not held against the file`;
+  return {
+    judged: requests - early,
+    omissions: [
+      {
+        kind: isNoneJudged ? "unjudged" : "setAside",
+        cause: "too-early",
+        count: early,
+        unit: "line",
+        reason,
+        isSample: true,
+      },
+      ...omissions,
+      {
+        kind: "setAside",
+        cause: "other-host",
+        count: setAside,
+        unit: "line",
+        reason: "The log also covers other hosts",
+        isSample: true,
+      },
+    ],
+    findings: errorIf(crawlers.some(needsAction)),
+    isUncertain: crawlers.length === 0 || crawlers.some(({ excuse, impostors }) => excuse || impostors),
+  };
 }
 
 export function isoTime(time: number): string | null {

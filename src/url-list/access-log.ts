@@ -7,7 +7,7 @@ import { originReader } from "../access-log/sites.ts";
 import { numberedLines } from "../core/decode.ts";
 import { type Chunks, mapBatches } from "../core/streams.ts";
 import { toTarget } from "../core/url.ts";
-import { type ListOptions, type Row, skippedRow, type UrlList } from "./row.ts";
+import { type ListOptions, noUrlRow, type Row, type UrlList } from "./row.ts";
 
 const EVERYONES =
   "This is an access log, and its URLs were judged whoever asked for them. For what each crawler itself fetched, use canicrawl logs, or the Logs view.";
@@ -16,12 +16,12 @@ export function accessLog(chunks: Chunks, { read }: LogFormat, { site }: ListOpt
   const originOf = originReader(site);
   const toRow = (row: number, line: string): Row | null => {
     const request = read(line);
-    if (typeof request === "string") return skippedRow(row, withoutAddresses(line), MISSES[request]);
+    if (typeof request === "string") return noUrlRow(row, withoutAddresses(line), MISSES[request]);
     if (!request) return null;
     const origin = request.site === null ? "" : originOf(request.site);
     const text = `${origin}${request.path}`;
     const target = origin === null || text.includes("\ufffd") ? null : toTarget(text);
-    if (!target) return skippedRow(row, withoutAddresses(line), MISSES["not-a-page"]);
+    if (!target) return noUrlRow(row, withoutAddresses(line), MISSES["not-a-page"]);
     // How a form's POST went says nothing about the page.
     if (request.method !== "GET" && request.method !== "HEAD")
       return { row, text, target, unindexable: "it was never fetched with GET" };

@@ -140,6 +140,8 @@ function crawlColumns(header: Header, url: number, withUrls: number[]): CrawlCol
     indexable: placeOf(header, indexable),
     reason: isJudged ? placeOf(header, reason) : -1,
     redirects: isJudged && url === subject ? placeOf(header, redirects) : -1,
+    // Other tables have a column of that name too, as for a region.
+    state: url === subject && isJudged && placeOf(header, redirects) >= 0 ? placeOf(header, CRAWL_HEADERS.state) : -1,
   };
   return Object.values(columns).some((place) => place >= 0) ? columns : null;
 }

@@ -13,6 +13,7 @@ export const CRAWL_HEADERS = {
   reason:
     /^(?:reason|indexability status|indexierbarkeits ?status|statut d'indexabilité|estado de indexabilidad|stato (?:di )?indicizzabilità)$/,
   redirects: /^redirects$/,
+  state: /^state$/,
 };
 
 /** Places from 0; -1 where there is no such column. */
@@ -26,6 +27,7 @@ export function crawlFacts(cells: readonly string[], columns: CrawlColumns): Cra
   const status = /^(?:[1-5]\d\d|0)\b/.exec(cell("code")) ?? /^[1-5]\d\d\b/.exec(cell("status"));
   if (status) facts.status = Number(status[0]);
   if (cell("type").includes("/")) facts.contentType = cell("type");
+  if (cell("state")) facts.state = cell("state");
   // `page` describes the end of a redirect, and leaves `indexable` empty for three of its reasons.
   if (Number(cell("redirects")) > 0) facts.unindexable = "redirected";
   else if (NO.test(cell("indexable")) || /^(?:blocked-by-robots|canonicalised|unreachable)$/.test(cell("reason")))

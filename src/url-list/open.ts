@@ -12,7 +12,16 @@ import { accessLog } from "./access-log.ts";
 import { delimitedRows } from "./delimited.ts";
 import { findDelimiter } from "./delimiter.ts";
 import { plainList } from "./plain.ts";
-import { type Cells, isUrlCell, type ListOptions, listedRow, type Row, skippedRow, type UrlList } from "./row.ts";
+import {
+  type Cells,
+  isUrlCell,
+  type ListOptions,
+  listedRow,
+  noUrlRow,
+  type Row,
+  skippedRow,
+  type UrlList,
+} from "./row.ts";
 import { tableList } from "./table.ts";
 import { isZip, zipList } from "./zip.ts";
 
@@ -23,7 +32,7 @@ function refuse(cause: string): never {
 /** What would lose a URL is a skipped row. A list has no use for a sitemap's other faults. */
 function entryRows({ loc, line, lastmod, extras, tags, misplaced }: Entry): Row[] {
   if (misplaced) return [skippedRow(line, "", `<${misplaced}> is not an entry of a sitemap`)];
-  const row = loc ? { ...listedRow(line, loc), lastmod, extras } : skippedRow(line, "", "the entry has no URL");
+  const row = loc ? { ...listedRow(line, loc), lastmod, extras } : noUrlRow(line, "", "the entry has no URL");
   const further = tags?.filter(({ local, namespace }) => local === "loc" && namespace === null) ?? [];
   return [row, ...further.map((tag) => skippedRow(tag.line, tag.text, "its entry has more than one <loc>"))];
 }

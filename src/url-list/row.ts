@@ -10,6 +10,8 @@ export interface CrawlFacts {
   contentType?: string;
   /** Set where the list calls it not indexable: the reason in the list's words, which may be empty. */
   unindexable?: string;
+  /** As our own checks give it. It outranks the others. */
+  state?: string;
 }
 
 export interface UrlRow extends CrawlFacts {
@@ -26,7 +28,16 @@ export interface UrlRow extends CrawlFacts {
 }
 
 /** One row of a list. `row` counts as a spreadsheet or an editor does. */
-export type Row = UrlRow | { row: number; text: string; target: null; why: string };
+export type Row = UrlRow | SkippedRow;
+
+export interface SkippedRow {
+  row: number;
+  text: string;
+  target: null;
+  why: string;
+  /** It holds no URL at all, as a heading or #N/A does. Any other skipped row may be one that we failed to read. */
+  isNoUrl?: boolean;
+}
 
 /** A row of a table with something in it. Cells are trimmed. */
 export interface Cells {
@@ -70,6 +81,10 @@ export function skippedRow(row: number, text: string, why: string): Row {
   return { row, text, target: null, why };
 }
 
+export function noUrlRow(row: number, text: string, why: string): Row {
+  return { row, text, target: null, why, isNoUrl: true };
+}
+
 const DOUBTFUL = /[\t\r\n\ufffd]|[\s;]https?:\/\//;
 
 function toRow(row: number, text: string): Row {
@@ -79,7 +94,8 @@ function toRow(row: number, text: string): Row {
   }
   const target = toTypedTarget(text);
   if (target) return { row, text, target };
-  return skippedRow(row, text, text ? "it is not an http(s) URL or a path" : "its URL cell is empty");
+  if (/^https?:/i.test(text)) return skippedRow(row, text, "it is not a valid URL");
+  return noUrlRow(row, text, text ? "it is not an http(s) URL or a path" : "its URL cell is empty");
 }
 
 /** Endings of files on the web. None is a top-level domain. */

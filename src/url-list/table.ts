@@ -10,6 +10,7 @@ import {
   isUrlCell,
   type ListInfo,
   type ListOptions,
+  noUrlRow,
   type Row,
   skippedRow,
   type UrlList,
@@ -87,7 +88,7 @@ function toRows(batch: Cells[], columns: Columns, table: Table): Row[] {
   for (const each of batch) {
     if (each.row <= lastRow) {
       const url = leadingUrl(each);
-      if (url) rows.push(skippedRow(each.row, url, "it stands above the header"));
+      if (url) rows.push(noUrlRow(each.row, url, "it stands above the header"));
     } else if (!labels[columns.url]?.includes(each.cells[columns.url] ?? "")) rows.push(dataRow(each, columns, table));
   }
   return rows;

@@ -2,8 +2,10 @@
 
 import { zipSync } from "fflate";
 import { sumOf } from "../core/collections.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { figure } from "../core/text.ts";
-import type { OccurrenceRow, SitemapReport } from "../crawl/sitemap-result.ts";
+import type { OccurrenceRow } from "../crawl/sitemap-result.ts";
+import type { SitemapReport } from "../jobs/sitemap/check.ts";
 import { type CsvFormat, toCsv } from "../report/csv.ts";
 import { SITEMAP_CHECK } from "../report/sitemap.ts";
 import { buildBlocks } from "../report/sitemap-build.ts";
@@ -15,7 +17,7 @@ export function csvDownload<Row>(label: string, name: string, format: CsvFormat<
   return { label, name, content: `\ufeff${toCsv(format, rows)}` };
 }
 
-export function shownSitemap(report: SitemapReport, rows: readonly OccurrenceRow[]): Shown {
+export function shownSitemap(report: SitemapReport & Outcome, rows: readonly OccurrenceRow[]): Shown {
   const isWhole = rows.length === sumOf(report.findings, ({ count }) => count);
   const label = isWhole ? "Export findings" : `Export the first ${figure(rows.length)} findings`;
   return {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import axe from "axe-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { findBrowsers } from "../../dist/lib/render/find.js";
+import { findBrowsers } from "../../src/render/find.ts";
 import { launchChromium } from "./chromium.js";
 import { serve } from "./command.js";
 

@@ -1,7 +1,7 @@
 // Serves a rule's example as https://example.com, with no network.
 
-import { CanicrawlError } from "../../dist/lib/core/errors.js";
-import { chunksOf } from "../../dist/lib/core/streams.js";
+import { CanicrawlError } from "../../src/core/errors.ts";
+import { chunksOf } from "../../src/core/streams.ts";
 import { html } from "./site.js";
 
 export const ORIGIN = "https://example.com";

@@ -1,6 +1,6 @@
 // Pages with scripts.
 
-import { findBrowsers } from "../../dist/lib/render/find.js";
+import { findBrowsers } from "../../src/render/find.ts";
 import { canicrawlJson } from "./command.js";
 import { html, NOINDEX } from "./site.js";
 

@@ -83,7 +83,7 @@ browserTest("one site's rules never judge another's URL: not after Undo, an edit
   await sees((await open({ fragment: await linkOf(page) })).page, onlyA);
   await page.getByText("Test a list of URLs").click();
   await page.getByLabel("URLs", { exact: true }).fill(`${b.origin}/a\n${b.origin}/b\n${a.origin}/a`);
-  await sees(page, /1 of 1 URL is blocked for Googlebot. 2 rows were skipped/);
+  await sees(page, /1 of 1 URL is blocked for Googlebot.\s+2 rows were not judged/);
   await setRules(page, star("Disallow: /b"));
   await sees(page, /Allowed for Googlebot[\s\S]*Your text/);
 });

@@ -5,7 +5,8 @@ import { clip, list, quote } from "../../core/text.ts";
 import type { PageResult } from "./judge.ts";
 
 /** The same for pages that have one and the same cause. */
-export function causeOf({ reason, status, directives, hops }: PageResult): string {
+export function causeOf({ reason, finalState, status, directives, hops }: PageResult): string {
+  if (reason === "ok") return finalState;
   if (reason === "noindex")
     return `${reason} ${unique(directives?.noindexes.map(({ source }) => source) ?? []).join(" ")}`;
   if (reason === "blocked-by-robots") return `${reason} ${hops.at(-1)?.robots?.line}`;
@@ -25,7 +26,7 @@ export function lineOf({ reason, directives, canonical }: PageResult): number | 
 
 /** What follows the subject, in a sentence about `pages` of one cause. `number` is that of the subject. */
 export function causeText(pages: readonly [PageResult, ...PageResult[]], number = pages.length): string {
-  const [{ reason, status, directives, hops, canonical }] = pages;
+  const [{ reason, finalState, status, directives, hops, canonical }] = pages;
   const verb = (one: string, many: string): string => (number > 1 ? many : one);
   const is = verb("is", "are");
   const [line, other] = unique(pages.map(lineOf));
@@ -37,7 +38,7 @@ export function causeText(pages: readonly [PageResult, ...PageResult[]], number 
     ) ?? [],
   );
   const texts: Record<PageResult["reason"], string> = {
-    ok: "can be indexed",
+    ok: finalState === "soft-404" ? `${verb("looks", "look")} like an error page, with a 200` : "can be indexed",
     noindex: `${is} noindex, by ${list(sources)}`,
     "blocked-by-robots": `${is} blocked ${robots?.line ? `by line ${robots.line} of robots.txt, ${quote(robots.rule ?? "")}` : "while robots.txt fails"}`,
     canonicalised: `${verb("names", "name")} ${pages.every((page) => page.canonical?.url === canonical?.url) ? clip(canonical?.url ?? "") : "other URLs"} as canonical${place}`,

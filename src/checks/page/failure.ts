@@ -19,3 +19,12 @@ export function scriptFailureOf({ findings, basis }: PageResult): Finding<PageFi
     ({ id, uncertain, cause }) => uncertain && (FAILURES[id] === true || (cause && FAILURES[id] === cause)),
   );
 }
+
+/** Whether scripts should draw the page and did not, so that its text and links were not seen. */
+export function lacksContent({ findings }: Pick<PageResult, "findings">): boolean {
+  return findings.some(({ id, uncertain }) => id === "app-shell" || (id === "script-error" && uncertain));
+}
+
+export function isUnrenderedShell(page: PageResult): boolean {
+  return page.rendering?.ran === false && lacksContent(page);
+}

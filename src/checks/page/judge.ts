@@ -1,7 +1,9 @@
 import { isSuccess } from "../../core/fetcher.ts";
 import type { Finding } from "../../core/finding.ts";
+import { quote } from "../../core/text.ts";
 import { addressOf, hrefOf } from "../../core/url.ts";
 import { type Directives, directivesOf } from "../../page/directives.ts";
+import type { TextFact } from "../../page/facts.ts";
 import type { Page } from "../../page/page.ts";
 import type { Redirect } from "../../page/redirect.ts";
 import { type Canonical, canonicalOf } from "../../page/relations.ts";
@@ -13,12 +15,14 @@ import { CONTENT_RULES } from "./content.ts";
 import { DIRECTIVE_RULES } from "./directives.ts";
 import { isExclusionInDoubt, renderedIn } from "./harm.ts";
 import { HREFLANG_RULES } from "./hreflang.ts";
+import { missingWords } from "./missing.ts";
 import { PROBE_RULES } from "./probes.ts";
 import { type BlockedResource, blockedResourcesOf, RESOURCE_RULES } from "./resources.ts";
 import { RESPONSE_RULES } from "./response.ts";
 import { SCRIPT_FAILURE_RULES } from "./script-failures.ts";
 import { type Rendering, renderingOf, SCRIPT_RULES } from "./scripts.ts";
-import { INDEXABLE, type PageVerdict, verdictOf } from "./verdict.ts";
+import { type States, statesOf } from "./state.ts";
+import { type PageVerdict, softNotFound, verdictOf } from "./verdict.ts";
 import type { Landing, Step, Visit } from "./visit.ts";
 
 const LANDING_RULES = [...DIRECTIVE_RULES, ...CANONICAL_RULES, ...HREFLANG_RULES, ...RESPONSE_RULES];
@@ -41,14 +45,12 @@ export interface Hop {
   robots: Verdict | null;
 }
 
-/** `indexable` and `reason` describe `finalUrl`. */
-export interface PageResult extends PageVerdict {
+/** `reason` and the other parts of the verdict describe `finalUrl`. */
+export interface PageResult extends States, PageVerdict {
   url: string;
   /** The last page, or the first blocked URL. Null for a loop or an over-long chain. */
   finalUrl: string | null;
   crawler: string;
-  /** True means eligible. Null where Google may go either way, or the page could not be read. */
-  indexable: boolean | null;
   redirected: boolean;
   /** Some finding says that the verdict may be otherwise. */
   uncertain: boolean;
@@ -70,24 +72,9 @@ const LISTED_RESOURCES = 200;
 /** Other doubts are only about whether something keeps the page out. */
 const DOUBTS_ANY_VERDICT: PageFindingId[] = ["challenged", "differs-by-user-agent"];
 
-/** Whether the URL itself, and not some page that it leads to, can be indexed. */
-export function isIndexable({ reason, redirected }: Pick<PageResult, "reason" | "redirected">): boolean {
-  return reason === "ok" && !redirected;
-}
-
-/** Whether scripts should draw the page and did not, so that its text and links were not seen. */
-export function lacksContent({ findings }: Pick<PageResult, "findings">): boolean {
-  return findings.some(({ id, uncertain }) => id === "app-shell" || (id === "script-error" && uncertain));
-}
-
 /** The finding that says that we chose not to ask for the page, if we did. */
 export function notAsked({ findings }: Pick<PageResult, "findings">): Finding | undefined {
   return findings.find(({ id }) => id === "not-checked");
-}
-
-/** Whether a firewall or our own choice kept us from the page, so that its verdict says nothing about the site. */
-export function wasKeptFromUs({ findings }: Pick<PageResult, "findings">): boolean {
-  return findings.some(({ id }) => id === "challenged" || id === "not-checked");
 }
 
 /** True too for the last hop, which is no redirect. */
@@ -126,6 +113,30 @@ function unfolded(url: string): (finding: Finding<PageFindingId>) => Finding<Pag
     count === 1 && occurrences?.[0]?.url === url ? finding : { ...finding, count, occurrences };
 }
 
+/** Why a render that was tried gave no page, if it did not. */
+function renderFailureOf({ last }: Visit): string | undefined {
+  const facts = last.kind === "page" ? last.scripts?.facts : undefined;
+  if (facts?.kind === "rendered") return facts.document ? undefined : "They never let the browser finish.";
+  return facts?.kind === "unrendered" && facts.failed ? facts.why : undefined;
+}
+
+/** The verdict of a page that no tag or header keeps out, given what else was seen of it. */
+function qualified(
+  verdict: PageVerdict,
+  missing: TextFact | null,
+  renderFailure: string | undefined,
+  isUncertain: boolean,
+): PageVerdict {
+  if (missing) return softNotFound(`says ${quote(missing.text)}`);
+  if (renderFailure)
+    return {
+      ...verdict,
+      summary: `Its scripts could not be run, so what they make of it is not known. ${renderFailure}`,
+    };
+  const summary = "No tag or header that was seen keeps the page out of the index, but a finding puts that in doubt.";
+  return isUncertain ? { ...verdict, summary } : verdict;
+}
+
 export function judgeVisit(visit: Visit): PageResult {
   const landing = landingOf(visit);
   const document = landing?.page.document;
@@ -139,22 +150,21 @@ export function judgeVisit(visit: Visit): PageResult {
 
   const findings = log.findings.map(unfolded(place.url));
   const verdict = verdictOf(visit, landing);
-  const indexable = INDEXABLE[verdict.reason];
+  const { reason } = verdict;
   const rendering = renderingOf(visit);
   const hops = visit.steps.map(toHop);
   const uncertain =
-    findings.some(({ id, uncertain: doubts }) => doubts && (indexable === true || DOUBTS_ANY_VERDICT.includes(id))) ||
+    findings.some(({ id, uncertain: doubts }) => doubts && (reason === "ok" || DOUBTS_ANY_VERDICT.includes(id))) ||
     renderedIn(visit).some((rendered) => isExclusionInDoubt(rendered, visit));
-  if (uncertain && indexable)
-    verdict.summary =
-      "No tag or header that was seen keeps the page out of the index, but a finding puts that in doubt.";
+  const [missing, renderFailure] = [document ? missingWords(document) : null, renderFailureOf(visit)];
+  const redirected = visit.steps[0].kind === "redirect";
   return {
     url: hrefOf(visit.steps[0].url),
     finalUrl: visit.end === "loop" || visit.end === "too-long" ? null : place.url,
     crawler: visit.crawler.name,
-    indexable,
-    ...verdict,
-    redirected: visit.steps[0].kind === "redirect",
+    ...statesOf({ reason, redirected, looksMissing: missing !== null, hasFailedRender: renderFailure !== undefined }),
+    ...(reason === "ok" ? qualified(verdict, missing, renderFailure, uncertain) : verdict),
+    redirected,
     uncertain,
     basis: rendering?.ran || hops.some(({ kind }) => kind === "script") ? "rendered" : "served",
     rendering,

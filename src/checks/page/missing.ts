@@ -1,6 +1,5 @@
 // Does a page say that it is missing? A whole title or heading must say so, and nothing else.
 
-import type { Finding } from "../../core/finding.ts";
 import type { DocumentFacts, TextFact } from "../../page/facts.ts";
 
 /** A longer page has something to say, such as an article on the error. */
@@ -33,9 +32,4 @@ export function missingWords({ titles: [title], headings, textLength }: Document
   const heading = headings.find(({ text }) => saysMissing(text));
   const isTopic = headings.some(({ text }) => /404|not found/i.test(text));
   return heading ?? (title && !isTopic && title.text.split(/\s[-|–—·•»]\s/).some(saysMissing) ? title : null);
-}
-
-/** For a page that has been judged. */
-export function looksMissing({ findings }: { findings: readonly Finding[] }): boolean {
-  return findings.some(({ id }) => id === "soft-404");
 }

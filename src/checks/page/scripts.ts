@@ -1,7 +1,7 @@
 // What scripts do to a page.
 
 import { capitalise, clip, count, figure, list, quote } from "../../core/text.ts";
-import { hrefOf } from "../../core/url.ts";
+import { hrefOf, httpUrl } from "../../core/url.ts";
 import { runsNoScripts } from "../../crawlers/crawler.ts";
 import { directivesOf } from "../../page/directives.ts";
 import type { RefusedRequest, ScriptError } from "../../page/facts.ts";
@@ -140,9 +140,14 @@ function* changesIn(rendered: Rendered, visit: Visit): Iterable<Problem> {
       message: `Served, it has ${count(oldText, "character")} of text. Rendered, it has ${figure(text)}. Most AI crawlers run no scripts.`,
     };
   const known = new Set(served.document.anchors.map(([href]) => href));
-  const added = facts.document.anchors.filter(([href]) => !known.has(href)).length;
-  if (added > 0)
-    yield { cause: "links", message: `Served, it has ${count(known.size, "link")}. Scripts add ${figure(added)}.` };
+  const added = facts.document.anchors.filter(([href]) => !known.has(href));
+  // A banner or a widget adds links to its maker's site on every page, and a crawl needs none of those.
+  const isOnSite = added.some(([href]) => httpUrl(href, served.base)?.origin === step.url.origin);
+  if (added.length > 0)
+    yield {
+      cause: isOnSite ? "links" : "outside links",
+      message: `Served, it has ${count(known.size, "link")}. Scripts add ${figure(added.length)}.`,
+    };
 }
 
 export function scripted(code: string): Example {

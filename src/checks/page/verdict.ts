@@ -11,21 +11,18 @@ import { notAskedProblem } from "../rule.ts";
 import { isBlank, renderedAt } from "./harm.ts";
 import type { Landing, Step, Visit } from "./visit.ts";
 
-export const INDEXABLE = {
-  ok: true,
-  noindex: false,
-  "http-error": false,
-  "unsupported-type": false,
-  blank: false,
-  "redirect-loop": false,
-  "too-many-redirects": false,
-  "blocked-by-robots": null,
-  canonicalised: null,
-  "leaves-site": null,
-  unreachable: null,
-} as const;
-
-export type PageReason = keyof typeof INDEXABLE;
+export type PageReason =
+  | "ok"
+  | "noindex"
+  | "http-error"
+  | "unsupported-type"
+  | "blank"
+  | "redirect-loop"
+  | "too-many-redirects"
+  | "blocked-by-robots"
+  | "canonicalised"
+  | "leaves-site"
+  | "unreachable";
 
 export interface PageVerdict {
   reason: PageReason;
@@ -133,6 +130,16 @@ function httpError(status: number, { isOneOfMany }: Visit): PageVerdict {
     `The server answered ${status}${detail}, so there is nothing to index.`,
     searchConsole,
     nextStep,
+  );
+}
+
+/** For a page that nothing keeps out of the index, but that is probably an error page. */
+export function softNotFound(evidence: string): PageVerdict {
+  return verdict(
+    "ok",
+    `It answers 200, but ${evidence}. Google will probably take it for a soft 404, and not index it.`,
+    "Soft 404",
+    "If the page should exist, restore its content. If not, answer 404.",
   );
 }
 

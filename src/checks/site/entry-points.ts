@@ -4,7 +4,8 @@ import { isGone } from "../../core/fetcher.ts";
 import { list } from "../../core/text.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import type { SourceInfo } from "../../site/source.ts";
-import { type PageResult, wasKeptFromUs } from "../page/judge.ts";
+import type { PageResult } from "../page/judge.ts";
+import { isEligible } from "../page/state.ts";
 import { type CheckRule, type Example, rulesAbout } from "../rule.ts";
 import { SOUND as SITEMAP } from "../sitemap/examples.ts";
 
@@ -85,14 +86,14 @@ export const ENTRY_POINT_RULES = [
   rule({
     id: "home-not-indexable",
     severity: "error",
-    explanation: "The home page cannot be indexed. For a canonical to another page it is a warning.",
+    explanation: "The home page cannot be indexed. For a canonical to another page, or a soft 404, it is a warning.",
     bad: { ...SOUND, "/": { headers: { "x-robots-tag": "noindex" } } },
     good: SOUND,
-    check: ({ home: { url, reason, summary, nextStep, findings }, homeCause }) =>
-      reason !== "ok" &&
-      !wasKeptFromUs({ findings }) && {
+    check: ({ home: { url, reason, finalState, indexable, summary, nextStep }, homeCause }) =>
+      !isEligible(finalState) &&
+      (finalState !== "unknown" || reason === "leaves-site") && {
         url,
-        severity: reason === "canonicalised" || reason === "leaves-site" ? "warning" : "error",
+        severity: indexable === false || finalState === "blocked" ? "error" : "warning",
         message: `The home page may not be indexed. ${summary}`,
         fix: homeCause ?? nextStep ?? undefined,
       },

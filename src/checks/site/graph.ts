@@ -2,15 +2,15 @@
 
 import type { PageResult } from "../page/judge.ts";
 
-export interface SitePage extends PageResult {
+export interface GraphPage extends PageResult {
   /** Links from the home page. Null if no link reaches it. */
   depth: number | null;
   /** Pages that link to it, and the first of them by their places in `pages`. */
   inlinks: number;
   linkedFrom: number[];
   inSitemap: boolean;
-  /** Ids of the findings across pages that it is in. */
-  siteFindings: string[];
+  /** For a duplicate, the URL to keep. */
+  duplicateOf?: string;
   /** Clicks or traffic, where a list gave them. */
   value?: number;
   /** On disk, for a folder. */
@@ -27,26 +27,37 @@ export interface PageContent {
   isWordPress: boolean;
 }
 
+/** A page before it is compared with any other. */
+export interface JudgedPage {
+  page: PageResult;
+  content: PageContent | undefined;
+  inSitemap: boolean;
+}
+
 export interface Link {
-  from: SitePage;
-  to: SitePage;
+  from: GraphPage;
+  to: GraphPage;
   line: number | null;
 }
 
 export interface SiteGraph {
+  /** The URL that all the site's pages are under. It ends in a slash. */
   home: string;
-  pages: SitePage[];
+  /** The home page first. */
+  pages: GraphPage[];
+  /** URLs that were found, in links or in sitemaps. */
+  known: number;
   /** Every URL that was found was checked. */
   complete: boolean;
   /** There are sitemaps, and all were read to their ends. */
   hasWholeSitemap: boolean;
   /** URLs that the sitemaps list on other origins. */
   listedElsewhere: ReadonlyMap<string, number>;
-  /** What the site gives for a made-up URL, where that was asked. */
-  madeUp: { page: PageResult; traits: PageContent | undefined } | null;
-  contentAt(page: SitePage): PageContent | undefined;
-  pageAt(url: string): SitePage | undefined;
-  linksTo(isWanted: (page: SitePage) => boolean): Link[];
+  /** What the site gives for a made-up URL, where that was asked, and the pages that got the same. */
+  madeUp: { page: PageResult; matches: GraphPage[] } | null;
+  contentAt(page: GraphPage): PageContent | undefined;
+  pageAt(url: string): GraphPage | undefined;
+  linksTo(isWanted: (page: GraphPage) => boolean): Link[];
 }
 
 /** "under /post/" where all of them are, else nothing. */

@@ -4,45 +4,42 @@ import { groupBy } from "../../core/collections.ts";
 import { isTurnedAway } from "../../core/fetcher.ts";
 import { clip, count } from "../../core/text.ts";
 import { addressOf, sectionOf, urlOf } from "../../core/url.ts";
-import { isIndexable, lacksContent } from "../page/judge.ts";
+import { causeText } from "../page/cause.ts";
+import { lacksContent } from "../page/failure.ts";
+import { isEligible } from "../page/state.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import { listing } from "../sitemap/examples.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
-import { type SiteGraph, type SitePage, underText } from "./graph.ts";
+import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
 
 const rule = rulesAbout<SiteGraph>();
 
 /** With more, the targets of one section and one status are one finding. */
 const NAMED_TARGETS = 10;
 
-function isBroken({ reason, status }: SitePage): boolean {
-  return reason === "http-error"
-    ? !isTurnedAway(status)
-    : reason === "redirect-loop" || reason === "too-many-redirects";
+function isBroken({ finalState, status }: GraphPage): boolean {
+  return finalState === "http-error" && !isTurnedAway(status);
 }
 
-function failure({ reason, status, redirected }: SitePage): string {
+function failure({ reason, status, redirected }: GraphPage): string {
   return reason === "http-error" ? `${redirected ? "a redirect to " : ""}${status}` : "redirects with no end";
 }
 
 /** What keeps a page from standing as a language version; null if nothing does. */
-function flawAsVersion(page: SitePage): string | null {
-  if (page.reason === "unreachable" || isIndexable(page)) return null;
-  if (page.redirected) return "redirects";
-  const flaws: Partial<Record<SitePage["reason"], string>> = {
-    noindex: "is noindex",
-    blank: "renders blank",
-    canonicalised: "names another canonical",
-    "blocked-by-robots": "is blocked by robots.txt",
-  };
-  return flaws[page.reason] ?? `answers ${page.status}`;
+function flawAsVersion(page: GraphPage): string | null {
+  if (page.state === "unknown" || isEligible(page.state)) return null;
+  return page.state === "redirect" ? "redirects" : causeText([page]);
+}
+
+function isIndexable({ state }: GraphPage): boolean {
+  return state === "indexable";
 }
 
 function* versionsIn({
   pages,
   contentAt,
   pageAt,
-}: SiteGraph): Iterable<{ from: SitePage; to: SitePage; line: number | null }> {
+}: SiteGraph): Iterable<{ from: GraphPage; to: GraphPage; line: number | null }> {
   for (const from of pages.filter(isIndexable)) {
     for (const { url, line } of contentAt(from)?.alternates ?? []) {
       const to = pageAt(url);

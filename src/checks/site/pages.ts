@@ -3,13 +3,11 @@
 import { groupBy } from "../../core/collections.ts";
 import { clip, count, figure } from "../../core/text.ts";
 import { causeOf, causeText, lineOf } from "../page/cause.ts";
-import { isIndexable } from "../page/judge.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import { listing } from "../sitemap/examples.ts";
 import { NOT_INDEXABLE, PAGE_CANONICALISED, PAGE_REDIRECTS } from "../sitemap/pages.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
-import { type SiteGraph, type SitePage, underText } from "./graph.ts";
-import { isSoft404, madeUpMatches } from "./made-up.ts";
+import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
 
 const rule = rulesAbout<SiteGraph>();
 
@@ -18,18 +16,18 @@ const SHARING_PAGES = 3;
 /** So many noindex pages with one cause are more than a login and a search. */
 const MANY_NOINDEX = 10;
 
-function pagesText(pages: readonly SitePage[], one: string, many: string): string {
+function pagesText(pages: readonly GraphPage[], one: string, many: string): string {
   return pages.length > 1
     ? `${figure(pages.length)} pages${underText(pages)} ${many}`
     : `${clip(pages[0]?.url ?? "")} ${one}`;
 }
 
 /** The owner wants it found: it is in a sitemap, or has clicks. */
-function isWanted({ inSitemap, value }: SitePage): boolean {
+function isWanted({ inSitemap, value }: GraphPage): boolean {
   return inSitemap || Boolean(value);
 }
 
-export function knownCause({ directives }: SitePage, { pages, contentAt }: SiteGraph): string | undefined {
+export function knownCause({ directives }: GraphPage, { pages, contentAt }: SiteGraph): string | undefined {
   const home = pages.find((page) => page.depth === 0 && contentAt(page));
   const source = directives?.noindex?.source;
   if (!source || home?.directives?.noindex?.source !== source) return undefined;
@@ -38,7 +36,7 @@ export function knownCause({ directives }: SitePage, { pages, contentAt }: SiteG
   return `The home page has it too, so it is probably a setting left from staging. Remove the ${source.startsWith("<") ? "tag from the template" : "header from the server or the host"}.`;
 }
 
-function keptOut(pages: SitePage[], site: SiteGraph, advise: (page: SitePage) => string): Problem[] {
+function keptOut(pages: GraphPage[], site: SiteGraph, advise: (page: GraphPage) => string): Problem[] {
   return [...groupBy(pages, causeOf)].flatMap(([cause, same]) => {
     const heading = `${pagesText(same, causeText(same, 1), causeText(same, 2))}.`;
     const fix = knownCause(same[0], site) ?? advise(same[0]);
@@ -61,11 +59,10 @@ function stemOf(url: string): string {
 }
 
 /** By canonical, the different pages that name it. Versions and copies of one page are not different. */
-export function sharersOf({ pages, contentAt, pageAt }: SiteGraph): [canonical: string, pages: SitePage[]][] {
+export function sharersOf({ pages, contentAt, pageAt }: SiteGraph): [canonical: string, pages: GraphPage[]][] {
   const lastName = (url: string): string | undefined => stemOf(url).split("/").at(-1);
   const pointing = pages.filter(
-    ({ reason, redirected, url, canonical }) =>
-      reason === "canonicalised" && !redirected && lastName(url) !== lastName(canonical?.url ?? ""),
+    ({ state, url, canonical }) => state === "canonicalised" && lastName(url) !== lastName(canonical?.url ?? ""),
   );
   return [...groupBy(pointing, ({ canonical }) => canonical?.url ?? "")].filter(([canonical, same]) => {
     const target = pageAt(canonical);
@@ -73,18 +70,6 @@ export function sharersOf({ pages, contentAt, pageAt }: SiteGraph): [canonical: 
     texts.delete((target && contentAt(target)?.textHash) ?? "");
     return texts.size >= SHARING_PAGES;
   });
-}
-
-/** Sets of indexable pages with the same title and text. The one to keep is first. */
-export function duplicatesOf(site: SiteGraph): SitePage[][] {
-  const { pages, contentAt } = site;
-  const missing = new Set(madeUpMatches(site));
-  const comparable = pages
-    .filter((page) => !missing.has(page) && !isSoft404(page))
-    .filter((page) => isIndexable(page) && contentAt(page)?.textHash && !contentAt(page)?.alternates.length);
-  return [...groupBy(comparable, (page) => `${contentAt(page)?.textHash} ${page.title}`).values()]
-    .filter((same) => same.length > 1)
-    .map((same) => same.toSorted((a, b) => Number(b.inSitemap) - Number(a.inSitemap) || a.url.length - b.url.length));
 }
 
 const TO_HOME = '<link rel="canonical" href="https://example.com/">';
@@ -108,10 +93,10 @@ export const ACROSS_RULES = [
     ...NOT_INDEXABLE,
     check(site) {
       // A listed URL that is blocked has a finding of its own.
-      const isLost = (page: SitePage): boolean => isWanted(page) && page.indexable === false;
-      const isShut = ({ reason, value, inSitemap, redirected }: SitePage): boolean =>
-        reason === "blocked-by-robots" && (inSitemap ? redirected : Boolean(value));
-      const advise = ({ nextStep, inSitemap }: SitePage): string =>
+      const isLost = (page: GraphPage): boolean => isWanted(page) && page.indexable === false;
+      const isShut = ({ finalState, value, inSitemap, redirected }: GraphPage): boolean =>
+        finalState === "blocked" && (inSitemap ? redirected : Boolean(value));
+      const advise = ({ nextStep, inSitemap }: GraphPage): string =>
         `${nextStep}${inSitemap ? " Only if it is meant to stay out of search, stop listing it." : ""}`;
       return keptOut(
         site.pages.filter((page) => isLost(page) || isShut(page)),
@@ -127,9 +112,7 @@ export const ACROSS_RULES = [
     bad: { ...TWO_PAGES, "/a": { head: '<meta name="robots" content="noindex">' } },
     good: TWO_PAGES,
     check(site) {
-      const pages = site.pages.filter(
-        (page) => page.reason === "noindex" && !page.redirected && !isWanted(page) && page.depth !== 0,
-      );
+      const pages = site.pages.filter((page) => page.state === "noindex" && !isWanted(page) && page.depth !== 0);
       const problems = keptOut(
         pages,
         site,
@@ -143,7 +126,7 @@ export const ACROSS_RULES = [
   rule({
     ...PAGE_REDIRECTS,
     check({ pages }) {
-      const moved = pages.filter(({ inSitemap, redirected, finalUrl }) => inSitemap && redirected && finalUrl);
+      const moved = pages.filter(({ inSitemap, state }) => inSitemap && state === "redirect");
       const heading = `${pagesText(moved, "is listed in a sitemap, but redirects", "are listed in a sitemap, but redirect")}.`;
       return moved.map(({ url, finalUrl }) => ({ url, heading, message: `It redirects to ${clip(finalUrl ?? "")}` }));
     },
@@ -152,10 +135,9 @@ export const ACROSS_RULES = [
     ...PAGE_CANONICALISED,
     check(site) {
       const sharers = new Set(sharersOf(site).flatMap(([, pages]) => pages));
-      const isAway = ({ canonical }: SitePage): boolean => !canonical?.url.startsWith(site.home);
+      const isAway = ({ canonical }: GraphPage): boolean => !canonical?.url.startsWith(site.home);
       const pages = site.pages.filter(
-        (page) =>
-          page.reason === "canonicalised" && !page.redirected && !sharers.has(page) && (isWanted(page) || isAway(page)),
+        (page) => page.state === "canonicalised" && !sharers.has(page) && (isWanted(page) || isAway(page)),
       );
       return [
         ...groupBy(pages, (page) => (isAway(page) ? (URL.parse(page.canonical?.url ?? "")?.origin ?? "") : "")),
@@ -176,10 +158,13 @@ export const ACROSS_RULES = [
     fix: "Link to one of them only, and redirect the others or give them a canonical.",
     bad: { "/": linking("/index.html"), "/index.html": linking("/index.html") },
     good: TWO_PAGES,
-    check(site) {
-      const copies = duplicatesOf(site).flatMap(([kept, ...others]) =>
-        others.map(({ url }) => ({ url, message: `${clip(url)} is the same page as ${clip(kept?.url ?? "")}` })),
-      );
+    check({ pages }) {
+      const copies = pages
+        .filter(({ state }) => state === "duplicate")
+        .map(({ url, duplicateOf = "" }) => ({
+          url,
+          message: `${clip(url)} is the same page as ${clip(duplicateOf)}`,
+        }));
       const heading =
         copies.length > 1
           ? `${figure(copies.length)} URLs are copies of others. For one, ${copies[0]?.message}`
@@ -196,16 +181,9 @@ export const ACROSS_RULES = [
     bad: { ...TWO_PAGES, ...listing("https://example.com/") },
     good: { ...TWO_PAGES, ...listing("https://example.com/", "https://example.com/a") },
     check(site) {
-      const copies = new Set(duplicatesOf(site).flatMap((same) => same.slice(1)));
-      const isLater = ({ url }: SitePage): boolean => /[/?&]paged?[/=-]?\d+\/?$/.test(url);
+      const isLater = ({ url }: GraphPage): boolean => /[/?&]paged?[/=-]?\d+\/?$/.test(url);
       const pages = site.pages.filter(
-        (page) =>
-          !page.inSitemap &&
-          isIndexable(page) &&
-          site.contentAt(page) &&
-          !copies.has(page) &&
-          !isSoft404(page) &&
-          !isLater(page),
+        (page) => !page.inSitemap && page.state === "indexable" && site.contentAt(page) && !isLater(page),
       );
       const heading = `${pagesText(pages, "can be indexed, but is", "can be indexed, but are")} in no sitemap.`;
       return (

@@ -37,7 +37,8 @@ export const FILE_RULES = [
   rule({
     id: "fetch-failed",
     severity: "error",
-    explanation: "A sitemap answers with an error, is cut short, or gives no answer.",
+    explanation:
+      "A sitemap answers with an error, or is cut short. With no answer at all it is a warning, and the sitemap is not judged.",
     fix: "Make the URL answer 200, or stop listing it.",
     bad: { "/sitemap.xml": { status: 500 } },
     good: SOUND,
@@ -46,7 +47,8 @@ export const FILE_RULES = [
       if (failure && wasNotAsked(failure)) return null;
       const cause =
         facts?.stop?.why === "cut-short" ? facts.stop.cause : failure?.code !== "challenged" && failure?.cause;
-      return cause ? { cause, message: `Cannot fetch ${clip(name, 300)}: ${cause}.${detour(file)}` } : null;
+      const severity = file.isSilent ? "warning" : undefined;
+      return cause ? { cause, severity, message: `Cannot fetch ${clip(name, 300)}: ${cause}.${detour(file)}` } : null;
     },
   }),
   rule({
@@ -72,7 +74,7 @@ export const FILE_RULES = [
       return (
         problem && {
           ...problem,
-          cause: problem.message,
+          cause: `${file.facts?.stop?.cause}${detour(file)}`,
           ...(isDetour && { fix: "Serve the sitemap itself at that URL, to visitors who are not logged in too." }),
         }
       );
@@ -96,7 +98,7 @@ export const FILE_RULES = [
     good: listing("https://example.com/?a=1&amp;b=2"),
     check(file) {
       const problem = stopped(file, "xml-syntax", " Nothing after that was read.");
-      return problem && { ...problem, cause: problem.message.replace(/\d/g, "") };
+      return problem && { ...problem, cause: file.facts?.stop?.cause };
     },
   }),
   rule({
@@ -243,7 +245,7 @@ export const FILE_RULES = [
     bad: { "/sitemap.xml": index("https://example.com/a.xml") },
     good: SOUND,
     *check({ unchecked, failure, name }) {
-      for (const message of unchecked) yield { message, cause: message.replace(/[\d,]/g, "") };
+      for (const { reason, cause } of unchecked) yield { message: reason, cause };
       if (failure && wasNotAsked(failure)) yield notAskedProblem(name, failure);
     },
   }),

@@ -2,7 +2,8 @@
 
 import { clip } from "../../core/text.ts";
 import { causeOf } from "../page/cause.ts";
-import { type PageResult, wasKeptFromUs } from "../page/judge.ts";
+import type { PageResult } from "../page/judge.ts";
+import { isEligible } from "../page/state.ts";
 import { type RuleDescription, rulesAbout } from "../rule.ts";
 import { SOUND } from "./examples.ts";
 
@@ -14,7 +15,7 @@ export const NOT_INDEXABLE: RuleDescription<"page-not-indexable"> = {
   id: "page-not-indexable",
   severity: "error",
   explanation:
-    "A URL that is listed, or has clicks, leads to no page that can be indexed. The mistake is often the page's, and not the sitemap's.",
+    "A URL that is listed, or has clicks, leads to no page that can be indexed. The mistake is often the page's, and not the sitemap's. For a soft 404 it is a warning.",
   bad: { ...SOUND, "/": { headers: { "x-robots-tag": "noindex" } } },
   good,
 };
@@ -41,20 +42,21 @@ export const LISTED_PAGE_RULES = [
   rule({
     ...NOT_INDEXABLE,
     check(page) {
-      const { reason, finalUrl, url, summary, nextStep } = page;
-      if (reason === "ok" || reason === "canonicalised" || reason === "leaves-site" || wasKeptFromUs(page)) return null;
+      const { finalState, finalUrl, url, summary, nextStep } = page;
+      if (isEligible(finalState) || finalState === "canonicalised" || finalState === "unknown") return null;
       const fix = `${nextStep} Only if the page is meant to stay out of search, stop listing it.`;
-      return { cause: causeOf(page), fix, message: `${clip(finalUrl ?? url)}: ${summary}` };
+      const severity = page.reason === "ok" ? "warning" : undefined;
+      return { cause: causeOf(page), severity, fix, message: `${clip(finalUrl ?? url)}: ${summary}` };
     },
   }),
   rule({
     ...PAGE_REDIRECTS,
-    check: ({ redirected, url, finalUrl }) =>
-      redirected && finalUrl !== null && { message: `${clip(url)} redirects to ${clip(finalUrl)}` },
+    check: ({ state, url, finalUrl }) =>
+      state === "redirect" && { message: `${clip(url)} redirects to ${clip(finalUrl ?? "")}` },
   }),
   rule({
     ...PAGE_CANONICALISED,
-    check: ({ reason, finalUrl, url, summary }) =>
-      reason === "canonicalised" && { message: `${clip(finalUrl ?? url)}: ${summary}` },
+    check: ({ finalState, finalUrl, url, summary }) =>
+      finalState === "canonicalised" && { message: `${clip(finalUrl ?? url)}: ${summary}` },
   }),
 ] as const;

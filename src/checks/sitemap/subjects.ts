@@ -1,6 +1,7 @@
 // What the sitemap rules judge.
 
 import { DAY_MS, readDate, timeOf } from "../../core/dates.ts";
+import type { Omission } from "../../core/outcome.ts";
 import type { Target } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import type { FailedFacts } from "../../page/facts.ts";
@@ -44,8 +45,10 @@ export interface SitemapFile {
   /** The file that its URLs were held against, and what that says of the sitemap itself. */
   rules: SiteRules | null;
   verdict: Verdict | null;
+  /** The request for it got no HTTP answer. */
+  isSilent?: boolean;
   /** What was left out, and why. */
-  unchecked: string[];
+  unchecked: Omission[];
   crawler: Crawler;
 }
 

@@ -1,18 +1,31 @@
+import { statSync } from "node:fs";
+import { EXIT } from "../../core/outcome.ts";
 import { auditJob } from "../../jobs/audit/job.ts";
 import { AUDIT } from "../../report/audit.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
+import { failWith } from "../exit.ts";
+import { assertWritable } from "../save.ts";
 import { stopSignal } from "../signals.ts";
 import { SnapshotFile } from "../snapshot-file.ts";
 import { targetOf } from "../target.ts";
 
-export function run(target: string, flags: Flags & { save?: string }): Promise<ExitCode> {
+export async function run(target: string, flags: Flags & { save?: string }): Promise<ExitCode> {
   const { save } = flags;
+  if (save !== undefined) assertWritable(save);
   const snapshot = new SnapshotFile();
   const record = save === undefined ? undefined : (line: string) => snapshot.add(line);
   const input = { ...flags, target: targetOf(target), list: optionalList(flags), record };
   const env = { ...envFor(flags, target), stop: stopSignal() };
-  return execute(auditJob, input, AUDIT, flags, env, async () => {
-    if (save !== undefined) await snapshot.save(save);
+  let kept: string | undefined;
+  const code = await execute(auditJob, input, AUDIT, flags, env, async ({ outage }) => {
+    if (save === undefined) return;
+    const earlier = statSync(save, { throwIfNoEntry: false });
+    if (outage && earlier?.isFile() && earlier.size > 0)
+      kept = `${save} was left as it is, since this crawl may have only a part of the site. ${outage} To keep this one too, save it under a new name.`;
+    else await snapshot.save(save);
   });
+  if (kept === undefined) return code;
+  const failed = failWith(kept);
+  return code === EXIT.clean ? failed : code;
 }

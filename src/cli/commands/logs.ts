@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { uniqueBy } from "../../core/collections.ts";
-import type { InputFile } from "../../jobs/input.ts";
 import { logsJob } from "../../jobs/logs/job.ts";
 import { createResolver } from "../../net/resolver.ts";
 import { LOGS } from "../../report/logs.ts";
+import type { InputFile } from "../../site/input.ts";
 import { envFor, execute, type Flags } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
 import { fileError, inputFile, sourceOf } from "../files.ts";

@@ -6,7 +6,7 @@ import { PAGES } from "../../report/page.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
 import { inputFile, isFile, sourceOf } from "../files.ts";
-import { saveFile } from "../save.ts";
+import { assertWritable, saveFile } from "../save.ts";
 import { inputFolder } from "../target.ts";
 
 export async function run(
@@ -15,6 +15,7 @@ export async function run(
 ): Promise<ExitCode> {
   if (args.length === 0 && flags.urls === undefined)
     throw new CanicrawlError("invalid-input", "Give a URL or an HTML file, as in: canicrawl page example.com/pricing");
+  if (flags.screenshot !== undefined) assertWritable(flags.screenshot);
   // With --origin, /pricing is a path on that site, unless there is such a file.
   const isHtml = (arg: string): boolean =>
     isFile(arg) && !(flags.origin && arg.startsWith("/") && !statSync(arg, { throwIfNoEntry: false })?.isFile());

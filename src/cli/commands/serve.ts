@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { EXIT } from "../../core/outcome.ts";
 import { type ServeOptions, startServer } from "../../server/server.ts";
-import { EXIT, type ExitCode } from "../exit.ts";
+import type { ExitCode } from "../exit.ts";
 import { notice, write } from "../output.ts";
 
 export async function run(flags: Omit<ServeOptions, "assets" | "worker">): Promise<ExitCode> {

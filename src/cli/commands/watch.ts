@@ -1,3 +1,4 @@
+import type { Outcome } from "../../core/outcome.ts";
 import { runJob } from "../../jobs/job.ts";
 import { type Watch, watchJob } from "../../jobs/watch/job.ts";
 import { webhookAt } from "../../net/webhook.ts";
@@ -15,13 +16,13 @@ export async function run(
   const post = flags.webhook ? webhookAt(flags.webhook) : undefined;
   const list = flags.sites === undefined ? undefined : listOf(flags.sites, flags);
   const env = envFor({ ...flags, urls: flags.sites }, ...sites);
-  const deliver = async (watch: Watch): Promise<void> => {
+  const deliver = async (watch: Watch & Outcome): Promise<void> => {
     await new Printer(WATCH, flags.format).end(watch);
     const message = slackMessage(watch);
     if (!post) assertReader();
     else if (message) await post(message);
   };
   return exitFor(
-    await withState(flags.state, (stateOf) => runJob(watchJob, { ...flags, sites, list, stateOf, deliver }, env)),
+    await withState(flags.state, (storeFor) => runJob(watchJob, { ...flags, sites, list, storeFor, deliver }, env)),
   );
 }

@@ -1,11 +1,11 @@
 // Options that several commands share, and the checks on their values.
 
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type * as z from "zod/mini";
 import { CanicrawlError, messageOf } from "../../core/errors.ts";
-import { isHeaderValue, isRate, RATE_RULE } from "../../core/fetcher.ts";
-import { SEVERITIES } from "../../core/finding.ts";
-import { CRAWL_LIMITS, FETCH_LIMITS, PAGE_LIMITS } from "../../core/limits.ts";
+import { CRAWL_LIMITS, FETCH_LIMITS } from "../../core/limits.ts";
 import { typedUrl } from "../../core/site.ts";
+import { faultOf, headerValue, pageCount, rate, seconds, severity } from "../../jobs/options.ts";
 import type { ExitCode } from "../exit.ts";
 
 export const SOURCE = "a robots.txt file, - for standard input, or a site";
@@ -16,21 +16,15 @@ export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-export function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-  };
+/** Reads a number, and holds it to the schema that the library and the server use too. */
+export function numberBy(schema: z.ZodMiniType): (text: string) => number {
+  return (text) => checked(schema, text.trim() ? Number(text) : Number.NaN);
 }
 
-export function seconds(text: string): number {
-  if (Number(text) > 0 && Number(text) <= 3600) return Number(text);
-  throw new InvalidArgumentError("It must be a number of seconds, above 0 and up to 3600.");
-}
-
-function rate(text: string): number {
-  if (isRate(Number(text))) return Number(text);
-  throw new InvalidArgumentError(`It ${RATE_RULE}.`);
+function checked<Value>(schema: z.ZodMiniType, value: Value): Value {
+  const fault = faultOf(schema, value);
+  if (fault) throw new InvalidArgumentError(`It ${fault}.`);
+  return value;
 }
 
 export function url(text: string): string {
@@ -41,15 +35,10 @@ export function url(text: string): string {
   }
 }
 
-function headerValue(text: string): string {
-  if (isHeaderValue(text)) return text.trim();
-  throw new InvalidArgumentError("It must be one line of Latin text.");
-}
-
 /** Its errors are our own, since commander's would print the value, which is often a secret. */
 function header(text: string, earlier: [string, string][] = []): [string, string][] {
   const [, name, value = ""] = /^([\w!#$%&'*+.^`|~-]+):(.*)$/s.exec(text) ?? [];
-  if (name && value.trim() && isHeaderValue(value)) return [...earlier, [name, value.trim()]];
+  if (name && value.trim() && !faultOf(headerValue, value)) return [...earlier, [name, value.trim()]];
   throw new CanicrawlError("invalid-input", '--header must be one line of Latin text in quotes, as in "Name: value".');
 }
 
@@ -61,11 +50,13 @@ export function formatOption(...others: string[]): Option {
 
 export function withThresholdOptions(command: Command): Command {
   return command
-    .addOption(new Option("--fail-on <severity>", "exit 1 from this severity up").choices(SEVERITIES).default("error"))
+    .addOption(
+      new Option("--fail-on <severity>", "exit 1 from this severity up").choices(severity.options).default("error"),
+    )
     .option("--ignore <id>", "leave out findings with this id; repeatable", repeatable);
 }
 
-export const TARGET = "a site, a folder of built files, or a snapshot";
+export const TARGET = "a site or a path on one, a folder of built files, or a snapshot";
 
 export function withRenderOptions(command: Command): Command {
   return command
@@ -76,15 +67,19 @@ export function withRenderOptions(command: Command): Command {
 export function withCrawlOptions(command: Command, pages = `${CRAWL_LIMITS.pages}, or all of a folder`): Command {
   return withRenderOptions(command)
     .option("--as <url>", "the address that a folder or a preview will have", url)
-    .option("--max-pages <count>", `pages to check (default: ${pages})`, wholeNumber(0, PAGE_LIMITS.urls));
+    .option("--max-pages <count>", `pages to check (default: ${pages})`, numberBy(pageCount));
 }
 
 export function withRequestOptions(command: Command): Command {
   return command
     .optionsGroup("Network:")
-    .option("--timeout <seconds>", `time for one request (default: ${FETCH_LIMITS.timeoutMs / 1000})`, seconds)
-    .option("--rate <number>", "send no more than this many requests a second", rate)
-    .option("--user-agent <text>", "User-Agent header to send", headerValue)
+    .option(
+      "--timeout <seconds>",
+      `time for one request (default: ${FETCH_LIMITS.timeoutMs / 1000})`,
+      numberBy(seconds),
+    )
+    .option("--rate <number>", "send no more than this many requests a second", numberBy(rate))
+    .option("--user-agent <text>", "User-Agent header to send", (text) => checked(headerValue, text).trim())
     .option("--allow-private", "let any host be private, not only those that you type");
 }
 

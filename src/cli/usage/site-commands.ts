@@ -1,16 +1,17 @@
 // The arguments and options of the commands that work on pages and whole sites.
 
 import { type Command, Option } from "commander";
-import { PAGE_LIMITS, SERVER_LIMITS, SITEMAP_LIMITS, WATCH_LIMITS } from "../../core/limits.ts";
+import { SERVER_LIMITS, SITEMAP_LIMITS, WATCH_LIMITS } from "../../core/limits.ts";
+import { dateOrder, pageCount, seconds, wholeNumber } from "../../jobs/options.ts";
 import {
   formatOption,
+  numberBy,
+  repeatable,
   runs,
   SOURCE,
   STANDS_IN,
-  seconds,
   TARGET,
   url,
-  wholeNumber,
   withColumnOptions,
   withCrawlOptions,
   withListOptions,
@@ -19,8 +20,6 @@ import {
   withRequestOptions,
   withThresholdOptions,
 } from "./options.ts";
-
-const pageCount = wholeNumber(0, PAGE_LIMITS.urls);
 
 export function addSiteCommands(program: Command): void {
   const page = program
@@ -49,7 +48,9 @@ export function addSiteCommands(program: Command): void {
     .option("--crawler <name>", "the crawler to answer for", "Googlebot")
     .option("--pages", `also run the page check on ${SITEMAP_LIMITS.pages} of the listed URLs`)
     .addOption(
-      new Option("--max-pages <count>", "check this many pages instead").argParser(pageCount).implies({ pages: true }),
+      new Option("--max-pages <count>", "check this many pages instead")
+        .argParser(numberBy(pageCount))
+        .implies({ pages: true }),
     )
     .addOption(formatOption("csv"));
   runs(
@@ -68,8 +69,11 @@ export function addSiteCommands(program: Command): void {
     .option("--base <url>", "where the files will be served (default: the URLs' origin)", url)
     .option("--robots <source>", `leave out what this blocks: ${SOURCE}`)
     .option("--gzip", "compress the lists; sitemap.xml is then their index")
-    .addOption(
-      new Option("--dates <order>", "how to read a date such as 01/02/2026").choices(["day-first", "month-first"]),
+    .addOption(new Option("--dates <order>", "how to read a date such as 01/02/2026").choices(dateOrder.options))
+    .option(
+      "--without <path>",
+      "with --site, leave out these URLs and pass over their faults, as in /old/*; repeatable",
+      repeatable,
     )
     .addOption(formatOption());
   runs(
@@ -99,8 +103,13 @@ export function addSiteCommands(program: Command): void {
     .argument("[site...]", "sites, or URLs on them that are always checked")
     .requiredOption("--state <folder>", "where each site's snapshots are kept")
     .option("--sites <list>", "a file of more sites")
+    .option("--by-path", "a URL with a path, as example.com/docs/, is a site of its own")
     .addOption(new Option("--webhook <url>", "post news here, as Slack takes it").env("CANICRAWL_WEBHOOK"))
-    .option("--max-pages <count>", `pages to choose on a site's first run (default: ${WATCH_LIMITS.pages})`, pageCount)
+    .option(
+      "--max-pages <count>",
+      `pages to choose on a site's first run (default: ${WATCH_LIMITS.pages})`,
+      numberBy(pageCount),
+    )
     .addOption(formatOption("github", "markdown"));
   runs(
     withNetworkOptions(withColumnOptions(withRenderOptions(watch))),
@@ -144,7 +153,7 @@ export function addSiteCommands(program: Command): void {
   const serve = program
     .command("serve")
     .description("start the web page")
-    .option("--port <number>", "0 picks a free port", wholeNumber(0, 65_535), 4780)
+    .option("--port <number>", "0 picks a free port", numberBy(wholeNumber(0, 65_535)), 4780)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--render", "run pages' scripts for visitors without the key too, and even with no sandbox")
     .optionsGroup("Hosting:")
@@ -152,16 +161,16 @@ export function addSiteCommands(program: Command): void {
     .option(
       "--trust-proxy <count>",
       "proxies in front, whose X-Forwarded-For entries are believed",
-      wholeNumber(0, 10),
+      numberBy(wholeNumber(0, 10)),
       0,
     )
     .option(
       "--rate-limit <count>",
       "requests a minute from one client",
-      wholeNumber(1, 1e9),
+      numberBy(wholeNumber(1, 1e9)),
       SERVER_LIMITS.requestsPerMinute,
     )
-    .option("--job-timeout <seconds>", "time for one job without the key", seconds, SERVER_LIMITS.jobSeconds)
-    .option("--max-jobs <count>", "jobs at once", wholeNumber(1, 100_000), SERVER_LIMITS.jobs);
+    .option("--job-timeout <seconds>", "time for one job without the key", numberBy(seconds), SERVER_LIMITS.jobSeconds)
+    .option("--max-jobs <count>", "jobs at once", numberBy(wholeNumber(1, 100_000)), SERVER_LIMITS.jobs);
   runs(withRequestOptions(serve), () => import("../commands/serve.ts"), "serve", "serve --host 0.0.0.0 --port 8080");
 }

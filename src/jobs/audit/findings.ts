@@ -4,21 +4,21 @@ import { FindingLog, type Folded } from "../../checks/log.ts";
 import { CHAIN_RULES } from "../../checks/page/chain.ts";
 import { PAGE_RULES } from "../../checks/page/judge.ts";
 import { ENTRY_POINT_RULES, type EntryPoints } from "../../checks/site/entry-points.ts";
-import type { SiteGraph, SitePage } from "../../checks/site/graph.ts";
+import { EXCLUDED_RULES } from "../../checks/site/excluded.ts";
+import type { GraphPage } from "../../checks/site/graph.ts";
 import { LINK_RULES } from "../../checks/site/links.ts";
 import { MADE_UP_RULES } from "../../checks/site/made-up.ts";
-import { ACROSS_RULES, sharersOf } from "../../checks/site/pages.ts";
+import { ACROSS_RULES, knownCause, sharersOf } from "../../checks/site/pages.ts";
 import { VARIANT_RULES, type Variant } from "../../checks/site/variants.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
-import { sumOf } from "../../core/collections.ts";
+import { sumOf, unique } from "../../core/collections.ts";
 import { bySeverity, type Finding } from "../../core/finding.ts";
-import { addressOf, urlOf } from "../../core/url.ts";
-import type { SitemapFinding } from "../../crawl/sitemap-result.ts";
+import type { CrawlResult } from "../../crawl/result.ts";
 import type { LintFinding } from "../../lint/lint.ts";
 import { NOT_PROVED_ID } from "../../lint/problems.ts";
 import { LINT_RULES } from "../../lint/rules.ts";
 
-const GRAPH_RULES = [...MADE_UP_RULES, ...ACROSS_RULES, ...LINK_RULES];
+const GRAPH_RULES = [...EXCLUDED_RULES, ...MADE_UP_RULES, ...ACROSS_RULES, ...LINK_RULES];
 export const SITE_RULES = [...ENTRY_POINT_RULES, ...VARIANT_RULES, ...GRAPH_RULES];
 export const AUDIT_RULES = [...SITE_RULES, ...PAGE_RULES, ...SITEMAP_RULES, ...LINT_RULES, { id: NOT_PROVED_ID }];
 
@@ -32,14 +32,10 @@ export interface AuditFinding extends Folded<string> {
   value?: number;
 }
 
-export interface Parts {
-  site: SiteGraph;
-  front: EntryPoints;
+/** What the audit found out beside the crawl. */
+export interface Parts extends Pick<EntryPoints, "closed"> {
   lint: LintFinding[];
   variants: Variant[];
-  sitemaps: SitemapFinding[];
-  /** The file on disk for a URL, in a folder. */
-  fileOf(url: string): string | undefined;
 }
 
 /** Within one severity: what hides the whole site, then what hides pages, then the rest. */
@@ -51,6 +47,7 @@ const HARM = [
   "wrong-encoding",
   "search-closed",
   "shared-canonical",
+  "most-pages-excluded",
   "blocked-url",
   "noindex-hidden-by-robots",
   "page-not-indexable",
@@ -80,28 +77,43 @@ function fromLint(url: string, finding: LintFinding): Folded<string> {
   return { ...finding, count: occurrences.length, occurrences };
 }
 
+/** The audit has its own findings about robots.txt. */
+const ABOUT_ROBOTS_TXT = ["robots-forbidden", "robots-unreadable", "robots-fails"];
+
 /** Where a redirect leads is judged as a page of its own, and a download that is only linked to need not be indexed. */
-function isTold({ id, uncertain, cause }: Finding, page: SitePage, isSharer: boolean): boolean {
-  if (id.startsWith("robots-") || (isSharer && id.startsWith("canonical-target"))) return false;
+function isTold({ id, uncertain, cause }: Finding, page: GraphPage, isSharer: boolean): boolean {
+  if (ABOUT_ROBOTS_TXT.includes(id) || (isSharer && id.startsWith("canonical-target"))) return false;
   if (id === "wrong-content-type") return page.depth === 0 || (uncertain === true && !page.redirected);
   return !page.redirected || ABOUT_CHAIN.has(id) || cause === "redirect";
 }
 
-export function auditFindings({ site, front, lint, variants, sitemaps, fileOf }: Parts): AuditFinding[] {
-  const pageAt = (url: string): SitePage | undefined =>
-    site.pageAt(url) ?? (url.includes("%") ? site.pageAt(addressOf(urlOf(url))) : undefined);
-  const atStake = new Map<Finding, Set<SitePage>>();
-  const stake = (finding: Finding, page: SitePage | undefined): void => {
+export function auditFindings(
+  site: CrawlResult,
+  { lint, variants, closed }: Parts,
+): { findings: AuditFinding[]; idsByPage: Map<GraphPage, string[]> } {
+  const { pageAt, fileOf, listing } = site;
+  const home = site.pages[0] as GraphPage;
+  const entryPoints = {
+    robots: site.rules.source,
+    closed,
+    home,
+    homeCause: knownCause(home, site),
+    hasSitemap: listing.summary !== null,
+  };
+  const sitemaps = listing.summary?.findings.filter(({ id }) => !ABOUT_ROBOTS_TXT.includes(id)) ?? [];
+  const idsByPage = new Map<GraphPage, string[]>();
+  const atStake = new Map<Finding, Set<GraphPage>>();
+  const stake = (finding: Finding, page: GraphPage | undefined): void => {
     if (page?.value) atStake.set(finding, (atStake.get(finding) ?? new Set()).add(page));
   };
   const across = new FindingLog<string>((finding, { url }, { about = url }) => {
     const page = pageAt(url);
-    if (page && !page.siteFindings.includes(finding.id)) page.siteFindings.push(finding.id);
+    if (page) idsByPage.set(page, unique([...(idsByPage.get(page) ?? []), finding.id]));
     stake(finding, pageAt(about));
   });
-  across.run(ENTRY_POINT_RULES, front, { url: front.robots.name });
+  across.run(ENTRY_POINT_RULES, entryPoints, { url: entryPoints.robots.name });
   for (const variant of variants) across.run(VARIANT_RULES, variant, { url: `${variant.origin}/robots.txt` });
-  across.run(GRAPH_RULES, site, { url: front.robots.name });
+  across.run(GRAPH_RULES, site, { url: entryPoints.robots.name });
 
   // Pages of one site share templates, and so findings: each cause is told once, with the pages that have it.
   const onPages = new FindingLog<string>((finding, { url }) => stake(finding, pageAt(url)));
@@ -112,12 +124,12 @@ export function auditFindings({ site, front, lint, variants, sitemaps, fileOf }:
   for (const finding of sitemaps)
     for (const { url } of finding.id === "blocked-url" ? finding.occurrences : []) stake(finding, pageAt(url));
 
-  const sum = (pages: Iterable<SitePage>): number => sumOf(pages, ({ value = 0 }) => value);
+  const sum = (pages: Iterable<GraphPage>): number => sumOf(pages, ({ value = 0 }) => value);
   const total = sum(site.pages);
   const harm = ({ id }: Finding): number => (HARM.includes(id) ? HARM.indexOf(id) : HARM.length);
-  return [
+  const findings = [
     ...across.findings,
-    ...lint.map((finding) => fromLint(front.robots.name, finding)),
+    ...lint.map((finding) => fromLint(entryPoints.robots.name, finding)),
     ...sitemaps,
     ...onPages.findings,
   ]
@@ -145,4 +157,5 @@ export function auditFindings({ site, front, lint, variants, sitemaps, fileOf }:
       };
     })
     .sort((a, b) => bySeverity(a, b) || (b.value ?? 0) - (a.value ?? 0) || harm(a) - harm(b));
+  return { findings, idsByPage };
 }

@@ -1,78 +1,83 @@
 // What keeps this site out of search?
 
 import * as z from "zod/mini";
-import { isIndexable } from "../../checks/page/judge.ts";
-import type { SitePage } from "../../checks/site/graph.ts";
-import { madeUpMatches } from "../../checks/site/made-up.ts";
-import { knownCause } from "../../checks/site/pages.ts";
+import type { GraphPage } from "../../checks/site/graph.ts";
 import { compareVariant, type Variant, variantsOf } from "../../checks/site/variants.ts";
-import { CanicrawlError } from "../../core/errors.ts";
-import { isGone } from "../../core/fetcher.ts";
-import { reaches } from "../../core/finding.ts";
-import { NO_ORIGIN } from "../../core/url.ts";
-import { crawlInput, type Extent, Survey } from "../../crawl/crawl.ts";
-import { untilStopped } from "../../crawl/pages.ts";
-import { NO_RENDERING, type RenderTally, tallied } from "../../crawl/render-plan.ts";
-import { openTarget, type Target, targetSource } from "../../crawl/source.ts";
+import { isTurnedAway } from "../../core/fetcher.ts";
+import type { Omission } from "../../core/outcome.ts";
+import { untilStopped } from "../../core/stop.ts";
+import { capitalise, count, figure } from "../../core/text.ts";
+import { urlOf } from "../../core/url.ts";
+import { crawl } from "../../crawl/crawl.ts";
+import { type Extent, extentText } from "../../crawl/extent.ts";
+import { type CrawlPlan, planCrawl } from "../../crawl/plan.ts";
+import { NO_RENDERING, type RenderTally, scriptsMatter, tallied } from "../../crawl/render-plan.ts";
+import type { CrawlResult } from "../../crawl/result.ts";
+import { openSource, type SiteSource } from "../../crawl/source.ts";
 import { type LintFinding, lintCompiled } from "../../lint/lint.ts";
+import { NOT_PROVED_ID } from "../../lint/problems.ts";
 import { completes } from "../../proof/budget.ts";
+import type { Env } from "../../site/env.ts";
 import { isKnown, type SourceInfo } from "../../site/source.ts";
 import { type AccessReport, crawlerAccess } from "../crawlers.ts";
 import { firstUrls } from "../first-urls.ts";
-import { callback, listSource } from "../input.ts";
-import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
-import { sitemapSummary } from "../sitemap/check.ts";
+import { callback, crawlInput, listSource, siteInput } from "../input.ts";
+import { defineJob } from "../job.ts";
+import { type SitemapsChecked, sitemapsChecked } from "../sitemap/check.ts";
 import { type FilteredFindings, threshold, withoutIgnored } from "../threshold.ts";
 import { AUDIT_RULES, type AuditFinding, auditFindings } from "./findings.ts";
 import { type SiteSummary, summaryOfSite } from "./summary.ts";
 
+export interface SitePage extends GraphPage {
+  /** Ids of the findings across pages that it is in. */
+  siteFindings: string[];
+}
+
 export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Extent, SiteSummary {
   /** The address that it was judged as, or else the folder's name. */
   site: string;
-  target: Pick<Target, "kind" | "name">;
+  target: Pick<SiteSource, "kind" | "name">;
   /** When its facts were gathered, in ISO 8601. */
   date: string;
   robots: SourceInfo;
   lint: LintFinding[];
   variants: Variant[];
   /** Null where the site has no sitemap. */
-  sitemaps: ReturnType<typeof sitemapSummary> | null;
+  sitemaps: SitemapsChecked | null;
   /** The home page first. */
   pages: SitePage[];
   indexable: number;
   scripts: RenderTally;
+  omissions: Omission[];
+  /** Why its facts are not those of the site at work, where it was stopped or the site was failing. */
+  outage: string | null;
 }
 
 const ROWS_AT_ONCE = 2000;
 
-export const STOPPED = {
-  user: "The crawl was stopped.",
-  down: "The site stopped answering, so the crawl ended early.",
-};
-
-/** With no Sitemap line, /sitemap.xml was only a guess, and finding nothing there is no error. */
-function hasSitemap({
-  rules,
-  sitemaps: {
-    files: [file],
-    findings,
-  },
-}: Survey): boolean {
-  const isAbsent =
-    isGone(file?.status ?? null) || (!file?.redirects && findings.some(({ id }) => id === "unsupported-format"));
-  return rules.robots.sitemaps.length > 0 || file?.kind !== null || !isAbsent;
-}
-
-async function variantsIn({ target, site, home, rules }: Survey): Promise<Variant[]> {
+async function variantsIn({ site }: CrawlPlan, { source, home, rules }: CrawlResult): Promise<Variant[]> {
   const others = await Promise.all(
-    (target.kind === "live" ? variantsOf(home) : []).map((origin) => site.rules(origin)),
+    (source.kind === "live" ? variantsOf(urlOf(home)) : []).map((origin) => site.rules(origin)),
   );
   return others.flatMap((other) => (other ? compareVariant(rules, other) : []));
 }
 
+function outageIn({ wasInterrupted, extent, rules, pages, listing }: CrawlResult): string | null {
+  const failing = pages.filter(
+    ({ finalState, status, reason }) =>
+      (finalState === "unknown" && reason !== "leaves-site") || isTurnedAway(status) || (status ?? 0) >= 500,
+  );
+  const sitemap = listing.summary?.unread.find(({ isLasting }) => !isLasting);
+  if (wasInterrupted) return `${capitalise(extentText(extent))}.`;
+  if (rules.source.state === "unreachable") return `${rules.source.name} answered ${rules.source.status}.`;
+  if (failing[0] === pages[0] || failing.length * 2 > pages.length)
+    return `${figure(failing.length)} of ${count(pages.length, "page")} failed.`;
+  return sitemap?.reason ?? null;
+}
+
 export const auditJob = defineJob({
   input: z.object({
-    target: targetSource,
+    target: siteInput,
     ...crawlInput,
     /** Its pages are checked first, and its clicks rank the findings. */
     list: z.optional(listSource),
@@ -82,58 +87,53 @@ export const auditJob = defineJob({
   }),
 
   async run({ list, ignore, ...input }, env: Env<SitePage>): Promise<Audit> {
-    const target = await openTarget(input.target, input.as, env);
-    const survey = new Survey(
-      target,
-      { ...input, isThorough: true, first: list && (await firstUrls(list, target.home, env)) },
-      env,
-    );
-    const site = await survey.finish();
-    const { rules, home: address, extent } = survey;
-    const variants = (await untilStopped(variantsIn(survey), env.stop)) ?? [];
-    survey.recorder?.end(extent.stoppedBy === "user");
-    const [home] = site.pages;
-    if (!home) throw new CanicrawlError("unreachable", "It was stopped before the home page was read.");
+    const source = await openSource(input.target, input.as, env);
+    const first = list && (await firstUrls(list, source.home, env));
+    const plan = planCrawl(source, { ...input, isThorough: true, first }, env.now);
+    const crawled = await crawl(plan, env);
+    const { rules, home, extent, listing, omissions } = crawled;
+    const variants = (await untilStopped(variantsIn(plan, crawled), env.stop)) ?? [];
+    plan.recorder?.end(extent.stoppedBy === "user");
 
-    for (const page of madeUpMatches(site)) page.uncertain = true;
-    const origin = address.origin === NO_ORIGIN ? null : address.origin;
+    const origin = home.startsWith("/") ? null : urlOf(home).origin;
     const lint = lintCompiled(rules.robots, { origin });
     let access: AccessReport = { crawlers: [], declarations: [] };
     if (isKnown(rules.source)) completes(() => (access = crawlerAccess(rules.robots)));
-    const closed = access.crawlers.filter((each) => each.access === "closed");
-    const front = {
-      robots: rules.source,
-      closed,
-      home,
-      homeCause: knownCause(home, site),
-      hasSitemap: hasSitemap(survey),
-    };
-    const sitemaps = front.hasSitemap ? survey.sitemaps.findings.filter(({ id }) => !id.startsWith("robots-")) : [];
-    const findings = auditFindings({ site, front, lint, variants, sitemaps, fileOf: (url) => survey.fileOf(url) });
-    for (let at = 0; at < site.pages.length; at += ROWS_AT_ONCE)
-      await env.rows(site.pages.slice(at, at + ROWS_AT_ONCE));
+    const { findings, idsByPage } = auditFindings(crawled, {
+      lint,
+      variants,
+      closed: access.crawlers.filter((each) => each.access === "closed"),
+    });
+    const pages = crawled.pages.map((page) => ({ ...page, siteFindings: idsByPage.get(page) ?? [] }));
+    for (let at = 0; at < pages.length; at += ROWS_AT_ONCE) await env.rows(pages.slice(at, at + ROWS_AT_ONCE));
     return {
-      site: origin ? address.href.slice(0, -1) : target.name,
-      target: { kind: target.kind, name: target.name },
-      date: new Date(survey.now).toISOString(),
+      site: origin ? home.slice(0, -1) : source.name,
+      target: { kind: source.kind, name: source.name },
+      date: crawled.date,
       ...extent,
-      indexable: site.pages.filter(isIndexable).length,
-      scripts: site.pages.reduce(tallied, NO_RENDERING),
+      omissions,
+      outage: outageIn(crawled),
+      indexable: pages.filter(({ state }) => state === "indexable").length,
+      scripts: pages.reduce(tallied, NO_RENDERING),
       ...withoutIgnored(findings, ignore),
-      ...summaryOfSite(site.pages, site.home),
+      ...summaryOfSite(pages, home),
       robots: { ...rules.source, origin },
       lint,
       ...access,
       variants,
-      sitemaps: front.hasSitemap ? sitemapSummary(survey.sitemaps, ignore) : null,
-      pages: site.pages,
+      sitemaps: listing.summary && sitemapsChecked(listing.summary, ignore),
+      pages,
     };
   },
 
-  outcome({ findings, stoppedBy, pages, notAsked }, { failOn }) {
-    if (stoppedBy === "server-limit" && notAsked) return incomplete(notAsked);
-    if (stoppedBy === "user" || stoppedBy === "down") return incomplete(STOPPED[stoppedBy]);
-    const unseen = pages.find(({ reason }) => reason === "unreachable")?.summary ?? notAsked;
-    return unseen && !reaches(findings, failOn) ? incomplete(unseen) : foundIf(reaches(findings, failOn));
-  },
+  assess: ({ pages, omissions, findings, scripts }, { failOn }) => ({
+    judged: pages.filter(({ state }) => state !== "unknown").length,
+    omissions,
+    findings,
+    failOn,
+    isUncertain:
+      scriptsMatter(scripts) ||
+      findings.some(({ id }) => id === NOT_PROVED_ID) ||
+      pages.some(({ state, uncertain }) => state === "indexable" && uncertain),
+  }),
 });

@@ -1,52 +1,52 @@
 // The site at a glance.
 
-import { isIndexable, notAsked, type PageResult } from "../../checks/page/judge.ts";
-import type { SitePage } from "../../checks/site/graph.ts";
-import { isSoft404 } from "../../checks/site/made-up.ts";
+import type { PageResult } from "../../checks/page/judge.ts";
+import type { PageState } from "../../checks/page/state.ts";
 import { groupBy } from "../../core/collections.ts";
 import { sectionOf } from "../../core/url.ts";
 
-/** `aside` is what is left out in the usual ways: by a redirect, a canonical, or as a download. */
+/** `aside` is what is left out in the usual ways: by a redirect, a canonical, or as a copy or a download. */
 export type Health = "indexable" | "uncertain" | "aside" | "kept-out" | "failing";
 
 export interface SiteSummary {
   /** Pages by Search Console's name for their state, the most first. */
-  reasons: { name: string; health: Health; pages: number }[];
+  reasons: { state: PageState; name: string; health: Health; pages: number }[];
   sections: ({ path: string; pages: number } & Record<Health, number>)[];
 }
 
-const NAMES: Partial<Record<PageResult["reason"], string>> = {
-  ok: "Can be indexed",
-  unreachable: "Could not be checked",
-  "unsupported-type": "File of a type that is not indexed",
+/** `name` is Search Console's, where it has one name for the state. */
+const STATES: Record<PageState, { health: Health; name?: string }> = {
+  indexable: { health: "indexable", name: "Can be indexed" },
+  redirect: { health: "aside", name: "Page with redirect" },
+  canonicalised: { health: "aside" },
+  duplicate: { health: "aside" },
+  "not-a-page": { health: "aside", name: "File of a type that is not indexed" },
+  blocked: { health: "kept-out" },
+  noindex: { health: "kept-out" },
+  "soft-404": { health: "failing" },
+  "http-error": { health: "failing" },
+  unknown: { health: "uncertain", name: "Could not be checked" },
 };
 
-export function stateOf(page: SitePage): string {
-  const { redirected, finalUrl, reason, searchConsole, uncertain } = page;
-  if (isIndexable(page) && uncertain) return isSoft404(page) ? "Soft 404" : "Uncertain";
-  return redirected && finalUrl ? "Page with redirect" : (searchConsole ?? NAMES[reason] ?? "Other");
+/** How a page's state is named and coloured, in charts, tables and filters. */
+export function labelOf({ state, uncertain, searchConsole }: PageResult): { name: string; health: Health } {
+  if (state === "indexable" && uncertain) return { name: "Uncertain", health: "uncertain" };
+  const { health, name = searchConsole ?? "Other" } = STATES[state];
+  return { name, health };
 }
 
-export function healthOf(page: SitePage): Health {
-  const { reason, redirected, finalUrl } = page;
-  if (isIndexable(page)) return isSoft404(page) ? "failing" : page.uncertain ? "uncertain" : "indexable";
-  if (notAsked(page)) return "uncertain";
-  if ((redirected && finalUrl) || reason === "canonicalised" || reason === "unsupported-type") return "aside";
-  return reason === "noindex" || reason === "blocked-by-robots" ? "kept-out" : "failing";
-}
-
-export function summaryOfSite(pages: readonly SitePage[], home: string): SiteSummary {
+export function summaryOfSite(pages: readonly PageResult[], home: string): SiteSummary {
   const base = home.replace(/^https?:\/\/[^/]*|\/$/g, "");
-  const reasons = [...groupBy(pages, stateOf)].map(([name, same]) => ({
-    name,
-    health: healthOf(same[0]),
+  const reasons = [...groupBy(pages, (page) => labelOf(page).name).values()].map((same) => ({
+    state: same[0].state,
+    ...labelOf(same[0]),
     pages: same.length,
   }));
   const sections = [
     ...groupBy(pages, ({ url }) => base + sectionOf(`${url.slice(home.length - 1).replace(/\/$/, "/ ")}`)),
   ].map(([path, same]) => {
     const counts = { indexable: 0, uncertain: 0, aside: 0, "kept-out": 0, failing: 0 };
-    for (const page of same) counts[healthOf(page)]++;
+    for (const page of same) counts[labelOf(page).health]++;
     return { path, pages: same.length, ...counts };
   });
   // A section of one page is only a page with a slash at its end.

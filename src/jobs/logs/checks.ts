@@ -1,21 +1,19 @@
 // The two ways to check an address: against lists, and by forward-confirmed reverse DNS.
 
-import { CanicrawlError, messageOf } from "../../core/errors.ts";
+import { CanicrawlError } from "../../core/errors.ts";
 import type { Resolver } from "../../core/fetcher.ts";
 import { LOG_LIMITS } from "../../core/limits.ts";
 import { readUpTo } from "../../core/streams.ts";
 import { list } from "../../core/text.ts";
+import type { InputFile } from "../../site/input.ts";
 import type { Web } from "../../site/web.ts";
-import type { InputFile } from "../input.ts";
+import type { AddressAnswer } from "../../traffic/crawler-table.ts";
 import { type Address, type AddressList, addressFrom, isAmong, readAddressList } from "./ranges.ts";
-
-/** `fail` is certain. Any doubt is given as its cause. */
-export type Answer = "pass" | "fail" | { doubt: string };
 
 export interface Check {
   /** What addresses are held against. */
   method: string;
-  ask(address: Address): Answer | Promise<Answer>;
+  ask(address: Address): AddressAnswer | Promise<AddressAnswer>;
 }
 
 /** Gives a list by its published URL. */
@@ -47,10 +45,10 @@ export async function listCheck(urls: readonly string[], source: ListSource): Pr
       had.push({ name, ...(await source(url)) });
     } catch (error) {
       if (!(error instanceof CanicrawlError)) throw error;
-      missing.push(`${name} could not be had: ${messageOf(error).replace(/^Cannot fetch \S+ |\.$/g, "")}`);
+      missing.push(`${name} could not be had: ${error.cause ?? error.message}`);
     }
   }
-  const miss: Answer = missing[0] ? { doubt: missing[0] } : "fail";
+  const miss: AddressAnswer = missing[0] ? { doubt: missing[0] } : "fail";
   return {
     method: list(had.map(({ name, date }) => (date ? `${name} of ${date}` : name))),
     ask: (address) => (had.some(({ ranges }) => isAmong(address, ranges)) ? "pass" : miss),
@@ -68,7 +66,7 @@ export async function dnsCheck(domains: readonly string[], isOneWay: boolean, re
     return noCheck(`DNS gave no answer for ${ownSite}`);
   const isTheirs = (name: string): boolean =>
     domains.some((domain) => name.toLowerCase().replace(/\.$/, "").endsWith(`.${domain}`));
-  const confirm = async (address: Address): Promise<Answer> => {
+  const confirm = async (address: Address): Promise<AddressAnswer> => {
     const names = (await resolver.names(address.toString())).filter(isTheirs);
     for (const name of names) {
       const back = await resolver.addresses(name, address.kind() === "ipv6" ? 6 : 4);
@@ -76,7 +74,7 @@ export async function dnsCheck(domains: readonly string[], isOneWay: boolean, re
     }
     return names.length > 0 && isOneWay ? { doubt: "its names in DNS do not lead back to their addresses" } : "fail";
   };
-  const queues: Promise<Answer>[] = [];
+  const queues: Promise<AddressAnswer>[] = [];
   let lookups = 0;
   return {
     method: `reverse DNS under ${list(domains, Infinity, "or")}`,

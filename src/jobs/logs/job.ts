@@ -11,13 +11,14 @@ import { count, quote } from "../../core/text.ts";
 import { toTarget } from "../../core/url.ts";
 import { PURPOSES } from "../../crawlers/crawler.ts";
 import { ROBOTS_PATH } from "../../robots/robots.ts";
+import type { Env } from "../../site/env.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { CrawlBudgetUsage, spentOn } from "../../traffic/crawl-budget.ts";
 import { type CrawlerStats, CrawlerTable } from "../../traffic/crawler-table.ts";
 import type { RequestStats } from "../../traffic/request-stats.ts";
-import { isoTime, type LoggedCrawler, type LogReport, needsAction } from "../../traffic/result.ts";
+import { assessLog, isoTime, type LoggedCrawler, type LogReport } from "../../traffic/result.ts";
 import { file, flag, origin, robotsSource, text } from "../input.ts";
-import { defineJob, type Env, foundIf } from "../job.ts";
+import { defineJob } from "../job.ts";
 import { knownRobots } from "../sources.ts";
 import { fetchedLists, givenLists } from "./checks.ts";
 import { LogReader } from "./reader.ts";
@@ -113,7 +114,16 @@ export const logsJob = defineJob({
     }
 
     const isBehindProxy = verifier?.isBehindProxy ?? false;
-    const closed = await Promise.all([...table.byName.values()].map((each) => each.close(verifier, isBehindProxy)));
+    const closed = await Promise.all(
+      [...table.byName.values()].map(async (each) =>
+        each.close(
+          verifier && {
+            isBehindProxy,
+            method: each.wasChecked ? (await verifier.checkFor(each.crawler)).method : null,
+          },
+        ),
+      ),
+    );
     const order = Object.keys(PURPOSES);
     const crawlers = closed
       .map(([, crawler]) => crawler)
@@ -138,7 +148,8 @@ export const logsJob = defineJob({
       days: daysOf(closed),
       spending: CrawlBudgetUsage.total(closed.map(([tally]) => tally.budgetUsage)),
       skippedLines: reader.skippedLines,
+      omissions: reader.omissions.all,
     };
   },
-  outcome: ({ crawlers }) => foundIf(crawlers.some(needsAction)),
+  assess: assessLog,
 });

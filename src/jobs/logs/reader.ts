@@ -6,11 +6,12 @@ import { type LoggedRequest, MISSES } from "../../access-log/request.ts";
 import { hostReader } from "../../access-log/sites.ts";
 import { sumOf } from "../../core/collections.ts";
 import { Counter } from "../../core/counter.ts";
-import { CanicrawlError, ChoiceNeeded, hasCode } from "../../core/errors.ts";
+import { CanicrawlError, ChoiceNeeded, FileError, hasCode } from "../../core/errors.ts";
 import { LIST_LIMITS, LOG_LIMITS } from "../../core/limits.ts";
+import { OmissionLog } from "../../core/outcome.ts";
 import { clip, detached, list } from "../../core/text.ts";
+import type { InputFile } from "../../site/input.ts";
 import type { LogFile, SkippedLine } from "../../traffic/result.ts";
-import type { InputFile } from "../input.ts";
 
 const NO_AGENT = "it records no User-Agent, so crawlers cannot be told from visitors";
 
@@ -18,6 +19,7 @@ export class LogReader {
   readonly files: LogFile[] = [];
   readonly skippedLines: SkippedLine[] = [];
   skipped = 0;
+  readonly omissions = new OmissionLog();
   readonly otherHosts = new Counter(LOG_LIMITS.keys);
   setAside = 0;
   /** The site's host names. With none given, it is the one that most of the first lines name. */
@@ -30,6 +32,14 @@ export class LogReader {
   }
 
   #skip(file: string, line: number, text: string, why: string): void {
+    this.omissions.add({
+      kind: "setAside",
+      cause: why,
+      count: 1,
+      unit: "line",
+      reason: `Line ${line} of ${file}: ${why}`,
+      isSample: true,
+    });
     if (this.skipped++ < LOG_LIMITS.listedSkips)
       this.skippedLines.push({ file, line, text: detached(withoutAddresses(text)), why });
   }
@@ -62,7 +72,7 @@ export class LogReader {
       try {
         yield* this.#requestsIn(file);
       } catch (error) {
-        if (!hasCode(error, "invalid-input") || error.message.includes(`${file.name}:`)) throw error;
+        if (!hasCode(error, "invalid-input") || error instanceof FileError) throw error;
         throw new CanicrawlError(error.code, `Cannot use ${file.name} as an access log: ${error.message}.`);
       }
     }

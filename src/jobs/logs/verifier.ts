@@ -6,10 +6,10 @@ import { LOG_LIMITS } from "../../core/limits.ts";
 import { detached } from "../../core/text.ts";
 import { type AddressProof, addressProofOf } from "../../crawlers/addresses.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
-import { type Answer, type Check, dnsCheck, type ListSource, listCheck, noCheck } from "./checks.ts";
+import { type AddressAnswer, BEHIND_PROXY } from "../../traffic/crawler-table.ts";
+import { type Check, dnsCheck, type ListSource, listCheck, noCheck } from "./checks.ts";
 import { type AddressList, addressFrom, isProxy } from "./ranges.ts";
 
-export const BEHIND_PROXY = "the log holds a proxy's addresses, not its clients'";
 /** Real crawlers of so many operators do not all stay away while their impostors come. */
 const MANY_OPERATORS = 3;
 
@@ -22,7 +22,7 @@ export class Verifier {
   readonly #lists: ListSource;
   readonly #resolver: Resolver | undefined;
   readonly #checks = new Map<AddressProof | null, Promise<Check>>();
-  readonly #answers = new Map<string, Answer | Promise<Answer>>();
+  readonly #answers = new Map<string, AddressAnswer | Promise<AddressAnswer>>();
   readonly #visitors = new Set<string>();
   /** The operators that each failing address claimed. */
   readonly #failed = new Map<string, Set<string | null>>();
@@ -45,7 +45,7 @@ export class Verifier {
     });
   }
 
-  async #ask({ crawler, address }: Claim): Promise<Answer> {
+  async #ask({ crawler, address }: Claim): Promise<AddressAnswer> {
     const parsed = addressFrom(address);
     if (!parsed) return { doubt: "the log holds no address for it" };
     if (isProxy(parsed)) return { doubt: BEHIND_PROXY };
@@ -60,7 +60,7 @@ export class Verifier {
     return answer;
   }
 
-  answers(claims: readonly Claim[]): Promise<Answer[]> {
+  answers(claims: readonly Claim[]): Promise<AddressAnswer[]> {
     if (this.#answers.size > LOG_LIMITS.addresses) this.#answers.clear();
     return Promise.all(
       claims.map((claim) => {

@@ -9,13 +9,13 @@ import { hrefOf, NO_ORIGIN } from "../../core/url.ts";
 import type { RenderPlan } from "../../crawl/render-plan.ts";
 import { visit } from "../../crawl/visit.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
+import type { Env } from "../../site/env.ts";
 import { FolderMap } from "../../site/folder.ts";
 import { either } from "../../site/gatherer.ts";
 import { givenFetcher } from "../../site/given.ts";
+import type { InputFile } from "../../site/input.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { Site } from "../../site/site.ts";
-import type { InputFile } from "../input.ts";
-import type { Env } from "../job.ts";
 
 interface Options {
   /** The URL that it will have. */
@@ -66,6 +66,7 @@ export async function checkFile(
     ...result,
     url: named,
     finalUrl: named,
+    state: result.finalState,
     redirected: false,
     status: null,
     hops: result.hops.map((hop) => ({ ...hop, url: named, status: null })),

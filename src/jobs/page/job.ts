@@ -1,28 +1,31 @@
 // Can these pages be indexed?
 
-import { pMapIterable } from "p-map";
 import * as z from "zod/mini";
-import { isIndexable, judgeVisit, PAGE_RULES, type PageResult } from "../../checks/page/judge.ts";
+import { assessPage } from "../../checks/page/assess.ts";
+import { judgeVisit, PAGE_RULES, type PageResult } from "../../checks/page/judge.ts";
 import { CanicrawlError } from "../../core/errors.ts";
-import { reaches } from "../../core/finding.ts";
-import { FETCH_LIMITS, PAGE_LIMITS } from "../../core/limits.ts";
+import type { Severity } from "../../core/finding.ts";
+import { PAGE_LIMITS } from "../../core/limits.ts";
+import { decide, errorIf, OmissionLog } from "../../core/outcome.ts";
 import { count, figure } from "../../core/text.ts";
+import { checkMany } from "../../crawl/many.ts";
 import {
   isSampled,
   NO_RENDERING,
   type RenderPlan,
   type RenderTally,
-  renderInput,
   renderPlan,
+  scriptsMatter,
   tallied,
 } from "../../crawl/render-plan.ts";
 import { actionsOn, visit } from "../../crawl/visit.ts";
 import { nearMisses } from "../../crawlers/select.ts";
 import { toBytes } from "../../robots/bytes.ts";
 import { Coverage } from "../../site/coverage.ts";
+import type { Env } from "../../site/env.ts";
 import { type ListInfo, type Row, typedRows, writtenPath } from "../../url-list/row.ts";
-import { callback, file, listSource, oneCrawler, origin, robotsSource, texts, url } from "../input.ts";
-import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
+import { callback, file, listSource, oneCrawler, origin, renderInput, robotsSource, texts, url } from "../input.ts";
+import { defineJob } from "../job.ts";
 import { isSkip, NO_SITE, type Skip, SkipLog, type Skipped } from "../skips.ts";
 import { openList, optionalRobots } from "../sources.ts";
 import { threshold, withoutIgnored } from "../threshold.ts";
@@ -35,6 +38,7 @@ export interface CheckedPage extends PageResult {
 
 export interface PageSummary extends Skipped {
   crawler: string;
+  failOn: Severity;
   checked: number;
   /** URLs that can be indexed themselves, and those that redirect to a page that can. */
   indexable: number;
@@ -43,16 +47,14 @@ export interface PageSummary extends Skipped {
   uncertain: number;
   /** URLs that lead to no such page, or have a finding at the threshold. */
   failed: number;
-  /** URLs that could not be checked, and why the first could not. */
+  /** URLs that could not be checked. */
   unreachable: number;
-  firstUnreachable: string | null;
+  /** URLs that earn a tick. */
+  sound: number;
   ignored: number;
   scripts: RenderTally;
   list?: ListInfo;
 }
-
-/** Results that may wait behind a slow site, while other sites go on. */
-const WAITING_RESULTS = 5000;
 
 async function allRows(typed: Row[], batches: AsyncIterable<Row[]> | undefined): Promise<Row[]> {
   const rows = [...typed];
@@ -67,17 +69,17 @@ async function allRows(typed: Row[], batches: AsyncIterable<Row[]> | undefined):
   return rows;
 }
 
+/** Gives the page back without its picture. */
 async function handOverScreenshot(
-  { rendering }: PageResult,
+  page: CheckedPage,
   take: (png: Uint8Array) => unknown,
   { notice }: Env,
-): Promise<void> {
-  if (!rendering?.screenshot)
-    return notice(
-      `There is no screenshot, as no page was drawn.${rendering?.ran === false ? ` ${rendering.why ?? ""}` : ""}`,
-    );
-  await take(toBytes(atob(rendering.screenshot)));
-  rendering.screenshot = undefined;
+): Promise<CheckedPage> {
+  const { rendering } = page;
+  if (rendering?.screenshot) await take(toBytes(atob(rendering.screenshot)));
+  else
+    notice(`There is no screenshot, as no page was drawn.${rendering?.ran === false ? ` ${rendering.why ?? ""}` : ""}`);
+  return { ...page, rendering: rendering && { ...rendering, screenshot: undefined } };
 }
 
 export const pageJob = defineJob({
@@ -122,12 +124,12 @@ export const pageJob = defineJob({
     if (given && coverage.origin) web.live.standIn(coverage.origin, given);
 
     const skips = new SkipLog();
-    const checkRow = async (row: Row, position: number): Promise<CheckedPage | Skip> => {
-      if (!row.target) return skips.add(row, row.why);
+    const checkRow = async (row: Row, position: number, runsScripts: boolean): Promise<CheckedPage | Skip> => {
+      if (!row.target) return skips.addUnread(row);
       const at = row.target.origin ?? coverage.origin;
       if (!at) return skips.add(row, NO_SITE);
       const isTyped = position < input.urls.length;
-      const render = planFor(isTyped || isSampled(position) ? "scripted" : "shells");
+      const render = planFor(runsScripts ? "scripted" : "shells");
       const options = {
         crawler,
         now,
@@ -139,41 +141,61 @@ export const pageJob = defineJob({
       };
       return { ...judgeVisit(await visit(web.live, new URL(at + writtenPath(row)), options)), value: row.value };
     };
-    const live = pMapIterable(rows, checkRow, {
-      concurrency: FETCH_LIMITS.sites * FETCH_LIMITS.perHost,
-      backpressure: WAITING_RESULTS,
+    const live = checkMany(rows, {
+      isSampled: (position) => input.render === undefined && (position < input.urls.length || isSampled(position)),
+      check: checkRow,
+      pageOf: (result) => (isSkip(result) ? undefined : result),
     });
 
-    const sums = { checked: 0, indexable: 0, redirecting: 0, uncertain: 0, failed: 0, unreachable: 0, ignored: 0 };
+    const sums = {
+      checked: 0,
+      indexable: 0,
+      redirecting: 0,
+      uncertain: 0,
+      failed: 0,
+      unreachable: 0,
+      sound: 0,
+      ignored: 0,
+    };
+    const unjudged = new OmissionLog();
     let scripts = NO_RENDERING;
-    let firstUnreachable: string | null = null;
+    const counted = async (whole: CheckedPage): Promise<CheckedPage> => {
+      const { findings, ignored } = withoutIgnored(whole.findings, input.ignore);
+      const page = { ...whole, findings };
+      const { outcome, mark, omissions } = decide(assessPage(page, input.failOn));
+      for (const omission of omissions) unjudged.add(omission);
+      scripts = tallied(scripts, whole);
+      sums.checked++;
+      sums.ignored += ignored;
+      sums.unreachable += omissions.length;
+      if (page.finalState === "indexable") sums[page.state === "indexable" ? "indexable" : "redirecting"]++;
+      if (page.uncertain && page.finalState === "indexable") sums.uncertain++;
+      if (outcome === "found") sums.failed++;
+      if (mark === "✓") sums.sound++;
+      return input.screenshot ? handOverScreenshot(page, input.screenshot, env) : page;
+    };
     for (const results of [local, live]) {
       for await (const result of results) {
-        if (!isSkip(result)) {
-          scripts = tallied(scripts, result);
-          if (input.screenshot) await handOverScreenshot(result, input.screenshot, env);
-          const { findings, ignored } = withoutIgnored(result.findings, input.ignore);
-          result.findings = findings;
-          sums.checked++;
-          sums.ignored += ignored;
-          if (result.reason === "ok") sums[isIndexable(result) ? "indexable" : "redirecting"]++;
-          if (result.uncertain) sums.uncertain++;
-          if (result.reason !== "ok" || reaches(findings, input.failOn)) sums.failed++;
-          if (result.reason === "unreachable" && sums.unreachable++ === 0) firstUnreachable = result.summary;
-        }
-        await env.rows([result]);
+        await env.rows([isSkip(result) ? result : await counted(result)]);
         env.progress(`Checked ${figure(sums.checked)} of ${count(rows.length + local.length, "page")}`);
       }
     }
-    return { crawler: crawler.name, ...sums, scripts, firstUnreachable, ...skips.summary(), list: list?.info };
+    const skipped = skips.summary();
+    return {
+      crawler: crawler.name,
+      failOn: input.failOn,
+      ...sums,
+      scripts,
+      ...skipped,
+      omissions: [...unjudged.all, ...skipped.omissions],
+      list: list?.info,
+    };
   },
 
-  outcome({ checked, skipped: [skip], firstUnreachable, failed }) {
-    if (checked === 0)
-      return incomplete(
-        `No page was checked: ${skip?.why ?? "none was given"}.`,
-        skip?.why.includes("no site") ? "origin" : undefined,
-      );
-    return firstUnreachable ? incomplete(firstUnreachable) : foundIf(failed > 0);
-  },
+  assess: ({ checked, unreachable, sound, failed, omissions, scripts }) => ({
+    judged: checked - unreachable,
+    omissions,
+    findings: errorIf(failed > 0),
+    isUncertain: sound < checked || scriptsMatter(scripts),
+  }),
 });

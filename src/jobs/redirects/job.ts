@@ -3,7 +3,6 @@
 import pMap from "p-map";
 import * as z from "zod/mini";
 import { type Hop, isPermanentHop, judgeVisit, type PageResult } from "../../checks/page/judge.ts";
-import { looksMissing } from "../../checks/page/missing.ts";
 import { unique } from "../../core/collections.ts";
 import { ChoiceNeeded } from "../../core/errors.ts";
 import { wasNotAsked } from "../../core/fetcher.ts";
@@ -11,28 +10,28 @@ import { FETCH_LIMITS } from "../../core/limits.ts";
 import { isLocalName, typedUrl } from "../../core/site.ts";
 import { count, figure } from "../../core/text.ts";
 import { addressOf, pathOf, urlOf } from "../../core/url.ts";
-import { renderInput, renderPlan } from "../../crawl/render-plan.ts";
+import { renderPlan } from "../../crawl/render-plan.ts";
 import { actionsOn, visit } from "../../crawl/visit.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
 import { bulkOf } from "../../site/coverage.ts";
+import type { Env } from "../../site/env.ts";
 import { Site } from "../../site/site.ts";
-import { origin } from "../input.ts";
-import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
-import { isSkip, NO_SITE, type Skip, withoutSkips } from "../skips.ts";
+import { origin, renderInput } from "../input.ts";
+import { defineJob } from "../job.ts";
+import { isSkip, type Skip, withoutSkips } from "../skips.ts";
 import { type MapRow, mapRow, mapSource, readMap } from "./map.ts";
-import { type RedirectReport, type RedirectResult, redirectReport } from "./result.ts";
-
-const BROKEN: PageResult["reason"][] = ["http-error", "redirect-loop", "too-many-redirects", "unreachable"];
+import { assessRedirects, type RedirectReport, type RedirectResult, redirectReport } from "./result.ts";
 
 function outcomeOf(
   { expected }: MapRow,
-  { reason, hops, redirected, findings }: PageResult,
+  { reason, finalState, hops, redirected }: PageResult,
 ): RedirectResult["outcome"] {
   const isExpected = ({ url }: Hop): boolean =>
     (expected?.startsWith("/") ? pathOf(url) : addressOf(urlOf(url))) === expected;
-  if (BROKEN.includes(reason)) return "broken";
   // Beyond a preview, the page itself is not seen.
-  if ((reason !== "ok" && reason !== "leaves-site") || looksMissing({ findings })) return "not-indexable";
+  const ending = reason === "leaves-site" ? "indexable" : finalState;
+  if (ending === "http-error" || ending === "unknown") return "broken";
+  if (ending !== "indexable") return "not-indexable";
   if (expected !== null && !hops.slice(Number(redirected)).some(isExpected))
     return redirected ? "wrong-target" : "no-redirect";
   if (!hops.every(isPermanentHop)) return "temporary";
@@ -59,7 +58,7 @@ export const redirectsJob = defineJob({
   async run(input, env: Env<RedirectResult>): Promise<RedirectReport> {
     const { web, now, progress } = env;
     const map = Array.isArray(input.map)
-      ? { rows: input.map, skipped: [], skippedCount: 0 }
+      ? { rows: input.map, skipped: [], skippedCount: 0, omissions: [] }
       : await readMap(input.map, input.origin ?? input.as, env);
     const moved = input.as
       ? previewOf(input.as, input.origin ?? bulkOf(map.rows.map(({ from }) => URL.parse(from)?.origin)))
@@ -88,6 +87,7 @@ export const redirectsJob = defineJob({
         finalUrl: page.finalUrl,
         outcome: outcomeOf(pair, page),
         reason: page.reason,
+        finalState: page.finalState,
         summary: page.summary,
         hops: page.hops,
       };
@@ -102,12 +102,5 @@ export const redirectsJob = defineJob({
     return redirectReport(results, map, all.filter(isSkip));
   },
 
-  outcome({ results, skipped: [skip], notAsked }) {
-    if (notAsked.length > 0)
-      return incomplete(`${count(notAsked.length, "row was", "rows were")} not checked: ${notAsked[0]?.why}.`);
-    if (results.length === 0)
-      return incomplete(`No row was checked: ${skip?.why}.`, skip?.why === NO_SITE ? "origin" : undefined);
-    const unseen = results.find(({ reason }) => reason === "unreachable");
-    return unseen ? incomplete(unseen.summary) : foundIf(results.some(({ outcome }) => outcome !== "right"));
-  },
+  assess: assessRedirects,
 });

@@ -5,9 +5,9 @@ import { CanicrawlError } from "../../core/errors.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import { figure, quote } from "../../core/text.ts";
 import { Coverage } from "../../site/coverage.ts";
+import type { Env } from "../../site/env.ts";
 import { copiedRow, type ListInfo, type UrlRow, writtenPath } from "../../url-list/row.ts";
 import { listSource, text } from "../input.ts";
-import type { Env } from "../job.ts";
 import { NO_SITE, SkipLog, type Skipped } from "../skips.ts";
 import { openList } from "../sources.ts";
 
@@ -35,10 +35,14 @@ export async function readMap(
   for await (const batch of batches) {
     for (const row of batch) {
       const expected = row.target && row.to ? copiedRow(row.row, row.to) : null;
-      if (!row.target) skips.add(row, row.why);
+      if (!row.target) skips.addUnread(row);
       else if (expected?.target === null)
-        skips.add(row, `its new URL, ${quote(expected.text)}, cannot be used: ${expected.why}`);
-      else if (/\*|\/:\w/.test(row.target.path)) skips.add(row, "it is a pattern, not a URL");
+        skips.add(row, {
+          kind: "unjudged",
+          why: `its new URL, ${quote(expected.text)}, cannot be used: ${expected.why}`,
+        });
+      else if (/\*|\/:\w/.test(row.target.path))
+        skips.add(row, { kind: "setAside", why: "it is a pattern, not a URL", isSample: true });
       else pairs.push([row, expected]);
     }
     if (pairs.length > PAGE_LIMITS.urls)

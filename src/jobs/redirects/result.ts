@@ -1,4 +1,5 @@
 import type { Hop, PageResult } from "../../checks/page/judge.ts";
+import { type Assessment, errorIf, type Omission } from "../../core/outcome.ts";
 import { pathOf } from "../../core/url.ts";
 import type { Skip } from "../skips.ts";
 import type { MapRow, RedirectMap } from "./map.ts";
@@ -14,14 +15,14 @@ export const REDIRECT_OUTCOMES = [
   "broken",
 ] as const;
 
-export interface RedirectResult extends MapRow, Pick<PageResult, "finalUrl" | "reason" | "summary"> {
+export interface RedirectResult extends MapRow, Pick<PageResult, "finalUrl" | "reason" | "finalState" | "summary"> {
   outcome: (typeof REDIRECT_OUTCOMES)[number];
   hops: Hop[];
 }
 
 export interface RedirectReport extends Omit<RedirectMap, "rows"> {
   results: RedirectResult[];
-  counts: Partial<Record<RedirectResult["outcome"], number>>;
+  outcomes: Partial<Record<RedirectResult["outcome"], number>>;
   /** Old pages that end on a home page, which Google takes for soft 404s. */
   toHome: number;
   /** The skipped rows that we chose not to ask for, as where robots.txt keeps canicrawl out. */
@@ -33,11 +34,37 @@ export function redirectReport(
   { rows: _, ...map }: RedirectMap,
   notAsked: Skip[],
 ): RedirectReport {
-  const counts: RedirectReport["counts"] = {};
-  for (const { outcome } of results) counts[outcome] = (counts[outcome] ?? 0) + 1;
+  const outcomes: RedirectReport["outcomes"] = {};
+  for (const { outcome } of results) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
   const toHome = results.filter(
     ({ from, finalUrl }) => finalUrl && pathOf(finalUrl) === "/" && !/^\/(?:index\.\w+|home\/?)?$/.test(pathOf(from)),
   ).length;
   const skipped = [...map.skipped, ...notAsked].sort((a, b) => a.row - b.row);
-  return { results, counts, toHome, ...map, skipped, skippedCount: map.skippedCount + notAsked.length, notAsked };
+  return { results, outcomes, toHome, ...map, skipped, skippedCount: map.skippedCount + notAsked.length, notAsked };
+}
+
+/** One or two are usually meant. */
+export const MANY_TO_HOME = 3;
+
+export function assessRedirects({ results, omissions, notAsked, toHome }: RedirectReport): Assessment {
+  const isUnseen = ({ outcome, finalState }: RedirectResult): boolean =>
+    outcome === "broken" && finalState === "unknown";
+  const unjudged = (cause: string, row: number, why: string): Omission => ({
+    kind: "unjudged",
+    cause,
+    count: 1,
+    unit: "row",
+    reason: `Row ${row}: ${why}`,
+  });
+  const judged = results.filter((each) => !isUnseen(each));
+  return {
+    judged: judged.length,
+    omissions: [
+      ...notAsked.map(({ row, why }) => unjudged("not-asked", row, why)),
+      ...results.filter(isUnseen).map(({ row, summary }) => unjudged("no-answer", row, summary)),
+      ...omissions,
+    ],
+    findings: errorIf(judged.some(({ outcome }) => outcome !== "right")),
+    isUncertain: toHome >= MANY_TO_HOME,
+  };
 }

@@ -2,12 +2,14 @@ import { gzipSync } from "fflate";
 import * as z from "zod/mini";
 import type { DateOrder } from "../../core/dates.ts";
 import { CanicrawlError } from "../../core/errors.ts";
+import type { Assessment } from "../../core/outcome.ts";
 import { count, figure, list } from "../../core/text.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { type NewEntry, type Urlset, writeIndex, writeUrlsets } from "../../sitemap/writer.ts";
 import type { ListInfo, Row } from "../../url-list/row.ts";
 import { callback, flag, listSource, robotsSource, url } from "../input.ts";
-import { defineJob, foundIf } from "../job.ts";
+import { defineJob } from "../job.ts";
+import { dateOrder } from "../options.ts";
 import { SkipLog, type Skipped } from "../skips.ts";
 import { openList, optionalRobots } from "../sources.ts";
 import { Candidates } from "./candidates.ts";
@@ -84,7 +86,7 @@ export async function buildSitemap(
     dates.learn(batch);
     for (const row of batch) {
       if (row.target) candidates.add(row);
-      else skips.add(row, row.why);
+      else skips.addUnread(row);
     }
   }
 
@@ -110,17 +112,27 @@ export async function buildSitemap(
     bracketed > 0 &&
       `${count(bracketed, "URL keeps its", "URLs keep their")} square brackets, since robots.txt takes %5B for another URL. Some XML validators object to them.`,
   ].filter((notice) => typeof notice === "string");
-  const { skipped, skippedCount } = skips.summary();
   return {
     files,
     sitemapUrl: folder + ENTRY_FILE,
     origin,
     rows,
     ...selection.result,
-    skipped: skipped.toSorted((a, b) => a.row - b.row),
-    skippedCount,
+    ...skips.summary(),
     notices,
   };
+}
+
+/** A URL that is left out for a reason that we saw has been judged. */
+export function assessBuild({
+  rows,
+  skippedCount,
+  omissions,
+  unindexableCount,
+  blockedCount,
+  notices,
+}: BuildReport): Assessment {
+  return { judged: rows - skippedCount, omissions, isUncertain: unindexableCount + blockedCount + notices.length > 0 };
 }
 
 export const sitemapBuildJob = defineJob({
@@ -129,7 +141,7 @@ export const sitemapBuildJob = defineJob({
     base: z.optional(url),
     robots: z.optional(robotsSource),
     gzip: flag,
-    dates: z.optional(z.enum(["day-first", "month-first"])),
+    dates: z.optional(dateOrder),
     save: callback<Save>(),
   }),
   async run({ list: source, save, ...options }, env): Promise<BuildReport & { list: ListInfo }> {
@@ -137,5 +149,5 @@ export const sitemapBuildJob = defineJob({
     const { info, batches } = await openList(source, options.base?.origin ?? robots?.source.origin, env);
     return { ...(await buildSitemap(batches, { ...options, robots }, save)), list: info };
   },
-  outcome: () => foundIf(false),
+  assess: assessBuild,
 });

@@ -54,7 +54,7 @@ export class Candidates {
   }
 
   #repeat(known: Candidate, row: UrlRow): void {
-    this.repeats.add(row, `it repeats row ${known.row}`);
+    this.repeats.add(row, { kind: "setAside", why: `it repeats row ${known.row}` });
     if (overrules(row)) known.unindexable = whyUnindexable(row);
     if (!row.extras?.xml) return;
     known.extras ||= detached(row.extras.xml);

@@ -1,32 +1,58 @@
 // Are the sitemaps sound, and may every page in them be crawled and indexed?
 
-import pMap from "p-map";
 import * as z from "zod/mini";
+import { unjudgedPage } from "../../checks/page/assess.ts";
 import { judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
 import { LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
-import { reaches } from "../../core/finding.ts";
-import { FETCH_LIMITS, PAGE_LIMITS } from "../../core/limits.ts";
+import { sumOf } from "../../core/collections.ts";
+import { SITEMAP_LIMITS } from "../../core/limits.ts";
+import { folded, type Omission } from "../../core/outcome.ts";
 import { typedUrl } from "../../core/site.ts";
 import { peek } from "../../core/streams.ts";
 import { count, figure, list } from "../../core/text.ts";
 import { httpUrl } from "../../core/url.ts";
-import { isSampled, renderInput, renderPlan } from "../../crawl/render-plan.ts";
+import { checkMany } from "../../crawl/many.ts";
+import { isSampled, NO_RENDERING, type RenderTally, renderPlan, tallied } from "../../crawl/render-plan.ts";
 import { type ListedUrl, Sample } from "../../crawl/sample.ts";
 import { type EntryContext, SitemapChecker } from "../../crawl/sitemap-checker.ts";
-import type { OccurrenceRow, SitemapReport } from "../../crawl/sitemap-result.ts";
+import type { OccurrenceRow, SitemapFinding, SitemapSummary } from "../../crawl/sitemap-result.ts";
 import { walkSitemaps } from "../../crawl/sitemap-walk.ts";
 import { actionsOn, visit } from "../../crawl/visit.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { nearMisses } from "../../crawlers/select.ts";
-import { bulkOf, Coverage } from "../../site/coverage.ts";
+import { bulkOf, Coverage, type CoverageSummary } from "../../site/coverage.ts";
+import type { Env } from "../../site/env.ts";
+import { type InputFile, isInputFile } from "../../site/input.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { readSitemap } from "../../sitemap/read.ts";
-import { type InputFile, isInputFile, oneCrawler, origin, robotsSource, source, wholeNumber } from "../input.ts";
-import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
-import { ORIGIN_UNCLEAR } from "../skips.ts";
+import { oneCrawler, origin, renderInput, robotsSource, source } from "../input.ts";
+import { defineJob } from "../job.ts";
+import { pageCount } from "../options.ts";
 import { optionalRobots } from "../sources.ts";
-import { threshold, withoutIgnored } from "../threshold.ts";
+import { type FilteredFindings, threshold, withoutIgnored } from "../threshold.ts";
+
+/** What a result says of a site's sitemaps. */
+export interface SitemapsChecked
+  extends Omit<SitemapSummary, "findings" | "unread" | "refusal">,
+    FilteredFindings<SitemapFinding> {
+  /** Why we did not ask for some sitemap or page, as where robots.txt keeps canicrawl out. */
+  notAsked?: string;
+}
+
+export interface SitemapReport extends SitemapsChecked, CoverageSummary {
+  crawler: string;
+  /** The page check's results, where it was asked for. */
+  pages: PageResult[];
+  scripts: RenderTally;
+}
+
+export function sitemapsChecked(
+  { findings, unread: _, refusal, ...summary }: SitemapSummary,
+  ignore: ReadonlySet<string>,
+): SitemapsChecked {
+  return { ...summary, ...withoutIgnored(findings, ignore), notAsked: refusal?.message };
+}
 
 /** A file needs no network, so none of an index's sitemaps is opened. */
 async function checkFile(
@@ -53,10 +79,9 @@ async function checkFile(
   });
   const children = reading.children.map(({ loc }) => loc);
   for (const child of children) checker.notChecked.push(child);
+  const reason = `The ${count(children.length, "sitemap")} that this index lists were not checked: ${list(children, 3)}. Give the index's URL to check them.`;
   if (children.length > 0)
-    reading.unchecked.push(
-      `The ${count(children.length, "sitemap")} that this index lists were not checked: ${list(children, 3)}. Give the index's URL to check them.`,
-    );
+    reading.unchecked.push({ kind: "setAside", cause: "local-index", count: children.length, unit: "sitemap", reason });
   checker.close(reading);
 }
 
@@ -67,27 +92,26 @@ async function checkPages(
   { web, now, progress }: Env,
 ): Promise<PageResult[]> {
   let done = 0;
-  const checkOne = async (listed: ListedUrl, position: number): Promise<[ListedUrl, PageResult]> => {
-    const visited = await visit(web.live, new URL(listed.url), {
-      crawler,
-      now,
-      isOneOfMany: true,
-      looksBehindBlock: false,
-      leaves: actionsOn(web),
-      render: renderPlan(render, isSampled(position) ? "scripted" : "shells"),
-    });
-    progress(`Checked ${figure(++done)} of ${count(chosen.length, "page")}`);
-    return [listed, judgeVisit(visited)];
-  };
   const inOrder = chosen.toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
-  return (await pMap(inOrder, checkOne, { concurrency: FETCH_LIMITS.sites })).map(([listed, page]) => {
-    checker.complete &&= page.reason !== "unreachable";
+  const results = checkMany(inOrder, {
+    isSampled: (position) => render === undefined && (position < SITEMAP_LIMITS.pages || isSampled(position)),
+    async check(listed, _, runsScripts) {
+      const options = { crawler, now, isOneOfMany: true, looksBehindBlock: false, leaves: actionsOn(web) };
+      const plan = renderPlan(render, runsScripts ? "scripted" : "shells");
+      const visited = await visit(web.live, new URL(listed.url), { ...options, render: plan });
+      progress(`Checked ${figure(++done)} of ${count(chosen.length, "page")}`);
+      return { listed, page: judgeVisit(visited) };
+    },
+    pageOf: ({ page }) => page,
+  });
+  const pages: PageResult[] = [];
+  for await (const { listed, page } of results) {
     checker.log.run(LISTED_PAGE_RULES, page, listed);
     const unasked = notAsked(page);
-    checker.notAsked ??= unasked;
     if (unasked) checker.log.add({ ...unasked, id: "not-checked" }, { ...unasked, line: listed.line }, listed);
-    return page;
-  });
+    pages.push(page);
+  }
+  return pages;
 }
 
 export const sitemapCheckJob = defineJob({
@@ -98,7 +122,7 @@ export const sitemapCheckJob = defineJob({
     origin,
     crawler: oneCrawler,
     /** How many of the listed URLs get the page check. */
-    pages: z._default(wholeNumber(PAGE_LIMITS.urls), 0),
+    pages: z._default(pageCount, 0),
     render: renderInput,
     ...threshold(SITEMAP_RULES),
   }),
@@ -109,11 +133,16 @@ export const sitemapCheckJob = defineJob({
     const given = (await optionalRobots(input.robots, env))?.answered();
     const coverage = new Coverage(input.origin, given);
     const sample = new Sample(input.pages);
+    let fetchable = 0;
     const checker = new SitemapChecker({
       ...env,
       crawler,
       ignore,
-      onListed: (listed, _, isFetchable) => isFetchable && sample.add(listed),
+      onListed(listed, _, isFetchable) {
+        if (!isFetchable) return;
+        fetchable++;
+        sample.add(listed);
+      },
     });
     const standIn = (): void => {
       if (given && coverage.origin) env.web.live.standIn(coverage.origin, given);
@@ -128,34 +157,46 @@ export const sitemapCheckJob = defineJob({
     standIn();
     const pages = await checkPages(sample.chosen, checker, input, env);
     await checker.flush();
-    return { ...sitemapSummary(checker, ignore), crawler: crawler.name, ...coverage.summary(), pages };
+    const checked = sitemapsChecked(checker.summary(), ignore);
+    const unknown = pages.filter(({ finalState }) => finalState === "unknown");
+    const beyond = input.pages > 0 ? fetchable - pages.length : 0;
+    const omissions = folded([
+      ...checked.omissions.map((each): Omission => {
+        if (each.cause !== "uncovered" || !given) return each;
+        return coverage.isStated ? { ...each, kind: "setAside" } : { ...each, choose: "origin" };
+      }),
+      ...unknown.map(unjudgedPage),
+      {
+        kind: "setAside",
+        cause: "sample",
+        count: beyond,
+        unit: "URL",
+        reason: `The page check took a sample of ${figure(pages.length)}`,
+        isSample: true,
+      },
+    ]);
+    return {
+      ...checked,
+      omissions,
+      complete: checked.complete && unknown.length === 0,
+      notAsked: checked.notAsked ?? pages.map(notAsked).find(Boolean)?.message,
+      crawler: crawler.name,
+      ...coverage.summary(),
+      pages,
+      scripts: pages.reduce(tallied, NO_RENDERING),
+    };
   },
 
-  outcome({ findings, complete, originUnclear, notAsked: unasked }, input) {
-    if (reaches(findings, input.failOn)) return foundIf(true);
-    if (originUnclear) return incomplete(ORIGIN_UNCLEAR, "origin");
-    if (unasked) return incomplete(unasked);
-    const challenge = findings.find(({ id }) => id === "challenged");
-    // Leaving out a local index's sitemaps is what was asked for.
-    return challenge
-      ? incomplete(challenge.message)
-      : foundIf(!complete && !isInputFile(input.source) && findings.some(({ id }) => id === "not-checked"));
-  },
+  // It counts the files, and the URLs that they list.
+  assess: ({ files, urls, findings, omissions, pages, scripts, complete }, { failOn }) => ({
+    judged:
+      files.filter(({ entries }) => entries !== null).length +
+      sumOf(findings, ({ id, count: times }) => (id === "unsupported-format" ? times : 0)) +
+      urls -
+      sumOf(omissions, (each) => (each.unit === "URL" ? each.count : 0)),
+    omissions,
+    findings,
+    failOn,
+    isUncertain: !complete || scripts.unrendered > 0 || pages.some(({ uncertain }) => uncertain),
+  }),
 });
-
-export function sitemapSummary(
-  checker: SitemapChecker,
-  ignore: ReadonlySet<string>,
-): Omit<SitemapReport, "crawler" | "pages" | "originUnclear" | "otherOrigins"> {
-  const { files, blocked, urls, judged, complete, notChecked, findings } = checker;
-  return {
-    files,
-    blocked,
-    ...withoutIgnored(findings, ignore),
-    urls,
-    judged,
-    complete: complete && notChecked.length === 0,
-    notChecked,
-    notAsked: checker.notAsked?.message,
-  };
-}

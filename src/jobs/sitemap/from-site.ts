@@ -1,108 +1,149 @@
 // A sitemap of the pages that a crawl finds indexable and canonical.
 
 import * as z from "zod/mini";
-import { isIndexable, lacksContent, type PageFindingId } from "../../checks/page/judge.ts";
-import type { SitePage } from "../../checks/site/graph.ts";
-import { isSoft404, madeUpMatches } from "../../checks/site/made-up.ts";
-import { duplicatesOf, sharersOf } from "../../checks/site/pages.ts";
+import type { GraphPage } from "../../checks/site/graph.ts";
 import { w3cTime } from "../../checks/sitemap/subjects.ts";
+import { unique } from "../../core/collections.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
-import { clip, count, figure } from "../../core/text.ts";
-import { NO_ORIGIN, pathOf } from "../../core/url.ts";
+import { folded, type Omission } from "../../core/outcome.ts";
+import { typedTarget } from "../../core/site.ts";
+import { capitalise, clip, count, figure, list } from "../../core/text.ts";
+import { NO_ORIGIN, pathOf, urlOf } from "../../core/url.ts";
 import { notFollowedText } from "../../crawl/action-links.ts";
-import { crawlInput, type Extent, Survey } from "../../crawl/crawl.ts";
-import { openTarget, targetSource } from "../../crawl/source.ts";
+import { crawl } from "../../crawl/crawl.ts";
+import { type Extent, extentText } from "../../crawl/extent.ts";
+import { planCrawl } from "../../crawl/plan.ts";
+import { NO_RENDERING, scriptsMatter, tallied } from "../../crawl/render-plan.ts";
+import type { CrawlResult } from "../../crawl/result.ts";
+import { openSource } from "../../crawl/source.ts";
+import { type Glob, matches, toGlob } from "../../robots/rule.ts";
+import type { Env } from "../../site/env.ts";
+import { isForbidden } from "../../site/source.ts";
 import type { Row } from "../../url-list/row.ts";
-import { callback, flag, url } from "../input.ts";
-import { defineJob, foundIf } from "../job.ts";
-import { type BuildReport, buildSitemap, type Save } from "./build.ts";
+import { callback, crawlInput, flag, siteInput, texts, url } from "../input.ts";
+import { defineJob } from "../job.ts";
+import type { Save } from "./build.ts";
+import { assessBuild, type BuildReport, buildSitemap } from "./build.ts";
+import { type Gap, gapsIn } from "./gaps.ts";
 
-const PARTLY_DRAWN: PageFindingId[] = ["app-shell", "render-incomplete", "resource-too-large", "post-withheld"];
+const NAMED_URLS = 5;
+const REFUSED = "No sitemap was written, since it could leave good pages out.";
 
-function refusal({ checked, known, stoppedBy, notAsked }: Extent): CanicrawlError {
-  if (notAsked)
-    return new CanicrawlError("unreachable", `No sitemap was written, since it could leave pages out. ${notAsked}`);
-  const start = `No sitemap was written, since it would leave pages out: the crawl checked ${figure(checked)} of ${count(known, "known URL")}`;
-  if (stoppedBy === "limit") return new ChoiceNeeded(`${start}, its limit.`, "max-pages");
-  const why = {
-    endless: "The rest are a calendar's or a filter's; block those in robots.txt",
-    user: "It was stopped",
-  }[stoppedBy as string];
-  return new CanicrawlError("unreachable", `${start}. ${why ?? "Some gave no answer, or a server error"}.`);
+/** A path or a full URL, matched whole, in which * stands for anything. */
+function toPattern(typed: string): Glob {
+  return toGlob(`${typedTarget(typed).path.replace(/\$$/, "")}$`);
+}
+
+function gapText({ urls, problem, advice }: Gap): string {
+  const named = list(
+    urls.map((url) => clip(url)),
+    NAMED_URLS,
+  );
+  return `${count(urls.length, "URL")} ${problem}: ${named}.${advice ? ` ${advice}` : ""}`;
+}
+
+/** `gaps` are those that the user has not left out. */
+function assertWhole({ extent, wasInterrupted }: CrawlResult, gaps: readonly Gap[]): void {
+  const { notAsked, stoppedBy, checked, known } = extent;
+  if (wasInterrupted)
+    throw new CanicrawlError("unreachable", `${REFUSED} ${notAsked ?? `${capitalise(extentText(extent))}.`}`);
+  if (stoppedBy === "limit")
+    throw new ChoiceNeeded(
+      `${REFUSED} The crawl checked ${figure(checked)} of ${count(known, "known URL")}, its limit.`,
+      "max-pages",
+    );
+  if (gaps.length > 0)
+    throw new ChoiceNeeded(
+      `${REFUSED} ${[...gaps.map(gapText), notAsked ?? []].flat().join(" ")} Mend that, or go on without them by naming their paths, as in /old/*.`,
+      "without",
+    );
 }
 
 /** Why the crawl may have missed pages, though not so surely that nothing should be written. */
-function doubtsOf(pages: readonly SitePage[], { notFollowed }: Extent): string[] {
-  const undrawn = pages.filter(
-    ({ rendering, uncertain, findings }) =>
-      rendering?.ran && uncertain && findings.some(({ id }) => PARTLY_DRAWN.includes(id)),
-  );
+function doubtsOf(pages: readonly GraphPage[], { notFollowed }: Extent): string[] {
+  const some = (isDoubtful: (page: GraphPage) => boolean, problem: string): string[] => {
+    const doubtful = pages.filter(isDoubtful);
+    return doubtful[0]
+      ? [
+          `${count(doubtful.length, "page")} ${problem}, such as ${clip(doubtful[0].url)}, so links there may have been missed.`,
+        ]
+      : [];
+  };
   return [
     ...(notFollowed.length > 0 ? [notFollowedText(notFollowed)] : []),
-    ...(undrawn[0]
-      ? [
-          `${count(undrawn.length, "page")} may not have been drawn in full, such as ${clip(undrawn[0].url)}, so links there may have been missed.`,
-        ]
-      : []),
+    ...some(
+      ({ state, basis, uncertain }) => state === "indexable" && basis === "rendered" && uncertain,
+      "may not have been drawn in full",
+    ),
+    ...some(isForbidden, "refused our request"),
   ];
 }
 
 export const siteSitemapJob = defineJob({
-  input: z.object({ target: targetSource, ...crawlInput, base: z.optional(url), gzip: flag, save: callback<Save>() }),
+  input: z.object({
+    target: siteInput,
+    ...crawlInput,
+    base: z.optional(url),
+    gzip: flag,
+    /** Patterns of URLs that are not listed, and whose faults do not stop the build. */
+    without: z.pipe(
+      z._default(texts, []),
+      z.transform((typed) => typed.map(toPattern)),
+    ),
+    save: callback<Save>(),
+  }),
 
-  async run({ base, gzip, save, ...input }, env): Promise<BuildReport> {
-    const target = await openTarget(input.target, input.as, env);
-    if (target.home.origin === NO_ORIGIN)
+  async run({ base, gzip, save, without, ...input }, env: Env): Promise<BuildReport> {
+    const source = await openSource(input.target, input.as, env);
+    if (source.home.origin === NO_ORIGIN)
       throw new ChoiceNeeded("A sitemap needs the address that the folder will have.", "as");
-    const survey = new Survey(target, { ...input, isThorough: true }, env);
-    const site = await survey.finish();
-    survey.rules.known();
-    if (!site.complete || site.pages.some(({ status }) => (status ?? 0) >= 500)) throw refusal(survey.extent);
-    const [canonical, sharers] = sharersOf(site)[0] ?? [];
-    if (sharers)
-      throw new CanicrawlError(
-        "invalid-input",
-        `No sitemap was written: ${figure(sharers.length)} different pages name ${canonical} as their canonical, and would be left out. Mend that first.`,
-      );
-
-    const shell = site.pages.find((page) => page.rendering?.ran === false && lacksContent(page));
-    if (shell?.rendering?.ran === false)
-      throw new CanicrawlError(
-        "invalid-input",
-        `No sitemap was written: scripts draw ${shell.url}, and its links were not seen. ${shell.rendering.why ?? "Ask for rendering."}`,
-      );
-    const broken = site.pages.find((page) => page.reason === "blank" || lacksContent(page));
-    if (broken)
-      throw new CanicrawlError(
-        "invalid-input",
-        `No sitemap was written: the scripts of ${broken.url} fail to draw it, so its links were not seen. Check that page to see why.`,
-      );
-
-    const missing = new Set(madeUpMatches(site));
-    const copies = new Set(duplicatesOf(site).flatMap((same) => same.slice(1)));
-    const dates = new Map(
-      survey.listed.map(({ url: loc, lastmod = "" }) => [loc, w3cTime(lastmod) ? lastmod : undefined]),
+    const crawled = await crawl(planCrawl(source, { ...input, isThorough: true }, env.now), env);
+    crawled.rules.known();
+    const isWanted = (href: string): boolean => !without.some((pattern) => matches(pattern, pathOf(href)));
+    const gaps = gapsIn(crawled).map((gap) => ({ ...gap, urls: gap.urls.filter(isWanted) }));
+    assertWhole(
+      crawled,
+      gaps.filter(({ urls }) => urls.length > 0),
     );
-    const whyNot = (page: SitePage): string | undefined => {
-      if (!isIndexable(page)) return page.redirected ? "redirect" : page.reason;
-      if (missing.has(page) || isSoft404(page)) return "a soft 404";
-      if (copies.has(page)) return "a copy, with no canonical";
-      return site.contentAt(page) || page.inSitemap ? undefined : "not a page";
-    };
+
+    const home = urlOf(crawled.home);
+    const pages = crawled.pages.filter(({ url: href }) => isWanted(href)).sort((a, b) => (a.url < b.url ? -1 : 1));
+    const dates = new Map(
+      crawled.listing.chosen.map(({ url: loc, lastmod = "" }) => [loc, w3cTime(lastmod) ? lastmod : undefined]),
+    );
     async function* rows(): AsyncIterable<Row[]> {
-      yield site.pages
-        .toSorted((a, b) => (a.url < b.url ? -1 : 1))
-        .map((page, at) => ({
-          row: at + 1,
-          text: page.url,
-          target: { origin: survey.home.origin, path: pathOf(page.url) },
-          lastmod: dates.get(page.url),
-          unindexable: whyNot(page),
-        }));
+      yield pages.map((page, at) => ({
+        row: at + 1,
+        text: page.url,
+        target: { origin: home.origin, path: pathOf(page.url) },
+        lastmod: dates.get(page.url),
+        // A document or an image can be indexed too, but is listed only if it was before.
+        state: page.state === "indexable" && !crawled.contentAt(page) && !page.inSitemap ? "not-a-page" : page.state,
+      }));
     }
-    const built = await buildSitemap(rows(), { base: base ?? survey.home, gzip }, save);
-    return { ...built, notices: [...built.notices, ...doubtsOf(site.pages, survey.extent)] };
+    const built = await buildSitemap(rows(), { base: base ?? home, gzip }, save);
+    const named = unique([
+      ...crawled.pages.map((page) => page.url),
+      ...gapsIn(crawled).flatMap(({ urls }) => urls),
+    ]).filter((href) => !isWanted(href));
+    const leftOut: Omission = {
+      kind: "setAside",
+      cause: "without",
+      count: named.length,
+      unit: "URL",
+      reason: "That is as you asked",
+      examples: named,
+      isSample: true,
+    };
+    const notices = [
+      ...built.notices,
+      ...doubtsOf(pages, crawled.extent),
+      ...(scriptsMatter(pages.reduce(tallied, NO_RENDERING))
+        ? ["Scripts change some pages, and were not run on all."]
+        : []),
+    ];
+    return { ...built, omissions: folded([...built.omissions, leftOut]), notices };
   },
 
-  outcome: () => foundIf(false),
+  assess: assessBuild,
 });

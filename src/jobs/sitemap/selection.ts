@@ -62,7 +62,10 @@ export class Selection {
       const url = isPath ? this.#origin + candidate.written : candidate.written;
       const loc = toLoc(url);
       if ((isPath && all.has(this.#origin + key)) || (loc !== url && all.has(toLoc(key))))
-        repeats.add({ row: candidate.row, text: candidate.written }, "another row is the same URL");
+        repeats.add(
+          { row: candidate.row, text: candidate.written },
+          { kind: "setAside", why: "another row is the same URL" },
+        );
       else if (this.#fits(loc, candidate) && this.#isIndexable(loc, candidate) && this.#isAllowed(url, loc)) {
         this.result.urls++;
         yield [loc, candidate];
@@ -77,7 +80,7 @@ export class Selection {
       (!loc.startsWith(`${this.#origin}/`) && `it is not on ${this.#origin}`) ||
       ((loc.length > locLength || loc.length < SHORTEST_URL) &&
         `a sitemap takes URLs of ${SHORTEST_URL} to ${figure(locLength)} characters`);
-    if (why) this.#skips.add({ row, text: written }, why);
+    if (why) this.#skips.add({ row, text: written }, { kind: "setAside", why, isSample: true });
     return !why;
   }
 

@@ -1,5 +1,6 @@
 // A sitemap lists pages that answer 200 and may be indexed. A crawl export or a log can show that a URL is not one.
 
+import type { PageState } from "../../checks/page/state.ts";
 import { clip, detached } from "../../core/text.ts";
 import type { UrlRow } from "../../url-list/row.ts";
 
@@ -10,6 +11,8 @@ export type UnindexableCause =
   | "noindex"
   | "canonicalised"
   | "blocked-by-robots"
+  | "duplicate"
+  | "soft-404"
   | "not-indexable"
   | "not-a-page";
 
@@ -40,12 +43,33 @@ const STATED_CAUSES: [RegExp, UnindexableCause][] = [
   [/not a page|unsupported/i, "not-a-page"],
 ];
 
+const BY_STATE = new Map<string, Unindexable>(
+  Object.entries({
+    redirect: { cause: "redirect", why: "it redirects" },
+    blocked: { cause: "blocked-by-robots", why: "robots.txt blocks it" },
+    noindex: { cause: "noindex", why: "it is noindex" },
+    canonicalised: { cause: "canonicalised", why: "it names another canonical" },
+    duplicate: { cause: "duplicate", why: "it is a copy, with no canonical" },
+    "soft-404": { cause: "soft-404", why: "it is a soft 404" },
+    "http-error": { cause: "http-error", why: "it answers with an error" },
+    "not-a-page": { cause: "not-a-page", why: "it is not a page" },
+    unknown: { cause: "no-answer", why: "it could not be checked" },
+  } satisfies Record<Exclude<PageState, "indexable">, Unindexable>),
+);
+
 /** Whether a row for a URL that was met before says more than the earlier ones. */
 export function overrules({ status }: UrlRow): boolean {
   return status !== undefined && status < 500 && !PASSING_STATUSES.includes(status);
 }
 
-export function whyUnindexable({ status, unindexable, contentType, target }: UrlRow): Unindexable | undefined {
+export function whyUnindexable({
+  state = "",
+  status,
+  unindexable,
+  contentType,
+  target,
+}: UrlRow): Unindexable | undefined {
+  if (BY_STATE.has(state)) return BY_STATE.get(state);
   if (status && !PAGE_STATUSES.includes(status))
     return { cause: status >= 300 && status < 400 ? "redirect" : "http-error", why: `it answered ${status}` };
   if (unindexable !== undefined) {

@@ -2,18 +2,20 @@
 
 import * as z from "zod/mini";
 import { unique } from "../../core/collections.ts";
-import { capitalise, count } from "../../core/text.ts";
+import { errorIf } from "../../core/outcome.ts";
+import { count } from "../../core/text.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { GOOGLEBOT, MAIN_CRAWLERS, nearMisses, selectCrawlers } from "../../crawlers/select.ts";
-import { cannotFetch, type SourceInfo } from "../../site/source.ts";
+import type { Env } from "../../site/env.ts";
+import { isForbidden, type SourceInfo } from "../../site/source.ts";
 import { type ListInfo, typedRows } from "../../url-list/row.ts";
 import { subfolderNote } from "../explain.ts";
 import { listSource, origin, robotsSource, texts } from "../input.ts";
-import { defineJob, type Env, incomplete } from "../job.ts";
-import { listOutcome, type Skip } from "../skips.ts";
+import { defineJob } from "../job.ts";
+import type { Skip } from "../skips.ts";
 import { openList, optionalRobots, readAhead } from "../sources.ts";
 import { type Evidence, evidenceOf } from "./evidence.ts";
-import { type Tested, Tester, type TestResult, TOO_MANY_SITES } from "./tester.ts";
+import { type Tested, Tester, type TestResult } from "./tester.ts";
 
 export interface TestSummary extends Tested {
   /** The first few have `evidence`. */
@@ -75,11 +77,15 @@ export const testJob = defineJob({
     };
   },
 
-  outcome(result, { crawlers }) {
-    const silent = result.sources.find(({ failure }) => failure);
-    if (silent?.failure)
-      return incomplete(cannotFetch(silent.name, { code: silent.failure.code, cause: silent.failure.message }).message);
-    if (result.pastLimit) return incomplete(`${capitalise(TOO_MANY_SITES)}, and the others were not judged.`);
-    return listOutcome(result, crawlers ? result.blocked > 0 : result.blockedFor.includes(GOOGLEBOT.name));
+  assess({ judged, unanswered, sources, omissions, surelyBlockedFor }, { crawlers }) {
+    const { name, failure } = sources.find((source) => source.failure) ?? {};
+    const reason = `Cannot fetch ${name}: ${failure?.message}`;
+    return {
+      judged: judged - unanswered,
+      omissions: [{ kind: "unjudged", cause: "no-answer", count: unanswered, unit: "URL", reason }, ...omissions],
+      findings: errorIf(crawlers ? surelyBlockedFor.length > 0 : surelyBlockedFor.includes(GOOGLEBOT.name)),
+      // A robots.txt that is refused may be refused to this tester alone.
+      isUncertain: sources.some(isForbidden),
+    };
   },
 });

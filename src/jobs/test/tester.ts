@@ -12,7 +12,7 @@ import type { SiteRules } from "../../site/rules.ts";
 import type { Site } from "../../site/site.ts";
 import type { SourceInfo } from "../../site/source.ts";
 import type { Row, UrlRow } from "../../url-list/row.ts";
-import { type Skip, SkipLog, type Skipped } from "../skips.ts";
+import { onOtherOrigin, type Skip, type SkipCause, SkipLog, type Skipped } from "../skips.ts";
 import { BlockedTally, type BlockingLine, type ValuableUrl } from "../tally.ts";
 
 export interface TestResult extends Verdict {
@@ -31,11 +31,16 @@ export interface Tested extends Skipped, CoverageSummary {
   blockedFor: string[];
   byLine: BlockingLine[];
   mostValuable: ValuableUrl[];
-  /** Some URLs were skipped only because the list has too many sites. */
-  pastLimit: boolean;
+  /** The crawlers for which some URL is blocked by what its site really answered. */
+  surelyBlockedFor: string[];
+  /** Of `judged`, the URLs whose site gave no answer. They are reported as blocked, as a crawler would take them. */
+  unanswered: number;
 }
 
-export const TOO_MANY_SITES = `the list is past the limit of ${figure(LIST_LIMITS.origins)} sites`;
+const TOO_MANY_SITES: SkipCause = {
+  kind: "unjudged",
+  why: `the list is past the limit of ${figure(LIST_LIMITS.origins)} sites`,
+};
 
 export class Tester {
   readonly coverage: Coverage;
@@ -47,7 +52,8 @@ export class Tester {
   readonly #tally = new BlockedTally();
   #judged = 0;
   #blocked = 0;
-  #pastLimit = false;
+  #unanswered = 0;
+  readonly #surelyBlockedFor = new Set<string>();
 
   /** With no `given` file, each origin's own is fetched. */
   constructor(site: Site, crawlers: readonly Crawler[], given: SiteRules | undefined, origin: string | undefined) {
@@ -106,28 +112,29 @@ export class Tester {
     const outcomes: (TestResult | Skip)[] = [];
     for (const row of rows) {
       if (!row.target) {
-        outcomes.push(this.#skips.add(row, row.why));
+        outcomes.push(this.#skips.addUnread(row));
         continue;
       }
-      const results = given
-        ? (this.coverage.excludes(row.target.origin) ?? this.#resultsFor(row, given))
-        : (live?.get(row) ?? TOO_MANY_SITES);
-      this.#pastLimit ||= results === TOO_MANY_SITES;
-      if (typeof results === "string") outcomes.push(this.#skips.add(row, results));
-      else this.#count(row, results, outcomes);
+      const elsewhere = given && this.coverage.excludes(row.target.origin);
+      const results = given && !elsewhere ? this.#resultsFor(row, given) : live?.get(row);
+      if (results) this.#count(row, results, outcomes);
+      else outcomes.push(this.#skips.add(row, elsewhere ? onOtherOrigin(elsewhere, this.coverage) : TOO_MANY_SITES));
     }
     return outcomes;
   }
 
   #count(row: UrlRow, results: TestResult[], outcomes: (TestResult | Skip)[]): void {
+    const isAnswered = !(this.#given?.source ?? this.#sources.get(this.#originOf(row) ?? ""))?.failure;
     let isBlocked = false;
     for (const result of results) {
       outcomes.push(result);
       if (result.allowed) continue;
       this.#tally.add(this.#given ? null : this.#originOf(row), this.#judged, result, row.value);
       isBlocked = true;
+      if (isAnswered) this.#surelyBlockedFor.add(result.crawler);
     }
     this.#judged++;
+    if (!isAnswered) this.#unanswered++;
     if (isBlocked) this.#blocked++;
   }
 
@@ -144,7 +151,8 @@ export class Tester {
       blockedFor: [...new Set(tally.byLine.flatMap(({ crawlers }) => crawlers))],
       ...tally,
       ...this.coverage.summary(),
-      pastLimit: this.#pastLimit,
+      surelyBlockedFor: [...this.#surelyBlockedFor],
+      unanswered: this.#unanswered,
     };
   }
 }

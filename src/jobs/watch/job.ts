@@ -2,24 +2,31 @@
 
 import pMap from "p-map";
 import * as z from "zod/mini";
-import { type Cause, compareSites, isHarmful, type PageChange, type Surveyed } from "../../compare/compare.ts";
-import { groupBy, uniqueBy } from "../../core/collections.ts";
+import { type Cause, isHarmful, type PageChange } from "../../compare/compare.ts";
+import { groupBy, unique } from "../../core/collections.ts";
 import { CanicrawlError } from "../../core/errors.ts";
 import { WATCH_LIMITS } from "../../core/limits.ts";
+import { type Assessment, decide, errorIf, type Omission, type Outcome } from "../../core/outcome.ts";
 import { typedUrl } from "../../core/site.ts";
-import { clip, count, figure } from "../../core/text.ts";
-import { hrefOf } from "../../core/url.ts";
-import { crawlInput, Survey, type SurveyOptions } from "../../crawl/crawl.ts";
-import { openTarget, type Target } from "../../crawl/source.ts";
+import { capitalise, clip, count, figure } from "../../core/text.ts";
+import { hrefOf, pathAndQuery, urlOf } from "../../core/url.ts";
+import { crawl } from "../../crawl/crawl.ts";
+import { extentText } from "../../crawl/extent.ts";
+import { type CrawlOptions, type CrawlPlan, planCrawl } from "../../crawl/plan.ts";
+import type { CrawlResult } from "../../crawl/result.ts";
+import { openSource, partOf, type SiteSource } from "../../crawl/source.ts";
 import { isActionLink } from "../../page/actions.ts";
 import { NOT_PROVED } from "../../proof/budget.ts";
 import type { Change } from "../../proof/diff.ts";
+import type { Env } from "../../site/env.ts";
+import type { InputFile } from "../../site/input.ts";
 import { writtenPath } from "../../url-list/row.ts";
-import { callback, type InputFile, listSource, texts } from "../input.ts";
-import { defineJob, type Env, foundIf, incomplete } from "../job.ts";
+import { callback, crawlInput, flag, listSource, texts } from "../input.ts";
+import { defineJob } from "../job.ts";
+import { compareCrawls } from "../site-diff.ts";
 import { NO_SITE, SkipLog, type Skipped } from "../skips.ts";
 import { openList } from "../sources.ts";
-import { patient } from "./retries.ts";
+import { withRetries } from "./retries.ts";
 
 /** What is kept of one site between runs. */
 export interface SiteState {
@@ -69,73 +76,88 @@ const NOTHING = {
   checked: 0,
 };
 
-async function surveyed(target: Target, options: SurveyOptions, env: Env): Promise<Surveyed> {
-  const survey = new Survey(target, options, env);
-  const site = await survey.finish();
-  survey.rules.known();
-  return { survey, site };
+async function crawlKnown(source: SiteSource, options: CrawlOptions, env: Env): Promise<[CrawlPlan, CrawlResult]> {
+  const plan = planCrawl(source, options, env.now);
+  const crawled = await crawl(plan, env);
+  crawled.rules.known();
+  return [plan, crawled];
 }
 
-async function checkSite(
-  site: string,
-  typed: URL[],
-  state: SiteState,
-  options: SurveyOptions,
-  env: Env,
-): Promise<Pass> {
-  const before = state.baseline && (await surveyed(await openTarget(state.baseline, undefined, env), {}, env));
-  const live = await openTarget(site, undefined, env);
+async function checkSite(site: string, typed: URL[], state: SiteState, options: CrawlOptions, env: Env): Promise<Pass> {
+  const earlier = state.baseline && (await crawlKnown(await openSource(state.baseline, undefined, env), {}, env));
+  const before = earlier?.[1];
+  const live = await openSource(site, undefined, env);
   const silent: string[] = [];
-  const gatherer = patient(live.gatherer, before?.survey.target.gatherer, (url, cause) =>
+  const gatherer = withRetries(live.gatherer, before?.source.gatherer, (url, cause) =>
     silent.push(`${clip(hrefOf(url))}: ${cause}`),
   );
   // A site that sends its home page to www is watched there, and so are its typed URLs.
-  const home = before?.survey.home.origin ?? site;
+  const origin = before ? urlOf(before.home).origin : live.home.origin;
   // A baseline that was made without credentials may hold links that now act.
-  const mayAct = live.hasCredentials && !before?.survey.target.hasCredentials;
-  const known = before?.site.pages.filter(({ url, inSitemap }) => !mayAct || inSitemap || !isActionLink(new URL(url)));
-  const first = uniqueBy(
-    [...typed.map((url) => hrefOf(url).replace(site, home)), ...(known?.map(({ url }) => url) ?? [])],
-    String,
-  ).map((url) => ({ url }));
+  const mayAct = live.hasCredentials && !before?.source.hasCredentials;
+  const known = before?.pages.filter(({ url, inSitemap }) => !mayAct || inSitemap || !isActionLink(new URL(url))) ?? [];
+  const first = unique([...typed.map((url) => origin + pathAndQuery(url)), ...known.map(({ url }) => url)]).map(
+    (url) => ({ url }),
+  );
   const lines: string[] = [];
   const maxPages = before ? first.length + 1 : Math.max(options.maxPages ?? WATCH_LIMITS.pages, first.length + 1);
-  const after = await surveyed(
+  const later = await crawlKnown(
     { ...live, gatherer },
     { ...options, first, maxPages, isFixed: before !== undefined, record: (line) => lines.push(line) },
     env,
   );
-  const changes = before && (await compareSites(before, after));
-  after.survey.recorder?.end();
+  const [plan, after] = later;
+  const changes = earlier && (await compareCrawls(earlier, later, { acceptsShells: true }));
+  plan.recorder?.end();
 
   const unanswered =
     silent.length > 0 ? `${count(silent.length, "page")} could not be checked, such as ${silent.sort()[0]}.` : null;
-  const failure = changes?.equivalent === null ? NOT_PROVED : (unanswered ?? after.survey.extent.notAsked ?? null);
-  const shared = { ...NOTHING, site, failure, checked: after.site.pages.length };
+  const interrupted = after.wasInterrupted ? `${capitalise(extentText(after.extent))}.` : null;
+  const failure = changes?.equivalent === null ? NOT_PROVED : (unanswered ?? after.extent.notAsked ?? interrupted);
+  const shared = { ...NOTHING, site, failure, checked: after.pages.length };
   if (!before || !changes) {
-    const isUsable = after.site.pages[0]?.reason !== "unreachable" && after.survey.extent.stoppedBy !== "down";
+    const isUsable = after.pages[0]?.reason !== "unreachable" && !after.wasInterrupted;
     return isUsable
       ? { result: { ...shared, state: "first" }, lines }
       : { result: { ...shared, failure: failure ?? "It answers with errors.", state: "failed" } };
   }
-  const isChanged = changes.changes.length + changes.pages.length > 0;
   const { pages, causes } = changes;
-  const result = {
-    ...shared,
-    changes: changes.changes,
-    pages,
-    causes,
-    isHarmful: isHarmful(changes),
-    since: before.survey.target.saved?.date ?? null,
-  };
-  const isNew =
-    isChanged ||
-    after.site.pages.length > before.site.pages.length ||
-    after.survey.rules.bytes !== before.survey.rules.bytes;
+  const isChanged = changes.changes.length + pages.length > 0;
+  const isNew = isChanged || after.pages.length > before.pages.length || after.rules.bytes !== before.rules.bytes;
   return {
-    result: { ...result, state: isChanged ? "changed" : failure ? "failed" : "same" },
+    result: {
+      ...shared,
+      changes: changes.changes,
+      pages,
+      causes,
+      isHarmful: isHarmful(changes),
+      since: before.date,
+      state: isChanged ? "changed" : failure ? "failed" : "same",
+    },
     // What a crawl that ended early did not reach must not drop out of the baseline.
-    lines: isNew && !after.survey.crawl.stoppedBy ? lines : undefined,
+    lines: isNew && !after.wasInterrupted ? lines : undefined,
+  };
+}
+
+/** By the site that each is on. `byPath` makes a URL with a path a site of its own. */
+function bySite(urls: readonly URL[], byPath: boolean): [site: string, typed: URL[]][] {
+  const siteOf = (url: URL): string => {
+    const { home, start = home } = partOf(url);
+    return byPath && home.pathname !== "/" ? hrefOf(start) : url.origin;
+  };
+  return [...groupBy(urls, siteOf)];
+}
+
+function assessWatch({ sites, omissions }: Watch): Assessment {
+  const failed = sites.flatMap(({ site, failure }): Omission[] =>
+    failure
+      ? [{ kind: "unjudged", cause: "failed", count: 1, unit: "site", reason: `${site}: ${failure}`, examples: [site] }]
+      : [],
+  );
+  return {
+    judged: sites.length - failed.length,
+    omissions: [...failed, ...omissions],
+    findings: errorIf(sites.some((site) => site.isHarmful)),
   };
 }
 
@@ -145,27 +167,29 @@ export const watchJob = defineJob({
     list: z.optional(listSource),
     maxPages: crawlInput.maxPages,
     render: crawlInput.render,
-    stateOf: callback<(origin: string) => SiteState>(),
+    byPath: flag,
+    storeFor: callback<(site: string) => SiteState>(),
     /** No state moves on until this has ended well, so no alert is lost. */
-    deliver: callback<(watch: Watch) => Promise<void>>(),
+    deliver: callback<(watch: Watch & Outcome) => Promise<void>>(),
   }),
 
-  async run({ sites, list, stateOf, deliver, ...options }, env): Promise<Watch> {
+  async run({ sites, list, byPath, storeFor, deliver, ...options }, env): Promise<Watch> {
     const urls = sites.map(typedUrl);
     const skips = new SkipLog();
     for await (const batch of list ? (await openList(list, null, env)).batches : []) {
       for (const row of batch) {
         if (row.target?.origin) urls.push(new URL(row.target.origin + writtenPath(row)));
-        else skips.add(row, row.target ? NO_SITE : row.why);
+        else if (row.target) skips.add(row, { ...NO_SITE, choose: undefined });
+        else skips.add(row, { kind: "unjudged", why: row.why });
       }
     }
-    const bySite = [...groupBy(urls, ({ origin }) => origin)];
-    if (bySite.length === 0 || bySite.length > WATCH_LIMITS.sites)
+    const watched = bySite(urls, byPath);
+    if (watched.length === 0 || watched.length > WATCH_LIMITS.sites)
       throw new CanicrawlError("invalid-input", `Give from 1 to ${figure(WATCH_LIMITS.sites)} sites to watch.`);
 
     const pending: (() => Promise<void>)[] = [];
     const watchOne = async ([site, typed]: [string, URL[]]): Promise<WatchedSite> => {
-      const state = stateOf(site);
+      const state = storeFor(site);
       const { result, lines } = await checkSite(site, typed, state, options, {
         ...env,
         progress: (message) => env.progress(`${site}: ${message}`),
@@ -183,19 +207,13 @@ export const watchJob = defineJob({
       return { ...result, isNews };
     };
     const watch = {
-      sites: await pMap(bySite, watchOne, { concurrency: WATCH_LIMITS.sitesAtOnce }),
+      sites: await pMap(watched, watchOne, { concurrency: WATCH_LIMITS.sitesAtOnce }),
       ...skips.summary(),
     };
-    await deliver(watch);
+    await deliver({ ...watch, ...decide(assessWatch(watch)) });
     await Promise.all(pending.map((moveOn) => moveOn()));
     return watch;
   },
 
-  outcome({ sites, skipped: [skip] }) {
-    const failed = sites.filter(({ failure }) => failure);
-    if (sites.some((site) => site.isHarmful)) return foundIf(true);
-    if (failed.length > 0)
-      return incomplete(`${figure(failed.length)} of ${count(sites.length, "site")} could not be checked in full.`);
-    return skip ? incomplete(`Row ${skip.row} of the list was not watched: ${skip.why}.`) : foundIf(false);
-  },
+  assess: assessWatch,
 });

@@ -19,7 +19,7 @@ async function retried<Facts extends { kind: string }>(ask: () => Promise<Facts>
 }
 
 /** A page that still gives no answer keeps what the `baseline` had, and `onSilent` hears of it. */
-export function patient(
+export function withRetries(
   live: Gatherer,
   baseline: Gatherer | undefined,
   onSilent: (url: URL, cause: string) => void,
@@ -27,7 +27,8 @@ export function patient(
   return {
     ...live,
     robots: (origin) => retried(() => live.robots(origin)),
-    async page(url): Promise<PageFacts> {
+    async page(url, _, again): Promise<PageFacts> {
+      if (again) return live.page(url, undefined, again);
       const facts = await retried(() => live.page(url));
       const cause =
         facts.kind === "failed"

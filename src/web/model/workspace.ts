@@ -1,10 +1,11 @@
 // All that the user has done in a tab, as plain JSON.
 
 import type { DateOrder } from "../../core/dates.ts";
+import { toTypedTarget } from "../../core/site.ts";
 import type { Block } from "../../report/blocks.ts";
 import { EMPTY_FORM, type GenerateForm } from "./generate-form.ts";
 import type { Given, HeldFile } from "./given.ts";
-import { EXAMPLE_BEFORE, EXAMPLE_FILE, EXAMPLE_URL, type RulesFile } from "./rules-file.ts";
+import { EXAMPLE_BEFORE, EXAMPLE_FILE, EXAMPLE_URL, fullUrl, type RulesFile } from "./rules-file.ts";
 
 export interface Sides {
   rules: RulesFile;
@@ -66,6 +67,10 @@ export interface Workspace extends Sides {
   afterUrl: string;
   /** The last URL that was typed in the Sitemap view. */
   sitemapUrl: string;
+  /** The same for Audit. */
+  auditUrl: string;
+  /** Paths that a sitemap from a crawl leaves out, with spaces between. */
+  without: string;
   /** For a crawl: how many pages, and the address that a preview will have. */
   maxPages: string;
   address: string;
@@ -102,6 +107,8 @@ export const NEW_WORKSPACE: Workspace = {
   typedCrawler: "",
   afterUrl: "",
   sitemapUrl: "",
+  auditUrl: "",
+  without: "",
   maxPages: "",
   address: "",
   rate: "",
@@ -122,4 +129,9 @@ export const NEW_WORKSPACE: Workspace = {
 /** The crawler to answer for: Googlebot while the field is empty. */
 export function crawlerOf({ crawler }: Workspace): string {
   return crawler.trim() || "Googlebot";
+}
+
+/** A URL that was typed in another view is a page's, so its site is what is meant. `own` is what was last typed in this one. */
+export function siteUrlOf({ url, rules }: Workspace, own: string): string {
+  return url === own ? own : (toTypedTarget(fullUrl(url, rules).trim())?.origin ?? "");
 }

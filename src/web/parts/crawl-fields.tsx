@@ -1,15 +1,16 @@
 import type { VNode } from "preact";
-import { isRate, RATE_RULE } from "../../core/fetcher.ts";
 import { CRAWL_LIMITS, SERVER_LIMITS } from "../../core/limits.ts";
+import { faultOf, pageCount, rate } from "../../jobs/options.ts";
 import { hasKey } from "../api.ts";
 import { update, workspace } from "../model/store.ts";
 import { TextField } from "./fields.tsx";
 
 export function chosenRate(): number | undefined {
   const typed = workspace().rate.trim();
-  const rate = Number(typed.replace(/^0,/, "0."));
-  if (typed && !isRate(rate)) throw new Error(`The rate ${RATE_RULE}, such as 2 or 0.5.`);
-  return typed ? rate : undefined;
+  const value = Number(typed.replace(/^0,/, "0."));
+  const fault = typed && faultOf(rate, value);
+  if (fault) throw new Error(`The rate ${fault}, such as 2 or 0.5.`);
+  return typed ? value : undefined;
 }
 
 export function RateField(): VNode {
@@ -17,7 +18,7 @@ export function RateField(): VNode {
     <TextField
       label="Requests a second"
       value={workspace().rate}
-      onChange={(rate) => update({ rate })}
+      onChange={(typed) => update({ rate: typed })}
       placeholder="No limit"
     />
   );
@@ -27,7 +28,8 @@ export function RateField(): VNode {
 export function crawlRequest(): { pages?: number; as?: string; rate?: number } {
   const { maxPages, address } = workspace();
   const pages = maxPages.trim() ? Number(maxPages.replace(/[\s,]/g, "")) : undefined;
-  if (pages !== undefined && !Number.isInteger(pages)) throw new Error("Pages must be a whole number.");
+  const fault = pages !== undefined && faultOf(pageCount, pages);
+  if (fault) throw new Error(`Pages ${fault}.`);
   return { pages, as: address.trim() || undefined, rate: chosenRate() };
 }
 

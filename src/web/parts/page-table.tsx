@@ -2,15 +2,14 @@
 
 import { Fragment, type VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { SitePage } from "../../checks/site/graph.ts";
 import { unique } from "../../core/collections.ts";
 import { clip, count, figure, printable } from "../../core/text.ts";
 import { matchesText } from "../../core/url.ts";
-import type { Audit } from "../../jobs/audit/job.ts";
-import { healthOf, stateOf } from "../../jobs/audit/summary.ts";
-import { HEALTH, SITE_PAGE_CSV } from "../../report/audit.ts";
+import type { Audit, SitePage } from "../../jobs/audit/job.ts";
+import { labelOf } from "../../jobs/audit/summary.ts";
+import { SITE_PAGE_CSV } from "../../report/audit.ts";
 import { type Block, bullets, MARKS, section } from "../../report/blocks.ts";
-import { pageBlocks } from "../../report/page.ts";
+import { pageBlocks, pageMark, pageTone } from "../../report/page.ts";
 import { update, workspace } from "../model/store.ts";
 import type { PageTable as Settings } from "../model/workspace.ts";
 import { csvDownload } from "../shown.ts";
@@ -24,7 +23,7 @@ const WORST_FIRST = ["failing", "kept-out", "uncertain", "aside", "indexable"];
 /** By column, what it is sorted by. */
 const KEYS: Record<string, (page: SitePage) => string | number> = {
   URL: ({ url }) => url,
-  State: (page) => WORST_FIRST.indexOf(healthOf(page)),
+  State: (page) => WORST_FIRST.indexOf(labelOf(page).health),
   Status: ({ hops }) => hops[0]?.status ?? 0,
   Depth: ({ depth }) => depth ?? Infinity,
   "Links in": ({ inlinks }) => -inlinks,
@@ -51,27 +50,26 @@ function evidence(page: SitePage, { pages, findings }: Audit): Block[] {
       ? `The first ${from.length} of the ${figure(page.inlinks)} pages that link to it`
       : `Linked from ${count(page.inlinks, "page")}`;
   return [
-    ...pageBlocks(page),
+    ...pageBlocks(page, pageMark(page)),
     ...section("Across pages", bullets(across)),
     ...section(title, bullets(from, { most: 10 })),
   ];
 }
 
 function Row({ page, audit, isOpen }: { page: SitePage; audit: Audit; isOpen: boolean }): VNode {
-  const { colour } = HEALTH[healthOf(page)];
-  const tone = typeof colour === "number" ? "warn" : colour;
+  const tone = pageTone(page);
   const path = page.url.startsWith(audit.site) ? page.url.slice(audit.site.length) : page.url;
   return (
     <Fragment>
       <tr class={isOpen ? "chosen" : undefined} onClick={() => set({ open: isOpen ? null : page.url })}>
         <td data-label="URL">
           <button type="button" class="plain" aria-expanded={isOpen}>
-            <code>{printable(clip(path, 150))}</code>
+            <code>{printable(clip(path || page.url, 150))}</code>
           </button>
         </td>
         <td data-label="State">
           <span class={tone}>
-            {MARKS[tone]} {stateOf(page)}
+            {MARKS[tone]} {labelOf(page).name}
           </span>
         </td>
         <td data-label="Status">{page.hops[0]?.status}</td>
@@ -104,7 +102,7 @@ export function PageTable({ audit }: { audit: Audit }): VNode {
     () =>
       sorted.filter(
         (page) =>
-          (!states.includes(state) || stateOf(page) === state) &&
+          (!states.includes(state) || labelOf(page).name === state) &&
           (!ids.includes(finding) || idsOf(page).includes(finding)) &&
           matchesText(page.url, text),
       ),

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { SERVER_LIMITS } from "../../core/limits.ts";
+import { decide } from "../../core/outcome.ts";
 import { count, figure } from "../../core/text.ts";
 import type { RedirectReport, RedirectResult } from "../../jobs/redirects/result.ts";
-import { redirectReport } from "../../jobs/redirects/result.ts";
+import { assessRedirects, redirectReport } from "../../jobs/redirects/result.ts";
 import type { Skip } from "../../jobs/skips.ts";
 import { REDIRECTS } from "../../report/redirects.ts";
 import { type Call, runJob } from "../api.ts";
@@ -45,8 +46,9 @@ async function check({ given, ...fields }: Workspace["map"], call: Call): Promis
     else waiting.unshift(...rows.filter(({ row }) => part.notAsked.some((skip) => skip.row === row)));
   }
   results.sort((a, b) => a.row - b.row);
+  const report = redirectReport(results, map, notAsked);
   return {
-    blocks: REDIRECTS.blocks(redirectReport(results, map, notAsked)),
+    blocks: REDIRECTS.blocks({ ...report, ...decide(assessRedirects(report)) }),
     downloads: [csvDownload("Export all rows", "redirects.csv", REDIRECTS.csv, results)],
   };
 }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { toTypedTarget } from "../../core/site.ts";
-import type { Audit } from "../../jobs/audit/job.ts";
+import type { Outcome } from "../../core/outcome.ts";
+import type { Audit as AuditResult } from "../../jobs/audit/job.ts";
 import { auditDetails, auditPage, auditSummary } from "../../report/audit.ts";
 import { endLine } from "../../site/snapshot-format.ts";
 import { runJob } from "../api.ts";
@@ -9,6 +9,7 @@ import { ask } from "../model/jobs.ts";
 import { fullUrl } from "../model/rules-file.ts";
 import { update } from "../model/store.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { siteUrlOf } from "../model/workspace.ts";
 import { CrawlFields, crawlRequest, RateField } from "../parts/crawl-fields.tsx";
 import { Card } from "../parts/fields.tsx";
 import { OutcomeCard } from "../parts/outcome.tsx";
@@ -17,6 +18,8 @@ import { Report } from "../parts/report.tsx";
 import { SiteBar } from "../parts/site-bar.tsx";
 import { download } from "../parts/transfer.tsx";
 import { runOnFile } from "../workers/clients.ts";
+
+type Audit = AuditResult & Outcome;
 
 /** The lines of a snapshot that the server has sent for the latest crawl, while that is not over. */
 let gathered: string[] = [];
@@ -66,9 +69,11 @@ function Result({ audit }: { audit: Audit }): VNode {
   );
 }
 
-export function AuditView({ url, rules, address }: Workspace): VNode {
+export function AuditView(workspace: Workspace): VNode {
+  const { rules, address, auditUrl } = workspace;
+  const url = siteUrlOf(workspace, auditUrl);
   const site = fullUrl(url, rules);
-  const { job, result, start } = ask<Audit>("audit", [toTypedTarget(site.trim())?.origin ?? null, address]);
+  const { job, result, start } = ask<Audit>("audit", [site.trim(), address]);
   const run = (): void =>
     start(async (call) => {
       const lines: string[] = [];
@@ -93,7 +98,7 @@ export function AuditView({ url, rules, address }: Workspace): VNode {
       <SiteBar
         label="Site to audit"
         url={url}
-        onUrl={(typed) => update({ url: typed })}
+        onUrl={(typed) => update({ url: typed, auditUrl: typed })}
         action="Run audit"
         job={{ ...job, cancel }}
         onSubmit={run}

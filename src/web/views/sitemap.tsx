@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
 import { SERVER_LIMITS } from "../../core/limits.ts";
-import { toTypedTarget } from "../../core/site.ts";
-import type { OccurrenceRow, SitemapReport } from "../../crawl/sitemap-result.ts";
+import type { Outcome } from "../../core/outcome.ts";
+import type { OccurrenceRow } from "../../crawl/sitemap-result.ts";
 import type { BuildReport } from "../../jobs/sitemap/build.ts";
+import type { SitemapReport } from "../../jobs/sitemap/check.ts";
 import { runJob } from "../api.ts";
 import { identityOf, toFile } from "../model/given.ts";
 import { ask } from "../model/jobs.ts";
 import { fullUrl } from "../model/rules-file.ts";
 import { workspace as current, switchOf, update } from "../model/store.ts";
-import { crawlerOf, type Shown, type Workspace } from "../model/workspace.ts";
+import { crawlerOf, type Shown, siteUrlOf, type Workspace } from "../model/workspace.ts";
 import { carriedRules } from "../parts/carried-rules.tsx";
 import { CrawlFields, chosenRate, crawlRequest, RateField } from "../parts/crawl-fields.tsx";
 import { CrawlerField } from "../parts/crawler-field.tsx";
@@ -93,12 +94,13 @@ function Builder({ list }: Workspace): VNode {
 }
 
 function SiteBuilder({ url, address }: { url: string; address: string }): VNode {
-  const asked = ask<Shown>("site sitemap", [url, address]);
+  const { without } = current();
+  const asked = ask<Shown>("site sitemap", [url, address, without]);
   const build = (): void =>
     asked.start(async (call) => {
-      const { report, files } = await runJob<{ report: BuildReport; files: Record<string, string> }>(
+      const { report, files } = await runJob<{ report: BuildReport & Outcome; files: Record<string, string> }>(
         "site-sitemap",
-        { url, ...crawlRequest() },
+        { url, ...crawlRequest(), without: without.split(/\s+/).filter(Boolean) },
         call,
       );
       return shownBuild(report, files);
@@ -108,6 +110,12 @@ function SiteBuilder({ url, address }: { url: string; address: string }): VNode 
       <p class="muted">Crawls the site above, and lists each page that can be indexed and is its own canonical.</p>
       <div class="row fields">
         <CrawlFields />
+        <TextField
+          label="Paths to go on without"
+          value={without}
+          onChange={(typed) => update({ without: typed })}
+          placeholder="Optional, as /old/*"
+        />
       </div>
       <RunRow label="Crawl and build" disabled={url === ""} asked={asked} onClick={build} />
     </>
@@ -117,16 +125,14 @@ function SiteBuilder({ url, address }: { url: string; address: string }): VNode 
 export function SitemapView(workspace: Workspace): VNode {
   const { rules, sitemapUrl } = workspace;
   const crawler = crawlerOf(workspace);
-  // A URL from another view is a page's, so its site is what is meant here.
-  const typed =
-    workspace.url === sitemapUrl ? sitemapUrl : (toTypedTarget(fullUrl(workspace.url, rules).trim())?.origin ?? "");
+  const typed = siteUrlOf(workspace, sitemapUrl);
   const url = fullUrl(typed, rules);
   const [withPages, setWithPages] = switchOf("sitemap pages");
   const { job, result, start } = ask<Shown>("sitemap", [url, crawler, withPages]);
   const check = (): void =>
     start(async (call) => {
       const pages = withPages ? SERVER_LIMITS.pagesPerJob : 0;
-      const report = await runJob<SitemapReport & { rows: OccurrenceRow[] }>(
+      const report = await runJob<SitemapReport & Outcome & { rows: OccurrenceRow[] }>(
         "sitemap",
         { url, crawler, pages, rate: chosenRate() },
         call,

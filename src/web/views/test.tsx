@@ -10,14 +10,7 @@ import { explain, subfolderNote } from "../../jobs/explain.ts";
 import { ignoredIn } from "../../jobs/test/evidence.ts";
 import { type Block, bullets, code, facts, headline } from "../../report/blocks.ts";
 import { ignoredBlocks } from "../../report/test.ts";
-import {
-  CACHED_A_DAY,
-  crawlerLabel,
-  JUDGED_AS_GOOGLE,
-  STILL_INDEXED,
-  verdictOf,
-  verdictSentence,
-} from "../../report/verdict.ts";
+import { CACHED_A_DAY, crawlerLabel, JUDGED_AS_GOOGLE, STILL_INDEXED, verdictHeadline } from "../../report/verdict.ts";
 import { whyBlocks } from "../../report/why.ts";
 import { foreignFormat } from "../../robots/foreign.ts";
 import { Coverage } from "../../site/coverage.ts";
@@ -78,7 +71,7 @@ function answerFor(rules: SiteRules, url: string, crawler: Crawler): Answer {
     why: whyBlocks(verdict, crawler, explanation),
     highlight: { line: verdict.line, allowed: verdict.allowed, groupLines: explanation.groupLines },
     blocks: [
-      headline(verdictOf(verdict, crawler).tone, verdictSentence(verdict, crawler, "")),
+      verdictHeadline(verdict, crawler, rules.source),
       ...cautions(rules),
       facts([
         ["URL as tested", code(spell({ origin: origin ?? covered, path }))],

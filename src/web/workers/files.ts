@@ -1,6 +1,7 @@
 // Work on what the user pastes or opens: lists, HTML and sitemaps.
 
 import type { Progress } from "../../core/fetcher.ts";
+import type { Outcome } from "../../core/outcome.ts";
 import { typedUrl } from "../../core/site.ts";
 import type { OccurrenceRow } from "../../crawl/sitemap-result.ts";
 import { type Audit, auditJob } from "../../jobs/audit/job.ts";
@@ -120,7 +121,8 @@ const tasks = {
   },
 
   /** From a snapshot. */
-  audit: (file: File, progress: Progress): Promise<Audit> => runJob(auditJob, { target: given(file) }, { progress }),
+  audit: (file: File, progress: Progress): Promise<Audit & Outcome> =>
+    runJob(auditJob, { target: given(file) }, { progress }),
 };
 
 export type FilesTasks = typeof tasks;

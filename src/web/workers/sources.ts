@@ -1,6 +1,7 @@
 import type * as z from "zod/mini";
 import { type Chunks, chunksOfStream } from "../../core/streams.ts";
-import type { InputFile, listSource } from "../../jobs/input.ts";
+import type { listSource } from "../../jobs/input.ts";
+import type { InputFile } from "../../site/input.ts";
 import type { ListInput } from "../model/workspace.ts";
 
 export type SentList = Omit<ListInput, "given"> & { given: File };

@@ -1,0 +1,29 @@
+// What one checked page adds to a job's outcome.
+
+import type { Severity } from "../../core/finding.ts";
+import { type Assessment, errorIf, type Omission } from "../../core/outcome.ts";
+import { notAsked, type PageResult } from "./judge.ts";
+import { isEligible } from "./state.ts";
+
+export function unjudgedPage({ url, summary, findings }: PageResult): Omission {
+  const cause = notAsked({ findings })?.cause ?? "no-answer";
+  return { kind: "unjudged", cause, count: 1, unit: "URL", reason: summary, examples: [url] };
+}
+
+/** For a page that the user asked about. A soft 404 is a guess, so it passes once its finding is ignored. */
+export function assessPage(page: PageResult, failOn?: Severity): Assessment {
+  const { state, finalState, reason, findings, uncertain } = page;
+  if (finalState === "unknown")
+    return {
+      judged: 0,
+      omissions: [unjudgedPage(page)],
+      findings: findings.filter(({ severity }) => severity === "error"),
+    };
+  const isExcused = reason === "ok" && !findings.some(({ id }) => id === "soft-404");
+  return {
+    judged: 1,
+    findings: [...findings, ...errorIf(!isEligible(finalState) && !isExcused)],
+    failOn,
+    isUncertain: uncertain || state !== "indexable",
+  };
+}

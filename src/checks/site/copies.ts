@@ -1,0 +1,82 @@
+// What only a whole site shows of a page: that it is the site's error page, or a copy of another page.
+
+import { groupBy } from "../../core/collections.ts";
+import { clip } from "../../core/text.ts";
+import { lacksContent, scriptFailureOf } from "../page/failure.ts";
+import type { PageResult } from "../page/judge.ts";
+import { statesOf } from "../page/state.ts";
+import { softNotFound } from "../page/verdict.ts";
+import type { JudgedPage } from "./graph.ts";
+
+/** An error page may quote the URL that was asked for. */
+const QUOTED_CHARS = 100;
+
+export interface Copies {
+  likeMadeUp: Set<JudgedPage>;
+  /** Each duplicate, with the page to keep. */
+  duplicates: Map<JudgedPage, JudgedPage>;
+}
+
+/** Where a made-up URL gets the home page, the home page is not one of them. */
+function madeUpMatches(pages: readonly JudgedPage[], madeUp: JudgedPage | undefined, home: string): JudgedPage[] {
+  const answer = madeUp?.page.reason === "ok" ? madeUp.content : undefined;
+  if (!madeUp || !answer?.textHash) return [];
+  const isOwnTitle = pages[0]?.page.title !== madeUp.page.title;
+  const isHome = (url: string): boolean =>
+    [home, home.slice(0, -1), pages[0]?.page.finalUrl].includes(url.replace(/index\.\w+$/, ""));
+  return pages.filter(({ page, content }) => {
+    // An app draws the same bare frame for a route that does not exist and for one whose script is missing.
+    if (!content || page.reason !== "ok" || scriptFailureOf(page) || isHome(page.url)) return false;
+    const isAlike = isOwnTitle && page.title === madeUp.page.title && content.heading === answer.heading;
+    return (
+      content.textHash === answer.textHash ||
+      (isAlike && Math.abs(content.textLength - answer.textLength) < QUOTED_CHARS)
+    );
+  });
+}
+
+/** `pages` start with the home page, which is kept before any copy of it. Then come listed pages, then short URLs. */
+export function copiesIn(pages: readonly JudgedPage[], madeUp: JudgedPage | undefined, home: string): Copies {
+  const likeMadeUp = new Set(madeUpMatches(pages, madeUp, home));
+  const rank = ({ page, inSitemap }: JudgedPage): number =>
+    page.url === pages[0]?.page.finalUrl ? 0 : inSitemap ? 1 : 2;
+  const byPreference = (a: JudgedPage, b: JudgedPage): number =>
+    rank(a) - rank(b) || a.page.url.length - b.page.url.length || (a.page.url < b.page.url ? -1 : 1);
+  // Versions for several regions often share one text, and pages that scripts fail to draw share one frame.
+  const comparable = pages.filter(
+    (each) =>
+      each.page.state === "indexable" &&
+      each.content?.textHash &&
+      each.content.alternates.length === 0 &&
+      !lacksContent(each.page) &&
+      !likeMadeUp.has(each),
+  );
+  const duplicates: Copies["duplicates"] = new Map();
+  for (const same of groupBy(comparable, ({ page, content }) => `${content?.textHash} ${page.title}`).values()) {
+    const [kept, ...others] = same.sort(byPreference);
+    for (const other of others) duplicates.set(other, kept);
+  }
+  return { likeMadeUp, duplicates };
+}
+
+/** The verdict of `page`, given what the site shows of `final`, the page at its final URL. */
+export function withCopies(page: PageResult, final: JudgedPage, copies: Copies): PageResult & { duplicateOf?: string } {
+  if (page.finalState !== "indexable") return page;
+  if (copies.likeMadeUp.has(final))
+    return {
+      ...page,
+      ...statesOf({ ...page, looksMissing: true }),
+      ...softNotFound("is what the site gives for a made-up URL"),
+      uncertain: true,
+    };
+  const duplicateOf = copies.duplicates.get(final)?.page.url;
+  if (!duplicateOf) return page;
+  return {
+    ...page,
+    ...statesOf({ ...page, isDuplicate: true }),
+    duplicateOf,
+    summary: `It has the same title and text as ${clip(duplicateOf, 300)}, so Google will index only one of them.`,
+    searchConsole: "Duplicate without user-selected canonical",
+    nextStep: "Redirect it to that URL, or name that as its canonical.",
+  };
+}

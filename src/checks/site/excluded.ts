@@ -1,0 +1,90 @@
+// A site whose links lead mostly to pages that Googlebot is kept from. With no sitemap, nothing else says that they are wanted.
+
+import { groupBy, unique } from "../../core/collections.ts";
+import { clip, figure } from "../../core/text.ts";
+import { hrefOf, urlOf } from "../../core/url.ts";
+import { isActionLink } from "../../page/actions.ts";
+import { ROBOTS_PATH } from "../../robots/robots.ts";
+import { isForbidden } from "../../site/source.ts";
+import { causeOf, causeText } from "../page/cause.ts";
+import { type Problem, rulesAbout } from "../rule.ts";
+import { about, linking } from "./examples.ts";
+import type { GraphPage, SiteGraph } from "./graph.ts";
+
+/** Fewer may well be meant, whatever their share. So many redirects to one page are no longer moves. */
+const MANY = 10;
+/** Parts of a site that are rightly closed, and that every page may link to. */
+const RIGHTLY_CLOSED =
+  /\/(?:search|suche|cart|basket|checkout|(?:my-?)?account|log-?in|sign-?(?:in|up)|register|admin|wishlist|compare|filters?|print|share|reply|feed|trackback|amp|go|out|visit|redirect|download|cdn-cgi)(?:\.\w+)?(?:\/|$)|\/Special:/i;
+const FILE = /\.(?!x?html?$|php$|aspx?$|jsp$)[a-z\d]{2,5}$/i;
+
+/** Variations by query, actions and files do not count, so that sound rules never raise the warning. */
+function isOrdinaryPage({ url, depth }: GraphPage, home: string): boolean {
+  const path = url.slice(home.length - 1);
+  return (
+    depth !== null && !/\?/.test(url) && !FILE.test(path) && !RIGHTLY_CLOSED.test(path) && !isActionLink(urlOf(url))
+  );
+}
+
+function excludedAmong(pages: readonly GraphPage[]): GraphPage[] {
+  const byTarget = groupBy(
+    pages.filter(({ state }) => state === "redirect"),
+    ({ finalUrl }) => finalUrl?.replace(/\?.*/, ""),
+  );
+  const funnelled = new Set([...byTarget.values()].filter((same) => same.length >= MANY).flat());
+  return pages.filter(
+    (page) =>
+      page.state === "blocked" ||
+      page.state === "not-a-page" ||
+      (page.state === "http-error" && isForbidden(page)) ||
+      funnelled.has(page),
+  );
+}
+
+/** A sample lists every blocked URL but fetches only some others, so each fetched page stands for those that were not. */
+function isMost(excluded: readonly GraphPage[], counted: readonly GraphPage[], unchecked: number): boolean {
+  const blocked = excluded.filter(({ state }) => state === "blocked").length;
+  const fetched = counted.length - blocked;
+  const weight = 1 + unchecked / Math.max(1, fetched);
+  return (blocked + (excluded.length - blocked) * weight) * 2 > counted.length + unchecked;
+}
+
+function adviceFor(page: GraphPage): string {
+  if (page.state === "blocked") return "If they should be found, remove or narrow that rule.";
+  return page.state === "redirect"
+    ? "Serve each page at its own URL, to visitors who are not logged in too."
+    : (page.nextStep ?? "");
+}
+
+const TEN = Array.from({ length: MANY }, (_, at) => `/post/${at}`);
+const LINKED = { "/": linking(...TEN), ...Object.fromEntries(TEN.map((path) => [path, about(path)])) };
+
+export const EXCLUDED_RULES = [
+  rulesAbout<SiteGraph>()({
+    id: "most-pages-excluded",
+    severity: "warning",
+    explanation: `Most of the linked pages, and at least ${MANY}, are blocked, refused, sent as no page, or redirected to one and the same page. URLs with a query, actions, files, and parts such as a cart or a search do not count.`,
+    bad: { "/": linking(...TEN), "/robots.txt": "User-agent: *\nDisallow: /post/\n" },
+    good: LINKED,
+    check({ pages, home, known }): Problem[] {
+      const ordinary = pages.filter((page) => page.state !== "unknown" && isOrdinaryPage(page, home));
+      const excluded = excludedAmong(ordinary);
+      // Any other redirect is counted as the page that it leads to.
+      const counted = unique([...excluded, ...ordinary.filter(({ state }) => state !== "redirect")]);
+      if (excluded.length < MANY || !isMost(excluded, counted, known - pages.length)) return [];
+      const causes = [...groupBy(excluded, (page) => `${page.state} ${causeOf(page)}`).values()].sort(
+        (a, b) => b.length - a.length,
+      );
+      const [main] = causes as [(typeof causes)[number]];
+      const what = main[0].state === "redirect" ? `redirect to ${clip(main[0].finalUrl ?? "")}` : causeText(main, 2);
+      const heading = `${figure(excluded.length)} of the ${figure(counted.length)} linked pages are kept out of search. ${causes.length > 1 ? figure(main.length) : "They"} ${what}${what.endsWith("/") ? "" : "."}`;
+      return causes.flat().map(({ url, state, hops, summary, finalUrl }) => ({
+        url,
+        heading,
+        fix: adviceFor(main[0]),
+        message: state === "redirect" ? `It redirects to ${clip(finalUrl ?? "")}` : summary,
+        ...(state === "blocked" && { line: hops[0]?.robots?.line, file: hrefOf(new URL(ROBOTS_PATH, urlOf(home))) }),
+      }));
+    },
+  }),
+] as const;

@@ -1,0 +1,73 @@
+// Can one page of two crawls be compared, and if not, where is it counted?
+
+import { isUnrenderedShell } from "../checks/page/failure.ts";
+import { isEligible } from "../checks/page/state.ts";
+import type { Omission } from "../core/outcome.ts";
+import { urlOf } from "../core/url.ts";
+import type { CrawlResult } from "../crawl/result.ts";
+import { type ChangeKind, changeOf, failureText, type Seen } from "./change.ts";
+
+type WhyNot = Omit<Omission, "count">;
+type PageOnSide = [seen: Seen | undefined, crawled: CrawlResult];
+
+function setAside(cause: string, reason: string): WhyNot {
+  return { kind: "setAside", cause, reason };
+}
+
+function unjudged(cause: string, reason: string): WhyNot {
+  return { kind: "unjudged", cause, reason };
+}
+
+/** For a URL that one side has nothing on. `other` is what the other side has. */
+function missing(
+  { source, extent, wasInterrupted }: CrawlResult,
+  other: Seen | undefined,
+  isLater: boolean,
+): WhyNot | "gained" | "same" {
+  const { name } = source.saved ? { name: isLater ? "the later snapshot" : "the earlier snapshot" } : source;
+  const matters = other !== undefined && isEligible(other.page.state);
+  if (wasInterrupted && (isLater || !source.saved)) return unjudged("interrupted", `The crawl of ${name} ended early`);
+  if (!extent.complete && !(isLater && matters && extent.stoppedBy !== "limit" && extent.stoppedBy !== "endless"))
+    return {
+      ...setAside("not-in-sample", `There is only a part of the site in ${name}`),
+      isSample: true,
+    };
+  if (!isLater) return matters ? "gained" : "same";
+  return matters
+    ? unjudged("unlinked", "A snapshot cannot show what became of a page that is no longer linked or listed")
+    : setAside("gone", "A page that could not be indexed may lose its links");
+}
+
+function unseen([seen, crawled]: PageOnSide, other: Seen, isLater: boolean): WhyNot | undefined {
+  if (seen?.page.finalState !== "unknown") return undefined;
+  const { reason, summary, finalUrl, url } = seen.page;
+  if (reason === "leaves-site")
+    return crawled.leaves(urlOf(finalUrl ?? url))
+      ? setAside("action", "A redirect to what looks like an action is not followed")
+      : undefined;
+  // A snapshot cannot be asked again, and a page that can be indexed now was not lost.
+  const isHarmless = !isLater && crawled.source.saved && isEligible(other.page.state);
+  return isHarmless ? { ...setAside("no-baseline", summary), isSample: true } : unjudged("no-answer", summary);
+}
+
+export function comparePage(
+  before: PageOnSide,
+  after: PageOnSide,
+  acceptsShells: boolean,
+): ChangeKind | "same" | WhyNot {
+  const [[was], [is]] = [before, after];
+  if (!is) return missing(after[1], was, true);
+  if (!was) return unseen(after, is, true) ?? missing(before[1], is, false);
+  const whyNot = unseen(after, was, true) ?? unseen(before, is, false);
+  if (whyNot) return whyNot;
+  const change = changeOf(was, is);
+  if (change === "hidden") return setAside(change, "The difference is only in headers or in the host's redirects");
+  if (change === "kept-from-us")
+    return unjudged(change, `A page lost its content, but perhaps only for this tester. ${failureText(is)}`);
+  if (change === "half-rendered") return unjudged(change, "Scripts were run on one side only");
+  if (acceptsShells || change === "lost" || is.page.finalState !== "indexable" || !isUnrenderedShell(is.page))
+    return change;
+  const { rendering } = is.page;
+  const why = (rendering?.ran === false && rendering.why) || "Rendering was not asked for";
+  return unjudged("shell", `Nothing is seen of an application shell unless its scripts are run. ${why}`);
+}

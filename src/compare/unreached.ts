@@ -1,0 +1,39 @@
+// What neither crawl came to, and so was not compared.
+
+import type { Omission } from "../core/outcome.ts";
+import { pathOf } from "../core/url.ts";
+import type { CrawlResult } from "../crawl/result.ts";
+import type { UnreadSitemap } from "../crawl/sitemap-result.ts";
+
+function ownOmissions({ omissions, source, extent }: CrawlResult): Omission[] {
+  // Pages that gave no answer are counted as they are compared, and sitemaps below.
+  return omissions
+    .filter(({ cause }) => cause === extent.stoppedBy && cause !== "no-answer" && cause !== "disallowed")
+    .map((omission) => ({ ...omission, reason: `In ${source.name}, ${omission.reason}` }));
+}
+
+function asSample(omission: Omission): Omission {
+  return { ...omission, kind: "setAside", isSample: true };
+}
+
+export function unreachedIn(before: CrawlResult, after: CrawlResult): Omission[] {
+  const [earlier, later] = [before, after].map(({ listing }) => listing.summary?.unread ?? []) as [
+    UnreadSitemap[],
+    UnreadSitemap[],
+  ];
+  const pathOfFile = ({ url }: UnreadSitemap): string => pathOf(url);
+  // A sitemap that was just as broken before is no doing of this release.
+  const isOld = (sitemap: UnreadSitemap): boolean =>
+    sitemap.isLasting && earlier.some((each) => pathOfFile(each) === pathOfFile(sitemap));
+  // A snapshot cannot be taken again, so what its crawl missed makes it a sample.
+  const ofEarlier = before.source.saved ? ownOmissions(before).map(asSample) : ownOmissions(before);
+  const ofLater = ownOmissions(after);
+  return [
+    ...ofLater,
+    ...ofEarlier.filter(({ kind }) => !ofLater.some((each) => each.kind === kind)),
+    ...later.map((sitemap) => (isOld(sitemap) ? asSample(sitemap) : sitemap)),
+    ...(later.length > 0
+      ? []
+      : earlier.map((sitemap) => (sitemap.isLasting || before.source.saved ? asSample(sitemap) : sitemap))),
+  ];
+}

@@ -1,0 +1,45 @@
+// Checks one URL of a site that is being crawled.
+
+import { contentOf } from "../checks/page/judge.ts";
+import type { Visit } from "../checks/page/visit.ts";
+import type { PageContent } from "../checks/site/graph.ts";
+import { addressOf } from "../core/url.ts";
+import { GOOGLEBOT } from "../crawlers/select.ts";
+import { metasNamed } from "../page/page.ts";
+import { alternatesOf } from "../page/relations.ts";
+import { isShell } from "../page/rendered.ts";
+import type { ActionTest } from "./action-links.ts";
+import type { CrawlPlan } from "./plan.ts";
+import { type RenderPlan, renderPlan } from "./render-plan.ts";
+import { type VisitOptions, visit } from "./visit.ts";
+
+export function visitInCrawl(
+  { site, now }: CrawlPlan,
+  url: URL,
+  actions: ActionTest | undefined,
+  extras?: Pick<VisitOptions, "render" | "askAs">,
+): Promise<Visit> {
+  const leaves = actions?.isTarget;
+  return visit(site, url, { crawler: GOOGLEBOT, now, isOneOfMany: true, looksBehindBlock: false, leaves, ...extras });
+}
+
+/** A folder's pages are rendered only when asked. Of other pages that have scripts, those that are `chosen` are. */
+export function renderPlanIn({ source, render }: CrawlPlan, isChosen: boolean): RenderPlan | undefined {
+  return renderPlan(render, source.kind === "folder" ? null : isChosen ? "scripted" : "shells");
+}
+
+/** Undefined unless the URL itself answers with HTML. */
+export function contentIn(visited: Visit): PageContent | undefined {
+  const page = visited.steps[0].kind === "page" ? contentOf(visited) : null;
+  if (!page?.document) return undefined;
+  const { document } = page;
+  return {
+    textHash: document.textLength > 0 && !isShell(document) ? document.textHash : null,
+    textLength: document.textLength,
+    heading: document.headings[0]?.text,
+    alternates: alternatesOf(page).flatMap(({ url, line, inHead }) =>
+      url && inHead ? { url: addressOf(url), line } : [],
+    ),
+    isWordPress: metasNamed(page, "generator").some(({ content }) => content.startsWith("WordPress")),
+  };
+}

@@ -1,0 +1,98 @@
+// How much of a site a crawl saw, and why it did not see the rest.
+
+import { unjudgedPage } from "../checks/page/assess.ts";
+import { notAsked, type PageResult } from "../checks/page/judge.ts";
+import type { Finding } from "../core/finding.ts";
+import { folded, type Omission, single } from "../core/outcome.ts";
+import { count, figure } from "../core/text.ts";
+import type { Interruption } from "./pages.ts";
+
+const WHY = {
+  limit: "a sample, spread over the sitemaps and sections",
+  endless: "the rest are variations with nothing new, as of a calendar or filters",
+  user: "the crawl was stopped",
+  down: "the site stopped answering",
+  "turned-away": "the site began to refuse our requests, even for a page that it had served",
+  "server-limit": "this server's limit for one job was reached",
+  disallowed: "robots.txt keeps canicrawl from some that the crawl needs",
+  "no-answer": "some gave no answer",
+  "unread-sitemap": "a sitemap could not be read, so there may be more",
+};
+
+export interface Extent {
+  /** URLs that were found, in links or in sitemaps, and those of them that were checked. */
+  known: number;
+  checked: number;
+  /** All of them were, all answered, and every sitemap was read. */
+  complete: boolean;
+  /** Why not. */
+  stoppedBy: keyof typeof WHY | null;
+  /** For `disallowed` and `server-limit`, what was not asked for and why. */
+  notAsked?: string;
+  /** Links that look like actions, which a crawl with credentials leaves alone. They are not among the known URLs. */
+  notFollowed: string[];
+}
+
+export interface CrawlEnd {
+  pages: readonly PageResult[];
+  known: number;
+  interruption: Interruption | undefined;
+  /** Why known URLs went unchecked, if the crawl was not interrupted. */
+  shortfall: "limit" | "endless" | undefined;
+  unchecked: string[];
+  unreadSitemaps: readonly Omission[];
+  /** Of something other than a page that we chose not to ask for. */
+  refusal: Pick<Finding, "cause" | "message"> | undefined;
+  notFollowed: string[];
+}
+
+export function extentText({ checked, known, stoppedBy }: Pick<Extent, "checked" | "known" | "stoppedBy">): string {
+  return stoppedBy
+    ? `${figure(checked)} of ${figure(known)} known URLs were checked: ${WHY[stoppedBy]}`
+    : `${known > 1 ? "all " : ""}${count(known, "URL was", "URLs were")} checked`;
+}
+
+/** `omissions` account for each known URL that was not judged, and for each sitemap that was not read. */
+export function extentOf(end: CrawlEnd): { extent: Extent; omissions: Omission[] } {
+  const { pages, interruption, shortfall, unreadSitemaps, notFollowed } = end;
+  const unknown = pages.filter(({ state }) => state === "unknown");
+  const unasked = pages.flatMap((page) => notAsked(page) ?? []);
+  const refusal = unasked[0] ?? end.refusal;
+  const known = Math.max(end.known, pages.length);
+  const checked = pages.length - unasked.length;
+  const stoppedBy =
+    interruption?.by ??
+    (refusal?.cause as Extent["stoppedBy"]) ??
+    shortfall ??
+    (unknown.length > 0 ? "no-answer" : unreadSitemaps.length > 0 ? "unread-sitemap" : null);
+  const limitReached =
+    interruption?.by === "server-limit" ? `The crawl ended early: ${interruption.cause}.` : undefined;
+  const cause = interruption?.by ?? shortfall;
+  const rest: Omission[] = cause
+    ? [
+        {
+          ...(interruption ? { kind: "unjudged" } : { kind: "setAside", isSample: true }),
+          cause,
+          // Even with every known URL checked, a crawl that ended so may not have found them all.
+          ...(known > pages.length ? { count: known - pages.length, unit: "URL" } : { count: 1 }),
+          reason: limitReached ?? extentText({ checked, known, stoppedBy: cause }),
+          examples: end.unchecked,
+        },
+      ]
+    : [];
+  const others =
+    end.refusal && !interruption && unasked.length + unreadSitemaps.length === 0
+      ? single(end.refusal.message).omissions
+      : [];
+  return {
+    extent: {
+      known,
+      checked,
+      complete: stoppedBy === null,
+      stoppedBy,
+      notAsked: limitReached ?? refusal?.message,
+      notFollowed,
+    },
+    omissions: folded([...rest, ...unknown.map(unjudgedPage), ...unreadSitemaps, ...(others ?? [])]),
+  };
+}

@@ -1,0 +1,68 @@
+// What a site's sitemaps list, for a crawl to start from.
+
+import { untilStopped } from "../core/stop.ts";
+import { addressOf } from "../core/url.ts";
+import { GOOGLEBOT } from "../crawlers/select.ts";
+import type { Env } from "../site/env.ts";
+import type { CrawlPlan } from "./plan.ts";
+import { type ListedUrl, Sample } from "./sample.ts";
+import { SitemapChecker } from "./sitemap-checker.ts";
+import type { SitemapSummary } from "./sitemap-result.ts";
+import { walkSiteSitemaps } from "./sitemap-walk.ts";
+import { isUnder } from "./source.ts";
+
+export interface Listing {
+  /** Null where the site has no sitemap. */
+  summary: SitemapSummary | null;
+  has(address: string): boolean;
+  /** How many URLs of this site they list. */
+  count: number;
+  /** Those that robots.txt blocks, and a sample of the others. Each has as many as the crawl may check. */
+  blocked: string[];
+  chosen: ListedUrl[];
+  /** How many URLs they list on each other origin. */
+  elsewhere: Map<string, number>;
+  /** Their URLs passed the limit, so the rest were not read. */
+  isFull: boolean;
+}
+
+const OTHER_ORIGINS = 100;
+
+export async function readListing(
+  { site, source, maxPages, isFixed, now }: CrawlPlan,
+  home: URL,
+  env: Env,
+): Promise<Listing> {
+  const [sample, elsewhere, base] = [new Sample(maxPages), new Map<string, number>(), addressOf(home)];
+  const blocked: string[] = [];
+  let count = 0;
+  // A folder has nothing above its top, so a URL there is a mistake. On a server it is another part of the site.
+  const isWholeFolder = source.kind === "folder" && source.root?.href === home.href;
+  const checker = new SitemapChecker({
+    ...env,
+    now,
+    rows() {},
+    crawler: GOOGLEBOT,
+    ignore: new Set(),
+    skips: ({ origin, path }) => !isWholeFolder && origin === home.origin && !isUnder(origin + path, base),
+    onListed(listed, { origin, path }, isFetchable) {
+      if (isUnder(origin + path, base)) {
+        count++;
+        if (isFetchable) sample.add(listed);
+        else if (blocked.length < maxPages) blocked.push(listed.url);
+      } else if (elsewhere.has(origin) || elsewhere.size < OTHER_ORIGINS)
+        elsewhere.set(origin, (elsewhere.get(origin) ?? 0) + 1);
+    },
+  });
+  if (!isFixed) await untilStopped(walkSiteSitemaps(site, home, checker), env.stop);
+  const summary = checker.summary();
+  return {
+    summary: summary.files.length > 0 ? summary : null,
+    has: (address) => checker.listed.has(address),
+    count,
+    blocked: [...blocked],
+    chosen: sample.chosen,
+    elsewhere: new Map(elsewhere),
+    isFull: checker.isFull,
+  };
+}

@@ -1,0 +1,56 @@
+// How one site is to be crawled. A snapshot's first line holds the same, so that its crawl can be repeated.
+
+import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
+import { hrefOf } from "../core/url.ts";
+import { Site } from "../site/site.ts";
+import { Recorder } from "../site/snapshot.ts";
+import type { SnapshotHeader } from "../site/snapshot-format.ts";
+import type { SiteSource } from "./source.ts";
+
+export interface CrawlOptions {
+  maxPages?: number;
+  render?: boolean;
+  /** Also renders a sample, asks for a made-up URL, and asks for the home page under the main crawlers' names. */
+  isThorough?: boolean;
+  first?: SnapshotHeader["first"];
+  /** Checks the home page and `first`, and looks for no others. */
+  isFixed?: boolean;
+  /** Takes the lines of a snapshot. */
+  record?(line: string): void;
+}
+
+export interface CrawlPlan extends Required<Omit<CrawlOptions, "record" | "render">> {
+  source: SiteSource;
+  site: Site;
+  render: boolean | undefined;
+  now: number;
+  /** The caller ends it, once it has asked the site for all that it needs. */
+  recorder: Recorder | undefined;
+}
+
+export function planCrawl(source: SiteSource, options: CrawlOptions, clock: number): CrawlPlan {
+  const { kind, name, paths, home, start, root, hasCredentials, gatherer } = source;
+  const saved = source.saved?.header;
+  const now = saved ? Date.parse(saved.date) : clock;
+  const settings = {
+    maxPages: Math.max(1, options.maxPages ?? saved?.maxPages ?? (paths ? PAGE_LIMITS.urls : CRAWL_LIMITS.pages)),
+    first: options.first ?? saved?.first ?? [],
+    render: options.render ?? saved?.render,
+    isFixed: options.isFixed ?? saved?.isFixed ?? false,
+  };
+  const header = {
+    date: new Date(now).toISOString(),
+    kind,
+    name,
+    home: hrefOf(home),
+    start: start && hrefOf(start),
+    root: root && root.href !== home.href ? hrefOf(root) : undefined,
+    paths,
+    ...settings,
+    hasCredentials,
+    lookahead: saved ? saved.lookahead : CRAWL_LIMITS.lookahead,
+  };
+  const recorder = options.record && new Recorder(header, options.record);
+  const site = new Site(recorder?.recording(gatherer) ?? gatherer);
+  return { ...settings, source, site, now, recorder, isThorough: options.isThorough ?? false };
+}

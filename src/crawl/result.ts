@@ -1,0 +1,189 @@
+// Puts together what a crawl gathered, as a value that nothing changes afterwards.
+
+import { notAsked } from "../checks/page/judge.ts";
+import { copiesIn, withCopies } from "../checks/site/copies.ts";
+import type { GraphPage, JudgedPage, Link, SiteGraph } from "../checks/site/graph.ts";
+import { groupBy, sumOf } from "../core/collections.ts";
+import { CRAWL_LIMITS, LISTED_OCCURRENCES } from "../core/limits.ts";
+import type { Omission } from "../core/outcome.ts";
+import { addressOf, hrefOf, urlOf } from "../core/url.ts";
+import { FolderMap } from "../site/folder.ts";
+import type { SiteRules } from "../site/rules.ts";
+import { isForbidden } from "../site/source.ts";
+import type { ActionTest } from "./action-links.ts";
+import { type CrawlEnd, type Extent, extentOf } from "./extent.ts";
+import type { LinkGraph } from "./links.ts";
+import type { Listing } from "./listing.ts";
+import type { CrawlStart, PageCrawler } from "./pages.ts";
+import type { CrawlPlan } from "./plan.ts";
+import type { SiteSource } from "./source.ts";
+
+export interface CrawlResult extends SiteGraph {
+  source: SiteSource;
+  /** When its facts were gathered, in ISO 8601. */
+  date: string;
+  rules: SiteRules;
+  listing: Listing;
+  extent: Extent;
+  omissions: Omission[];
+  /** Known URLs that it did not come to. Where `stoppedBy` is endless, the variations that were held back. */
+  unchecked: string[];
+  /** The crawl ended early, or a snapshot is of one that did. */
+  wasInterrupted: boolean;
+  actions: ActionTest | undefined;
+  /** Whether a URL that was not checked must be left alone, as an action. */
+  leaves(url: URL): boolean;
+  /** The file on disk that answers for a URL, in a folder. */
+  fileOf(href: string): string | undefined;
+}
+
+export function folderMapOf({ paths, root, home }: SiteSource): FolderMap | undefined {
+  return paths && new FolderMap(paths, root ?? home);
+}
+
+/** A redirect adds nothing to the depth of where it leads. */
+function depthsIn({ graph, redirects }: PageCrawler, pages: ReadonlyMap<number, unknown>): Map<number, number> {
+  const depths = new Map<number, number>();
+  const reach = (start: number, depth: number): void => {
+    for (
+      let id: number | undefined = start;
+      id !== undefined && pages.has(id) && !depths.has(id);
+      id = redirects.get(id)
+    )
+      depths.set(id, depth);
+  };
+  reach(0, 0);
+  for (const [id, depth] of depths) graph.eachLink(id, (to) => reach(to, depth + 1));
+  return depths;
+}
+
+function inlinksIn(graph: LinkGraph, ids: readonly number[]): Map<number, Pick<GraphPage, "inlinks" | "linkedFrom">> {
+  const all = new Map(ids.map((id) => [id, { inlinks: 0, linkedFrom: [] as number[] }]));
+  for (const [at, id] of ids.entries())
+    graph.eachLink(id, (to) => {
+      const target = all.get(to);
+      if (target && ++target.inlinks <= CRAWL_LIMITS.linkedFrom) target.linkedFrom.push(at);
+    });
+  return all;
+}
+
+function linksBetween(graph: LinkGraph, pages: ReadonlyMap<number, GraphPage>): SiteGraph["linksTo"] {
+  return (isWanted) => {
+    const wanted = new Map([...pages].filter(([, page]) => isWanted(page)));
+    const links: Link[] = [];
+    for (const [id, from] of wanted.size > 0 ? pages : [])
+      graph.eachLink(id, (target, line) => {
+        const to = wanted.get(target);
+        if (to && links.length < CRAWL_LIMITS.known) links.push({ from, to, line });
+      });
+    return links;
+  };
+}
+
+/** Why known URLs went unchecked. A snapshot that lacks some, and is no sample, is of a crawl that was cut short. */
+function endOf(
+  { source: { saved }, isFixed }: CrawlPlan,
+  crawler: PageCrawler,
+  { isFull }: Listing,
+): Pick<CrawlEnd, "interruption" | "shortfall"> {
+  const { interruption, pages, known, graph, outages } = crawler;
+  if (interruption || saved?.wasStopped) return { interruption: interruption ?? { by: "user" }, shortfall: undefined };
+  const ended = (shortfall: CrawlEnd["shortfall"]) => ({ interruption: undefined, shortfall });
+  if (isFixed || graph.isFull || isFull) return ended("limit");
+  if (pages.size >= known) return ended(undefined);
+  if (crawler.isSpent) return ended("limit");
+  if (crawler.variations.waiting.some((id) => !pages.has(id))) return ended("endless");
+  const wasCutShort = crawler.lacksFacts && !saved?.isSample;
+  return wasCutShort
+    ? { interruption: { by: outages.isInDoubt ? "down" : "user" }, shortfall: undefined }
+    : ended("limit");
+}
+
+export function crawlResult(
+  plan: CrawlPlan,
+  start: CrawlStart,
+  crawler: PageCrawler,
+  madeUp: JudgedPage | undefined,
+): CrawlResult {
+  const [{ source, first }, { rules, listing, actions }, { graph, left }] = [plan, start, crawler];
+  const home = hrefOf(start.home);
+  const end = endOf(plan, crawler, listing);
+  // Once a firewall refuses a page that it had served, its other refusals say nothing about the site.
+  const judged = new Map(
+    [...crawler.pages].filter(
+      ([id, { page }]) => id === 0 || end.interruption?.by !== "turned-away" || !isForbidden(page),
+    ),
+  );
+  const idOf = (href: string): number => graph.find(href) ?? graph.find(addressOf(urlOf(href))) ?? -1;
+  const folder = folderMapOf(source);
+  const fileOf = (href: string): string | undefined => {
+    const path = folder && /^(?:\/|https?:)/.test(href) ? folder.fileAt(urlOf(href)) : undefined;
+    return path && `${source.name.replace(/[\\/]+$/, "")}/${path}`;
+  };
+
+  const copies = copiesIn([...judged.values()], madeUp, home);
+  const [depths, inlinks] = [depthsIn(crawler, judged), inlinksIn(graph, [...judged.keys()])];
+  const values = groupBy(
+    first.filter(({ value }) => value !== undefined),
+    ({ url }) => idOf(url),
+  );
+  const pages = new Map<number, GraphPage>();
+  const judgedAs = new Map<GraphPage, JudgedPage>();
+  for (const [id, own] of judged) {
+    const { page, inSitemap } = own;
+    const final = page.redirected ? judged.get(idOf(page.finalUrl ?? page.url)) : own;
+    const clicks = values.get(id);
+    const whole: GraphPage = {
+      ...(final ? withCopies(page, final, copies) : page),
+      depth: depths.get(id) ?? null,
+      ...(inlinks.get(id) as Pick<GraphPage, "inlinks" | "linkedFrom">),
+      inSitemap,
+      ...(folder && { file: fileOf(page.url) }),
+      ...(clicks && { value: sumOf(clicks, ({ value = 0 }) => value) }),
+    };
+    pages.set(id, whole);
+    judgedAs.set(whole, own);
+  }
+
+  const all = [...pages.values()];
+  const waiting = end.shortfall === "endless" ? crawler.variations.waiting : [...graph.urls.keys()];
+  const unchecked = waiting.filter((id) => !pages.has(id)).map((id) => graph.hrefOf(id));
+  const { extent, omissions } = extentOf({
+    ...end,
+    pages: all,
+    known: crawler.known,
+    unchecked,
+    unreadSitemaps: listing.summary?.unread ?? [],
+    refusal: listing.summary?.refusal ?? (madeUp && notAsked(madeUp.page)),
+    // A plain link may have led to one of them as well.
+    notFollowed: [...left]
+      .filter((address) => !pages.has(idOf(address)))
+      .sort()
+      .slice(0, LISTED_OCCURRENCES),
+  });
+  return {
+    source,
+    date: new Date(plan.now).toISOString(),
+    home,
+    rules,
+    listing,
+    extent,
+    omissions,
+    unchecked,
+    wasInterrupted: end.interruption !== undefined,
+    pages: all,
+    known: extent.known,
+    complete: extent.complete,
+    hasWholeSitemap: listing.summary?.complete === true && listing.count > 0,
+    listedElsewhere: listing.elsewhere,
+    madeUp: madeUp
+      ? { page: madeUp.page, matches: all.filter((page) => copies.likeMadeUp.has(judgedAs.get(page) as JudgedPage)) }
+      : null,
+    contentAt: (page) => judgedAs.get(page)?.content,
+    pageAt: (href) => pages.get(graph.find(href) ?? (href.includes("%") ? idOf(href) : -1)),
+    linksTo: linksBetween(graph, pages),
+    actions,
+    leaves: (url) => left.has(addressOf(url)) || actions?.isLink(url) === true,
+    fileOf,
+  };
+}

@@ -1,0 +1,70 @@
+// What keeps a crawl from being the whole of a site. A sitemap written from it would drop good pages.
+
+import { isUnrenderedShell, lacksContent } from "../../checks/page/failure.ts";
+import type { GraphPage } from "../../checks/site/graph.ts";
+import { sharersOf } from "../../checks/site/pages.ts";
+import { clip } from "../../core/text.ts";
+import type { CrawlResult } from "../../crawl/result.ts";
+import { isForbidden } from "../../site/source.ts";
+
+/** URLs that leave the crawl in doubt, for one reason. */
+export interface Gap {
+  urls: string[];
+  /** What is wrong with them, after "N URLs". */
+  problem: string;
+  advice?: string;
+}
+
+/** A few pages that are refused are private ones. So many are more likely a firewall's doing. */
+const MANY_REFUSED = 10;
+
+function pageGaps({ pages }: CrawlResult): Gap[] {
+  const urlsOf = (isAtFault: (page: GraphPage) => boolean): string[] =>
+    pages.filter((page) => page.state !== "redirect" && isAtFault(page)).map(({ url }) => url);
+  const refused = pages.filter((page) => page.state === "http-error" && isForbidden(page));
+  const shell = pages.find(isUnrenderedShell)?.rendering;
+  return [
+    { urls: urlsOf(({ state }) => state === "unknown"), problem: "could not be checked" },
+    { urls: urlsOf(({ status }) => (status ?? 0) >= 500), problem: "answered with a server error" },
+    {
+      urls: refused
+        .filter(({ inSitemap, depth }) => inSitemap || depth === 0 || refused.length >= MANY_REFUSED)
+        .map(({ url }) => url),
+      problem: "refused our request",
+      advice: "A firewall may be turning this tester away.",
+    },
+    {
+      urls: urlsOf(isUnrenderedShell),
+      problem: "must be drawn by scripts, which were not run, so the links there were not seen",
+      advice: (shell?.ran === false && shell.why) || "Ask for rendering.",
+    },
+    {
+      urls: urlsOf((page) => page.basis === "rendered" && (page.reason === "blank" || lacksContent(page))),
+      problem: "had no content once the scripts had run, so the links there were not seen",
+      advice: "The page check says why.",
+    },
+  ];
+}
+
+/** Each gap that has URLs. Where the user leaves all of those out, the sitemap can be written. */
+export function gapsIn(crawled: CrawlResult): Gap[] {
+  const { listing, extent, unchecked } = crawled;
+  const gaps: Gap[] = [
+    ...(listing.summary?.unread ?? []).map(({ url, reason }) => ({
+      urls: [url],
+      problem: "may list more pages",
+      advice: reason,
+    })),
+    ...pageGaps(crawled),
+    {
+      urls: extent.stoppedBy === "endless" ? unchecked : [],
+      problem: "went unchecked, after many like them had nothing new",
+    },
+    ...sharersOf(crawled).map(([canonical, same]) => ({
+      urls: same.map(({ url }) => url),
+      problem: `name ${clip(canonical)} as their canonical, though they are different pages`,
+      advice: "The template is probably at fault.",
+    })),
+  ];
+  return gaps.filter(({ urls }) => urls.length > 0);
+}

@@ -1,0 +1,27 @@
+// Files and folders as a front end hands them over.
+
+import type { Chunks } from "../core/streams.ts";
+
+export interface InputFile {
+  name: string;
+  open(): Chunks;
+  /** Set where the text was pasted, so that a charset named in it no longer applies. */
+  charset?: string;
+  /** The files beside it, for its scripts. */
+  folder?(): InputFolder;
+}
+
+export interface InputFolder {
+  name: string;
+  /** Every file in it, with / between names. No other path is ever opened. */
+  paths: string[];
+  read(path: string): Chunks;
+}
+
+export function isInputFile(value: unknown): value is InputFile {
+  return typeof (value as InputFile | undefined)?.open === "function";
+}
+
+export function isInputFolder(value: unknown): value is InputFolder {
+  return typeof (value as InputFolder | undefined)?.read === "function";
+}

@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import { ids, star } from "../../support/fixtures.js";
+import { auditOf, linked, many, SITE } from "../../support/memory.js";
+import { page, redirect } from "../../support/site.js";
+
+const excludedIn = ({ findings }) => findings.find(({ id }) => id === "most-pages-excluded");
+
+test("200 of 202 linked pages that are blocked are a warning, with the line", async () => {
+  const audit = await auditOf({
+    ...linked({ "/about": page("about"), ...many(200, "/post/") }),
+    "/robots.txt": star("Disallow: /x", "Disallow: /post/"),
+  });
+  expect([audit.mark, audit.outcome]).toEqual(["!", "clean"]);
+  expect(excludedIn(audit)).toMatchObject({
+    severity: "warning",
+    url: `${SITE}/robots.txt`,
+    line: 3,
+    count: 200,
+    message:
+      '200 of the 202 linked pages are kept out of search. They are blocked by line 3 of robots.txt, "Disallow: /post/".',
+  });
+});
+
+test.each([
+  ["answer 403", { status: 403 }, /They answer 403/],
+  ["lead to a login", redirect("/members", 302), /They redirect to https:\/\/a.test\/members/],
+  [
+    "are sent as downloads",
+    { headers: { "content-type": "application/octet-stream" } },
+    /type that Google does not index/,
+  ],
+])("so are pages that %s", async (_, route, message) => {
+  const audit = await auditOf({ ...linked(many(10, "/post/", () => route)), "/members": page("members") });
+  expect(excludedIn(audit).message).toMatch(message);
+});
+
+test.each([
+  ["nine pages", many(9, "/x/"), 500],
+  ["half of the pages", { ...many(10, "/x/"), ...many(9, "/open/") }, 500],
+  ["variations by query", many(50, "/x/list?sort="), 500],
+  ["actions", many(50, "/x/delete/"), 500],
+  ["a search", many(50, "/x/search/"), 500],
+  ["files", Object.fromEntries(Object.keys(many(50, "/x/")).map((path) => [`${path}.pdf`, ""])), 500],
+  ["more than a sample of a larger site", { ...many(30, "/x/"), ...many(100, "/open/") }, 10],
+  ["pages that each moved", { ...many(20, "/old/", (_, n) => redirect(`/new/${n}`)), ...many(20, "/new/") }, 500],
+])("sound rules never raise it: %s", async (_, routes, maxPages) => {
+  const { findings } = await auditOf({ ...linked(routes), "/robots.txt": star("Disallow: /x/") }, { maxPages });
+  expect(ids(findings)).not.toContain("most-pages-excluded");
+});
+
+test("in a sample, the pages that were refused stand for those that were not fetched", async () => {
+  const audit = await auditOf(linked(many(200, "/post/", () => ({ status: 403 }))), { maxPages: 20 });
+  expect(excludedIn(audit).count).toBe(19);
+});

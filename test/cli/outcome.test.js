@@ -1,0 +1,140 @@
+// What the command prints, writes and exits with, for each state and each thing that was not judged.
+
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import Papa from "papaparse";
+import { expect, test } from "vitest";
+import { canicrawl, canicrawlJson } from "../support/command.js";
+import { deadOrigin, expectRefusal, folder, site, star } from "../support/fixtures.js";
+import { html, numbered, page, redirect, urlset } from "../support/site.js";
+
+const MISSING = { ...html(), body: "<!doctype html><title>Page not found</title><h1>Page not found</h1>" };
+
+test("a soft 404 is one in every form, and page exits 1 for it unless that is ignored", async () => {
+  const { origin } = await site({ "/": page("home", ["/gone"]), "/gone": MISSING });
+  const url = `${origin}/gone`;
+  expect(await canicrawlJson(["page", url])).toMatchObject({
+    code: 1,
+    results: [{ state: "soft-404", reason: "ok", indexable: null }],
+  });
+  expect((await canicrawl(["page", url])).stdout).toMatch(/^✗ Probably not indexed: a soft 404/);
+  expect(await canicrawlJson(["page", url, "--ignore", "soft-404"])).toMatchObject({ code: 0, mark: "!" });
+  const [, row] = Papa.parse((await canicrawl(["audit", origin, "--format", "csv"])).stdout, { header: true }).data;
+  expect(row).toMatchObject({ url, state: "soft-404", indexable: "", search_console: "Soft 404" });
+  expect((await canicrawl(["audit", origin])).stdout).toMatch(/^! 1 of 2 pages can be indexed by Googlebot.*Soft 404/s);
+});
+
+test("in CSV, status and indexable describe the row's own URL, and a sitemap is built from its states", async () => {
+  const { origin } = await site({ "/old": redirect("/new"), "/new": page("new"), "/gone": MISSING });
+  const { stdout } = await canicrawl([
+    "page",
+    ...["/old", "/new", "/gone"].map((path) => origin + path),
+    "--format",
+    "csv",
+  ]);
+  expect(Papa.parse(stdout, { header: true }).data[0]).toMatchObject({
+    state: "redirect",
+    status: "301",
+    indexable: "false",
+    final_state: "indexable",
+    final_status: "200",
+  });
+  const cwd = folder({ "pages.csv": stdout });
+  expect(await canicrawlJson(["sitemap", "build", "pages.csv", "--out", "."], { cwd })).toMatchObject({
+    urls: 1,
+    unindexableByCause: { redirect: 1, "soft-404": 1 },
+  });
+});
+
+test.each([
+  [["--urls", "-"], "{site}/a\nn/a\n", 0, "✓", [1, 1, 0]],
+  [["--urls", "-"], "{site}/a\n{site}/b.html see this\n", 2, "!", [1, 0, 1]],
+  [["--urls", "-"], "{site}/a\n{dead}/a\n", 2, "!", [1, 0, 1]],
+  [["--urls", "-"], "{site}/x\n{dead}/a\n", 1, "✗", [1, 0, 1]],
+  [["--urls", "-", "--robots", "{site}"], "{site}/a\n{dead}/a\n", 2, "!", [1, 0, 1]],
+  [["--urls", "-", "--robots", "{site}", "--origin", "{site}"], "{site}/a\n{dead}/a\n", 0, "✓", [1, 1, 0]],
+  [["page", "--urls", "-"], "{site}/a\n{dead}/a\nn/a\n", 2, "!", [1, 1, 1]],
+  [["page", "--urls", "-"], "{site}/gone\n{dead}/a\n", 1, "✗", [1, 0, 1]],
+  [["page", "--urls", "-"], "{site}/untitled\n", 0, "!", [1, 0, 0]],
+  [["redirects", "-"], "Old,New\n{site}/old,{site}/a\n{site}/old,#N/A\n", 2, "!", [1, 0, 1]],
+  [["redirects", "-"], "Old,New\n{site}/old,{site}/a\n", 0, "✓", [1, 0, 0]],
+  [["sitemap", "check", "{site}"], "", 0, "✓", [2, 0, 0]],
+  [["lint", "{site}"], "", 0, "✓", [1, 0, 0]],
+  [["diff", "{site}", "-"], star("Disallow:"), 1, "✗", [1, 0, 0]],
+])("%j on %j exits %i with %s", async (args, rows, code, mark, [judged, setAside, unjudged]) => {
+  const routes = {
+    "/robots.txt": star("Disallow: /x"),
+    "/a": page("a"),
+    "/old": redirect("/a"),
+    "/untitled": { ...html(), body: "<p>Text" },
+  };
+  const [{ origin }, dead] = [await site({ ...routes, "/sitemap.xml": urlset(["{origin}/a"]) }), await deadOrigin()];
+  const fill = (text) => text.replaceAll("{site}", origin).replaceAll("{dead}", dead);
+  const run = [[...args.map(fill), "--allow-private"], { input: fill(rows) }];
+  const [json, { stdout }] = await Promise.all([canicrawlJson(...run), canicrawl(...run)]);
+  expect([json.code, json.counts, stdout[0]]).toEqual([code, { judged, setAside, unjudged }, mark]);
+});
+
+test.each([
+  ["the pages fail", (routes) => Object.keys(routes).filter((path) => !path.includes("."))],
+  ["robots.txt fails", () => ["/robots.txt"]],
+  ["the sitemap fails", () => ["/sitemap.xml"]],
+])("--save replaces no snapshot while %s, and still writes a new one", async (_, failing) => {
+  const paths = numbered(5, (n) => `/p${n}`);
+  const routes = {
+    "/": page("home"),
+    ...Object.fromEntries(paths.map((path) => [path, page(path)])),
+    "/sitemap.xml": urlset(paths.map((path) => `{origin}${path}`)),
+  };
+  const [target, cwd] = [await site(routes), folder({ "site.gz": "older" })];
+  const save = (name) => canicrawl(["audit", target.origin, "--save", name], { cwd });
+  await save("site.gz");
+  const whole = readFileSync(join(cwd, "site.gz"));
+  for (const path of failing(routes)) routes[path] = { status: 502 };
+  expect(await save("site.gz")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^✗/),
+    stderr: expect.stringMatching(/site.gz was left as it is/),
+  });
+  await save("outage.gz");
+  expect([whole.length > 100, readFileSync(join(cwd, "site.gz")), existsSync(join(cwd, "outage.gz"))]).toEqual([
+    true,
+    whole,
+    true,
+  ]);
+});
+
+test.each([
+  [["audit", "{site}", "--out", "none/report.html"], /its folder does not exist/],
+  [["audit", "{site}", "--save", "."], /it is a folder/],
+  [["page", "{site}", "--screenshot", "file/a.png"], /not a folder/],
+  [["logs", "file", "--robots", "{site}", "--out", "none/a.html"], /its folder does not exist/],
+  [["sitemap", "build", "--site", "{site}", "--out", "file/public"], /not a folder/],
+])("%j fails before any request", async (args, cause) => {
+  const target = await site();
+  expectRefusal(
+    await canicrawl(
+      args.map((arg) => arg.replace("{site}", target.origin)),
+      { cwd: folder({ file: "" }) },
+    ),
+    cause,
+  );
+  expect(target.requests).toEqual([]);
+});
+
+test("a link out of a folder is never called absent without a word", async () => {
+  const cwd = folder({ "dist/index.html": page("home").body, "robots.txt": star("Disallow: /"), "a.html": "" });
+  symlinkSync("../a.html", join(cwd, "dist/a.html"));
+  expect((await canicrawl(["audit", "dist"], { cwd })).stderr).toMatch(/lead out of dist .*: a.html/);
+  symlinkSync("../robots.txt", join(cwd, "dist/robots.txt"));
+  expectRefusal(await canicrawl(["audit", "dist"], { cwd }), /robots.txt is a symbolic link that leads out/);
+});
+
+test("watch keeps each part of a site in a folder of its own", async () => {
+  const [{ origin, port }, cwd] = [await site({ "/a/b/": page("one"), "/a_b/": page("two") }), folder()];
+  await canicrawl(["watch", `${origin}/a/b/`, `${origin}/a_b/`, "--by-path", "--state", "."], { cwd });
+  expect(["%2Fa%2Fb", "%2Fa_b"].map((name) => existsSync(join(cwd, `http_127.0.0.1_${port}${name}`)))).toEqual([
+    true,
+    true,
+  ]);
+});

@@ -1,0 +1,536 @@
+import { describe, expect, test } from "vitest";
+import { runJob } from "../../src/jobs/job.ts";
+import { siteDiffJob } from "../../src/jobs/site-diff.ts";
+import { star } from "../support/fixtures.js";
+import {
+  auditOf,
+  DROP,
+  fileOf,
+  folderOf,
+  linked,
+  listed,
+  many,
+  memoryWeb,
+  on,
+  SITE,
+  STAGING,
+} from "../support/memory.js";
+import { html, NOINDEX, page, redirect, urlset } from "../support/site.js";
+
+const canonical = (path) => `<link rel="canonical" href="${SITE}${path}">`;
+const staged = (route) =>
+  route.drawn === undefined ? route : { ...route, headers: [...route.headers, ["x-staging", "1"]] };
+
+/** Each side is routes, or a folder or a snapshot. The later routes are a preview. */
+async function diffOf(before, after, { network, ...input } = {}) {
+  const isRoutes = (side) => !side.name;
+  const later = isRoutes(after)
+    ? Object.fromEntries(Object.entries(after).map(([path, route]) => [path, staged(route)]))
+    : {};
+  const { env, requests } = memoryWeb({ ...(isRoutes(before) && before), ...on(STAGING, later) }, network);
+  const diff = await runJob(
+    siteDiffJob,
+    { before: isRoutes(before) ? SITE : before, after: isRoutes(after) ? STAGING : after, ...input },
+    env,
+  );
+  const changes = Object.fromEntries(diff.pages.map(({ path, change }) => [path, change]));
+  return { ...diff, requests, changes, robots: diff.changes, messages: diff.causes.map(({ message }) => message) };
+}
+
+const snapshotOf = async (routes, input) => (await auditOf(routes, input)).snapshot;
+const withPage = (route) => linked({ "/a": route, "/b": page("b") });
+const SOUND = page("a");
+const MISSING = { ...html(), body: "<title>Page not found</title><p>Sorry</p>" };
+
+test.each([
+  [SOUND, page("a", [], NOINDEX), "lost", 'is noindex, by the tag <meta name="robots" content="noindex"> on line 3'],
+  [SOUND, { status: 404 }, "lost", "answers 404"],
+  [SOUND, MISSING, "lost", "says that it is missing, with a 200"],
+  [SOUND, page("a", [], canonical("/b")), "lost", `names ${SITE}/b as canonical on line 3`],
+  [SOUND, redirect("/b", 302), "lost", "redirects temporarily to a page that can be indexed"],
+  [SOUND, redirect("/", 302), "lost", "redirects temporarily to the home page"],
+  [SOUND, redirect("/gone"), "lost", "redirects to a URL that answers 404"],
+  [SOUND, redirect("https://b.test/"), "lost", "redirects to another site"],
+  [SOUND, redirect("/b"), "moved", "redirects to a page that can be indexed"],
+  [SOUND, page("a", [], canonical("/a")), "changed", "has another canonical or status"],
+  [{ status: 404 }, { status: 410 }, "changed", "answers 410"],
+  [{ status: 404 }, MISSING, "changed", "says that it is missing, with a 200"],
+  [redirect("/b"), redirect("/b", 302), "changed", "redirects temporarily to a page that can be indexed"],
+  [redirect("/"), redirect("/b"), "changed", "redirects to a page that can be indexed"],
+  [page("a", [], NOINDEX), SOUND, "gained", "can be indexed"],
+  [MISSING, SOUND, "gained", "can be indexed"],
+])("what became of a page (%#)", async (was, is, change, now) => {
+  const { messages, mark } = await diffOf(withPage(was), withPage(is));
+  expect(messages).toEqual([`/a ${change}: now it ${now}`]);
+  expect(mark).toBe({ lost: "✗", gained: "✓" }[change] ?? "!");
+});
+
+test.each([
+  [SOUND, page("other words")],
+  [SOUND, page("b")],
+  [page("b"), SOUND],
+  [redirect("/b"), redirect("{origin}/b", 308)],
+])("what is no change (%#)", async (was, is) => {
+  expect(await diffOf(withPage(was), withPage(is))).toMatchObject({
+    pages: [],
+    mark: "✓",
+    counts: { judged: 3, setAside: 0, unjudged: 0 },
+  });
+});
+
+test("each side of a change has its state and its evidence", async () => {
+  const { pages } = await diffOf(
+    linked({ "/a": SOUND, "/b": page("b"), "/c": page("c") }),
+    linked({ "/a": page("a", [], NOINDEX + canonical("/a")), "/b": redirect("/a"), "/c": MISSING }),
+  );
+  const was = { state: "indexable", finalState: "indexable", reason: "ok", status: 200, canonical: null };
+  const noindex = {
+    finalState: "noindex",
+    reason: "noindex",
+    status: 200,
+    finalUrl: `${SITE}/a`,
+    canonical: `${SITE}/a`,
+  };
+  expect(pages).toEqual([
+    {
+      path: "/a",
+      change: "lost",
+      cause: 0,
+      line: 3,
+      before: { ...was, finalUrl: `${SITE}/a` },
+      after: { ...noindex, state: "noindex" },
+    },
+    {
+      path: "/b",
+      change: "lost",
+      cause: 1,
+      line: null,
+      before: { ...was, finalUrl: `${SITE}/b` },
+      after: { ...noindex, state: "redirect" },
+    },
+    {
+      path: "/c",
+      change: "lost",
+      cause: 2,
+      line: null,
+      before: { ...was, finalUrl: `${SITE}/c` },
+      after: { ...was, state: "soft-404", finalState: "soft-404", finalUrl: `${SITE}/c`, flaw: "soft-404" },
+    },
+  ]);
+});
+
+test("changes are grouped by cause: the lost first, then by clicks, then by size", async () => {
+  const before = linked({
+    "/a-new": { status: 404 },
+    "/b-edit": page("edit"),
+    ...many(2, "/c-move/"),
+    ...many(2, "/d-soft/"),
+    ...many(3, "/e-gone/"),
+    ...many(2, "/f-hide/"),
+  });
+  const after = {
+    ...before,
+    "/a-new": page("new"),
+    "/b-edit": page("edit", [], canonical("/b-edit")),
+    ...many(2, "/c-move/", () => redirect("/")),
+    ...many(2, "/d-soft/", () => MISSING),
+    ...many(3, "/e-gone/", () => ({ status: 404 })),
+    ...many(2, "/f-hide/", () => ({ status: 410 })),
+  };
+  const { causes, pages } = await diffOf(before, after, {
+    list: { source: fileOf("URL,Clicks\n/f-hide/0,2\n/f-hide/1,5\n/a-new,90\n", "list.csv") },
+  });
+  expect(causes).toEqual([
+    { change: "lost", pages: 2, value: 7, message: "2 pages under /f-hide/ lost: now they answer 410" },
+    { change: "lost", pages: 3, message: "3 pages under /e-gone/ lost: now they answer 404" },
+    {
+      change: "lost",
+      pages: 2,
+      message: "2 pages under /d-soft/ lost: now they say that they are missing, with a 200",
+    },
+    { change: "moved", pages: 2, message: "2 pages under /c-move/ moved: now they redirect to the home page" },
+    { change: "changed", pages: 1, message: "/b-edit changed: now it has another canonical or status" },
+    { change: "gained", pages: 1, value: 90, message: "/a-new gained: now it can be indexed" },
+  ]);
+  expect(pages.slice(0, 2).map(({ path, value }) => [path, value])).toEqual([
+    ["/f-hide/1", 5],
+    ["/f-hide/0", 2],
+  ]);
+});
+
+test("a change of robots.txt alone fails, and a line that decides nothing takes the tick", async () => {
+  const withRules = (...lines) => ({ ...withPage(SOUND), "/robots.txt": star(...lines) });
+  expect(await diffOf(withRules("Disallow: /x"), withRules("Disallow: /y"))).toMatchObject({
+    outcome: "found",
+    pages: [],
+    equivalent: false,
+  });
+  expect(await diffOf(withRules("Disallow: /x"), withRules("Disallow: /x", "Crawl-delay: 5"))).toMatchObject({
+    outcome: "clean",
+    mark: "!",
+  });
+});
+
+test("each side is asked once for what only the other knew", async () => {
+  const { changes, requests, compared } = await diffOf(
+    { ...withPage(SOUND), "/c": page("c") },
+    { ...linked({ "/c": page("c") }), "/a": SOUND },
+  );
+  expect([changes, compared, new Set(requests).size]).toEqual([{ "/b": "lost" }, 4, requests.length]);
+});
+
+test.each([
+  [DROP, SOUND],
+  [SOUND, DROP],
+])("a page that gives no answer is unjudged (%#)", async (was, is) => {
+  const diff = await diffOf(withPage(was), withPage(is));
+  expect(diff).toMatchObject({
+    outcome: "incomplete",
+    pages: [],
+    notCompared: 1,
+    hidden: 0,
+    counts: { judged: 2, setAside: 0, unjudged: 1 },
+  });
+  expect(diff.omissions).toMatchObject([
+    { unit: "URL", examples: ["/a"], reason: expect.stringMatching(/^No answer from/) },
+  ]);
+});
+
+test("a side that goes down is not asked for more, and nothing is called lost for it", async () => {
+  const posts = many(300, "/p");
+  let asked = 0;
+  const dying = Object.fromEntries(
+    Object.entries(linked(posts)).map(([path, route]) => [path, () => (asked++ < 5 ? route : DROP)]),
+  );
+  for (const sides of [
+    [linked(posts), dying],
+    [dying, linked(posts)],
+  ]) {
+    asked = 0;
+    const { outcome, pages, compared, omissions } = await diffOf(...sides);
+    expect([outcome, pages, compared, asked < 250]).toEqual(["incomplete", [], 5, true]);
+    expect(omissions.map(({ reason }) => reason).join()).toMatch(
+      /The crawl of http\S+ ended early.*In http\S+, 17 of 301 known URLs were checked: the site stopped answering/,
+    );
+  }
+});
+
+test("samples are no tick, and what was left is counted once", async () => {
+  const site = linked(many(30, "/p"));
+  expect(await diffOf(site, site, { maxPages: 10 })).toMatchObject({
+    outcome: "clean",
+    mark: "!",
+    counts: { judged: 10, setAside: 21, unjudged: 0 },
+  });
+});
+
+test.each([
+  [urlset(["{origin}/"]), { status: 500 }, "incomplete"],
+  [urlset(["{origin}/"]), { status: 403 }, "incomplete"],
+  [{ status: 500 }, { status: 500 }, "incomplete"],
+  [DROP, urlset(["{origin}/"]), "incomplete"],
+  [{ status: 403 }, { status: 403 }, "clean"],
+  [{ status: 403 }, urlset(["{origin}/"]), "clean"],
+])("a sitemap that cannot be read earns no tick (%#)", async (was, is, outcome) => {
+  const diff = await diffOf({ ...withPage(SOUND), "/sitemap.xml": was }, { ...withPage(SOUND), "/sitemap.xml": is });
+  expect([diff.outcome, diff.mark, diff.counts.setAside + diff.counts.unjudged]).toEqual([outcome, "!", 1]);
+});
+
+test("with credentials, neither side is asked for an action", async () => {
+  const before = await snapshotOf(linked({ "/logout": page("bye"), "/a": redirect("/logout"), "/b": page("b") }));
+  const { requests, counts, pages, omissions } = await diffOf(
+    before,
+    linked({ "/a": redirect("/logout"), "/b": page("b") }),
+    { network: { credentialedOrigins: [STAGING] } },
+  );
+  expect([requests.includes(`${STAGING}/logout`), counts, pages]).toEqual([
+    false,
+    { judged: 2, setAside: 1, unjudged: 0 },
+    [],
+  ]);
+  expect(omissions[0].reason).toMatch(/looks like an action/);
+});
+
+describe("snapshots", () => {
+  const posts = many(30, "/p");
+
+  test("a page that only the later one has is gained, if it can be indexed", async () => {
+    const diff = await diffOf(
+      await snapshotOf(linked({})),
+      await snapshotOf(linked({ "/new": page("new"), "/gone": { status: 404 } })),
+    );
+    expect([diff.pages, diff.mark, diff.compared]).toEqual([
+      [expect.objectContaining({ path: "/new", change: "gained", before: null })],
+      "✓",
+      3,
+    ]);
+  });
+
+  test("a page that the later one lacks is unjudged if it could be indexed, and otherwise set aside", async () => {
+    const before = await snapshotOf(linked({ "/a": SOUND, "/gone": { status: 404 } }));
+    for (const [after, unjudged] of [
+      [linked({}), 1],
+      [linked({ "/other": DROP }), 2],
+    ]) {
+      const { counts, outcome, pages, omissions } = await diffOf(before, await snapshotOf(after));
+      expect([counts, outcome, pages]).toEqual([{ judged: 1, setAside: 1, unjudged }, "incomplete", []]);
+      expect(omissions[0].reason).toMatch(/no longer linked or listed/);
+    }
+  });
+
+  test.each([
+    ["later", 500, 10],
+    ["earlier", 10, 500],
+  ])("a page beyond the %s one's sample is set aside", async (side, ...sizes) => {
+    const [before, after] = await Promise.all(sizes.map((maxPages) => snapshotOf(linked(posts), { maxPages })));
+    const diff = await diffOf(before, after);
+    expect([diff.outcome, diff.mark, diff.pages, diff.notCompared]).toEqual(["clean", "!", [], 21]);
+    expect(diff.omissions[0].reason).toBe(`There is only a part of the site in the ${side} snapshot`);
+  });
+
+  test("a crawl that was stopped is a sample as the earlier side, and proves nothing as the later", async () => {
+    const stop = new AbortController();
+    const hang = () => new Promise(() => setTimeout(() => stop.abort(), 20));
+    const [stopped, whole] = [
+      await snapshotOf(withPage(hang), { stop: stop.signal }),
+      await snapshotOf(withPage(SOUND)),
+    ];
+    expect(await diffOf(stopped, whole)).toMatchObject({ outcome: "clean", mark: "!", pages: [] });
+    expect(await diffOf(whole, stopped)).toMatchObject({
+      outcome: "incomplete",
+      cause: expect.stringMatching(/the later snapshot ended early/),
+    });
+  });
+
+  test("what gave the earlier one no answer is set aside only if it can be indexed now", async () => {
+    const before = await snapshotOf({ ...withPage(DROP), "/sitemap.xml": DROP });
+    expect(await diffOf(before, withPage(SOUND))).toMatchObject({
+      outcome: "clean",
+      mark: "!",
+      counts: { setAside: 2 },
+    });
+    expect(await diffOf(before, withPage({ status: 404 }))).toMatchObject({ outcome: "incomplete" });
+    expect(await diffOf(withPage(SOUND), await snapshotOf(withPage(DROP)))).toMatchObject({ outcome: "incomplete" });
+  });
+});
+
+describe("a folder beside a server", () => {
+  const built = (files) => folderOf({ "index.html": page("home", ["/a", "/b"]), "b.html": page("b"), ...files });
+
+  test.each([
+    [redirect("/b"), {}],
+    [redirect("/b", 302), {}],
+    [{ status: 403 }, { "a.html": SOUND }],
+    [html("", "", [["x-robots-tag", "noindex"]]), { "a.html": SOUND }],
+    [html(NOINDEX, "", [["x-robots-tag", "noindex"]]), { "a.html": SOUND }],
+    [html("", "", [["link", `<${SITE}/b>; rel="canonical"`]]), { "a.html": SOUND }],
+    [{ headers: { "content-type": "application/zip" } }, {}],
+    [SOUND, { a: SOUND }],
+  ])("what only a server can do is set aside (%#)", async (route, files) => {
+    const diff = await diffOf(withPage(route), built(files));
+    expect(diff).toMatchObject({
+      pages: [],
+      hidden: 1,
+      notCompared: 0,
+      outcome: "clean",
+      counts: { judged: 2, setAside: 1 },
+    });
+    expect(diff.omissions[0].reason).toMatch(/only in headers/);
+  });
+
+  test.each([
+    [SOUND, { "a.html": page("a", [], NOINDEX) }, "lost"],
+    [page("a", [], NOINDEX), { "a.html": SOUND }, "gained"],
+    [page("a", [], canonical("/b")), { "a.html": SOUND }, "gained"],
+    [SOUND, { "a/index.html": SOUND }, undefined],
+    [page("a", [], canonical("/a")), { "a/index.html": page("a", [], canonical("/a")) }, undefined],
+    [SOUND, { "a/index.html": page("a", [], canonical("/b")) }, "lost"],
+    [SOUND, { "a/index.html": page("a", [], NOINDEX + canonical("/a")) }, "lost"],
+    [SOUND, { "a/index.html": html('<meta http-equiv="refresh" content="0; url=/b">') }, "moved"],
+    [SOUND, { "a.html": html('<meta http-equiv="refresh" content="0; url=/b">') }, "moved"],
+  ])("what a file does is compared, and a slash that the folder adds is not (%#)", async (route, files, change) => {
+    expect((await diffOf(withPage(route), built(files))).changes["/a"]).toBe(change);
+  });
+
+  test("between two folders a slash is a move, and a change names its file", async () => {
+    const { pages } = await diffOf(
+      built({ "a.html": SOUND }),
+      built({ "a/index.html": SOUND, "b.html": page("b", [], NOINDEX) }),
+    );
+    expect(pages.filter(({ change }) => change !== "gained")).toMatchObject([
+      { change: "lost", file: "dist/b.html", line: 3 },
+      { path: "/a", change: "moved" },
+    ]);
+  });
+});
+
+describe("a site under a path", () => {
+  const docs = (a) => ({ "/docs/": page("docs", ["/docs/a", "/"]), "/docs/a": a });
+  const whole = (a, rest) => ({ "/": page("home", ["/docs/", "/about"]), "/about": rest, ...docs(a) });
+  const hidden = page("a", [], NOINDEX);
+
+  test.each([
+    [
+      "both sides name it",
+      async () => [whole(SOUND, SOUND), whole(hidden, DROP), { before: `${SITE}/docs/`, after: `${STAGING}/docs/` }],
+    ],
+    ["production names it", async () => [whole(SOUND, SOUND), whole(hidden, DROP), { before: `${SITE}/docs/` }]],
+    ["the preview names it", async () => [whole(SOUND, SOUND), whole(hidden, DROP), { after: `${STAGING}/docs/` }]],
+    [
+      "the other side is a snapshot of the whole",
+      async () => [await snapshotOf(whole(SOUND, SOUND)), whole(hidden, DROP), { after: `${STAGING}/docs/` }],
+    ],
+    [
+      "the other side is a build of that part",
+      async () => [
+        whole(SOUND, SOUND),
+        folderOf({ "index.html": docs()["/docs/"], "a.html": hidden }),
+        { before: `${SITE}/docs/` },
+      ],
+    ],
+    [
+      "the other side is a build of the whole",
+      async () => [
+        whole(SOUND, SOUND),
+        folderOf({ "index.html": SOUND, "docs/index.html": docs()["/docs/"], "docs/a.html": hidden }),
+        { before: `${SITE}/docs/` },
+      ],
+    ],
+  ])("only that part is compared where %s", async (_, sides) => {
+    const { changes, counts } = await diffOf(...(await sides()));
+    expect([changes, counts]).toEqual([{ "/a": "lost" }, { judged: 2, setAside: 0, unjudged: 0 }]);
+  });
+});
+
+describe("scripts", () => {
+  const shell = (drawn) => ({ ...html(), body: '<title>App</title><script src="/a.js"></script>', drawn });
+  const drawn = (report) => shell({ html: page("app").body, ...report });
+  const [error, loading] = [
+    { errors: [{ message: "TypeError: at 12" }] },
+    { placeholder: { kind: "loading", text: "Loading…" } },
+  ];
+  const failed = (more, url = `${SITE}/a.js`) => ({
+    rejected: [{ url, type: "script", outcome: "failed", status: 404, detail: "it answered 404", ...more }],
+  });
+  const NOT_DRAWN = "is not drawn in full by its scripts";
+
+  test.each([
+    [
+      {},
+      { ...error, ...loading, mainLength: 8 },
+      "lost",
+      `${NOT_DRAWN}. A script threw "TypeError: at 12". After that, the page stays at "Loading…".`,
+    ],
+    [{}, { ...failed(), mainLength: 899 }, "lost", `${NOT_DRAWN}. ${STAGING}/a.js was not loaded: it answered 404.`],
+    [
+      {},
+      { ...failed(), mainLength: 900 },
+      "changed",
+      `has a script that fails. ${STAGING}/a.js was not loaded: it answered 404.`,
+    ],
+    [{}, { ...error, mainLength: 499 }, "lost", `${NOT_DRAWN}. The console says "TypeError: at 12".`],
+    [
+      {},
+      { ...error, placeholder: { kind: "hidden", text: "" } },
+      "lost",
+      expect.stringMatching(/next to none of its text/),
+    ],
+    [
+      {},
+      { ...error, placeholder: { kind: "error", text: "Oops" } },
+      "changed",
+      expect.stringMatching(/^is not drawn in full.*says "Oops"/),
+    ],
+    [{ mainLength: 20 }, { ...error, ...loading, mainLength: 28 }, "lost", expect.stringMatching(/Loading/)],
+    [{ mainLength: 20 }, { ...error, ...loading, mainLength: 20 }, "changed", expect.stringMatching(/Loading/)],
+    [{ mainLength: 20 }, { ...failed(), mainLength: 28 }, "changed", expect.stringMatching(/^has a script/)],
+    [
+      failed(),
+      { ...failed({ status: 500, detail: "it answered 500" }), mainLength: 800 },
+      "lost",
+      expect.stringMatching(/answered 500/),
+    ],
+    [
+      {},
+      { ...error, movedTo: `${SITE}/b` },
+      "lost",
+      expect.stringMatching(/^redirects after a script fails\. A script threw/),
+    ],
+    [{}, { movedTo: `${SITE}/b` }, "moved", "redirects to a page that can be indexed"],
+  ])("what their failing does to a page (%#)", async (was, is, change, now) => {
+    const { pages, messages } = await diffOf(withPage(drawn(was)), withPage(drawn(is)));
+    expect([pages.map((each) => each.change), messages[0].replace(/^.*?now it /, "")]).toEqual([[change], now]);
+    expect(pages[0].after.flaw === undefined).toBe(change === "moved");
+  });
+
+  test.each([
+    [{}, { mainLength: 100 }],
+    [{}, { ...error, mainLength: 500 }],
+    [
+      { errors: [{ message: "TypeError: at 345 in https://a.test/a1.js" }] },
+      { errors: [{ message: "TypeError: at 7 in https://a.test/b2.js" }], mainLength: 100 },
+    ],
+    [failed(), { ...failed({}, `${SITE}/b.js`), mainLength: 100 }],
+    [{}, { ...failed({ type: "image" }), mainLength: 100 }],
+    [{}, { ...failed({ outcome: "withheld" }, "https://b.test/"), mainLength: 100 }],
+    [{ mainLength: undefined }, { ...error, ...loading, mainLength: 8 }],
+  ])("what is no doing of a failure (%#)", async (was, is) => {
+    expect((await diffOf(withPage(drawn(was)), withPage(drawn(is)))).pages).toEqual([]);
+  });
+
+  test("several pages share a cause, with the evidence of one", async () => {
+    const site = (report) => linked(many(2, "/p", () => drawn(report)));
+    const after = async (report) => (await diffOf(site({}), site(report))).messages[0];
+    expect(await after({ ...failed(), mainLength: 1 })).toMatch(
+      /^2 pages lost: now they are not drawn in full by their scripts\. For one: http/,
+    );
+    expect(await after(failed())).toMatch(/now they have a script that fails/);
+    expect(await after({ ...error, movedTo: `${SITE}/` })).toMatch(/now they redirect after a script fails/);
+  });
+
+  test("a page that is emptied by a request that was newly refused to us is unjudged", async () => {
+    const refused = (url) => failed({ uncertain: true }, url).rejected;
+    const emptied = (url) => drawn({ ...error, ...loading, mainLength: 8, rejected: refused(url) });
+    const outcome = async (was, is) => diffOf(withPage(drawn({ rejected: refused(was) })), withPage(emptied(is)));
+    expect(await outcome(`${SITE}/x.js`, `${SITE}/a.js`)).toMatchObject({
+      outcome: "incomplete",
+      cause: expect.stringMatching(/only for this tester.*localhost:3000\/a.js/),
+    });
+    expect((await outcome("https://b.test/1", "https://b.test/2")).changes).toEqual({ "/a": "lost" });
+  });
+
+  test("a shell that was not rendered is unjudged, unless that was asked for or it is lost all the same", async () => {
+    const [site, network] = [withPage(shell()), { hasNoBrowser: true }];
+    expect(await diffOf(site, site, { network })).toMatchObject({
+      outcome: "incomplete",
+      cause: expect.stringMatching(/^1 URL was not judged. Nothing is seen of an application shell.*not asked for/),
+    });
+    expect(await diffOf(site, site, { render: false })).toMatchObject({ outcome: "clean", mark: "!", compared: 3 });
+    expect((await diffOf(site, withPage(SOUND), { network })).mark).toBe("✓");
+    const hidden = withPage({ ...shell(), body: NOINDEX + shell().body });
+    expect([
+      (await diffOf(site, hidden, { network })).changes,
+      (await diffOf(hidden, hidden, { network })).outcome,
+    ]).toEqual([{ "/a": "lost" }, "clean"]);
+    const folder = folderOf({ "index.html": shell() });
+    expect((await diffOf(folder, folder)).outcome).toBe("incomplete");
+  });
+
+  test("a difference is unjudged where only one side was rendered", async () => {
+    const rendered = await snapshotOf(withPage(shell(page("app", [], canonical("/a")).body)));
+    const network = { hasNoBrowser: true };
+    const unrendered = await snapshotOf(withPage(shell()), { network });
+    for (const sides of [
+      [rendered, unrendered],
+      [unrendered, rendered],
+    ])
+      expect((await diffOf(...sides)).cause).toMatch(/Scripts were run on one side only/);
+    expect(
+      (await diffOf(rendered, withPage({ ...shell(), body: NOINDEX + shell().body }), { network })).changes,
+    ).toEqual({ "/a": "lost" });
+  });
+});
+
+test("a listed site is compared whole", async () => {
+  expect((await diffOf(listed(many(5, "/p")), listed(many(4, "/p")))).changes).toEqual({ "/p4": "lost" });
+});

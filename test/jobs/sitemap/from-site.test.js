@@ -1,0 +1,112 @@
+import { expect, test } from "vitest";
+import { runJob } from "../../../src/jobs/job.ts";
+import { siteSitemapJob } from "../../../src/jobs/sitemap/from-site.ts";
+import { DROP, linked, listed, many, memoryWeb, pathIn, SITE } from "../../support/memory.js";
+import { html, NOINDEX, page } from "../../support/site.js";
+
+async function build(routes, input) {
+  let paths;
+  const save = (_, bytes) =>
+    (paths = Buffer.from(bytes)
+      .toString()
+      .match(/(?<=<loc>)[^<]*/g)
+      .map(pathIn));
+  const result = await runJob(siteSitemapJob, { target: SITE, save, ...input }, memoryWeb(routes).env).catch(
+    (error) => error,
+  );
+  return { ...result, message: result.message, paths };
+}
+
+const some = linked({ "/a": page("a") });
+const toHome = (path) => page(path, [], `<link rel="canonical" href="${SITE}/">`);
+const endless = (path) =>
+  path.startsWith("/x") ? page("same", [`/x?n=${Number(path.slice(5)) + 1}`]) : { status: 404 };
+
+test.each([
+  [
+    { ...some, "/sitemap.xml": { status: 500 } },
+    /1 URL may list more pages: \S+\/sitemap.xml.*answered 500/,
+    "/sitemap.xml",
+  ],
+  [{ ...some, "/sitemap.xml": DROP }, /sitemap.xml.*dropped/, `${SITE}/sitemap.xml`],
+  [linked({ "/a": page("a"), "/x/1": DROP }), /1 URL could not be checked: \S+\/x\/1/, "/x/1"],
+  [
+    linked({ "/a": page("a"), ...many(7, "/x/", () => ({ status: 500 })) }),
+    /7 URLs answered with a server error: \S+\/x\/0, .* and 2 more/,
+    "/x/*",
+  ],
+  [linked({ "/a": page("a"), ...many(10, "/x/", () => ({ status: 403 })) }), /10 URLs refused our request/, "/x/*"],
+  [listed({ "/a": page("a"), "/x": { status: 403 } }), /1 URL refused our request: \S+\/x\. A firewall/, "/x"],
+  [linked({ "/a": page("a"), ...many(3, "/x/", toHome) }), /3 URLs name \S+ as their canonical/, "/x/*"],
+  [{ ...linked({ "/a": page("a"), "/x?n=0": endless }), "*": endless }, /1 URL went unchecked.*\/x\?n=51/, "/x?*"],
+])("a refusal names the URLs at fault, and the build goes on without them (%#)", async (routes, cause, pattern) => {
+  expect(await build(routes)).toMatchObject({
+    paths: undefined,
+    option: "without",
+    message: expect.stringMatching(cause),
+  });
+  expect((await build(routes, { without: ["/other/*"] })).paths).toBeUndefined();
+  expect(await build(routes, { without: [pattern] })).toMatchObject({
+    paths: ["/", "/a"],
+    outcome: "clean",
+    mark: "!",
+  });
+});
+
+test("a firewall that starts half-way stops the build, whatever is left out", async () => {
+  let asked = 0;
+  const routes = Object.entries(linked(many(20, "/p"))).map(([path, route]) => [
+    path,
+    () => (asked++ < 30 ? route : { status: 403 }),
+  ]);
+  expect((await build(Object.fromEntries(routes), { without: ["/p*"] })).message).toMatch(
+    /began to refuse our requests/,
+  );
+});
+
+test("a private page, and a sitemap that robots.txt names but is yet to be written, stop nothing", async () => {
+  const routes = {
+    ...linked({ "/a": page("a"), "/staff": { status: 403 } }),
+    "/robots.txt": `Sitemap: ${SITE}/sitemap.xml`,
+  };
+  expect(await build(routes)).toMatchObject({
+    paths: ["/", "/a"],
+    mark: "!",
+    notices: [expect.stringMatching(/refused our request, such as \S+\/staff/)],
+  });
+});
+
+test("it lists what scripts leave: every product that they link to, and no page that they make noindex", async () => {
+  const drawing = (path, markup) => {
+    const served = page(path, [], "<script src=/a.js></script>");
+    return { ...served, drawn: served.body.replace("</head>", `${markup}</head>`) };
+  };
+  const shelves = many(12, "/shelf/", (path, n) =>
+    drawing(path, `${n === 10 ? NOINDEX : ""}<a href="/product/${n}">x</a>`),
+  );
+  const { paths } = await build({ ...linked(shelves), ...many(12, "/product/") });
+  expect([paths.length, paths.includes("/shelf/10")]).toEqual([24, false]);
+});
+
+test("soft 404s, copies and files are left out, each under its own name", async () => {
+  const missing = { ...html(), body: "<title>Page not found</title>" };
+  const routes = linked({
+    "/a": page("a"),
+    "/a/copy": page("a"),
+    "/gone": missing,
+    "/a.pdf": { headers: { "content-type": "application/pdf" } },
+  });
+  expect(await build(routes)).toMatchObject({
+    paths: ["/", "/a"],
+    unindexableByCause: { duplicate: 1, "soft-404": 1, "not-a-page": 1 },
+  });
+});
+
+test("a site under a path gets its sitemap there", async () => {
+  const routes = { "/docs/": page("docs", ["/docs/a", "/"]), "/docs/a": page("a") };
+  expect(await build(routes, { target: `${SITE}/docs/` })).toMatchObject({
+    paths: ["/docs/", "/docs/a"],
+    sitemapUrl: `${SITE}/docs/sitemap.xml`,
+    mark: "✓",
+  });
+});
