@@ -58,6 +58,7 @@ export const OUTCOMES = {
   "sitemap build --site dist --as https://example.com --out dist": [0, /1 URL/, { "dist/sitemap.xml": /<loc>/ }],
   "audit dist --as https://example.com --format github": [0, /^(?!::error)/],
   "audit example.com --rate 20": [1, /All \d+ URLs were checked/],
+  "audit example.com/shop/": [1, /pages? can be indexed by Googlebot on \S+\/shop\./],
   "audit localhost:3000 --as https://example.com": [1, /Preview/],
   "audit example.com --urls Pages.csv --max-pages 5000 --format csv": [1, /\/shop\/shoes,.*,3,/],
   "audit example.com --save today.jsonl.gz": [1, /All 7 URLs/],
