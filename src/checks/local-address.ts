@@ -5,7 +5,7 @@ import type { Problem } from "./rule.ts";
 
 export const LOCAL_ADDRESS_FIX = "Set the site's public address in the build, and build it again.";
 
-/** For a URL that only its author's machine can open. `site` is the origin that names it, if that is known. */
+/** Reports a URL that only its author's machine can open. `site` is the origin that names the URL, if known. */
 export function localAddressProblem(what: string, href: string, site: string | null): Problem | undefined {
   if (!/^(?:file:|https?:\/\/(?:[^/]*localhost|[\d[]))/i.test(href)) return undefined;
   const url = URL.parse(href);

@@ -5,22 +5,22 @@ import type { CheckRule, Problem, RuleDescription } from "./rule.ts";
 
 export type Folded<Id extends string> = Finding<Id> & Required<Pick<Finding, "count" | "occurrences">>;
 
-/** Where an problem is, as far as it does not say so itself. */
+/** The default location of a problem. The problem's own `url`, `file` and `line` override it. */
 export type Place = Pick<Occurrence, "url" | "file"> & { line?: number | null };
 
 export type OnOccurrence<Id extends string> = (finding: Finding<Id>, occurrence: Occurrence, problem: Problem) => void;
 
-/** Past so many causes of one id, the rest share a finding. */
+/** Past this many causes for one finding id, further causes share one finding. */
 const CAUSES_PER_ID = 100;
 const OTHER_CAUSES = "other causes";
 
-/** Folds problems into findings. Past a limit they are counted and not kept, so a million bad entries cost nothing. */
+/** Groups problems into findings. Occurrences past a limit are only counted, which bounds memory. */
 export class FindingLog<Id extends string> {
   readonly #found = new Map<string, Folded<Id>>();
   readonly #causes = new Map<Id, number>();
   readonly #onOccurrence: OnOccurrence<Id> | undefined;
 
-  /** `onOccurrence` hears of every one, listed or not. */
+  /** `onOccurrence` is called for every occurrence, including those past the limit. */
   constructor(onOccurrence?: OnOccurrence<Id>) {
     this.#onOccurrence = onOccurrence;
   }
@@ -37,7 +37,7 @@ export class FindingLog<Id extends string> {
     const { message, line = place.line ?? null, url = place.url, file = place.file } = problem;
     const finding = this.#findingFor(rule, problem, line);
     const occurrence = { url, line, message, ...(file && { file }) };
-    // Its strings may be slices that would keep a whole file in memory.
+    // The strings are copied, since a slice of a file's text would keep the whole file in memory.
     if (++finding.count <= LISTED_OCCURRENCES)
       finding.occurrences.push({ ...occurrence, url: detached(url), message: detached(message) });
     this.#onOccurrence?.(finding, occurrence, problem);

@@ -7,44 +7,44 @@ import type { Decider } from "../robots/robots.ts";
 export interface Problem {
   message: string;
   line?: number | null;
-  /** The message of the finding that it starts, where that is about all its occurrences. */
+  /** A message for the whole finding, covering all its occurrences. The first problem's is used. */
   heading?: string;
   /** The URL that it is about, where that is not the page or the entry itself. */
   url?: string;
   /** The file that `line` is in, where that is not `url`. */
   file?: string;
-  /** The page whose clicks are at stake, where that is not `url`. */
+  /** The page whose clicks count towards this finding, where that is not `url`. */
   about?: string;
-  /** These three replace the rule's own. */
+  /** These three override the rule's defaults. */
   severity?: Severity;
   fix?: string;
   uncertain?: true;
   /** Problems of one rule fold into one finding only if they have the same cause. */
   cause?: string;
-  /** The line of robots.txt behind it. */
+  /** The robots.txt line that causes the problem. */
   blockedBy?: Decider;
 }
 
 export type Problems = Problem | Iterable<Problem> | false | null | undefined;
 
-/** A response of a small site, for an example. What it leaves out is as a sound page has it. */
+/** One response of a rule's example site. Omitted fields default to those of a valid page. */
 export interface ExampleResponse {
   status?: number;
   headers?: Record<string, string>;
-  /** Added to the head and the body of a sound page. */
+  /** Added to the head and the body of the default page. */
   head?: string;
   body?: string;
-  /** The whole body instead. */
+  /** Replaces the whole response body. */
   text?: string;
   /** How many times the text is repeated. */
   times?: number;
-  /** Or these bytes, one a character. */
+  /** The response body as a byte string, instead of `text`. */
   bytes?: string;
-  /** The answer to that name instead. */
+  /** A different response for requests with Googlebot's User-Agent. */
   forGooglebot?: ExampleResponse;
 }
 
-/** Responses by path on https://example.com, or by full URL. A string is a whole body. Other paths are 404, or as `/*`. */
+/** Responses by path on https://example.com, or by full URL. A string is a whole body. Others get `/*`, or a 404. */
 export type Example = Record<string, string | ExampleResponse>;
 
 export interface RuleDescription<Id extends string = string> {
@@ -53,11 +53,11 @@ export interface RuleDescription<Id extends string = string> {
   /** For the reference page, as are the two examples, which also run as tests. */
   explanation: string;
   fix?: string;
-  /** The verdict may be otherwise. */
+  /** The finding puts the verdict in doubt. */
   uncertain?: true;
   bad: Example;
   good: Example;
-  /** What the examples need that is not a response. */
+  /** Options that the examples must be run with. */
   given?: { crawler?: string; as?: "file" | "file with no URL"; render?: true };
 }
 
@@ -82,7 +82,7 @@ export function notAskedProblem(url: string, { code, cause }: Pick<FailedFacts, 
   return { cause: code, fix, message: `${clip(url)} was not checked: ${cause}.` };
 }
 
-/** Pages and sitemaps each have this rule. */
+/** Shared by the page rules and the sitemap rules. */
 export const ROBOTS_FORBIDDEN = {
   id: "robots-forbidden",
   severity: "warning",

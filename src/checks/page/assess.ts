@@ -10,7 +10,7 @@ export function unjudgedPage({ url, summary, findings }: PageResult): Omission {
   return { kind: "unjudged", cause, count: 1, unit: "URL", reason: summary, examples: [url] };
 }
 
-/** For a page that the user asked about. A soft 404 is a guess, so it passes once its finding is ignored. */
+/** For a page that the user asked about. A soft 404 is only a guess, so ignoring its finding lets the page pass. */
 export function assessPage(page: PageResult, failOn?: Severity): Assessment {
   const { state, finalState, reason, findings, uncertain } = page;
   if (finalState === "unknown")

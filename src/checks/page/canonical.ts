@@ -4,9 +4,9 @@ import { alternatesOf, canonicalLinks, canonicalsOf, relationsOf, voidingAttribu
 import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
 import { type CheckRule, type Example, type ExampleResponse, rulesAbout, UNDOCUMENTED } from "../rule.ts";
 import { problemWith, type TargetProblem } from "./target.ts";
-import type { Landing } from "./visit.ts";
+import type { PageVisit } from "./visit.ts";
 
-const rule = rulesAbout<Landing>();
+const rule = rulesAbout<PageVisit>();
 
 function link(href: string, more = ""): string {
   return `<link rel="canonical" href="${href}"${more}>`;
@@ -20,7 +20,7 @@ function targetRule<Kind extends TargetProblem["kind"]>(
   explanation: string,
   target: ExampleResponse,
   more?: Example,
-): CheckRule<`canonical-target-${Kind}`, Landing> {
+): CheckRule<`canonical-target-${Kind}`, PageVisit> {
   return {
     id: `canonical-target-${kind}`,
     severity: "warning",
@@ -28,9 +28,9 @@ function targetRule<Kind extends TargetProblem["kind"]>(
     fix: "Point the canonical at a URL that answers 200 and may be indexed.",
     bad: { ...POINTER, "/main": target, ...more },
     good: { ...POINTER, "/main": {} },
-    check(landing) {
-      const { elsewhere, canonicalTarget, page } = landing;
-      const problem = canonicalTarget && problemWith(canonicalTarget, page.url, landing);
+    check(visit) {
+      const { elsewhere, canonicalTarget, page } = visit;
+      const problem = canonicalTarget && problemWith(canonicalTarget, page.url, visit);
       return (
         elsewhere &&
         problem?.kind === kind && {

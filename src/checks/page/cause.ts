@@ -1,10 +1,10 @@
-// Why pages cannot be indexed, for telling many of them at once.
+// Why pages cannot be indexed, in a form that lets a report group pages with the same cause.
 
 import { unique } from "../../core/collections.ts";
 import { clip, list, quote } from "../../core/text.ts";
 import type { PageResult } from "./judge.ts";
 
-/** The same for pages that have one and the same cause. */
+/** A grouping key: equal for pages with the same cause. */
 export function causeOf({ reason, finalState, status, directives, hops }: PageResult): string {
   if (reason === "ok") return finalState;
   if (reason === "noindex")
@@ -13,7 +13,7 @@ export function causeOf({ reason, finalState, status, directives, hops }: PageRe
   return reason === "http-error" ? `${reason} ${status}` : reason;
 }
 
-/** The line of the final page that decides. */
+/** The line of the final page's HTML that holds the deciding noindex or canonical. */
 export function lineOf({ reason, directives, canonical }: PageResult): number | null {
   return (
     (reason === "noindex"
@@ -24,7 +24,7 @@ export function lineOf({ reason, directives, canonical }: PageResult): number | 
   );
 }
 
-/** What follows the subject, in a sentence about `pages` of one cause. `number` is that of the subject. */
+/** The predicate of a sentence about `pages` with one cause, such as "are noindex". `number` above 1 is plural. */
 export function causeText(pages: readonly [PageResult, ...PageResult[]], number = pages.length): string {
   const [{ reason, finalState, status, directives, hops, canonical }] = pages;
   const verb = (one: string, many: string): string => (number > 1 ? many : one);

@@ -1,4 +1,4 @@
-// The way to the page: robots.txt at each step, and redirects.
+// Rules about the redirect chain that leads to the page, and the robots.txt at each step.
 
 import { uniqueBy } from "../../core/collections.ts";
 import { wasNotAsked } from "../../core/fetcher.ts";
@@ -15,7 +15,7 @@ import type { Step, Visit } from "./visit.ts";
 
 const rule = rulesAbout<Visit>();
 
-/** Google's advice. */
+/** The longest redirect chain that Google advises. */
 const ADVISED_REDIRECTS = 3;
 
 function to(location: string, status = 301): ExampleResponse {

@@ -1,4 +1,4 @@
-// What search results are made from. Findings, not a score: none of these decides whether a page is indexed.
+// Rules about the content that search results are built from. They give findings, not an indexing verdict or a score.
 
 import { isGone } from "../../core/fetcher.ts";
 import { clip, quote } from "../../core/text.ts";
@@ -8,9 +8,9 @@ import { isNearlyEmpty } from "../../page/rendered.ts";
 import { type CheckRule, type Example, type ExampleResponse, rulesAbout } from "../rule.ts";
 import { isOwn, missedBy, renderedAt } from "./harm.ts";
 import { missingWords } from "./missing.ts";
-import type { HtmlLanding } from "./visit.ts";
+import type { HtmlVisit } from "./visit.ts";
 
-const rule = rulesAbout<HtmlLanding>();
+const rule = rulesAbout<HtmlVisit>();
 
 const BARE: Example = { "/": "<!doctype html><p>Our kettles boil water faster with the lid on.</p>" };
 const SOUND: Example = { "/": {} };
@@ -18,8 +18,8 @@ const SOUND: Example = { "/": {} };
 function several<Name extends string>(
   name: Name,
   another: ExampleResponse,
-  elementsOf: (landing: HtmlLanding) => Placed[],
-): CheckRule<`several-${Name}s`, HtmlLanding> {
+  elementsOf: (visit: HtmlVisit) => Placed[],
+): CheckRule<`several-${Name}s`, HtmlVisit> {
   return {
     id: `several-${name}s`,
     severity: "note",
@@ -27,8 +27,8 @@ function several<Name extends string>(
     fix: "Keep one.",
     bad: { "/": another },
     good: SOUND,
-    check(landing) {
-      const [, second] = elementsOf(landing);
+    check(visit) {
+      const [, second] = elementsOf(visit);
       return second && { line: second.line, message: `The page has more than one ${name}.` };
     },
   };

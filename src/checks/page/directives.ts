@@ -15,40 +15,40 @@ import {
 } from "../../page/directives.ts";
 import type { MetaFact } from "../../page/facts.ts";
 import { type Example, type Problem, rulesAbout, UNDOCUMENTED } from "../rule.ts";
-import type { Landing } from "./visit.ts";
+import type { PageVisit } from "./visit.ts";
 
-const rule = rulesAbout<Landing>();
+const rule = rulesAbout<PageVisit>();
 
-function tagged(content: string, name = "robots"): Example {
+function withMetaTag(content: string, name = "robots"): Example {
   return { "/": { head: `<meta name="${name}" content="${content}">` } };
 }
 
-function headed(value: string): Example {
+function withHeader(value: string): Example {
   return { "/": { headers: { "x-robots-tag": value } } };
 }
 
-const listedOn = memoised(({ page, crawler }: Landing) => listedDirectives(page, crawler));
+const listedOn = memoised(({ page, crawler }: PageVisit) => listedDirectives(page, crawler));
 
-function flawed(landing: Landing, flaws: Flaw[], toMessage: (rule: Directive) => string): Problem[] {
-  return listedOn(landing)
+function flawed(visit: PageVisit, flaws: Flaw[], toMessage: (rule: Directive) => string): Problem[] {
+  return listedOn(visit)
     .filter((each) => flaws.some((flaw) => flaw === flawIn(each)))
     .map((each) => ({ line: each.line, cause: each.name, message: toMessage(each) }));
 }
 
-function noindexTags({ page }: Landing): MetaFact[] {
+function noindexTags({ page }: PageVisit): MetaFact[] {
   return page.document?.metas.filter(({ content }) => /noindex/i.test(content)) ?? [];
 }
 
-function hiddenIn(place: MetaFact["inside"], landing: Landing): Problem[] {
-  return noindexTags(landing)
-    .filter(({ name, inside }) => inside === place && namesOf(landing.crawler).includes(name))
+function hiddenIn(place: MetaFact["inside"], visit: PageVisit): Problem[] {
+  return noindexTags(visit)
+    .filter(({ name, inside }) => inside === place && namesOf(visit.crawler).includes(name))
     .map(({ line }) => ({
       line,
       message: `A noindex tag stands inside <${place}>, and is not counted here. ${UNDOCUMENTED}`,
     }));
 }
 
-function headerRules({ page }: Landing): { source: string; rules: ReturnType<typeof parseDirectiveList> }[] {
+function headerRules({ page }: PageVisit): { source: string; rules: ReturnType<typeof parseDirectiveList> }[] {
   return headersOf(page, "x-robots-tag").map((text) => ({
     source: headerSource(text),
     rules: parseDirectiveList(text, { addressed: true }),
@@ -62,8 +62,8 @@ export const DIRECTIVE_RULES = [
     explanation:
       "The page says noindex, but robots.txt keeps the crawler from seeing that. The bare URL can stay in results.",
     fix: "Allow the URL in robots.txt, so that the noindex is seen.",
-    bad: { ...tagged("noindex"), "/robots.txt": "User-agent: *\nDisallow: /\n" },
-    good: tagged("noindex"),
+    bad: { ...withMetaTag("noindex"), "/robots.txt": "User-agent: *\nDisallow: /\n" },
+    good: withMetaTag("noindex"),
     check: ({ last, directives, crawler }) =>
       last.kind === "blocked" &&
       directives.noindexes.map(({ source, line }) => ({
@@ -77,10 +77,10 @@ export const DIRECTIVE_RULES = [
     uncertain: true,
     explanation: "One X-Robots-Tag line names a crawler part-way along. Google documents only a name at the start.",
     fix: "Send one header line for each crawler.",
-    bad: headed("nofollow, bingbot: noindex"),
-    good: headed("bingbot: nofollow, noindex"),
-    check: (landing) =>
-      headerRules(landing)
+    bad: withHeader("nofollow, bingbot: noindex"),
+    good: withHeader("bingbot: nofollow, noindex"),
+    check: (visit) =>
+      headerRules(visit)
         .filter(({ rules }) =>
           rules.some(({ crawler, name }) => crawler !== rules[0]?.crawler && mentionsNoindex(name)),
         )
@@ -92,17 +92,17 @@ export const DIRECTIVE_RULES = [
     uncertain: true,
     explanation: "A noindex is addressed to `*` or to a list of crawlers. A tag or a header line takes one name.",
     fix: 'Use name="robots", or a header with no prefix, for all crawlers.',
-    bad: tagged("noindex", "robots, googlebot"),
-    good: tagged("noindex", "googlebot"),
-    check(landing) {
-      const names = namesOf(landing.crawler);
+    bad: withMetaTag("noindex", "robots, googlebot"),
+    good: withMetaTag("noindex", "googlebot"),
+    check(visit) {
+      const names = namesOf(visit.crawler);
       const isListed = ({ name }: MetaFact): boolean =>
         !names.includes(name) && name.split(/[\s,]+/).some((each) => names.includes(each));
       return [
-        ...headerRules(landing)
+        ...headerRules(visit)
           .filter(({ rules }) => rules.some(({ crawler, name }) => crawler === "*" && mentionsNoindex(name)))
           .map(({ source }) => ({ source, line: null })),
-        ...noindexTags(landing)
+        ...noindexTags(visit)
           .filter(isListed)
           .map(({ name, line }) => ({ source: `<meta name="${name}">`, line })),
       ].map(({ source, line }) => ({
@@ -119,7 +119,7 @@ export const DIRECTIVE_RULES = [
     fix: "Move it into the head, or remove it.",
     bad: { "/": { head: '<noscript><meta name="robots" content="noindex"></noscript>' } },
     good: { "/": { head: '<noscript><link rel="stylesheet" href="/plain.css"></noscript>' } },
-    check: (landing) => hiddenIn("noscript", landing),
+    check: (visit) => hiddenIn("noscript", visit),
   }),
   rule({
     id: "noindex-in-template",
@@ -129,7 +129,7 @@ export const DIRECTIVE_RULES = [
     fix: "Move it into the head, or remove it.",
     bad: { "/": { body: '<template><meta name="robots" content="noindex"></template>' } },
     good: { "/": { body: "<template><p>Sold out</p></template>" } },
-    check: (landing) => hiddenIn("template", landing),
+    check: (visit) => hiddenIn("template", visit),
   }),
   rule({
     id: "directive-separator",
@@ -137,11 +137,11 @@ export const DIRECTIVE_RULES = [
     uncertain: true,
     explanation: "Rules are separated by commas. Google does not say what it makes of spaces or semicolons.",
     fix: "Put commas between them.",
-    bad: tagged("noindex nofollow"),
-    good: tagged("noindex, nofollow"),
-    check: (landing) =>
+    bad: withMetaTag("noindex nofollow"),
+    good: withMetaTag("noindex, nofollow"),
+    check: (visit) =>
       flawed(
-        landing,
+        visit,
         ["no-commas"],
         ({ source }) =>
           `The rules in ${source} are not separated by commas, so its noindex is not counted here. ${UNDOCUMENTED}`,
@@ -152,11 +152,11 @@ export const DIRECTIVE_RULES = [
     severity: "warning",
     explanation: "A rule's value or date cannot be read, so Google drops the rule.",
     fix: "Write a number, one of none, standard and large, or a date such as 2030-01-31.",
-    bad: tagged("max-snippet:short"),
-    good: tagged("max-snippet:50"),
-    check: (landing) =>
+    bad: withMetaTag("max-snippet:short"),
+    good: withMetaTag("max-snippet:50"),
+    check: (visit) =>
       flawed(
-        landing,
+        visit,
         ["bad-date", "bad-value"],
         ({ name, source }) => `${name} has no valid value in ${source}, so Google drops it.`,
       ),
@@ -166,10 +166,10 @@ export const DIRECTIVE_RULES = [
     severity: "note",
     explanation: "Google does not know the rule. It may be misspelt, or meant for another crawler.",
     fix: "Check its spelling.",
-    bad: tagged("no-index"),
-    good: tagged("index, follow"),
-    check: (landing) =>
-      flawed(landing, ["unknown"], ({ name, source }) => `Google does not know the rule ${quote(name)} in ${source}.`),
+    bad: withMetaTag("no-index"),
+    good: withMetaTag("index, follow"),
+    check: (visit) =>
+      flawed(visit, ["unknown"], ({ name, source }) => `Google does not know the rule ${quote(name)} in ${source}.`),
   }),
   rule({
     id: "directive-unverified",
@@ -177,8 +177,8 @@ export const DIRECTIVE_RULES = [
     explanation: "The page is kept out by `none` or `unavailable_after`, which only Google documents.",
     fix: "Use noindex, which all of them read.",
     given: { crawler: "Bingbot" },
-    bad: tagged("none"),
-    good: tagged("noindex"),
+    bad: withMetaTag("none"),
+    good: withMetaTag("noindex"),
     check: ({ directives: { noindex }, crawler }) =>
       noindex &&
       noindex.name !== "noindex" &&
@@ -192,8 +192,8 @@ export const DIRECTIVE_RULES = [
     severity: "note",
     explanation: "The page asks that its links are not followed.",
     fix: "Nothing, if that is meant.",
-    bad: tagged("nofollow"),
-    good: tagged("follow"),
+    bad: withMetaTag("nofollow"),
+    good: withMetaTag("follow"),
     check: ({ directives: { noindex, nofollow } }) =>
       !noindex &&
       nofollow && { message: "The links on this page are not followed. The page itself can still be indexed." },
@@ -203,8 +203,8 @@ export const DIRECTIVE_RULES = [
     severity: "note",
     explanation: "The page allows no text in results.",
     fix: "Nothing, if that is meant.",
-    bad: tagged("nosnippet"),
-    good: tagged("max-snippet:-1"),
+    bad: withMetaTag("nosnippet"),
+    good: withMetaTag("max-snippet:-1"),
     check: ({ directives: { noindex, maxSnippet } }) =>
       !noindex &&
       maxSnippet === 0 && { message: "Results show no text from this page, and AI Overviews do not draw on it." },
@@ -214,7 +214,7 @@ export const DIRECTIVE_RULES = [
     severity: "note",
     explanation: "The page has a date after which it leaves the results.",
     fix: "Nothing, if that is meant.",
-    bad: tagged("unavailable_after: 2099-01-31"),
+    bad: withMetaTag("unavailable_after: 2099-01-31"),
     good: { "/": {} },
     check: ({ directives: { noindex, unavailableAfter } }) =>
       !noindex && unavailableAfter !== null && { message: `The page drops out of results after ${unavailableAfter}.` },

@@ -1,9 +1,9 @@
-// For a page that has been judged: did its scripts do their work?
+// Reads a judged page's findings to tell whether its scripts failed.
 
 import type { Finding } from "../../core/finding.ts";
 import type { PageFindingId, PageResult } from "./judge.ts";
 
-/** By id, the findings that say that scripts did not do their work, always or for one cause. */
+/** The findings that mean a script failure, by id: `true` for any cause, or else the one cause that counts. */
 const FAILURES: Partial<Record<PageFindingId, string | true>> = {
   "script-error": true,
   "app-shell": true,
@@ -12,7 +12,7 @@ const FAILURES: Partial<Record<PageFindingId, string | true>> = {
   "changed-by-script": "text lost",
 };
 
-/** The first finding that says so of a rendered page. */
+/** The first finding of a script failure. Undefined for a page that was not rendered. */
 export function scriptFailureOf({ findings, basis }: PageResult): Finding<PageFindingId> | undefined {
   if (basis !== "rendered") return undefined;
   return findings.find(
@@ -20,7 +20,7 @@ export function scriptFailureOf({ findings, basis }: PageResult): Finding<PageFi
   );
 }
 
-/** Whether scripts should draw the page and did not, so that its text and links were not seen. */
+/** Whether the page's text and links were not seen, because the scripts that draw them failed or were not run. */
 export function lacksContent({ findings }: Pick<PageResult, "findings">): boolean {
   return findings.some(({ id, uncertain }) => id === "app-shell" || (id === "script-error" && uncertain));
 }

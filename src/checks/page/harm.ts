@@ -1,4 +1,4 @@
-// What went wrong while a page was rendered, and whether the page is the worse for it.
+// What went wrong while a page was rendered, and whether that damaged its content.
 
 import { isGone, isTemporaryFailure } from "../../core/fetcher.ts";
 import { clip, count, figure, quote } from "../../core/text.ts";
@@ -19,7 +19,7 @@ export interface Rendered {
   facts: RenderedFacts;
 }
 
-/** With less than this share of the text on one side of rendering, scripts made the page or destroyed it. */
+/** Under this ratio of served to rendered text, scripts drew the page. The other way round, they destroyed it. */
 export const MOST_TEXT = 0.5;
 
 export function renderedAt(step: Step): Rendered | null {
@@ -27,7 +27,6 @@ export function renderedAt(step: Step): Rendered | null {
   return scripts?.facts.kind === "rendered" ? { step, served: scripts.served, facts: scripts.facts } : null;
 }
 
-/** Each page of the chain that was rendered. */
 export function renderedIn({ steps }: Visit): Rendered[] {
   return steps.flatMap((step) => renderedAt(step) ?? []);
 }
@@ -50,7 +49,7 @@ export function missedBy(rendered: Rendered): RefusedRequest[] {
   return [...missed.filter((each) => isOwn(each, rendered)), ...missed.filter((each) => !isOwn(each, rendered))];
 }
 
-/** An API's 404 is an answer, and an app is right to show its missing page for it. */
+/** An API's 404 does not count as a failure: an app is right to answer it with its "not found" page. */
 function isBreakdown(request: RefusedRequest): boolean {
   const { outcome, status, uncertain } = request;
   return outcome === "failed" && (!isData(request) || !status || isTemporaryFailure(status) || uncertain === true);
@@ -60,12 +59,12 @@ function isBreakdown(request: RefusedRequest): boolean {
 export function isBlank(rendered: Rendered): boolean {
   const { document, placeholder, errors, timedOut } = rendered.facts;
   if (!document || timedOut || !rendered.served.document?.scriptCount) return false;
-  // Earlier releases' snapshots have neither errors nor a placeholder.
+  // Snapshots from earlier releases record neither `errors` nor `placeholder`.
   if (errors ? placeholder?.kind !== "blank" : document.textLength + document.images.length > 0) return false;
   const missed = missedBy(rendered);
   const doubts = missed.filter(({ outcome, uncertain }) => uncertain || outcome === "withheld");
   const lacked = missed.filter((each) => each.type === "script" && isOwn(each, rendered) && !each.uncertain);
-  // A script of its own that fails explains it. One that is blocked may be a tracker, if the page went on to ask for data.
+  // The site's own failed script explains a blank page. A blocked one may be a tracker, if data was still requested.
   return doubts.length === 0 || lacked.some(({ outcome }) => outcome === "failed" || !doubts.some(isData));
 }
 
@@ -84,7 +83,7 @@ export function emptinessOf(rendered: Rendered): string | null {
   const missed = missedBy(rendered);
   const hadTrouble = errors.length + missed.length > 0;
   const blocked = missed.filter((each) => each.outcome === "blocked" && isOwn(each, rendered));
-  // An app can catch an error, and tell of it only on the page.
+  // An app may catch an error and show it only on the page, with nothing in the console.
   const isDrawnNotice = placeholder?.kind === "error" && isShell(served.document);
   if (placeholder && (blocked.length > 0 || fillsPage(rendered.facts, hadTrouble || isDrawnNotice)))
     return placeholderText(placeholder);
@@ -94,7 +93,7 @@ export function emptinessOf(rendered: Rendered): string | null {
   return isNearlyEmpty(document) && !isGallery ? "the page is next to empty" : null;
 }
 
-/** In words, that scripts took most of the served text away; null if they did not. */
+/** Describes the loss if scripts removed most of the served text; otherwise null. */
 export function textLossOf({ step, served, facts: { document } }: Rendered): string | null {
   const before = served.document?.textLength ?? 0;
   return step.kind === "page" && document && document.textLength < before * MOST_TEXT
@@ -102,7 +101,7 @@ export function textLossOf({ step, served, facts: { document } }: Rendered): str
     : null;
 }
 
-/** In words, how scripts took the page out of search, as apps do when they meet an error; null if they did not. */
+/** Describes how scripts took the page out of search (redirect, noindex or "not found" text); null if they did not. */
 export function exclusionOf({ step, served, facts: { document } }: Rendered, { crawler, now }: Visit): string | null {
   if (step.kind === "redirect") return "the page redirects";
   if (!document || !served.document || directivesOf(served, crawler, now).noindex) return null;
@@ -111,36 +110,36 @@ export function exclusionOf({ step, served, facts: { document } }: Rendered, { c
   return words ? `the page says ${quote(words.text)}` : null;
 }
 
-/** Whether scripts took the page out of search after missing something that the crawler may well get. */
+/** Whether scripts took the page out of search after a request that failed for us but may work for the crawler. */
 export function isExclusionInDoubt(rendered: Rendered, visit: Visit): boolean {
-  const isOurDoing = missedBy(rendered).some((each) => each.uncertain && (isData(each) || isOwn(each, rendered)));
-  return isOurDoing && exclusionOf(rendered, visit) !== null;
+  const mayBeOurFault = missedBy(rendered).some((each) => each.uncertain && (isData(each) || isOwn(each, rendered)));
+  return mayBeOurFault && exclusionOf(rendered, visit) !== null;
 }
 
 export interface Breakdown {
   errors: ScriptError[];
   failed: RefusedRequest[];
-  /** In words, what became of the page. */
+  /** A description of the damage to the page. */
   harm: string;
 }
 
-/** Signs of harm that a sound page may also show, and that count only after a failure of the site's own. */
-function lesserHarm({ facts }: Rendered, hasErrors: boolean, failed: RefusedRequest[]): string | null {
-  // Many a sound page asks who is logged in, and is refused.
+/** Weak signs of damage. A healthy page may show them too, so they count only after one of the site's own failures. */
+function weakSignsOfDamage({ facts }: Rendered, hasErrors: boolean, failed: RefusedRequest[]): string | null {
+  // 401 and 403 do not count: many healthy pages check for a login and are refused.
   const serious = failed.filter(({ status }) => !isForbidden({ status: status ?? null }));
-  // A long page may have a spinner for show, so there it takes a failed request.
+  // On a long page a spinner may be decoration, so it counts only together with a failed request.
   const isLoneSpinner = facts.placeholder?.kind === "loading" && !facts.placeholder.text && !isThin(facts);
   if (facts.placeholder && ((hasErrors && !isLoneSpinner) || serious.length > 0))
     return placeholderText(facts.placeholder);
   if (!isThin(facts)) return null;
   if (facts.routedTo && failed.some(isData))
     return `the page has little text, and calls itself ${clip(facts.routedTo)}`;
-  // Some apps ask for a file that need not exist, and go on without it.
+  // A 404 for data may be harmless: some apps request an optional file and go on without it.
   const lacksData = serious.some((each) => isData(each) && (!isGone(each.status ?? null) || hasOnlyHeading(facts)));
   return lacksData ? "the page has little text" : null;
 }
 
-/** Null unless something failed and the page shows it. */
+/** Null unless a script or request failed and the page is visibly damaged. */
 export function breakdownOf(rendered: Rendered, visit: Visit): Breakdown | null {
   const { errors = [] } = rendered.facts;
   const failed = missedBy(rendered).filter(({ outcome }) => outcome === "failed");
@@ -149,15 +148,15 @@ export function breakdownOf(rendered: Rendered, visit: Visit): Breakdown | null 
   if (whole) return { errors, failed, harm: whole };
 
   const ownErrors = errors.filter(({ logged, url }) => logged !== "text" && (!url || isOwn({ url }, rendered)));
-  // Another site that gave no answer, or whose script is missing, is mostly a tracker.
-  const telling = failed.filter((each) => isOwn(each, rendered) || (isData(each) && !each.uncertain));
+  // Third-party requests with no answer, and missing third-party scripts, are ignored: most are trackers.
+  const relevant = failed.filter((each) => isOwn(each, rendered) || (isData(each) && !each.uncertain));
   const exclusion = exclusionOf(rendered, visit);
   if (!exclusion) {
-    const harm = lesserHarm(rendered, ownErrors.length > 0, telling);
-    return harm ? { errors, failed: telling, harm } : null;
+    const harm = weakSignsOfDamage(rendered, ownErrors.length > 0, relevant);
+    return harm ? { errors, failed: relevant, harm } : null;
   }
   const broken = failed.filter((each) => isBreakdown(each) && (isOwn(each, rendered) || isData(each)));
-  // An app logs the 404 of its API as it shows its missing page.
+  // Errors that are only logged do not count: an app logs its API's 404 while it shows its "not found" page.
   return ownErrors.some(({ logged }) => !logged) || broken.length > 0
     ? { errors, failed: broken, harm: exclusion }
     : null;

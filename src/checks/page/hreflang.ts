@@ -3,9 +3,9 @@ import { quote } from "../../core/text.ts";
 import { addressOf, isAbsoluteUrl } from "../../core/url.ts";
 import { type Alternate, alternatesOf } from "../../page/relations.ts";
 import { type Example, rulesAbout } from "../rule.ts";
-import type { Landing } from "./visit.ts";
+import type { PageVisit } from "./visit.ts";
 
-const rule = rulesAbout<Landing>();
+const rule = rulesAbout<PageVisit>();
 
 function link(code: string, href = "https://example.com/", more = ""): string {
   return `<link rel="alternate" hreflang="${code}" href="${href}"${more}>`;
@@ -13,7 +13,7 @@ function link(code: string, href = "https://example.com/", more = ""): string {
 
 const SOUND: Example = { "/": { head: link("en-GB") } };
 
-function counted({ page }: Landing): Alternate[] {
+function counted({ page }: PageVisit): Alternate[] {
   return alternatesOf(page).filter(({ inHead }) => inHead);
 }
 
@@ -40,8 +40,8 @@ export const HREFLANG_RULES = [
     fix: "Use a language code, such as en or en-GB.",
     bad: { "/": { head: link("en-UK") } },
     good: SOUND,
-    *check(landing) {
-      for (const { code, line } of counted(landing)) {
+    *check(visit) {
+      for (const { code, line } of counted(visit)) {
         const problem = hreflangProblem(code);
         if (problem) yield { line, cause: code, message: `Google cannot use hreflang ${quote(code)}: ${problem}.` };
       }
@@ -54,8 +54,8 @@ export const HREFLANG_RULES = [
     fix: "Write it with scheme and host.",
     bad: { "/": { head: link("en-GB", "/") } },
     good: SOUND,
-    check: (landing) =>
-      counted(landing)
+    check: (visit) =>
+      counted(visit)
         .filter(({ href }) => !isAbsoluteUrl(href) && !/^file:/i.test(href))
         .map(({ href, line }) => ({ line, message: `The hreflang link ${quote(href)} is not a full URL.` })),
   }),
@@ -66,8 +66,8 @@ export const HREFLANG_RULES = [
     fix: "Use one link for the language, and another for the mobile version.",
     bad: { "/": { head: link("en-GB", "https://example.com/", ' media="only screen and (max-width: 640px)"') } },
     good: SOUND,
-    check: (landing) =>
-      counted(landing)
+    check: (visit) =>
+      counted(visit)
         .filter(({ attributes }) => attributes.media !== undefined)
         .map(({ code, line }) => ({
           line,
@@ -81,12 +81,12 @@ export const HREFLANG_RULES = [
     fix: "List every version on each of them, the page itself too.",
     bad: { "/": { head: link("de", "https://example.com/de/") } },
     good: { "/": { head: link("de", "https://example.com/de/") + link("en") } },
-    check(landing) {
-      const links = counted(landing);
-      // A copy of a page, such as one with a query, lists the version that it is a copy of.
-      const own = [addressOf(landing.page.url), landing.canonical?.url];
+    check(visit) {
+      const links = counted(visit);
+      // A copy of a page, such as one with a query, lists its canonical URL instead of its own.
+      const own = [addressOf(visit.page.url), visit.canonical?.url];
       return (
-        landing.hasAddress &&
+        visit.hasAddress &&
         links.length > 0 &&
         !links.some(({ url }) => url && own.includes(addressOf(url))) && {
           message: "The hreflang links do not include this page itself.",

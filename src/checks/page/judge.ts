@@ -23,13 +23,13 @@ import { SCRIPT_FAILURE_RULES } from "./script-failures.ts";
 import { type Rendering, renderingOf, SCRIPT_RULES } from "./scripts.ts";
 import { type States, statesOf } from "./state.ts";
 import { type PageVerdict, softNotFound, verdictOf } from "./verdict.ts";
-import type { Landing, Step, Visit } from "./visit.ts";
+import type { PageVisit, Step, Visit } from "./visit.ts";
 
-const LANDING_RULES = [...DIRECTIVE_RULES, ...CANONICAL_RULES, ...HREFLANG_RULES, ...RESPONSE_RULES];
+const PAGE_VISIT_RULES = [...DIRECTIVE_RULES, ...CANONICAL_RULES, ...HREFLANG_RULES, ...RESPONSE_RULES];
 
 const VISIT_RULES = [...CHAIN_RULES, ...PROBE_RULES, ...SCRIPT_FAILURE_RULES, ...SCRIPT_RULES];
 
-export const PAGE_RULES = [...VISIT_RULES, ...LANDING_RULES, ...RESOURCE_RULES, ...CONTENT_RULES];
+export const PAGE_RULES = [...VISIT_RULES, ...PAGE_VISIT_RULES, ...RESOURCE_RULES, ...CONTENT_RULES];
 
 export type PageFindingId = (typeof PAGE_RULES)[number]["id"];
 
@@ -41,7 +41,7 @@ export interface Hop {
   kind: Redirect["kind"] | null;
   /** Seconds, for a refresh. */
   delay?: number;
-  /** By its own origin's robots.txt; null where that is unknown. */
+  /** The verdict of this URL's own robots.txt; null where that file is unknown. */
   robots: Verdict | null;
 }
 
@@ -52,7 +52,7 @@ export interface PageResult extends States, PageVerdict {
   finalUrl: string | null;
   crawler: string;
   redirected: boolean;
-  /** Some finding says that the verdict may be otherwise. */
+  /** Some finding puts the verdict in doubt. */
   uncertain: boolean;
   /** Whether the verdict is about the page after its scripts ran. */
   basis: "served" | "rendered";
@@ -63,16 +63,16 @@ export interface PageResult extends States, PageVerdict {
   hops: Hop[];
   canonical: Canonical | null;
   directives: Directives | null;
-  /** The first of them. The findings count them all. */
+  /** At most `LISTED_RESOURCES`. The findings count them all. */
   blockedResources: BlockedResource[];
   findings: Finding<PageFindingId>[];
 }
 
 const LISTED_RESOURCES = 200;
-/** Other doubts are only about whether something keeps the page out. */
+/** These findings put any verdict in doubt. Other uncertain findings affect only an "ok" verdict. */
 const DOUBTS_ANY_VERDICT: PageFindingId[] = ["challenged", "differs-by-user-agent"];
 
-/** The finding that says that we chose not to ask for the page, if we did. */
+/** The `not-checked` finding, which is present if we chose not to request the page. */
 export function notAsked({ findings }: Pick<PageResult, "findings">): Finding | undefined {
   return findings.find(({ id }) => id === "not-checked");
 }
@@ -88,7 +88,7 @@ export function contentOf({ last, end }: Pick<Visit, "last" | "end">): Page | nu
   return page && end !== "loop" && end !== "too-long" && isSuccess(page.status) && page.status !== 204 ? page : null;
 }
 
-function landingOf(visit: Visit): Landing | null {
+function pageVisitOf(visit: Visit): PageVisit | null {
   const page = contentOf(visit);
   if (!page) return null;
   const canonical = canonicalOf(page);
@@ -107,21 +107,21 @@ function toHop(step: Step): Hop {
   };
 }
 
-/** A page's finding that is in one place, the page itself, has nothing to list. */
-function unfolded(url: string): (finding: Finding<PageFindingId>) => Finding<PageFindingId> {
+/** Drops `count` and `occurrences` from a finding whose only occurrence is the page itself. */
+function withoutLoneOccurrence(url: string): (finding: Finding<PageFindingId>) => Finding<PageFindingId> {
   return ({ count, occurrences, ...finding }) =>
     count === 1 && occurrences?.[0]?.url === url ? finding : { ...finding, count, occurrences };
 }
 
-/** Why a render that was tried gave no page, if it did not. */
+/** Why rendering was tried but gave no page; undefined otherwise. */
 function renderFailureOf({ last }: Visit): string | undefined {
   const facts = last.kind === "page" ? last.scripts?.facts : undefined;
   if (facts?.kind === "rendered") return facts.document ? undefined : "They never let the browser finish.";
   return facts?.kind === "unrendered" && facts.failed ? facts.why : undefined;
 }
 
-/** The verdict of a page that no tag or header keeps out, given what else was seen of it. */
-function qualified(
+/** Adjusts an "ok" verdict for a soft 404, a failed render or an uncertain finding. */
+function adjustedVerdict(
   verdict: PageVerdict,
   missing: TextFact | null,
   renderFailure: string | undefined,
@@ -138,18 +138,18 @@ function qualified(
 }
 
 export function judgeVisit(visit: Visit): PageResult {
-  const landing = landingOf(visit);
-  const document = landing?.page.document;
+  const pageVisit = pageVisitOf(visit);
+  const document = pageVisit?.page.document;
   const blockedResources = blockedResourcesOf(visit);
   const place = { url: hrefOf(visit.last.url) };
   const log = new FindingLog<PageFindingId>();
   log.run(VISIT_RULES, visit, place);
-  if (landing) log.run(LANDING_RULES, landing, place);
+  if (pageVisit) log.run(PAGE_VISIT_RULES, pageVisit, place);
   log.run(RESOURCE_RULES, { ...visit, blockedResources }, place);
-  if (landing && document && !document.stoppedAt) log.run(CONTENT_RULES, { ...landing, document }, place);
+  if (pageVisit && document && !document.stoppedAt) log.run(CONTENT_RULES, { ...pageVisit, document }, place);
 
-  const findings = log.findings.map(unfolded(place.url));
-  const verdict = verdictOf(visit, landing);
+  const findings = log.findings.map(withoutLoneOccurrence(place.url));
+  const verdict = verdictOf(visit, pageVisit);
   const { reason } = verdict;
   const rendering = renderingOf(visit);
   const hops = visit.steps.map(toHop);
@@ -163,7 +163,7 @@ export function judgeVisit(visit: Visit): PageResult {
     finalUrl: visit.end === "loop" || visit.end === "too-long" ? null : place.url,
     crawler: visit.crawler.name,
     ...statesOf({ reason, redirected, looksMissing: missing !== null, hasFailedRender: renderFailure !== undefined }),
-    ...(reason === "ok" ? qualified(verdict, missing, renderFailure, uncertain) : verdict),
+    ...(reason === "ok" ? adjustedVerdict(verdict, missing, renderFailure, uncertain) : verdict),
     redirected,
     uncertain,
     basis: rendering?.ran || hops.some(({ kind }) => kind === "script") ? "rendered" : "served",
@@ -171,8 +171,8 @@ export function judgeVisit(visit: Visit): PageResult {
     status: hops.at(-1)?.status ?? null,
     title: document?.titles[0]?.text || null,
     hops,
-    canonical: landing?.canonical ?? null,
-    directives: landing?.directives ?? null,
+    canonical: pageVisit?.canonical ?? null,
+    directives: pageVisit?.directives ?? null,
     blockedResources: blockedResources.slice(0, LISTED_RESOURCES),
     findings,
   };

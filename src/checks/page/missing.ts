@@ -1,8 +1,8 @@
-// Does a page say that it is missing? A whole title or heading must say so, and nothing else.
+// Detects "page not found" wording. The phrase must make up a whole heading or a whole part of the title.
 
 import type { DocumentFacts, TextFact } from "../../page/facts.ts";
 
-/** A longer page has something to say, such as an article on the error. */
+/** A page with more text than this is real content, such as an article about 404 errors. */
 const LONGEST_NOTICE = 4000;
 
 const LEAD = `(?:(?:o+ps|whoops|uh oh|oh no|hm+|sorry|we re sorry|http|error|fehler|erreur|404|410) )*`;

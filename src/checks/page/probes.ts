@@ -1,4 +1,4 @@
-// Does the server treat a crawler's name otherwise than ours?
+// Checks whether the server answers a crawler's User-Agent differently from ours.
 
 import { groupBy } from "../../core/collections.ts";
 import { wasNotAsked } from "../../core/fetcher.ts";
@@ -8,13 +8,13 @@ import { directivesOf } from "../../page/directives.ts";
 import { rulesAbout } from "../rule.ts";
 import type { Probe, Step, Visit } from "./visit.ts";
 
-/** All that must be the same, in words. Null where nothing is known. */
+/** Describes the parts of a response that must match for both User-Agents. Null where nothing is known. */
 function answerText(step: Step, { crawler }: Probe, now: number): string | null {
   if (step.kind === "failed" && wasNotAsked(step.failure)) return null;
   if (step.kind === "failed") return step.failure.code === "challenged" ? "a firewall's challenge" : "nothing";
   if (!("page" in step)) return null;
   const page = step.scripts?.served ?? step.page;
-  // A token in the query would differ on every request.
+  // The query is dropped, since a token in it would differ on every request.
   if (step.kind === "redirect" && step.redirect.kind !== "script")
     return `${page.status} with a redirect to ${clip(hrefOf(step.redirect.target).replace(/\?.*/, ""))}`;
   const { noindex, nofollow } = directivesOf(page, crawler, now);
@@ -33,12 +33,12 @@ export const PROBE_RULES = [
     bad: { "/": { forGooglebot: { status: 403 } } },
     good: { "/": {} },
     check({ probes, now }) {
-      const told = probes.map((probe) => ({
+      const answers = probes.map((probe) => ({
         ...probe,
         own: answerText(probe.ours, probe, now),
         other: answerText(probe.theirs, probe, now),
       }));
-      const differing = told.filter(({ own, other }) => own && other && own !== other);
+      const differing = answers.filter(({ own, other }) => own && other && own !== other);
       return [...groupBy(differing, ({ own, other }) => `${own} ${other}`)].map(([cause, same]) => {
         const [{ own, other, ours }] = same;
         const names = list(same.map(({ crawler }) => crawler.name));

@@ -26,7 +26,7 @@ const PREVIEWERS = {
 };
 
 function fetchersOf({ kind }: Resource, crawler: Crawler, hasTwitterImage: boolean): Crawler[] {
-  // X falls back to og:image, but only where the page has no image of its own for it.
+  // X (Twitter) falls back to og:image only where the page has no twitter:image.
   if (kind === "og:image") return [...PREVIEWERS[kind], ...(hasTwitterImage ? [] : PREVIEWERS["twitter:image"])];
   if (kind === "twitter:image") return PREVIEWERS[kind];
   return kind === "image" && crawler === GOOGLEBOT ? [crawler, IMAGE_CRAWLER] : [crawler];

@@ -4,9 +4,9 @@ import { PAGE_LIMITS } from "../../core/limits.ts";
 import { byteSize, quote } from "../../core/text.ts";
 import { isIndexedType, mediaTypeOf } from "../../page/media-type.ts";
 import { rulesAbout, UNDOCUMENTED } from "../rule.ts";
-import type { Landing } from "./visit.ts";
+import type { PageVisit } from "./visit.ts";
 
-const rule = rulesAbout<Landing>();
+const rule = rulesAbout<PageVisit>();
 
 export const RESPONSE_RULES = [
   rule({

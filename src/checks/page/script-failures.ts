@@ -1,4 +1,4 @@
-// What was missed where scripts did not run, or did not get what they asked for.
+// Rules about scripts that were not run, that failed, or whose requests failed.
 
 import { clip, count } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
@@ -30,8 +30,8 @@ const MEND = "Open the page with the browser's console, and mend that error.";
 const MEND_REQUEST = "Make that request succeed.";
 const NO_HARM = "No harm from that was seen.";
 const PRERENDER = "Render the page on the server, or at build time.";
-/** Of errors, and of requests, one finding names this many. */
-const NAMED = 2;
+/** The most errors, and the most failed requests, that one finding quotes. */
+const QUOTED = 2;
 
 function eachRendered(check: (rendered: Rendered, visit: Visit) => Iterable<Problem>): (visit: Visit) => Problem[] {
   return (visit) => renderedIn(visit).flatMap((rendered) => [...check(rendered, visit)]);
@@ -47,7 +47,7 @@ function requestText({ url, detail }: RefusedRequest): string {
   return `${clip(url)} was not loaded: ${detail}.`;
 }
 
-/** A request of the site's that fails comes first, since errors mostly follow from it. */
+/** Advises on a failed request first, since script errors mostly follow from one. */
 function fixFor(failed: RefusedRequest[], thrown: ScriptError[], missed: RefusedRequest[]): string {
   if (failed.some(({ uncertain }) => !uncertain)) return MEND_REQUEST;
   const kept = missed.find(({ outcome }) => outcome === "too-large" || outcome === "blocked");
@@ -62,10 +62,10 @@ function fixFor(failed: RefusedRequest[], thrown: ScriptError[], missed: Refused
 
 function breakdownProblem({ errors, failed, harm }: Breakdown, rendered: Rendered): Problem {
   const thrown = errors.filter(({ logged }) => !logged);
-  const quoted = (thrown.length > 0 ? thrown : errors).slice(0, NAMED);
-  const causes = [...failed.slice(0, NAMED).map(requestText), ...quoted.map((error) => errorText(error, rendered))];
-  const more = failed.length > NAMED ? ` ${count(failed.length - NAMED, "more request")} failed.` : "";
-  // Pages of one app fail alike, each at a URL of its own.
+  const quoted = (thrown.length > 0 ? thrown : errors).slice(0, QUOTED);
+  const causes = [...failed.slice(0, QUOTED).map(requestText), ...quoted.map((error) => errorText(error, rendered))];
+  const more = failed.length > QUOTED ? ` ${count(failed.length - QUOTED, "more request")} failed.` : "";
+  // A data request's URL is left out of the cause, so that pages of one app that fail alike are grouped.
   const [request] = failed;
   const cause = request ? `${isData(request) ? request.type : request.url} ${request.detail}` : quoted[0]?.message;
   return {
@@ -90,8 +90,8 @@ function harmlessFailure(rendered: Rendered): Problem[] {
   return [{ severity: "note", cause: error.message, message: `${errorText(error, rendered)} ${NO_HARM}`, fix }];
 }
 
-/** For a page where nothing failed, though something may have been blocked or withheld. */
-function nothingDrawn(rendered: Rendered): Problem | null {
+/** Reports an empty page where no script or request failed, though a request may have been blocked or withheld. */
+function emptyRenderProblem(rendered: Rendered): Problem | null {
   const emptiness = emptinessOf(rendered);
   if (!emptiness) return null;
   const problem = (why: string, fix: string): Problem => ({
@@ -123,7 +123,7 @@ function unrenderedShell(crawler: Crawler, why: string | null): Problem {
   };
 }
 
-/** Another site's script is mostly a widget, where the page has its text without it. */
+/** A third-party script is taken for a widget, and so as harmless, if the page has its text without it. */
 function tooLarge(request: RefusedRequest, rendered: Rendered): Problem {
   const { url, type } = request;
   const mayDraw =
@@ -143,8 +143,8 @@ function tooLarge(request: RefusedRequest, rendered: Rendered): Problem {
 function* missedIn(rendered: Rendered, visit: Visit): Iterable<Problem> {
   const { timedOut, refused } = rendered.facts;
   if (timedOut) yield { message: "Rendering ran out of time, so what the scripts would still have done was missed." };
-  const told = breakdownOf(rendered, visit)?.failed ?? [];
-  for (const request of refused.filter((each) => !told.includes(each))) {
+  const reported = breakdownOf(rendered, visit)?.failed ?? [];
+  for (const request of refused.filter((each) => !reported.includes(each))) {
     const { url, type, outcome, uncertain } = request;
     const isNeeded = type === "document" || (type === "script" && isOwn(request, rendered));
     const fix =
@@ -183,7 +183,7 @@ export const SCRIPT_FAILURE_RULES = [
       const { last, crawler } = visit;
       const [rendering, rendered] = [renderingOf(visit), renderedAt(last)];
       if (!rendering || last.kind !== "page" || !last.page.document) return null;
-      if (rendering.ran) return rendered && !breakdownOf(rendered, visit) && nothingDrawn(rendered);
+      if (rendering.ran) return rendered && !breakdownOf(rendered, visit) && emptyRenderProblem(rendered);
       return isShell(last.page.document) && unrenderedShell(crawler, rendering.why);
     },
   }),
@@ -225,7 +225,7 @@ export const SCRIPT_FAILURE_RULES = [
     ...RENDERED_EXAMPLE,
     bad: { ...scripted("fetch('/api/kettles')"), "/robots.txt": "User-agent: *\nDisallow: /api/\n" },
     check: eachRendered((rendered, { resources }) => {
-      // What the page names in a tag is `blocked-resource`.
+      // Resources that the page names in a tag are reported by `blocked-resource` instead.
       const named = new Set(resources.flatMap((each) => each.resources.map(({ url }) => hrefOf(url))));
       return missedBy(rendered)
         .filter((each) => each.outcome === "blocked" && isOwn(each, rendered) && (isData(each) || !named.has(each.url)))

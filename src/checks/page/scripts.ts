@@ -20,10 +20,10 @@ import {
 } from "./harm.ts";
 import type { Visit } from "./visit.ts";
 
-/** How a page's scripts went. */
+/** Whether a page's scripts were run, and with what result. */
 export type Rendering = { screenshot?: string } & (
   | /** `why` is null where the page was not among those to render. */ { ran: false; why: string | null }
-  /** `servedText` is the share of the text that a crawler with no scripts is left with. An early snapshot has no `errors` or `mainLength`. */
+  /** `servedText` is the share of the text seen without scripts. Old snapshots have no `errors` or `mainLength`. */
   | {
       ran: true;
       timedOut: boolean;
@@ -31,7 +31,7 @@ export type Rendering = { screenshot?: string } & (
       refused: RefusedRequest[];
       errors?: ScriptError[];
       mainLength?: number;
-      /** It shows next to none of its text. */
+      /** Almost none of the page's text is visible. */
       isHidden?: true;
     }
 );
@@ -113,7 +113,7 @@ function* changesIn(rendered: Rendered, visit: Visit): Iterable<Problem> {
       cause: "canonical added",
       message: `Served, it has no canonical. Rendered, it names ${after}, which counts.`,
     };
-  // What a broken page shows is told with its cause, and is surely not meant.
+  // A broken page is reported by the script failure rules. Its other changes are accidental, so they are skipped.
   if (isBroken || emptinessOf(rendered)) return;
   const loss = textLossOf(rendered);
   if (loss)
@@ -141,7 +141,7 @@ function* changesIn(rendered: Rendered, visit: Visit): Iterable<Problem> {
     };
   const known = new Set(served.document.anchors.map(([href]) => href));
   const added = facts.document.anchors.filter(([href]) => !known.has(href));
-  // A banner or a widget adds links to its maker's site on every page, and a crawl needs none of those.
+  // Off-site links get their own cause: banners and widgets add them to every page, and a crawl needs none of them.
   const isOnSite = added.some(([href]) => httpUrl(href, served.base)?.origin === step.url.origin);
   if (added.length > 0)
     yield {

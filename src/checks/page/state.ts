@@ -1,4 +1,4 @@
-// The one answer to "what state is this page in?". Every job, table, chart, filter and export reads it.
+// The one definition of a page's state, used by every job, table, chart, filter and export.
 
 import type { PageReason } from "./verdict.ts";
 
@@ -15,20 +15,20 @@ export type PageState =
   | "unknown";
 
 export interface States {
-  /** Of the URL that was asked for. */
+  /** The state of the requested URL. */
   state: PageState;
-  /** Of `finalUrl`. It differs only after a redirect. */
+  /** The state of `finalUrl`. It differs from `state` only after a redirect. */
   finalState: PageState;
-  /** Of `finalUrl`. True means eligible. Null where Google may go either way, or the page could not be read. */
+  /** Whether `finalUrl` is eligible for indexing. Null where Google may go either way, or the page was not read. */
   indexable: boolean | null;
 }
 
 export interface StateEvidence {
   reason: PageReason;
   redirected: boolean;
-  /** Its scripts were to be run, and the browser failed. */
+  /** Rendering was tried, and the browser failed. */
   hasFailedRender?: boolean;
-  /** It says that it is missing, or it is what the site gives for a made-up URL. */
+  /** The page says "not found", or matches the site's response to a made-up URL. */
   looksMissing?: boolean;
   /** Another URL has the same title and text, and is the one to keep. */
   isDuplicate?: boolean;
@@ -81,7 +81,7 @@ export function statesOf(evidence: StateEvidence): States {
   };
 }
 
-/** Of a set of duplicates Google indexes one, so each of them is a way to be found. */
+/** A duplicate counts as eligible, since Google indexes one of the set and may choose any. */
 export function isEligible(state: PageState): boolean {
   return state === "indexable" || state === "duplicate";
 }

@@ -7,7 +7,7 @@ import type { Step, Visit } from "./visit.ts";
 
 export interface TargetProblem {
   kind: "blocked" | "redirects" | "fails" | "noindex" | "canonicalised";
-  /** It follows the URL in a sentence. */
+  /** The rest of a sentence that starts with the URL, such as "is noindex". */
   detail: string;
 }
 

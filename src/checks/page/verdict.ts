@@ -9,7 +9,7 @@ import { isIndexedType, mediaTypeOf } from "../../page/media-type.ts";
 import { LET_TESTER_IN } from "../../site/source.ts";
 import { notAskedProblem } from "../rule.ts";
 import { isBlank, renderedAt } from "./harm.ts";
-import type { Landing, Step, Visit } from "./visit.ts";
+import type { PageVisit, Step, Visit } from "./visit.ts";
 
 export type PageReason =
   | "ok"
@@ -28,7 +28,7 @@ export interface PageVerdict {
   reason: PageReason;
   /** The evidence for `reason`, in a sentence. */
   summary: string;
-  /** Search Console's name for it. */
+  /** Search Console's name for this verdict. */
   searchConsole: string | null;
   nextStep: string | null;
 }
@@ -143,7 +143,7 @@ export function softNotFound(evidence: string): PageVerdict {
   );
 }
 
-function ofLanding({ page, directives, elsewhere, steps, last }: Landing): PageVerdict {
+function verdictOfPage({ page, directives, elsewhere, steps, last }: PageVisit): PageVerdict {
   const limit = page.document?.stoppedAt;
   if (directives.noindex) return noindex(directives.noindexes);
   if (limit)
@@ -181,7 +181,7 @@ function ofLanding({ page, directives, elsewhere, steps, last }: Landing): PageV
   return verdict("ok", summary, null, null);
 }
 
-export function verdictOf(visit: Visit, landing: Landing | null): PageVerdict {
+export function verdictOf(visit: Visit, pageVisit: PageVisit | null): PageVerdict {
   const { last, end } = visit;
   if (end === "loop" && visit.steps.some((step) => "page" in step && headerOf(step.page, "set-cookie") !== undefined))
     return verdict(
@@ -206,7 +206,7 @@ export function verdictOf(visit: Visit, landing: Landing | null): PageVerdict {
     );
   if (last.kind === "failed") return noAnswer(last);
   if (last.kind === "blocked" && last.robots) return blocked(last.robots, visit);
-  if (landing) return ofLanding(landing);
+  if (pageVisit) return verdictOfPage(pageVisit);
   if (last.kind === "page") return httpError(last.page.status, visit);
   if (last.kind === "unknown" && last.isAction)
     return verdict(

@@ -15,32 +15,32 @@ export interface Scripts {
   facts: RenderFacts;
 }
 
-/** The same URL, asked for under a crawler's name and under ours. */
+/** The responses for one URL, requested with a crawler's User-Agent and with ours. */
 export interface Probe {
   crawler: Crawler;
   ours: Step;
   theirs: Step;
 }
 
-/** What came of asking for one URL as a crawler would: robots.txt first. */
+/** The result of requesting one URL as a crawler would, checking robots.txt first. */
 export type Step = {
   url: URL;
   robots: { rules: SiteRules; verdict: Verdict } | null;
 } /** `page` is as its scripts left it, where they were run. */ & (
   | { kind: "page"; page: Page; scripts?: Scripts }
   | { kind: "redirect"; page: Page; scripts?: Scripts; redirect: Redirect }
-  /** `behind` is the page that the crawler will not see, where we looked. */
+  /** `behind` is the blocked page, if we fetched it anyway. */
   | { kind: "blocked"; behind: Page | null }
-  /** `at` is the URL or its robots.txt. */
+  /** `at` is the URL that failed: the page's or its robots.txt's. */
   | { kind: "failed"; at: string; failure: FailedFacts }
-  /** `isAction` is a URL that was left alone because we carry credentials. */
+  /** `isAction`: the URL looks like an action, such as logout, and was not requested because we send credentials. */
   | { kind: "unknown"; isAction?: true }
 );
 
 export interface Visit {
   crawler: Crawler;
   now: number;
-  /** Only the last can be anything but a redirect. If it is one too, the chain was given up as `end` says. */
+  /** All but the last are redirects. If the last is one too, `end` says why the chain was given up. */
   steps: [Step, ...Step[]];
   last: Step;
   end: "arrived" | "loop" | "too-long" | "not-followed";
@@ -48,15 +48,15 @@ export interface Visit {
   hasAddress: boolean;
   /** Other URLs were checked in the same run, so a 429 may be our own doing. */
   isOneOfMany: boolean;
-  /** The page's resources, by their origin's rules. Those are null where they could not be had. */
+  /** The page's resources, by origin. `rules` is null where that origin's robots.txt was not available. */
   resources: { origin: string; rules: SiteRules | null; resources: Resource[] }[];
   /** Where the canonical leads, if that is another URL. */
   canonicalTarget: Step | null;
   probes: Probe[];
 }
 
-/** A visit that ends at something to index. */
-export interface Landing extends Visit {
+/** A visit that ends at a page with content to index. */
+export interface PageVisit extends Visit {
   page: Page;
   directives: Directives;
   canonical: Canonical | null;
@@ -64,7 +64,6 @@ export interface Landing extends Visit {
   elsewhere: Canonical | null;
 }
 
-/** And at HTML. */
-export interface HtmlLanding extends Landing {
+export interface HtmlVisit extends PageVisit {
   document: DocumentFacts;
 }

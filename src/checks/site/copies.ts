@@ -1,4 +1,4 @@
-// What only a whole site shows of a page: that it is the site's error page, or a copy of another page.
+// Compares a site's pages with each other, to find copies of its error page and duplicates.
 
 import { groupBy } from "../../core/collections.ts";
 import { clip } from "../../core/text.ts";
@@ -8,7 +8,7 @@ import { statesOf } from "../page/state.ts";
 import { softNotFound } from "../page/verdict.ts";
 import type { JudgedPage } from "./graph.ts";
 
-/** An error page may quote the URL that was asked for. */
+/** The allowed difference in text length, since an error page may quote the requested URL. */
 const QUOTED_CHARS = 100;
 
 export interface Copies {
@@ -17,7 +17,7 @@ export interface Copies {
   duplicates: Map<JudgedPage, JudgedPage>;
 }
 
-/** Where a made-up URL gets the home page, the home page is not one of them. */
+/** Pages that match the response to a made-up URL. The home page is exempt, as some sites serve it for any URL. */
 function madeUpMatches(pages: readonly JudgedPage[], madeUp: JudgedPage | undefined, home: string): JudgedPage[] {
   const answer = madeUp?.page.reason === "ok" ? madeUp.content : undefined;
   if (!madeUp || !answer?.textHash) return [];
@@ -25,7 +25,7 @@ function madeUpMatches(pages: readonly JudgedPage[], madeUp: JudgedPage | undefi
   const isHome = (url: string): boolean =>
     [home, home.slice(0, -1), pages[0]?.page.finalUrl].includes(url.replace(/index\.\w+$/, ""));
   return pages.filter(({ page, content }) => {
-    // An app draws the same bare frame for a route that does not exist and for one whose script is missing.
+    // Script failures are skipped: an app shows the same empty frame for an unknown route and for a missing script.
     if (!content || page.reason !== "ok" || scriptFailureOf(page) || isHome(page.url)) return false;
     const isAlike = isOwnTitle && page.title === madeUp.page.title && content.heading === answer.heading;
     return (
@@ -35,14 +35,14 @@ function madeUpMatches(pages: readonly JudgedPage[], madeUp: JudgedPage | undefi
   });
 }
 
-/** `pages` start with the home page, which is kept before any copy of it. Then come listed pages, then short URLs. */
+/** `pages` starts with the home page. Of duplicates, keeps the home page, else a listed page, else the shortest URL. */
 export function copiesIn(pages: readonly JudgedPage[], madeUp: JudgedPage | undefined, home: string): Copies {
   const likeMadeUp = new Set(madeUpMatches(pages, madeUp, home));
   const rank = ({ page, inSitemap }: JudgedPage): number =>
     page.url === pages[0]?.page.finalUrl ? 0 : inSitemap ? 1 : 2;
   const byPreference = (a: JudgedPage, b: JudgedPage): number =>
     rank(a) - rank(b) || a.page.url.length - b.page.url.length || (a.page.url < b.page.url ? -1 : 1);
-  // Versions for several regions often share one text, and pages that scripts fail to draw share one frame.
+  // Regional versions often share their text, and pages whose scripts fail share an empty frame: neither is a copy.
   const comparable = pages.filter(
     (each) =>
       each.page.state === "indexable" &&
@@ -59,7 +59,7 @@ export function copiesIn(pages: readonly JudgedPage[], madeUp: JudgedPage | unde
   return { likeMadeUp, duplicates };
 }
 
-/** The verdict of `page`, given what the site shows of `final`, the page at its final URL. */
+/** Updates the verdict of `page` if `final`, the page at its final URL, is a soft 404 or a duplicate. */
 export function withCopies(page: PageResult, final: JudgedPage, copies: Copies): PageResult & { duplicateOf?: string } {
   if (page.finalState !== "indexable") return page;
   if (copies.likeMadeUp.has(final))

@@ -14,7 +14,7 @@ export interface EntryPoints {
   /** Crawlers that the whole site is closed to, and the lines that close it. */
   closed: (Crawler & { lines: number[] })[];
   home: PageResult;
-  /** What is known to keep it out, where the evidence shows that. */
+  /** Advice on the home page's noindex, where its cause is recognised, such as a WordPress setting. */
   homeCause: string | undefined;
   hasSitemap: boolean;
 }
@@ -24,7 +24,7 @@ const rule = rulesAbout<EntryPoints>();
 const SOUND: Example = { "/": {}, "/robots.txt": "User-agent: *\nDisallow:\n", ...SITEMAP };
 const SERVE_IT = "Make /robots.txt answer 200 with your rules, to every client.";
 
-/** Googlebot and Bingbot have a lint rule of their own, and a block on AI training is a choice. */
+/** Googlebot and Bingbot are left to a lint rule. Blocking AI training is a valid choice, so it has no rule. */
 function closedTo<Purpose extends "search" | "ai-search">(
   purpose: Purpose,
   example: string,

@@ -4,7 +4,7 @@ export function linking(...paths: string[]): ExampleResponse {
   return { body: paths.map((path) => `<a href="${path}">${path}</a>`).join("") };
 }
 
-/** A page whose text is its own. */
+/** A page with distinct text, so that it is no duplicate. */
 export function about(topic: string, head?: string): ExampleResponse {
   return { head, body: `<p>${topic}</p>` };
 }

@@ -1,4 +1,4 @@
-// A site whose links lead mostly to pages that Googlebot is kept from. With no sitemap, nothing else says that they are wanted.
+// Detects a site whose links mostly lead to pages closed to Googlebot. With no sitemap, no other rule would notice.
 
 import { groupBy, unique } from "../../core/collections.ts";
 import { clip, figure } from "../../core/text.ts";
@@ -11,14 +11,14 @@ import { type Problem, rulesAbout } from "../rule.ts";
 import { about, linking } from "./examples.ts";
 import type { GraphPage, SiteGraph } from "./graph.ts";
 
-/** Fewer may well be meant, whatever their share. So many redirects to one page are no longer moves. */
+/** Fewer excluded pages may well be intended. This many redirects to one page count as exclusion, not as moves. */
 const MANY = 10;
 /** Parts of a site that are rightly closed, and that every page may link to. */
 const RIGHTLY_CLOSED =
   /\/(?:search|suche|cart|basket|checkout|(?:my-?)?account|log-?in|sign-?(?:in|up)|register|admin|wishlist|compare|filters?|print|share|reply|feed|trackback|amp|go|out|visit|redirect|download|cdn-cgi)(?:\.\w+)?(?:\/|$)|\/Special:/i;
 const FILE = /\.(?!x?html?$|php$|aspx?$|jsp$)[a-z\d]{2,5}$/i;
 
-/** Variations by query, actions and files do not count, so that sound rules never raise the warning. */
+/** Query variants, actions and files do not count, so that sensible robots.txt rules never raise the warning. */
 function isOrdinaryPage({ url, depth }: GraphPage, home: string): boolean {
   const path = url.slice(home.length - 1);
   return (
@@ -31,18 +31,18 @@ function excludedAmong(pages: readonly GraphPage[]): GraphPage[] {
     pages.filter(({ state }) => state === "redirect"),
     ({ finalUrl }) => finalUrl?.replace(/\?.*/, ""),
   );
-  const funnelled = new Set([...byTarget.values()].filter((same) => same.length >= MANY).flat());
+  const massRedirected = new Set([...byTarget.values()].filter((same) => same.length >= MANY).flat());
   return pages.filter(
     (page) =>
       page.state === "blocked" ||
       page.state === "not-a-page" ||
       (page.state === "http-error" && isForbidden(page)) ||
-      funnelled.has(page),
+      massRedirected.has(page),
   );
 }
 
-/** A sample lists every blocked URL but fetches only some others, so each fetched page stands for those that were not. */
-function isMost(excluded: readonly GraphPage[], counted: readonly GraphPage[], unchecked: number): boolean {
+/** A sample has every blocked URL but only some fetched ones, so fetched pages are weighted to cover the unchecked. */
+function isMajority(excluded: readonly GraphPage[], counted: readonly GraphPage[], unchecked: number): boolean {
   const blocked = excluded.filter(({ state }) => state === "blocked").length;
   const fetched = counted.length - blocked;
   const weight = 1 + unchecked / Math.max(1, fetched);
@@ -71,7 +71,7 @@ export const EXCLUDED_RULES = [
       const excluded = excludedAmong(ordinary);
       // Any other redirect is counted as the page that it leads to.
       const counted = unique([...excluded, ...ordinary.filter(({ state }) => state !== "redirect")]);
-      if (excluded.length < MANY || !isMost(excluded, counted, known - pages.length)) return [];
+      if (excluded.length < MANY || !isMajority(excluded, counted, known - pages.length)) return [];
       const causes = [...groupBy(excluded, (page) => `${page.state} ${causeOf(page)}`).values()].sort(
         (a, b) => b.length - a.length,
       );

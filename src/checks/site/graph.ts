@@ -1,11 +1,11 @@
-// What the rules across pages judge.
+// The input of the rules that look across pages.
 
 import type { PageResult } from "../page/judge.ts";
 
 export interface GraphPage extends PageResult {
-  /** Links from the home page. Null if no link reaches it. */
+  /** The number of links to follow from the home page. Null if no link reaches this page. */
   depth: number | null;
-  /** Pages that link to it, and the first of them by their places in `pages`. */
+  /** How many pages link here, and the first few of them as indexes into `pages`. */
   inlinks: number;
   linkedFrom: number[];
   inSitemap: boolean;
@@ -13,13 +13,13 @@ export interface GraphPage extends PageResult {
   duplicateOf?: string;
   /** Clicks or traffic, where a list gave them. */
   value?: number;
-  /** On disk, for a folder. */
+  /** The page's file on disk, when the site is a folder. */
   file?: string;
 }
 
 /** What only the rules need to know of an HTML page. */
 export interface PageContent {
-  /** Null where there is no text to go by. */
+  /** Null where there is no text to compare. */
   textHash: string | null;
   textLength: number;
   heading: string | undefined;
@@ -45,22 +45,22 @@ export interface SiteGraph {
   home: string;
   /** The home page first. */
   pages: GraphPage[];
-  /** URLs that were found, in links or in sitemaps. */
+  /** How many URLs were found, in links or in sitemaps. */
   known: number;
   /** Every URL that was found was checked. */
   complete: boolean;
   /** There are sitemaps, and all were read to their ends. */
   hasWholeSitemap: boolean;
-  /** URLs that the sitemaps list on other origins. */
+  /** By origin, how many URLs the sitemaps list on other origins. */
   listedElsewhere: ReadonlyMap<string, number>;
-  /** What the site gives for a made-up URL, where that was asked, and the pages that got the same. */
+  /** The site's response to a made-up URL, if one was requested, and the pages that match it. */
   madeUp: { page: PageResult; matches: GraphPage[] } | null;
   contentAt(page: GraphPage): PageContent | undefined;
   pageAt(url: string): GraphPage | undefined;
   linksTo(isWanted: (page: GraphPage) => boolean): Link[];
 }
 
-/** "under /post/" where all of them are, else nothing. */
+/** " under /post/" if all the pages share that folder; otherwise "". */
 export function underText(pages: readonly { url: string }[]): string {
   const folders = pages.map(({ url }) => /^(?:https?:\/\/[^/]*)?([^?]*\/)[^/]/.exec(url)?.[1] ?? "/");
   const common = folders.reduce((shared, folder) => {

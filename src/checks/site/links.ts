@@ -14,7 +14,7 @@ import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
 
 const rule = rulesAbout<SiteGraph>();
 
-/** With more, the targets of one section and one status are one finding. */
+/** With more broken targets than this, those with the same section and status share one finding. */
 const NAMED_TARGETS = 10;
 
 function isBroken({ finalState, status }: GraphPage): boolean {
@@ -25,8 +25,8 @@ function failure({ reason, status, redirected }: GraphPage): string {
   return reason === "http-error" ? `${redirected ? "a redirect to " : ""}${status}` : "redirects with no end";
 }
 
-/** What keeps a page from standing as a language version; null if nothing does. */
-function flawAsVersion(page: GraphPage): string | null {
+/** Why a page cannot be an hreflang target; null if it can. */
+function hreflangTargetFlaw(page: GraphPage): string | null {
   if (page.state === "unknown" || isEligible(page.state)) return null;
   return page.state === "redirect" ? "redirects" : causeText([page]);
 }
@@ -112,8 +112,8 @@ export const LINK_RULES = [
     bad: { ...TWO_PAGES, "/": {}, ...listing("https://example.com/a") },
     good: { ...TWO_PAGES, ...listing("https://example.com/a") },
     check({ pages, complete, contentAt }): Problem[] {
-      // Links that scripts draw, or that a nofollow hides, were not seen.
-      const isBlind = pages.some(
+      // Orphans cannot be claimed if links were missed, because scripts draw them or the home page is nofollow.
+      const hasUnseenLinks = pages.some(
         (page) =>
           page.depth !== null &&
           (lacksContent(page) || (page.depth === 0 && !page.redirected && (page.directives?.nofollow ?? true))),
@@ -123,7 +123,7 @@ export const LINK_RULES = [
         (page) => page.depth === null && isIndexable(page) && contentAt(page) && !reachedCopies.has(page.url),
       );
       const heading = `No link leads from the home page to ${count(orphans.length, "page")}${underText(orphans)}.`;
-      return complete && !isBlind
+      return complete && !hasUnseenLinks
         ? orphans.map(({ url }) => ({ url, heading, message: `No link leads to ${clip(url)}` }))
         : [];
     },
@@ -137,7 +137,7 @@ export const LINK_RULES = [
     good: TRANSLATED,
     *check(site) {
       for (const { from, to, line } of versionsIn(site)) {
-        const cause = flawAsVersion(to);
+        const cause = hreflangTargetFlaw(to);
         if (cause)
           yield { url: from.url, line, cause, message: `An hreflang link names ${clip(to.url)}, which ${cause}.` };
       }

@@ -1,4 +1,4 @@
-// A site that has a page for every URL cannot tell Google which are gone.
+// Detects a site that serves a page for every URL, so that Google cannot tell which pages are gone.
 
 import { clip, count } from "../../core/text.ts";
 import { rulesAbout } from "../rule.ts";

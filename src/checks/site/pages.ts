@@ -1,4 +1,4 @@
-// Pages that are kept out of the index, or that stand for one another.
+// Rules about pages that are kept out of the index, canonicalised or duplicated.
 
 import { groupBy } from "../../core/collections.ts";
 import { clip, count, figure } from "../../core/text.ts";
@@ -11,9 +11,9 @@ import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
 
 const rule = rulesAbout<SiteGraph>();
 
-/** So many different pages with one canonical are a template's mistake. */
+/** This many different pages with one canonical suggest a mistake in a template. */
 const SHARING_PAGES = 3;
-/** So many noindex pages with one cause are more than a login and a search. */
+/** From this many noindex pages with one cause, it is more than the usual login and search pages. */
 const MANY_NOINDEX = 10;
 
 function pagesText(pages: readonly GraphPage[], one: string, many: string): string {
@@ -36,7 +36,7 @@ export function knownCause({ directives }: GraphPage, { pages, contentAt }: Site
   return `The home page has it too, so it is probably a setting left from staging. Remove the ${source.startsWith("<") ? "tag from the template" : "header from the server or the host"}.`;
 }
 
-function keptOut(pages: GraphPage[], site: SiteGraph, advise: (page: GraphPage) => string): Problem[] {
+function exclusionProblems(pages: GraphPage[], site: SiteGraph, advise: (page: GraphPage) => string): Problem[] {
   return [...groupBy(pages, causeOf)].flatMap(([cause, same]) => {
     const heading = `${pagesText(same, causeText(same, 1), causeText(same, 2))}.`;
     const fix = knownCause(same[0], site) ?? advise(same[0]);
@@ -51,15 +51,15 @@ function keptOut(pages: GraphPage[], site: SiteGraph, advise: (page: GraphPage) 
   });
 }
 
-/** Without the query, and without the number of a page of a series. */
+/** The URL without its query, pagination, index file name or /amp suffix. */
 function stemOf(url: string): string {
   return url
     .replace(/\?.*/, "")
     .replace(/\/(?:(?:page[/-]?)?\d+\/?|index\.\w+|amp\/?)?$/, (end) => (/^\/\d/.test(end) ? end : ""));
 }
 
-/** By canonical, the different pages that name it. Versions and copies of one page are not different. */
-export function sharersOf({ pages, contentAt, pageAt }: SiteGraph): [canonical: string, pages: GraphPage[]][] {
+/** Canonicals that many different pages name, with those pages. Versions and copies of one page count once. */
+export function sharedCanonicalsOf({ pages, contentAt, pageAt }: SiteGraph): [canonical: string, pages: GraphPage[]][] {
   const lastName = (url: string): string | undefined => stemOf(url).split("/").at(-1);
   const pointing = pages.filter(
     ({ state, url, canonical }) => state === "canonicalised" && lastName(url) !== lastName(canonical?.url ?? ""),
@@ -84,7 +84,7 @@ export const ACROSS_RULES = [
     bad: { "/": THREE, "/a": about("A", TO_HOME), "/b": about("B", TO_HOME), "/c": about("C", TO_HOME) },
     good: { "/": THREE, "/a": about("A"), "/b": about("B"), "/c": about("C") },
     check: (site) =>
-      sharersOf(site).flatMap(([cause, same]) => {
+      sharedCanonicalsOf(site).flatMap(([cause, same]) => {
         const heading = `${figure(same.length)} different pages${underText(same)} name ${clip(cause)} as their canonical.`;
         return same.map((page) => ({ url: page.url, line: lineOf(page), cause, heading, message: page.summary }));
       }),
@@ -94,12 +94,12 @@ export const ACROSS_RULES = [
     check(site) {
       // A listed URL that is blocked has a finding of its own.
       const isLost = (page: GraphPage): boolean => isWanted(page) && page.indexable === false;
-      const isShut = ({ finalState, value, inSitemap, redirected }: GraphPage): boolean =>
+      const isBlocked = ({ finalState, value, inSitemap, redirected }: GraphPage): boolean =>
         finalState === "blocked" && (inSitemap ? redirected : Boolean(value));
       const advise = ({ nextStep, inSitemap }: GraphPage): string =>
         `${nextStep}${inSitemap ? " Only if it is meant to stay out of search, stop listing it." : ""}`;
-      return keptOut(
-        site.pages.filter((page) => isLost(page) || isShut(page)),
+      return exclusionProblems(
+        site.pages.filter((page) => isLost(page) || isBlocked(page)),
         site,
         advise,
       );
@@ -113,7 +113,7 @@ export const ACROSS_RULES = [
     good: TWO_PAGES,
     check(site) {
       const pages = site.pages.filter((page) => page.state === "noindex" && !isWanted(page) && page.depth !== 0);
-      const problems = keptOut(
+      const problems = exclusionProblems(
         pages,
         site,
         () => "Nothing, if they are meant to stay out of search. If not, remove the noindex.",
@@ -134,13 +134,13 @@ export const ACROSS_RULES = [
   rule({
     ...PAGE_CANONICALISED,
     check(site) {
-      const sharers = new Set(sharersOf(site).flatMap(([, pages]) => pages));
-      const isAway = ({ canonical }: GraphPage): boolean => !canonical?.url.startsWith(site.home);
+      const reported = new Set(sharedCanonicalsOf(site).flatMap(([, pages]) => pages));
+      const isOffSite = ({ canonical }: GraphPage): boolean => !canonical?.url.startsWith(site.home);
       const pages = site.pages.filter(
-        (page) => page.state === "canonicalised" && !sharers.has(page) && (isWanted(page) || isAway(page)),
+        (page) => page.state === "canonicalised" && !reported.has(page) && (isWanted(page) || isOffSite(page)),
       );
       return [
-        ...groupBy(pages, (page) => (isAway(page) ? (URL.parse(page.canonical?.url ?? "")?.origin ?? "") : "")),
+        ...groupBy(pages, (page) => (isOffSite(page) ? (URL.parse(page.canonical?.url ?? "")?.origin ?? "") : "")),
       ].flatMap(([cause, same]) => {
         const where = cause ? `a canonical on ${cause}` : "another canonical";
         const heading = `${pagesText(same, `names ${where}`, `name ${where}`)}.`;

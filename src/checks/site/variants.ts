@@ -1,4 +1,4 @@
-// http and https, www and bare: each has a robots.txt of its own.
+// Rules about a site's http, https, www and bare-host variants, each of which has its own robots.txt.
 
 import { isAddress, isLocalhost } from "../../core/site.ts";
 import { list } from "../../core/text.ts";

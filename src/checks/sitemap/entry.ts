@@ -16,7 +16,7 @@ function dated(lastmod: string): ReturnType<typeof listing> {
   return listing(`${HOME}<lastmod>${lastmod}</lastmod>`);
 }
 
-/** A feed's dates have forms of their own. */
+/** Undefined for RSS and Atom, whose dates have other formats. */
 function lastmodOf({ entry, kind }: Listed): string | undefined {
   return kind === "urlset" || kind === "sitemapindex" ? entry.lastmod : undefined;
 }

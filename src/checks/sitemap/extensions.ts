@@ -12,7 +12,7 @@ import { w3cTime } from "./subjects.ts";
 type Value = [wanted: string, isValid: (tag: Tag, entry: Entry) => boolean];
 
 interface Element {
-  /** Of those joined by "or", one will do. */
+  /** Required child tags. "a or b" needs only one of the two. */
   required: string[];
   values: Record<string, Value | null>;
 }
@@ -54,7 +54,7 @@ const DATE: Value = [
 ];
 const YES_OR_NO = matching("yes or no", /^(?:yes|no)$/i);
 
-/** Null is any text, or a tag that Google no longer reads. */
+/** A null value accepts any text: the tag is free text, or Google no longer reads it. */
 const ELEMENTS: Partial<Record<Extension, Element>> = {
   image: {
     required: ["loc"],
@@ -104,7 +104,7 @@ function domainOf(url: string): string | undefined {
   return httpUrl(url)?.hostname.split(".").slice(-2).join(".");
 }
 
-/** The extension that a tag is in, or is plainly meant to be in. */
+/** The extension that a tag belongs to, guessed from a misspelt namespace or the prefix if need be. */
 export function extensionOf({ namespace, name }: Tag): Extension | undefined {
   if (namespace === null) return undefined;
   const exact = EXTENSION_PREFIXES.get(namespace);

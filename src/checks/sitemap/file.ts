@@ -18,7 +18,7 @@ function stopped({ facts }: SitemapFile, why: Stop["why"], more = ""): Problem |
   return facts?.stop?.why === why && { line: facts.stop.line, message: `${capitalise(facts.stop.cause)}.${more}` };
 }
 
-function detour({ redirects }: SitemapFile): string {
+function viaText({ redirects }: SitemapFile): string {
   const end = redirects.at(-1)?.to;
   return end ? ` It redirects to ${clip(end)}` : "";
 }
@@ -48,7 +48,7 @@ export const FILE_RULES = [
       const cause =
         facts?.stop?.why === "cut-short" ? facts.stop.cause : failure?.code !== "challenged" && failure?.cause;
       const severity = file.isSilent ? "warning" : undefined;
-      return cause ? { cause, severity, message: `Cannot fetch ${clip(name, 300)}: ${cause}.${detour(file)}` } : null;
+      return cause ? { cause, severity, message: `Cannot fetch ${clip(name, 300)}: ${cause}.${viaText(file)}` } : null;
     },
   }),
   rule({
@@ -69,13 +69,13 @@ export const FILE_RULES = [
     bad: { "/sitemap.xml": { status: 307, headers: { location: "/login" } }, "/login": {} },
     good: { "/sitemap.xml": "https://example.com/\n" },
     check(file) {
-      const problem = stopped(file, "unsupported-format", detour(file));
-      const isDetour = file.redirects.length > 0;
+      const problem = stopped(file, "unsupported-format", viaText(file));
+      const isRedirected = file.redirects.length > 0;
       return (
         problem && {
           ...problem,
-          cause: `${file.facts?.stop?.cause}${detour(file)}`,
-          ...(isDetour && { fix: "Serve the sitemap itself at that URL, to visitors who are not logged in too." }),
+          cause: `${file.facts?.stop?.cause}${viaText(file)}`,
+          ...(isRedirected && { fix: "Serve the sitemap itself at that URL, to visitors who are not logged in too." }),
         }
       );
     },

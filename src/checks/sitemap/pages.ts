@@ -1,4 +1,4 @@
-// Listed URLs that got the page check.
+// Rules about the page check's results for URLs that a sitemap lists.
 
 import { clip } from "../../core/text.ts";
 import { causeOf } from "../page/cause.ts";

@@ -21,13 +21,13 @@ export interface Listed {
   kind: SitemapKind;
   /** Null where the loc is not a full URL. */
   target: (Target & { origin: string }) | null;
-  /** As it is tested, or else as written. */
+  /** The normalised URL, or the loc as written if it is not a full URL. */
   url: string;
   scope: Scope | null;
-  /** The site that the file is for, where something other than its own URLs says so. */
+  /** The origin that the sitemap is for, if known from something other than the URLs that it lists. */
   site: string | null;
   isRepeat: boolean;
-  /** Null where no robots.txt was held against it. */
+  /** Null where no robots.txt was applied. */
   verdict: Verdict | null;
   crawler: Crawler;
   now: number;
@@ -42,7 +42,7 @@ export interface SitemapFile {
   facts: FileFacts | null;
   /** The lines of the first entry past the protocol's limit, and of the first news entry past Google's. */
   excess: { entries?: number; news?: number };
-  /** The file that its URLs were held against, and what that says of the sitemap itself. */
+  /** The robots.txt applied to the listed URLs, and its verdict on the sitemap's own URL. */
   rules: SiteRules | null;
   verdict: Verdict | null;
   /** The request for it got no HTTP answer. */
@@ -63,7 +63,7 @@ export interface Child {
 const W3C_DATE = /^\d{4}(?:-(?:0[1-9]|1[0-2])(?:-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?)?)?$/;
 const FULL_DATE = "2026-01-31".length;
 
-/** Neighbouring entries often share a date, and several rules ask about each. */
+/** Caches the last result: neighbouring entries often share a date, and several rules parse each. */
 let last: { value: string; time: number | null } = { value: "", time: null };
 
 /** Null for anything but a W3C date. */

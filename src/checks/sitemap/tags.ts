@@ -42,7 +42,7 @@ function isField({ local, namespace }: Tag, { kind }: Listed): boolean {
   );
 }
 
-/** These have nothing to say of an entry with a loc and no `tags`, as most are. */
+/** These rules find nothing in the usual entry, which has a loc and no `tags`. */
 export const TAG_RULES = [
   rule({
     ...WRONG_NAMESPACE,

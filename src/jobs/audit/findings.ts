@@ -8,7 +8,7 @@ import { EXCLUDED_RULES } from "../../checks/site/excluded.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { LINK_RULES } from "../../checks/site/links.ts";
 import { MADE_UP_RULES } from "../../checks/site/made-up.ts";
-import { ACROSS_RULES, knownCause, sharersOf } from "../../checks/site/pages.ts";
+import { ACROSS_RULES, knownCause, sharedCanonicalsOf } from "../../checks/site/pages.ts";
 import { VARIANT_RULES, type Variant } from "../../checks/site/variants.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import { sumOf, unique } from "../../core/collections.ts";
@@ -23,17 +23,17 @@ export const SITE_RULES = [...ENTRY_POINT_RULES, ...VARIANT_RULES, ...GRAPH_RULE
 export const AUDIT_RULES = [...SITE_RULES, ...PAGE_RULES, ...SITEMAP_RULES, ...LINT_RULES, { id: NOT_PROVED_ID }];
 
 export interface AuditFinding extends Folded<string> {
-  /** The first file or page that has it. `line` is a line of that. */
+  /** The first file or page with this finding. `line` refers to it. */
   url: string;
   fix: string;
   /** How many more places have it. */
   more: number;
-  /** The clicks or traffic at stake, where a list gave them. */
+  /** The clicks or traffic of the affected pages, where a list gave them. */
   value?: number;
 }
 
-/** What the audit found out beside the crawl. */
-export interface Parts extends Pick<EntryPoints, "closed"> {
+/** The results of the audit's checks other than the crawl. */
+export interface OtherChecks extends Pick<EntryPoints, "closed"> {
   lint: LintFinding[];
   variants: Variant[];
 }
@@ -67,7 +67,7 @@ const HARM = [
   "blocks-resources",
 ];
 
-/** These put all of the site's clicks at stake. */
+/** These findings affect all of the site's clicks. */
 const WHOLE_SITE = HARM.slice(0, HARM.indexOf("shared-canonical")).filter((id) => id !== "home-not-indexable");
 const ABOUT_CHAIN = new Set<string>([...CHAIN_RULES.map(({ id }) => id), "differs-by-user-agent"]);
 
@@ -77,19 +77,19 @@ function fromLint(url: string, finding: LintFinding): Folded<string> {
   return { ...finding, count: occurrences.length, occurrences };
 }
 
-/** The audit has its own findings about robots.txt. */
+/** Dropped from page and sitemap findings, since the audit reports on robots.txt itself. */
 const ABOUT_ROBOTS_TXT = ["robots-forbidden", "robots-unreadable", "robots-fails"];
 
-/** Where a redirect leads is judged as a page of its own, and a download that is only linked to need not be indexed. */
-function isTold({ id, uncertain, cause }: Finding, page: GraphPage, isSharer: boolean): boolean {
-  if (ABOUT_ROBOTS_TXT.includes(id) || (isSharer && id.startsWith("canonical-target"))) return false;
+/** Filters out noise: a redirect's target is reported as its own page, and a linked download need not be indexed. */
+function isReported({ id, uncertain, cause }: Finding, page: GraphPage, hasSharedCanonical: boolean): boolean {
+  if (ABOUT_ROBOTS_TXT.includes(id) || (hasSharedCanonical && id.startsWith("canonical-target"))) return false;
   if (id === "wrong-content-type") return page.depth === 0 || (uncertain === true && !page.redirected);
   return !page.redirected || ABOUT_CHAIN.has(id) || cause === "redirect";
 }
 
 export function auditFindings(
   site: CrawlResult,
-  { lint, variants, closed }: Parts,
+  { lint, variants, closed }: OtherChecks,
 ): { findings: AuditFinding[]; idsByPage: Map<GraphPage, string[]> } {
   const { pageAt, fileOf, listing } = site;
   const home = site.pages[0] as GraphPage;
@@ -102,27 +102,27 @@ export function auditFindings(
   };
   const sitemaps = listing.summary?.findings.filter(({ id }) => !ABOUT_ROBOTS_TXT.includes(id)) ?? [];
   const idsByPage = new Map<GraphPage, string[]>();
-  const atStake = new Map<Finding, Set<GraphPage>>();
-  const stake = (finding: Finding, page: GraphPage | undefined): void => {
-    if (page?.value) atStake.set(finding, (atStake.get(finding) ?? new Set()).add(page));
+  const affectedPages = new Map<Finding, Set<GraphPage>>();
+  const addAffected = (finding: Finding, page: GraphPage | undefined): void => {
+    if (page?.value) affectedPages.set(finding, (affectedPages.get(finding) ?? new Set()).add(page));
   };
   const across = new FindingLog<string>((finding, { url }, { about = url }) => {
     const page = pageAt(url);
     if (page) idsByPage.set(page, unique([...(idsByPage.get(page) ?? []), finding.id]));
-    stake(finding, pageAt(about));
+    addAffected(finding, pageAt(about));
   });
   across.run(ENTRY_POINT_RULES, entryPoints, { url: entryPoints.robots.name });
   for (const variant of variants) across.run(VARIANT_RULES, variant, { url: `${variant.origin}/robots.txt` });
   across.run(GRAPH_RULES, site, { url: entryPoints.robots.name });
 
-  // Pages of one site share templates, and so findings: each cause is told once, with the pages that have it.
-  const onPages = new FindingLog<string>((finding, { url }) => stake(finding, pageAt(url)));
-  const sharers = new Set(sharersOf(site).flatMap(([, pages]) => pages));
+  // Pages share templates, and so findings: each cause is reported once, with the pages that have it.
+  const onPages = new FindingLog<string>((finding, { url }) => addAffected(finding, pageAt(url)));
+  const withSharedCanonical = new Set(sharedCanonicalsOf(site).flatMap(([, pages]) => pages));
   for (const page of site.pages)
     for (const finding of page.findings)
-      if (isTold(finding, page, sharers.has(page))) onPages.add(finding, finding, { url: page.url });
+      if (isReported(finding, page, withSharedCanonical.has(page))) onPages.add(finding, finding, { url: page.url });
   for (const finding of sitemaps)
-    for (const { url } of finding.id === "blocked-url" ? finding.occurrences : []) stake(finding, pageAt(url));
+    for (const { url } of finding.id === "blocked-url" ? finding.occurrences : []) addAffected(finding, pageAt(url));
 
   const sum = (pages: Iterable<GraphPage>): number => sumOf(pages, ({ value = 0 }) => value);
   const total = sum(site.pages);
@@ -140,7 +140,7 @@ export function auditFindings(
         ...each,
         file: fileOf(each.file ?? each.url) ?? each.file,
       }));
-      const value = total === 0 ? undefined : WHOLE_SITE.includes(id) ? total : sum(atStake.get(finding) ?? []);
+      const value = total === 0 ? undefined : WHOLE_SITE.includes(id) ? total : sum(affectedPages.get(finding) ?? []);
       return {
         id,
         severity,

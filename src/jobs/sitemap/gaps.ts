@@ -1,8 +1,8 @@
-// What keeps a crawl from being the whole of a site. A sitemap written from it would drop good pages.
+// Finds reasons why a crawl may not cover the whole site, so that a sitemap built from it would drop good pages.
 
 import { isUnrenderedShell, lacksContent } from "../../checks/page/failure.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
-import { sharersOf } from "../../checks/site/pages.ts";
+import { sharedCanonicalsOf } from "../../checks/site/pages.ts";
 import { clip } from "../../core/text.ts";
 import type { CrawlResult } from "../../crawl/result.ts";
 import { isForbidden } from "../../site/source.ts";
@@ -15,7 +15,7 @@ export interface Gap {
   advice?: string;
 }
 
-/** A few pages that are refused are private ones. So many are more likely a firewall's doing. */
+/** A few 401s or 403s are private pages. This many are more likely caused by a firewall. */
 const MANY_REFUSED = 10;
 
 function pageGaps({ pages }: CrawlResult): Gap[] {
@@ -46,7 +46,7 @@ function pageGaps({ pages }: CrawlResult): Gap[] {
   ];
 }
 
-/** Each gap that has URLs. Where the user leaves all of those out, the sitemap can be written. */
+/** The gaps that have URLs. The sitemap can be written only if the user leaves all those URLs out. */
 export function gapsIn(crawled: CrawlResult): Gap[] {
   const { listing, extent, unchecked } = crawled;
   const gaps: Gap[] = [
@@ -60,7 +60,7 @@ export function gapsIn(crawled: CrawlResult): Gap[] {
       urls: extent.stoppedBy === "endless" ? unchecked : [],
       problem: "went unchecked, after many like them had nothing new",
     },
-    ...sharersOf(crawled).map(([canonical, same]) => ({
+    ...sharedCanonicalsOf(crawled).map(([canonical, same]) => ({
       urls: same.map(({ url }) => url),
       problem: `name ${clip(canonical)} as their canonical, though they are different pages`,
       advice: "The template is probably at fault.",
