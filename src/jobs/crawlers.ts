@@ -22,10 +22,10 @@ import { knownRobots } from "./sources.ts";
 export interface CrawlerAccess extends Crawler {
   /** Proved over every URL. Null where no file was given. */
   access: Access | "no-preference" | null;
-  /** Where the site is closed as a whole, the patterns that are open all the same: the first few of `exceptionCount`. */
+  /** Where the site is otherwise closed, the patterns that stay open: the first few of `exceptionCount`. */
   exceptions: string[];
   exceptionCount: number;
-  /** It may fetch, but honours the file's wish that nothing, or a part, be used for training. */
+  /** The crawler may fetch, but honours the file's opt-out from AI training, for all of the site or a part. */
   optedOut: "closed" | "partial" | null;
   group: string | null;
   /** The lines responsible: the first few of `lineCount`. */
@@ -54,7 +54,7 @@ const NOT_ASKED: Proved = { access: null, exceptions: [], exceptionCount: 0, lin
 function prove(prover: Prover, set: RuleSet): Proved {
   const access = accessOf(prover, set);
   if (access === "open") return { ...NOT_ASKED, access };
-  // Where one rule blocks nearly everything, that rule and the holes in it are the story.
+  // Where one rule blocks nearly everything, only that rule and its exceptions are listed.
   const holes = exceptionsOf(prover, set);
   const sweeping = holes && prover.winner(set, ANY_PATH);
   const rules = sweeping ? [sweeping, ...holes] : set.rules.filter(blocks);
@@ -80,7 +80,7 @@ function declarationsOf({ file }: CompiledRobots): Declaration[] {
     }));
 }
 
-/** How much of a site each crawler may fetch. With no file, the registry alone. */
+/** How much of a site each crawler may fetch. With no file, only the registry's data is returned. */
 export function crawlerAccess(
   robots: CompiledRobots | null,
   compared: readonly Crawler[] = ALL_CRAWLERS,

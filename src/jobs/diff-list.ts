@@ -1,4 +1,4 @@
-// Which URLs of a list does an edit flip?
+// Finds the URLs of a list whose verdict changes ("flips") after an edit to robots.txt.
 
 import type { Crawler } from "../crawlers/crawler.ts";
 import { alike, relevantCrawlers } from "../proof/crawlers.ts";
@@ -14,7 +14,7 @@ export interface Flip {
   url: string;
   /** The first of `crawlers`. */
   crawler: string;
-  /** Those that the same lines decide for. */
+  /** All crawlers for which the same lines decide. */
   crawlers: string[];
   becomes: "blocked" | "allowed";
   before: Decider;
@@ -40,7 +40,7 @@ export class ListDiffer {
   readonly #tally = new BlockedTally();
   readonly #counts = { judged: 0, newlyBlocked: 0, newlyAllowed: 0, flipCount: 0 };
 
-  /** Each of the `named` crawlers gets flips of its own. With none named, everyone does whom the diff changes. */
+  /** Each `named` crawler gets its own flips. With none named, every crawler that the diff affects is checked. */
   constructor(before: SiteRules, after: SiteRules, diff: Diff, named?: readonly Crawler[], origin?: string) {
     const changed = new Set(diff.changes.flatMap(({ crawlers }) => crawlers));
     const compared = relevantCrawlers(before.robots.file, after.robots.file).filter(

@@ -19,7 +19,6 @@ import { knownRobots, openList, readAhead } from "./sources.ts";
 export interface DiffReport extends Diff {
   /** The crawlers that were compared, where the user chose them. */
   scope: string[] | null;
-  /** The two files. */
   names: [before: string, after: string];
 }
 
@@ -67,7 +66,7 @@ export const diffJob = defineJob({
   assess: assessDiff,
 });
 
-/** The same, and which URLs of a list it flips. */
+/** `diffJob`, plus the URLs of a list whose verdict changes. */
 export const listDiffJob = defineJob({
   input: z.extend(sides, { list: listSource, origin }),
   async run(input, env: Env<Flip | Skip>): Promise<ListDiffReport> {

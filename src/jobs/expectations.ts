@@ -63,7 +63,7 @@ export function configJsonSchema(): object {
 export interface Expectation {
   crawlers: string[];
   expected: "allowed" | "blocked";
-  /** As written, and on which line. */
+  /** The entry as written, and its line in the YAML file. */
   entry: string;
   line: number;
   target: Target;
@@ -79,7 +79,7 @@ export function configError(name: string, line: number, message: string): Canicr
   return new CanicrawlError("invalid-input", `${name}, line ${line}: ${message}.`);
 }
 
-/** The offset of the nearest thing to `path` that the document has, or of a key in it. */
+/** The source offset of the deepest existing node on `path`, or of `key` in that node. */
 function offsetOf(document: Document, path: readonly PropertyKey[], key?: string): number {
   for (let depth = path.length; depth >= 0; depth--) {
     const node = document.getIn(path.slice(0, depth), true);
@@ -93,7 +93,7 @@ function offsetOf(document: Document, path: readonly PropertyKey[], key?: string
 }
 
 export function readConfig(name: string, written: string): Config {
-  // No URL holds a no-break space, so one pasted from a web page can only be a space.
+  // No URL holds a no-break space, so one pasted from a web page is read as a space.
   const text = written.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });

@@ -1,4 +1,4 @@
-// Why a verdict is what it is.
+// Explains a robots.txt verdict: the group used, the matching rules and near misses.
 
 import { clip } from "../core/text.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
@@ -13,7 +13,7 @@ export interface MatchingRule {
   allow: boolean;
   /** What decides between rules: the pattern's length in bytes, once escaped. */
   length: number;
-  /** The pattern that matched, where it is the folder that an index.htm rule also opens. */
+  /** The folder pattern that matched, where an Allow rule for index.htm also allows its folder. */
   alias: string | null;
 }
 
@@ -22,7 +22,7 @@ export interface Explanation {
   groupLines: number[];
   /** The winner first. */
   matching: MatchingRule[];
-  /** A rule that would change the verdict, but for letter case. */
+  /** A rule that would change the verdict if matching ignored case. */
   caseMiss: MatchingRule | null;
 }
 
@@ -58,7 +58,7 @@ export function explain(rules: SiteRules, crawler: Crawler, path: string): Expla
   return { groupLines, matching: matching.map(describe), caseMiss };
 }
 
-/** Says so where someone points at a robots.txt that is not at the top of its site. */
+/** A warning for a robots.txt URL in a subfolder, which crawlers ignore. */
 export function subfolderNote(url: string): string[] {
   const path = URL.parse(url, "https://host")?.pathname ?? "";
   return /.\/robots\.txt$/i.test(path)

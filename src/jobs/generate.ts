@@ -23,12 +23,12 @@ import { openRobots } from "./sources.ts";
 
 export interface Generated {
   bytes: Uint8Array<ArrayBuffer>;
-  /** It started from a file, and not from a template. */
+  /** Generation started from an existing file, not from a template. */
   isEdit: boolean;
   changed: boolean;
-  /** Against the file or template that it started from. */
+  /** Compared with the starting file or template. */
   diff: Diff;
-  /** Whom it shuts out of search: against that file, or for a template against no rules at all. */
+  /** Search crawlers that are newly shut out, compared with the starting file or, for a template, with no rules. */
   closes: Closures;
   blocked: string[];
   allowed: string[];
@@ -50,8 +50,8 @@ function blockNotes(blocked: readonly Crawler[]): string[] {
   return notes;
 }
 
-/** Allowing a crawler does not free it from general rules that leave part of the site open. */
-function stillHeld(after: Draft, allowed: readonly Crawler[]): string[] {
+/** Notes allowed crawlers that the * rules still block: allowing one does not lift rules that close only a part. */
+function stillBlockedNotes(after: Draft, allowed: readonly Crawler[]): string[] {
   const held = allowed.filter((crawler) => after.prover.blocks(after.rulesFor(crawler), ANY_PATH));
   const names = list(
     held.map(({ name }) => name),
@@ -62,7 +62,7 @@ function stillHeld(after: Draft, allowed: readonly Crawler[]): string[] {
     : [];
 }
 
-/** A longer rule that was already there can outrank a new one. */
+/** Notes URLs where an existing, longer rule outranks the new one. */
 function exceptionTo(after: Draft, { allow, pattern }: PathRule): string[] {
   const set = after.rulesFor(ANY_OTHER);
   const example = findVerdict(after.prover, set, !allow, toGlob(pattern));
@@ -95,7 +95,7 @@ function generate(start: Start, options: EditOptions): Generated {
     followers,
     notes: [
       ...nearMisses([...(options.block ?? []), ...(options.allow ?? [])]),
-      ...stillHeld(after, request.allow),
+      ...stillBlockedNotes(after, request.allow),
       ...following,
       ...request.paths.flatMap((rule) => exceptionTo(after, rule)),
       ...blockNotes(request.block),

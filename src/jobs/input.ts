@@ -41,7 +41,7 @@ export const source = z.union([text, file], "must be a string");
 /** A whole site: its address, a snapshot or a folder. */
 export const siteInput = z.union([text, file, z.custom<InputFolder>(isInputFolder)], "must be a string");
 
-/** True for every page, false for none. Left out, each job has its default. */
+/** True renders every page, false none. If omitted, the job's own default applies. */
 export const renderInput = z.optional(z.boolean("must be true or false"));
 
 /** The input fields of every job that crawls. */
@@ -51,7 +51,7 @@ export const crawlInput = {
   render: renderInput,
 };
 
-/** Or a robots.txt that was read before. */
+/** A file, a URL, or a robots.txt that was already read. */
 export const robotsSource = z.union([
   source,
   z.custom<RobotsFacts>((value) => typeof value === "object" && value !== null && "kind" in value),

@@ -1,4 +1,4 @@
-// The one shape of everything that a user can ask for. A front end gathers the raw input, and shows the result.
+// The interface shared by every job that a user can run. A front end gathers the raw input and shows the result.
 
 import type * as z from "zod/mini";
 import { CanicrawlError } from "../core/errors.ts";
@@ -29,8 +29,8 @@ export function parse<Schema extends z.ZodMiniType>(schema: Schema, raw: unknown
 
 /** Fills in callbacks that do nothing. With no `web` there is no network. */
 export function wholeEnv<Row>(env: Partial<Env<Row>>): Env<Row> {
-  const unheard = (): void => {};
-  return { web: new Web(), now: Date.now(), progress: unheard, notice: unheard, rows: unheard, ...env };
+  const noop = (): void => {};
+  return { web: new Web(), now: Date.now(), progress: noop, notice: noop, rows: noop, ...env };
 }
 
 export async function runJob<Schema extends z.ZodMiniType, Result, Row>(

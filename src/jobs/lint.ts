@@ -13,7 +13,7 @@ import { type FilteredFindings, threshold, withoutIgnored } from "./threshold.ts
 
 export interface LintReport extends FilteredFindings<LintFinding> {
   source: SourceInfo;
-  /** The lines that were respelt, where that was asked for. */
+  /** The lines whose typos were corrected, if `save` was given. */
   fixed?: number[];
 }
 
@@ -21,7 +21,7 @@ export const lintJob = defineJob({
   input: z.object({
     source: robotsSource,
     origin,
-    /** Given to have tolerated typos respelt. */
+    /** If given, typos that Google tolerates are corrected, and this is called with the new file. */
     save: z.optional(callback<(bytes: Uint8Array) => Promise<void>>()),
     ...threshold([...LINT_RULES, { id: NOT_PROVED_ID }]),
   }),
@@ -39,7 +39,7 @@ export const lintJob = defineJob({
   },
   assess({ findings }, { failOn }) {
     const unproved = findings.find(({ id }) => id === NOT_PROVED_ID);
-    // It is a note where the unfinished checks could not have found an error.
+    // The finding is only a note if the unfinished checks could not have found an error; then the job still counts.
     return {
       ...single(unproved?.severity === "warning" && unproved.message),
       findings,

@@ -36,7 +36,7 @@ export const severity = z.enum(SEVERITIES, "must be error, warning or note");
 
 export const dateOrder = z.enum(["day-first", "month-first"], "must be day-first or month-first");
 
-/** The rule that a value breaks, to follow its name in a sentence. */
+/** Why a value is invalid, worded to follow the option's name, as in "must be a string". */
 export function faultOf(schema: z.ZodMiniType, value: unknown): string | undefined {
   return schema.safeParse(value).error?.issues[0]?.message;
 }

@@ -32,14 +32,14 @@ export interface SiteDiff extends SiteChanges {
 interface SideSummary extends Extent, Pick<SiteSource, "kind" | "name"> {
   /** When a snapshot was made. */
   date?: string;
-  /** Its robots.txt: a file's path, or a URL. */
+  /** Where this side's robots.txt came from: a file's path, or a URL. */
   robots: string;
   scripts: RenderTally;
 }
 
 type Crawled = [plan: CrawlPlan, crawled: CrawlResult];
 
-/** How surely a side is at the site's real address. The other is judged as if it were there too. */
+/** Ranks how likely a side is to be at the site's real address. The lower side is judged as at the higher's address. */
 function addressPriority({ kind, home, saved }: SiteSource): number {
   if (home.origin === NO_ORIGIN) return 0;
   return saved ? 4 : kind === "folder" ? 1 : isLocalName(home.hostname) ? 2 : 3;
@@ -52,7 +52,7 @@ function narrowedTo(other: SiteSource, whole: SiteSource): SiteSource {
   return whole.at(new URL((other.start ?? other.home).pathname, whole.home), { isInferred: true });
 }
 
-/** Asks each side for what only the other knew, and then compares them. */
+/** Checks on each side the URLs that only the other side found, and then compares the two. */
 export async function compareCrawls(
   before: Crawled,
   after: Crawled,
@@ -84,14 +84,14 @@ export const siteDiffJob = defineJob({
   async run({ as, list, maxPages, ...input }, env: Env<PageChange>): Promise<SiteDiff> {
     const open = (source: SiteInput): Promise<SiteSource> => openSource(source, undefined, { ...env, notice() {} });
     const sources = [await open(input.before), await open(input.after)] as const;
-    const isAfterSurer = addressPriority(sources[1]) > addressPriority(sources[0]);
-    const [surer, other] = isAfterSurer ? [sources[1], sources[0]] : sources;
+    const isAfterPrimary = addressPriority(sources[1]) > addressPriority(sources[0]);
+    const [primary, other] = isAfterPrimary ? [sources[1], sources[0]] : sources;
     // Scripts are run on both sides or on neither.
     const chosen = input.render ?? sources[0].saved?.header.render ?? sources[1].saved?.header.render;
     const render = input.render ?? (sources.some(({ kind }) => kind === "folder") ? false : chosen);
-    // Otherwise the side with credentials would be asked for the actions that the other had followed.
+    // Both sides skip action links if either has credentials, or the one with credentials would be sent to them later.
     const hasCredentials = sources.some((side) => side.hasCredentials && !side.saved);
-    const anchor = as && !surer.saved ? surer.at(as) : narrowedTo(other, surer);
+    const anchor = as && !primary.saved ? primary.at(as) : narrowedTo(other, primary);
     const first = list && (await firstUrls(list, anchor.home, env));
     const crawlSide = async (source: SiteSource): Promise<Crawled> => {
       const plan = planCrawl(
@@ -104,7 +104,7 @@ export const siteDiffJob = defineJob({
     const one = await crawlSide(anchor);
     const address = anchor.start ? new URL(anchor.start.pathname, urlOf(one[1].home)) : urlOf(one[1].home);
     const two = await crawlSide(as && !other.saved ? other.at(as) : other.at(address, { isInferred: true }));
-    const [before, after] = isAfterSurer ? [two, one] : [one, two];
+    const [before, after] = isAfterPrimary ? [two, one] : [one, two];
     const changes = await compareCrawls(before, after, { acceptsShells: chosen === false });
     await env.rows(changes.pages);
     return {

@@ -11,7 +11,7 @@ export interface Skip {
   why: string;
 }
 
-/** Why a row is skipped, and where it is then counted. */
+/** Why a row is skipped, and which kind of omission it counts as. */
 export interface SkipCause extends Pick<Omission, "kind" | "choose" | "isSample"> {
   why: string;
 }
@@ -25,7 +25,7 @@ export interface Skipped {
   omissions: Omission[];
 }
 
-/** Another origin is set aside only once the user has said which one is meant. */
+/** A row on another origin counts as unjudged, unless the user named the origin; then it is set aside. */
 export function onOtherOrigin(why: string, { isStated }: Coverage): SkipCause {
   return isStated ? { kind: "setAside", why } : { kind: "unjudged", why, choose: "origin" };
 }

@@ -36,7 +36,7 @@ export async function optionalRobots(source: RobotsSource | undefined, env: Open
   return source === undefined ? undefined : openRobots(source, env);
 }
 
-/** For a job about a file's content. It fails unless the content is known, and says where that is not what it seems. */
+/** For a job that needs the file's content. Throws if that is unknown, and passes on any notices about the file. */
 export async function knownRobots(source: RobotsSource, env: Opener): Promise<SiteRules> {
   const rules = (await openRobots(source, env)).known();
   for (const message of rules.notices) env.notice(message);
@@ -55,7 +55,7 @@ export async function openList(
     : openUrlList(source, chunksOf(await web.download(typedUrl(source))), { ...options, site });
 }
 
-/** Joins batches into long ones, for as long as it is worth looking ahead. */
+/** Merges batches, up to `LIST_LIMITS.windowRows` rows, for as long as `isWorthIt` returns true. */
 export async function* readAhead(batches: AsyncIterable<Row[]>, isWorthIt: () => boolean): AsyncIterable<Row[]> {
   let window: Row[][] = [];
   let rows = 0;

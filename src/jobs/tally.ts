@@ -24,7 +24,7 @@ function byValue(a: ValuableUrl, b: ValuableUrl): number {
   return b.value - a.value;
 }
 
-/** What a list's blocked URLs add up to, in memory that does not grow with the list. */
+/** Totals of a list's blocked URLs, by line and by value, in bounded memory. */
 export class BlockedTally {
   readonly #lines = new Map<string | null, Map<number | null, BlockingLine & { lastRow: number }>>();
   #values = new Map<string, ValuableUrl>();

@@ -1,4 +1,4 @@
-// Which findings count, for every job that has them.
+// The `failOn` and `ignore` options, shared by every job that has findings.
 
 import * as z from "zod/mini";
 import { CanicrawlError } from "../core/errors.ts";
@@ -10,7 +10,7 @@ import { severity } from "./options.ts";
 
 export interface FilteredFindings<F extends Finding> {
   findings: F[];
-  /** How many more were found, of ids that the user set aside. */
+  /** How many findings were left out because the user ignores their ids. */
   ignored: number;
 }
 

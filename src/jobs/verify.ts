@@ -38,7 +38,7 @@ export interface Verification {
   /** Null when the search ran out of budget. */
   passed: boolean | null;
   entries: number;
-  /** Those that the search got through. */
+  /** How many entries were checked before the search ended. */
   proved: number;
   failures: Failure[];
   notices: string[];
@@ -88,7 +88,7 @@ export const verifyJob = defineJob({
   input: z.object({
     config: file,
     robots: z.optional(robotsSource),
-    /** Finds what the expectations name as their robots.txt. */
+    /** Resolves the config's `robots` value to a file or a URL. */
     locate: callback<(named: string) => z.output<typeof source>>(),
     origin,
   }),

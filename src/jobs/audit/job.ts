@@ -29,15 +29,15 @@ import { AUDIT_RULES, type AuditFinding, auditFindings } from "./findings.ts";
 import { type SiteSummary, summaryOfSite } from "./summary.ts";
 
 export interface SitePage extends GraphPage {
-  /** Ids of the findings across pages that it is in. */
+  /** Ids of the site-wide findings that include this page. */
   siteFindings: string[];
 }
 
 export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Extent, SiteSummary {
-  /** The address that it was judged as, or else the folder's name. */
+  /** The address that the site was judged as, or else the folder's name. */
   site: string;
   target: Pick<SiteSource, "kind" | "name">;
-  /** When its facts were gathered, in ISO 8601. */
+  /** When the site was crawled, in ISO 8601. */
   date: string;
   robots: SourceInfo;
   lint: LintFinding[];
@@ -49,7 +49,7 @@ export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Ext
   indexable: number;
   scripts: RenderTally;
   omissions: Omission[];
-  /** Why its facts are not those of the site at work, where it was stopped or the site was failing. */
+  /** Why the audit may not reflect the site's normal state: the crawl was stopped, or the site was failing. */
   outage: string | null;
 }
 
@@ -79,9 +79,9 @@ export const auditJob = defineJob({
   input: z.object({
     target: siteInput,
     ...crawlInput,
-    /** Its pages are checked first, and its clicks rank the findings. */
+    /** The list's URLs are checked first, and its clicks rank the findings. */
     list: z.optional(listSource),
-    /** Takes the lines of a snapshot. */
+    /** Called with each line of a snapshot of the crawl. */
     record: z.optional(callback<(line: string) => void>()),
     ...threshold(AUDIT_RULES),
   }),

@@ -5,7 +5,7 @@ import type { PageState } from "../../checks/page/state.ts";
 import { groupBy } from "../../core/collections.ts";
 import { sectionOf } from "../../core/url.ts";
 
-/** `aside` is what is left out in the usual ways: by a redirect, a canonical, or as a copy or a download. */
+/** `aside`: not indexed for an ordinary reason, as a redirect, a canonicalised page, a duplicate or a download. */
 export type Health = "indexable" | "uncertain" | "aside" | "kept-out" | "failing";
 
 export interface SiteSummary {
@@ -49,7 +49,7 @@ export function summaryOfSite(pages: readonly PageResult[], home: string): SiteS
     for (const page of same) counts[labelOf(page).health]++;
     return { path, pages: same.length, ...counts };
   });
-  // A section of one page is only a page with a slash at its end.
+  // A section with one page is only a URL with a trailing slash, so it is merged into the top section.
   const top = sections.find(({ path }) => path === `${base}/`);
   const lone = new Set(top ? sections.filter((each) => each.pages === 1 && each !== top) : []);
   for (const each of lone)

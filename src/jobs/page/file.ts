@@ -1,4 +1,4 @@
-// HTML that is not on a server yet is a site of one page, with no network.
+// Checks a local HTML file as a site of one page, with no network.
 
 import { judgeVisit, type PageResult } from "../../checks/page/judge.ts";
 import { CanicrawlError } from "../../core/errors.ts";
@@ -18,7 +18,7 @@ import type { SiteRules } from "../../site/rules.ts";
 import { Site } from "../../site/site.ts";
 
 interface Options {
-  /** The URL that it will have. */
+  /** The URL that the file will be published at. */
   address: URL | undefined;
   given: SiteRules | undefined;
   /** The origin that `given` covers, if that is known. */
@@ -60,7 +60,7 @@ export async function checkFile(
       hasAddress: address !== undefined,
     }),
   );
-  // No server gave a status.
+  // The 200 was simulated, so the result has no status.
   const named = address ? hrefOf(address) : file.name;
   return {
     ...result,

@@ -43,13 +43,13 @@ export interface PageSummary extends Skipped {
   /** URLs that can be indexed themselves, and those that redirect to a page that can. */
   indexable: number;
   redirecting: number;
-  /** Of both, those where some finding says that the verdict may be otherwise. */
+  /** How many of `indexable` and `redirecting` have a finding that puts the verdict in doubt. */
   uncertain: number;
-  /** URLs that lead to no such page, or have a finding at the threshold. */
+  /** URLs that lead to no indexable page, or have a finding as severe as `failOn`. */
   failed: number;
   /** URLs that could not be checked. */
   unreachable: number;
-  /** URLs that earn a tick. */
+  /** URLs that pass with no warning or doubt. */
   sound: number;
   ignored: number;
   scripts: RenderTally;
@@ -69,7 +69,7 @@ async function allRows(typed: Row[], batches: AsyncIterable<Row[]> | undefined):
   return rows;
 }
 
-/** Gives the page back without its picture. */
+/** Passes the screenshot to `take`, and returns the page without it. */
 async function handOverScreenshot(
   page: CheckedPage,
   take: (png: Uint8Array) => unknown,
@@ -86,15 +86,15 @@ export const pageJob = defineJob({
   input: z.object({
     urls: z.pipe(z._default(texts, []), z.transform(typedRows)),
     list: z.optional(listSource),
-    /** HTML, and the URL that it will have. */
+    /** Local HTML files. `address` is the URL that one will be published at. */
     files: z._default(z.array(file), []),
     address: z.optional(url),
-    /** Stands in for one origin's file. Other origins are judged by their own. */
+    /** Replaces one origin's robots.txt. Other origins are judged by their own. */
     robots: z.optional(robotsSource),
     crawler: oneCrawler,
     origin,
     render: renderInput,
-    /** Takes a PNG of the one page, which is rendered for that. */
+    /** Called with a PNG of the page. It forces rendering, and allows only one page. */
     screenshot: z.optional(callback<(png: Uint8Array) => unknown>()),
     ...threshold(PAGE_RULES),
   }),

@@ -28,7 +28,7 @@ function outcomeOf(
 ): RedirectResult["outcome"] {
   const isExpected = ({ url }: Hop): boolean =>
     (expected?.startsWith("/") ? pathOf(url) : addressOf(urlOf(url))) === expected;
-  // Beyond a preview, the page itself is not seen.
+  // A redirect that leaves a preview is not followed, so its target is assumed to be indexable.
   const ending = reason === "leaves-site" ? "indexable" : finalState;
   if (ending === "http-error" || ending === "unknown") return "broken";
   if (ending !== "indexable") return "not-indexable";
@@ -38,7 +38,7 @@ function outcomeOf(
   return hops.length > 2 ? "chain" : "right";
 }
 
-/** Of the address and the site that paths are on, the one that is only local must be the preview. */
+/** Decides which of the two origins is the preview. If only one is local, it is that one; otherwise `site`. */
 function previewOf(address: string, site: string | null): [preview: string, address: string] {
   if (!site || site === address) throw new ChoiceNeeded(`Where is the preview that will be ${address}?`, "origin");
   const [isAddressLocal, isSiteLocal] = [address, site].map((each) => isLocalName(new URL(each).hostname));
@@ -92,7 +92,7 @@ export const redirectsJob = defineJob({
         hops: page.hops,
       };
     };
-    // Under a Crawl-delay each row is finished before the next, so that a job which runs out of time has some to show.
+    // Under a Crawl-delay rows run one at a time, so that a job that times out still has some finished rows.
     const origins = unique(map.rows.map(({ from }) => typedUrl(atAddress(from)).origin));
     const rules = origins.length === 1 ? await site.rules(origins.join()) : null;
     const concurrency = rules && web.crawlDelay(rules) > 0 ? 1 : FETCH_LIMITS.sites;

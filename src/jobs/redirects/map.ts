@@ -11,7 +11,7 @@ import { listSource, text } from "../input.ts";
 import { NO_SITE, SkipLog, type Skipped } from "../skips.ts";
 import { openList } from "../sources.ts";
 
-/** `from` is a full URL. `expected` may be a path, which is then right on any site. */
+/** `from` is a full URL. `expected` may be a path, which then matches on any origin. */
 export const mapRow = z.object({ row: z.number(), from: text, expected: z.nullable(text) });
 
 export type MapRow = z.output<typeof mapRow>;
@@ -23,7 +23,7 @@ export interface RedirectMap extends Skipped {
 
 export const mapSource = z.extend(listSource, { to: z.optional(text) });
 
-/** Paths are on `origin`, or else where most of the old URLs are, or the new. */
+/** Bare paths resolve against `origin`, else the main origin of the old URLs, else that of the new URLs. */
 export async function readMap(
   { to, ...source }: z.output<typeof mapSource>,
   origin: string | undefined,

@@ -43,7 +43,7 @@ export function redirectReport(
   return { results, outcomes, toHome, ...map, skipped, skippedCount: map.skippedCount + notAsked.length, notAsked };
 }
 
-/** One or two are usually meant. */
+/** Redirects to the home page are flagged from this many. One or two are usually intended. */
 export const MANY_TO_HOME = 3;
 
 export function assessRedirects({ results, omissions, notAsked, toHome }: RedirectReport): Assessment {

@@ -20,7 +20,7 @@ import { type Selected, Selection } from "./selection.ts";
 export interface BuildOptions {
   /** Where the files will be served. By default, the root of the URLs' origin. */
   base?: URL;
-  /** URLs that it blocks for Googlebot are left out. */
+  /** URLs that this robots.txt blocks for Googlebot are left out. */
   robots?: SiteRules;
   gzip?: boolean;
   dates?: DateOrder;
@@ -123,7 +123,7 @@ export async function buildSitemap(
   };
 }
 
-/** A URL that is left out for a reason that we saw has been judged. */
+/** URLs left out as blocked or unindexable count as judged. Only skipped rows do not. */
 export function assessBuild({
   rows,
   skippedCount,

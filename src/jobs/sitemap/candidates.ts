@@ -1,5 +1,5 @@
-// Each URL of a list, once. Nothing is decided until the list ends: a later row can change which site the bulk is on,
-// or what a URL last answered. Memory grows with the URLs that differ, not with the rows.
+// The distinct URLs of a list. Nothing is decided until the list ends: a later row can change the main origin,
+// or a URL's latest status. Memory grows with the number of distinct URLs, not of rows.
 
 import { CanicrawlError } from "../../core/errors.ts";
 import { SITEMAP_LIMITS } from "../../core/limits.ts";
@@ -20,7 +20,7 @@ export interface Candidate {
 }
 
 export class Candidates {
-  /** By URL or path as it is tested, in the list's order. Exact: a false match of fingerprints would drop a page. */
+  /** Keyed by normalised URL or path, in the list's order. Not by hash, since a collision would drop a page. */
   readonly all = new Map<string, Candidate>();
   /** What a source sitemap held that cannot be kept. */
   readonly dropped = new Set<string>();

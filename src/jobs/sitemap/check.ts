@@ -54,7 +54,7 @@ export function sitemapsChecked(
   return { ...summary, ...withoutIgnored(findings, ignore), notAsked: refusal?.message };
 }
 
-/** A file needs no network, so none of an index's sitemaps is opened. */
+/** A local file is checked offline, so the sitemaps that an index lists are not opened. */
 async function checkFile(
   file: InputFile,
   checker: SitemapChecker,
@@ -187,7 +187,7 @@ export const sitemapCheckJob = defineJob({
     };
   },
 
-  // It counts the files, and the URLs that they list.
+  // `judged` counts both the sitemap files and the URLs that they list.
   assess: ({ files, urls, findings, omissions, pages, scripts, complete }, { failOn }) => ({
     judged:
       files.filter(({ entries }) => entries !== null).length +

@@ -42,7 +42,7 @@ function gapText({ urls, problem, advice }: Gap): string {
   return `${count(urls.length, "URL")} ${problem}: ${named}.${advice ? ` ${advice}` : ""}`;
 }
 
-/** `gaps` are those that the user has not left out. */
+/** Throws unless the crawl covered the whole site. `gaps` excludes the URLs that the user chose to leave out. */
 function assertWhole({ extent, wasInterrupted }: CrawlResult, gaps: readonly Gap[]): void {
   const { notAsked, stoppedBy, checked, known } = extent;
   if (wasInterrupted)
@@ -59,7 +59,7 @@ function assertWhole({ extent, wasInterrupted }: CrawlResult, gaps: readonly Gap
     );
 }
 
-/** Why the crawl may have missed pages, though not so surely that nothing should be written. */
+/** Warnings that the crawl may have missed pages. They are too uncertain to stop the build. */
 function doubtsOf(pages: readonly GraphPage[], { notFollowed }: Extent): string[] {
   const some = (isDoubtful: (page: GraphPage) => boolean, problem: string): string[] => {
     const doubtful = pages.filter(isDoubtful);
@@ -85,7 +85,7 @@ export const siteSitemapJob = defineJob({
     ...crawlInput,
     base: z.optional(url),
     gzip: flag,
-    /** Patterns of URLs that are not listed, and whose faults do not stop the build. */
+    /** Patterns of URLs to leave out of the sitemap. Problems with those URLs do not stop the build. */
     without: z.pipe(
       z._default(texts, []),
       z.transform((typed) => typed.map(toPattern)),
@@ -117,7 +117,7 @@ export const siteSitemapJob = defineJob({
         text: page.url,
         target: { origin: home.origin, path: pathOf(page.url) },
         lastmod: dates.get(page.url),
-        // A document or an image can be indexed too, but is listed only if it was before.
+        // A document or an image can be indexed too, but is listed only if the site's current sitemap lists it.
         state: page.state === "indexable" && !crawled.contentAt(page) && !page.inSitemap ? "not-a-page" : page.state,
       }));
     }

@@ -1,4 +1,4 @@
-// A sitemap lists one scheme, host and port. The base says which, or else the bulk of the list does.
+// Chooses the one origin that a sitemap lists: the base URL's, or else that of most of the list's URLs.
 
 import { ensure, sumOf } from "../../core/collections.ts";
 import { ChoiceNeeded } from "../../core/errors.ts";
@@ -6,9 +6,9 @@ import { count, list, quote } from "../../core/text.ts";
 import { toTarget } from "../../core/url.ts";
 import { PREVIEW_ROWS } from "../../url-list/row.ts";
 
-/** The share of the full URLs that makes one site the bulk. */
+/** The share of the full URLs that one origin needs in order to be chosen. */
 const BULK = 0.9;
-/** Among paths, a smaller share of full URLs could be strays, and does not say where the paths are. */
+/** In a list of paths, full URLs below this share may be strays, so they do not decide the origin. */
 const ENOUGH_FOR_PATHS = 0.1;
 const MOST_CHOICES = 12;
 

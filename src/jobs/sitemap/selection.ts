@@ -13,19 +13,19 @@ import type { Unindexable, UnindexableCause } from "./unindexable.ts";
 
 export interface Selected {
   urls: number;
-  /** The first of `duplicates`. */
+  /** The first few duplicates; `duplicates` counts them all. */
   duplicateRows: Skip[];
   duplicates: number;
-  /** The first of `blockedCount`. */
+  /** The first few blocked URLs; `blockedCount` counts them all. */
   blocked: BlockedUrl[];
   blockedCount: number;
-  /** The first of `unindexableCount`: URLs that the list itself shows not to be indexable pages. */
+  /** The first few URLs that the list itself shows not to be indexable; `unindexableCount` counts them all. */
   unindexable: (Unindexable & { row: number; url: string })[];
   unindexableCount: number;
   unindexableByCause: Partial<Record<UnindexableCause, number>>;
 }
 
-/** The schema's shortest loc. */
+/** The minimum length of a loc in the sitemap XML schema. */
 const SHORTEST_URL = 12;
 
 /** Decides which of a list's URLs become entries, and accounts for the others. */
@@ -92,7 +92,7 @@ export class Selection {
     return false;
   }
 
-  /** As written, and as it will be listed. */
+  /** robots.txt must allow the URL both as written and as it will be listed. */
   #isAllowed(url: string, loc: string): boolean {
     const block = [url, loc]
       .map((each) => this.#rules?.check(GOOGLEBOT, pathOf(each)))

@@ -21,15 +21,15 @@ export interface Unindexable {
   why: string;
 }
 
-/** A part of the page, or word that the client's copy is still good, shows a page as 200 does. */
+/** 206 (partial content) and 304 (not modified) show that a page exists, as 200 does. */
 const PAGE_STATUSES = [200, 206, 304];
-/** Answers about one request or one moment. So is any 5xx. */
-const PASSING_STATUSES = [0, 400, 405, 408, 416, 429, 444, 499];
+/** Statuses that describe one request or a temporary state, not the page. Any 5xx is treated the same. */
+const TRANSIENT_STATUSES = [0, 400, 405, 408, 416, 429, 444, 499];
 
-/** Google indexes HTML, text and many kinds of document, so it is the others that are named. */
+/** Types that are not pages. A deny list, since Google indexes HTML, text and many kinds of document. */
 const RESOURCE_TYPE =
   /^(?:image|audio|video|font)\/|^\w+\/(?:x-)?(?:css|(?:java|ecma)script|(?:\w+\+)?json|wasm|g?zip|font|vnd\.ms-fontobject)\b/i;
-/** A wiki's `File:Cat.png` is a page. */
+/** Paths of files that are not pages. A colon exempts a path, since a wiki's `File:Cat.png` is a page. */
 const RESOURCE_PATH =
   /^[^?:]*\.(?:css|m?js|map|json|webmanifest|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|zip|gz)(?:\?|$)|^\/(?:robots\.txt|[\w-]*sitemap[\w-]*\.xml)$/i;
 
@@ -57,9 +57,9 @@ const BY_STATE = new Map<string, Unindexable>(
   } satisfies Record<Exclude<PageState, "indexable">, Unindexable>),
 );
 
-/** Whether a row for a URL that was met before says more than the earlier ones. */
+/** Whether a repeated URL's row replaces the earlier ones, which it does if its status is not transient. */
 export function overrules({ status }: UrlRow): boolean {
-  return status !== undefined && status < 500 && !PASSING_STATUSES.includes(status);
+  return status !== undefined && status < 500 && !TRANSIENT_STATUSES.includes(status);
 }
 
 export function whyUnindexable({
@@ -79,7 +79,7 @@ export function whyUnindexable({
   if (status === 0) return { cause: "no-answer", why: "it gave no answer" };
   if (contentType && RESOURCE_TYPE.test(contentType))
     return { cause: "not-a-page", why: detached(`it is ${clip(contentType, 60)}`) };
-  // A log holds every file that was asked for, and no types. A list made by hand is taken at its word.
+  // A log lists every requested file with no type, so the name decides. A list with no statuses is trusted.
   if (!contentType && status && RESOURCE_PATH.test(target.path))
     return { cause: "not-a-page", why: "its file name is not a page's" };
   return undefined;

@@ -1,4 +1,4 @@
-// What a file holds that bears on the verdicts that it gave.
+// The lines and lint errors of a robots.txt that help to explain its verdicts.
 
 import { unique, uniqueBy } from "../../core/collections.ts";
 import { clip } from "../../core/text.ts";
@@ -25,7 +25,7 @@ export interface Evidence extends Ignored {
   errors: LintFinding[];
   /** The deciding lines, each with a neighbour on either side and the User-agent line that it stands under. */
   excerpt: ShownLine[];
-  /** Rules that would change a verdict, but for letter case. */
+  /** Rules that would change a verdict if matching ignored case. */
   caseMisses: MatchingRule[];
 }
 

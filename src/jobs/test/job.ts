@@ -20,7 +20,7 @@ import { type Tested, Tester, type TestResult } from "./tester.ts";
 export interface TestSummary extends Tested {
   /** The first few have `evidence`. */
   sources: (SourceInfo & { evidence?: Evidence })[];
-  /** Where bare paths were taken to be. */
+  /** The origin that bare paths were resolved against. */
   origin: string | null;
   crawlers: Crawler[];
   notes: string[];
@@ -84,7 +84,7 @@ export const testJob = defineJob({
       judged: judged - unanswered,
       omissions: [{ kind: "unjudged", cause: "no-answer", count: unanswered, unit: "URL", reason }, ...omissions],
       findings: errorIf(crawlers ? surelyBlockedFor.length > 0 : surelyBlockedFor.includes(GOOGLEBOT.name)),
-      // A robots.txt that is refused may be refused to this tester alone.
+      // A 401 or 403 for robots.txt may apply only to this tester, not to real crawlers.
       isUncertain: sources.some(isForbidden),
     };
   },

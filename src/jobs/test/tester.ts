@@ -31,7 +31,7 @@ export interface Tested extends Skipped, CoverageSummary {
   blockedFor: string[];
   byLine: BlockingLine[];
   mostValuable: ValuableUrl[];
-  /** The crawlers for which some URL is blocked by what its site really answered. */
+  /** The crawlers for which some URL is blocked by a real response, not merely because its site gave no answer. */
   surelyBlockedFor: string[];
   /** Of `judged`, the URLs whose site gave no answer. They are reported as blocked, as a crawler would take them. */
   unanswered: number;

@@ -1,4 +1,4 @@
-// One pass over many sites: what has changed since the last?
+// Checks many sites once, and reports what has changed since the last run.
 
 import pMap from "p-map";
 import * as z from "zod/mini";
@@ -31,7 +31,7 @@ import { withRetries } from "./retries.ts";
 /** What is kept of one site between runs. */
 export interface SiteState {
   baseline: InputFile | undefined;
-  /** The last run failed, and that was delivered. */
+  /** The last run failed, and its alert was delivered. */
   isFailing: boolean;
   save(lines: string[]): Promise<void>;
   setFailing(isFailing: boolean): Promise<void>;
@@ -40,7 +40,7 @@ export interface SiteState {
 export interface WatchedSite {
   site: string;
   state: "first" | "same" | "changed" | "failed";
-  /** Of robots.txt, and of the pages. */
+  /** `changes` are those of robots.txt; `pages` and `causes` are those of the pages. */
   changes: Change[];
   pages: PageChange[];
   causes: Cause[];
@@ -48,7 +48,7 @@ export interface WatchedSite {
   isHarmful: boolean;
   /** What could not be checked. */
   failure: string | null;
-  /** There is something to tell that has not been delivered before. */
+  /** There is a harmful change, or a failure that has not been reported yet. */
   isNews: boolean;
   /** When the baseline was made. */
   since: string | null;
@@ -59,9 +59,9 @@ export interface Watch extends Skipped {
   sites: WatchedSite[];
 }
 
-interface Pass {
+interface Update {
   result: WatchedSite;
-  /** The new baseline, where there is to be one. */
+  /** The snapshot lines of the new baseline, if it should be replaced. */
   lines?: string[];
 }
 
@@ -83,7 +83,7 @@ async function crawlKnown(source: SiteSource, options: CrawlOptions, env: Env): 
   return [plan, crawled];
 }
 
-async function checkSite(site: string, typed: URL[], state: SiteState, options: CrawlOptions, env: Env): Promise<Pass> {
+async function runSite(site: string, typed: URL[], state: SiteState, options: CrawlOptions, env: Env): Promise<Update> {
   const earlier = state.baseline && (await crawlKnown(await openSource(state.baseline, undefined, env), {}, env));
   const before = earlier?.[1];
   const live = await openSource(site, undefined, env);
@@ -91,9 +91,9 @@ async function checkSite(site: string, typed: URL[], state: SiteState, options: 
   const gatherer = withRetries(live.gatherer, before?.source.gatherer, (url, cause) =>
     silent.push(`${clip(hrefOf(url))}: ${cause}`),
   );
-  // A site that sends its home page to www is watched there, and so are its typed URLs.
+  // If the baseline's home page redirected to www, the URLs that the user gave are moved to that origin too.
   const origin = before ? urlOf(before.home).origin : live.home.origin;
-  // A baseline that was made without credentials may hold links that now act.
+  // A baseline made without credentials may hold links, such as logout, that would act if requested with them.
   const mayAct = live.hasCredentials && !before?.source.hasCredentials;
   const known = before?.pages.filter(({ url, inSitemap }) => !mayAct || inSitemap || !isActionLink(new URL(url))) ?? [];
   const first = unique([...typed.map((url) => origin + pathAndQuery(url)), ...known.map(({ url }) => url)]).map(
@@ -134,12 +134,12 @@ async function checkSite(site: string, typed: URL[], state: SiteState, options: 
       since: before.date,
       state: isChanged ? "changed" : failure ? "failed" : "same",
     },
-    // What a crawl that ended early did not reach must not drop out of the baseline.
+    // An interrupted crawl never replaces the baseline, or the pages that it missed would drop out.
     lines: isNew && !after.wasInterrupted ? lines : undefined,
   };
 }
 
-/** By the site that each is on. `byPath` makes a URL with a path a site of its own. */
+/** Groups URLs by site. With `byPath`, a URL with a path is a site of its own. */
 function bySite(urls: readonly URL[], byPath: boolean): [site: string, typed: URL[]][] {
   const siteOf = (url: URL): string => {
     const { home, start = home } = partOf(url);
@@ -169,7 +169,7 @@ export const watchJob = defineJob({
     render: crawlInput.render,
     byPath: flag,
     storeFor: callback<(site: string) => SiteState>(),
-    /** No state moves on until this has ended well, so no alert is lost. */
+    /** Sends the alerts. A site with an alert saves its state only after this succeeds, so no alert is lost. */
     deliver: callback<(watch: Watch & Outcome) => Promise<void>>(),
   }),
 
@@ -190,20 +190,20 @@ export const watchJob = defineJob({
     const pending: (() => Promise<void>)[] = [];
     const watchOne = async ([site, typed]: [string, URL[]]): Promise<WatchedSite> => {
       const state = storeFor(site);
-      const { result, lines } = await checkSite(site, typed, state, options, {
+      const { result, lines } = await runSite(site, typed, state, options, {
         ...env,
         progress: (message) => env.progress(`${site}: ${message}`),
-      }).catch((error): Pass => {
+      }).catch((error): Update => {
         if (!(error instanceof CanicrawlError) || error.code === "overloaded") throw error;
         return { result: { ...NOTHING, site, state: "failed", failure: error.message } };
       });
       const isNews = result.isHarmful || (result.failure !== null && !state.isFailing);
-      const moveOn = async (): Promise<void> => {
+      const saveState = async (): Promise<void> => {
         if (lines) await state.save(lines);
         await state.setFailing(result.failure !== null);
       };
-      if (isNews) pending.push(moveOn);
-      else await moveOn();
+      if (isNews) pending.push(saveState);
+      else await saveState();
       return { ...result, isNews };
     };
     const watch = {
@@ -211,7 +211,7 @@ export const watchJob = defineJob({
       ...skips.summary(),
     };
     await deliver({ ...watch, ...decide(assessWatch(watch)) });
-    await Promise.all(pending.map((moveOn) => moveOn()));
+    await Promise.all(pending.map((saveState) => saveState()));
     return watch;
   },
 

@@ -18,7 +18,7 @@ async function retried<Facts extends { kind: string }>(ask: () => Promise<Facts>
   return facts;
 }
 
-/** A page that still gives no answer keeps what the `baseline` had, and `onSilent` hears of it. */
+/** Retries failed requests. A page that still fails is reported to `onSilent`, and keeps its `baseline` response. */
 export function withRetries(
   live: Gatherer,
   baseline: Gatherer | undefined,
