@@ -1,4 +1,4 @@
-// What became of one page.
+// Classifies how one page changed between two crawls.
 
 import { causeOf, causeText } from "../checks/page/cause.ts";
 import { lacksContent, scriptFailureOf } from "../checks/page/failure.ts";
@@ -11,18 +11,18 @@ import { scriptChange, scriptEvidenceOf } from "./scripts.ts";
 
 export interface PageSide extends Pick<PageResult, "state" | "finalState" | "reason" | "status" | "finalUrl"> {
   canonical: string | null;
-  /** Where `reason` is ok, the finding that says that the page is not what it should be. */
+  /** Where `reason` is "ok", the finding that shows the page to be broken anyway. */
   flaw?: PageFindingId;
 }
 
 export type ChangeKind = "lost" | "moved" | "gained" | "changed";
 
-/** A page as one side has it. `home` is that side's own address. */
-export interface Seen {
+/** A page as one of the two crawls saw it. `home` is that crawl's base URL. */
+export interface PageVersion {
   page: PageResult;
   home: string;
   isFolder: boolean;
-  /** For a preview that is judged as `home`, the origin that was really asked. */
+  /** For a preview that is judged as `home`, the origin that was really requested. */
   servedFrom: string | undefined;
 }
 
@@ -30,7 +30,7 @@ export function pathUnder(home: string, url: string): string {
   return isUnder(url, home) ? url.slice(home.length - 1) : url;
 }
 
-/** `isLost` is for the later side of a lost page, which may have failed with no finding to say so. */
+/** `isLost` marks the later version of a lost page, whose scripts may have failed without causing a finding. */
 export function sideOf(page: PageResult, isLost = false): PageSide {
   const { state, finalState, reason, status, finalUrl, canonical } = page;
   const flaw =
@@ -48,8 +48,8 @@ export function sideOf(page: PageResult, isLost = false): PageSide {
   };
 }
 
-/** All that must be equal for a page to be unchanged. A page that only one side crawled is not known for a duplicate. */
-function signatureOf({ page, home }: Seen): string {
+/** Equal for an unchanged page. Duplicate counts as indexable, since only a side that crawled the page can tell. */
+function signatureOf({ page, home }: PageVersion): string {
   const { finalState, reason, status, finalUrl, canonical, hops } = page;
   return [
     isEligible(finalState),
@@ -61,7 +61,7 @@ function signatureOf({ page, home }: Seen): string {
   ].join(" ");
 }
 
-/** Whether it comes from the host, and not from a file. */
+/** Whether the result depends on server behaviour (headers, redirects, access control), which a folder lacks. */
 function dependsOnServer({ hops: [first], directives, canonical, finalState }: PageResult): boolean {
   const isByHeader =
     directives?.noindexes.some(({ source }) => !source.startsWith("<")) || canonical?.source === "header";
@@ -74,21 +74,26 @@ function dependsOnServer({ hops: [first], directives, canonical, finalState }: P
   );
 }
 
-/** Hosts differ on the trailing slash, so beside a real one a folder's own redirect says nothing. */
-function asServed(seen: Seen): Seen {
-  const { page } = seen;
-  if (page.hops[0]?.kind !== "permanent" || page.hops.length > 2) return seen;
+/** Drops a folder's simulated trailing-slash redirect before comparing with a real host, since hosts differ on it. */
+function withoutSlashRedirect(version: PageVersion): PageVersion {
+  const { page } = version;
+  if (page.hops[0]?.kind !== "permanent" || page.hops.length > 2) return version;
   const isOwnCanonical = page.finalState === "canonicalised" && page.canonical?.url === page.url;
   const verdict = isOwnCanonical
     ? { reason: "ok" as const, ...statesOf({ reason: "ok", redirected: false }) }
     : { state: page.finalState };
-  return { ...seen, page: { ...page, ...verdict, redirected: false, finalUrl: page.url, hops: page.hops.slice(1) } };
+  return { ...version, page: { ...page, ...verdict, redirected: false, finalUrl: page.url, hops: page.hops.slice(1) } };
 }
 
-/** `hidden` is a difference that a folder cannot show. `half-rendered` is one where only one side's scripts were run. */
-export function changeOf(was: Seen, is: Seen): ChangeKind | "same" | "hidden" | "half-rendered" | "kept-from-us" {
+/** `hidden`: a difference that a folder cannot show. `half-rendered`: only one side's scripts were run. */
+export function changeOf(
+  was: PageVersion,
+  is: PageVersion,
+): ChangeKind | "same" | "hidden" | "half-rendered" | "kept-from-us" {
   const isMixed = was.isFolder !== is.isFolder;
-  const [before, after] = [was, is].map((seen) => (isMixed && seen.isFolder ? asServed(seen) : seen)) as [Seen, Seen];
+  const [before, after] = [was, is].map((version) =>
+    isMixed && version.isFolder ? withoutSlashRedirect(version) : version,
+  ) as [PageVersion, PageVersion];
   const [wasEligible, isNowEligible] = [isEligible(before.page.state), isEligible(after.page.state)];
   const byScripts = wasEligible && isEligible(after.page.finalState) ? scriptChange(before.page, after.page) : "same";
   if (byScripts === "lost" || byScripts === "kept-from-us" || signatureOf(before) === signatureOf(after))
@@ -98,17 +103,17 @@ export function changeOf(was: Seen, is: Seen): ChangeKind | "same" | "hidden" | 
     [before, after].some(({ page, isFolder }) => (isFolder ? page.finalState === "not-a-page" : dependsOnServer(page)))
   )
     return "hidden";
-  const isUnrendered = ({ page }: Seen, other: Seen): boolean =>
+  const isUnrendered = ({ page }: PageVersion, other: PageVersion): boolean =>
     page.rendering?.ran === false && other.page.basis === "rendered";
-  // No script takes away a served noindex, or runs on an error.
-  const needsScripts = ({ page }: Seen): boolean => page.finalState !== "noindex";
+  // Rendering would not change the verdict of a served noindex or an error response.
+  const needsScripts = ({ page }: PageVersion): boolean => page.finalState !== "noindex";
   if (isUnrendered(before, after) || (isUnrendered(after, before) && needsScripts(after))) return "half-rendered";
   if (wasEligible === isNowEligible) return "changed";
   if (isNowEligible) return "gained";
   return isEligible(after.page.finalState) && after.page.hops.every(isPermanentHop) ? "moved" : "lost";
 }
 
-function specialCause(change: ChangeKind, { page, home }: Seen): [one: string, many: string] | null {
+function specialCause(change: ChangeKind, { page, home }: PageVersion): [one: string, many: string] | null {
   if (page.reason !== "ok") return null;
   if (page.finalState === "soft-404")
     return ["says that it is missing, with a 200", "say that they are missing, with a 200"];
@@ -125,19 +130,19 @@ function specialCause(change: ChangeKind, { page, home }: Seen): [one: string, m
   return [`redirects${how} to ${where}`, `redirect${how} to ${where}`];
 }
 
-/** The same for pages with one cause. */
-export function causeKey(change: ChangeKind, after: Seen): string {
+/** A grouping key: equal for pages with the same change and cause. */
+export function causeKey(change: ChangeKind, after: PageVersion): string {
   return `${change} ${specialCause(change, after)?.[0] ?? causeOf(after.page)} ${after.page.redirected}`;
 }
 
-/** What was seen of a page's scripts failing, with its requests under the origin that was really asked. */
-export function failureText({ page, home, servedFrom }: Seen): string | undefined {
+/** Evidence of the page's script failure. A preview's URLs are shown with the origin that was really requested. */
+export function failureText({ page, home, servedFrom }: PageVersion): string | undefined {
   const evidence = scriptEvidenceOf(page);
   return servedFrom ? evidence?.replaceAll(`${urlOf(home).origin}/`, `${servedFrom}/`) : evidence;
 }
 
-/** What is true of them now. */
-export function nowText(change: ChangeKind, same: [Seen, ...Seen[]]): string {
+/** Describes the new state of pages with one cause, as in "now they answer 404". */
+export function nowText(change: ChangeKind, same: [PageVersion, ...PageVersion[]]): string {
   const pages = same.map(({ page }) => page) as [PageResult, ...PageResult[]];
   const asked = change === "lost" || change === "changed" ? failureText(same[0]) : undefined;
   const evidence = asked ? `. ${same.length > 1 ? "For one: " : ""}${asked}` : "";

@@ -1,4 +1,4 @@
-// Two crawls, page by page.
+// Compares two crawls, page by page.
 
 import { lineOf } from "../checks/page/cause.ts";
 import type { PageResult } from "../checks/page/judge.ts";
@@ -9,7 +9,7 @@ import { clip, figure } from "../core/text.ts";
 import { addressOf, urlOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
 import { type Diff, diffCompiled } from "../proof/diff.ts";
-import { type ChangeKind, causeKey, nowText, type PageSide, pathUnder, type Seen, sideOf } from "./change.ts";
+import { type ChangeKind, causeKey, nowText, type PageSide, type PageVersion, pathUnder, sideOf } from "./change.ts";
 import { comparePage } from "./page.ts";
 
 export interface PageChange {
@@ -18,9 +18,9 @@ export interface PageChange {
   /** Null for a page that a complete snapshot did not have. */
   before: PageSide | null;
   after: PageSide | null;
-  /** Its place in `causes`. */
+  /** An index into `causes`. */
   cause: number;
-  /** In a folder, where the cause is. */
+  /** For a folder, the file that holds the cause. */
   file?: string;
   line: number | null;
   value?: number;
@@ -34,7 +34,7 @@ export interface Cause {
 }
 
 export interface SiteChanges extends Diff {
-  /** By cause, the lost first. */
+  /** Ordered by cause, lost pages first. */
   pages: PageChange[];
   causes: Cause[];
   compared: number;
@@ -42,7 +42,7 @@ export interface SiteChanges extends Diff {
   notCompared: number;
   /** URLs that differ only in what a folder cannot show. */
   hidden: number;
-  /** Why, for both of those. */
+  /** The reasons behind `notCompared` and `hidden`. */
   omissions: Omission[];
 }
 
@@ -54,12 +54,12 @@ export interface Side {
 
 interface Pair {
   path: string;
-  was: Seen | undefined;
-  is: Seen | undefined;
+  was: PageVersion | undefined;
+  is: PageVersion | undefined;
   value: number | undefined;
 }
 
-type Changed = Pair & { is: Seen; change: ChangeKind };
+type Changed = Pair & { is: PageVersion; change: ChangeKind };
 
 const ORDER: ChangeKind[] = ["lost", "moved", "changed", "gained"];
 
@@ -71,7 +71,7 @@ function hrefAt({ home }: CrawlResult, path: string): string {
   return home.slice(0, -1) + path;
 }
 
-/** The URLs to ask one side for, so that a page which only lost its link, or fell outside a sample, is not called lost. */
+/** URLs that only `other` knows. They are fetched on this side too, so an unlinked or unsampled page is not "lost". */
 export function urlsToAsk(own: CrawlResult, other: CrawlResult): string[] {
   if (own.wasInterrupted && !own.source.saved) return [];
   const known = byPath(own.pages, own.home);
@@ -81,7 +81,7 @@ export function urlsToAsk(own: CrawlResult, other: CrawlResult): string[] {
     .filter((href) => !own.leaves(urlOf(href)));
 }
 
-function seenBy({ crawled, asked }: Side): Map<string, Seen & { value?: number }> {
+function versionsByPath({ crawled, asked }: Side): Map<string, PageVersion & { value?: number }> {
   const { home, source } = crawled;
   const servedFrom = source.kind === "preview" ? urlOf(source.name).origin : undefined;
   const pages = byPath<PageResult & { value?: number }>([...asked, ...crawled.pages], home);
@@ -94,11 +94,11 @@ function seenBy({ crawled, asked }: Side): Map<string, Seen & { value?: number }
 }
 
 function pairsOf(before: Side, after: Side): Pair[] {
-  const [old, current] = [seenBy(before), seenBy(after)];
-  const isLeft = ({ crawled }: Side, seen: typeof old, path: string): boolean =>
-    !seen.has(path) && crawled.leaves(urlOf(hrefAt(crawled, path)));
+  const [old, current] = [versionsByPath(before), versionsByPath(after)];
+  const isSkipped = ({ crawled }: Side, version: typeof old, path: string): boolean =>
+    !version.has(path) && crawled.leaves(urlOf(hrefAt(crawled, path)));
   return unique([...old.keys(), ...current.keys()])
-    .filter((path) => !isLeft(before, old, path) && !isLeft(after, current, path))
+    .filter((path) => !isSkipped(before, old, path) && !isSkipped(after, current, path))
     .sort()
     .map((path) => ({
       path,
@@ -108,7 +108,7 @@ function pairsOf(before: Side, after: Side): Pair[] {
     }));
 }
 
-/** By cause, the lost first, then by clicks and by size. */
+/** Groups changes by cause: lost pages first, then by clicks and by number of pages. */
 function grouped(changed: readonly Changed[]): { cause: Cause; same: Changed[] }[] {
   return [...groupBy(changed, ({ change, is }) => causeKey(change, is)).values()]
     .map((same) => {
@@ -117,7 +117,7 @@ function grouped(changed: readonly Changed[]): { cause: Cause; same: Changed[] }
         same.length > 1
           ? `${figure(same.length)} pages${underText(same.map((each) => ({ url: each.path })))}`
           : clip(path || "/");
-      const message = `${subject} ${change}: ${nowText(change, same.map(({ is }) => is) as [Seen, ...Seen[]])}`;
+      const message = `${subject} ${change}: ${nowText(change, same.map(({ is }) => is) as [PageVersion, ...PageVersion[]])}`;
       const value = sumOf(same, (each) => each.value ?? 0) || undefined;
       return {
         cause: { change, message, pages: same.length, value },

@@ -1,14 +1,14 @@
-// Can one page of two crawls be compared, and if not, where is it counted?
+// Compares one page across two crawls, or gives the omission to record where that is not possible.
 
 import { isUnrenderedShell } from "../checks/page/failure.ts";
 import { isEligible } from "../checks/page/state.ts";
 import type { Omission } from "../core/outcome.ts";
 import { urlOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
-import { type ChangeKind, changeOf, failureText, type Seen } from "./change.ts";
+import { type ChangeKind, changeOf, failureText, type PageVersion } from "./change.ts";
 
 type WhyNot = Omit<Omission, "count">;
-type PageOnSide = [seen: Seen | undefined, crawled: CrawlResult];
+type PageOnSide = [version: PageVersion | undefined, crawled: CrawlResult];
 
 function setAside(cause: string, reason: string): WhyNot {
   return { kind: "setAside", cause, reason };
@@ -21,7 +21,7 @@ function unjudged(cause: string, reason: string): WhyNot {
 /** For a URL that one side has nothing on. `other` is what the other side has. */
 function missing(
   { source, extent, wasInterrupted }: CrawlResult,
-  other: Seen | undefined,
+  other: PageVersion | undefined,
   isLater: boolean,
 ): WhyNot | "gained" | "same" {
   const { name } = source.saved ? { name: isLater ? "the later snapshot" : "the earlier snapshot" } : source;
@@ -38,14 +38,14 @@ function missing(
     : setAside("gone", "A page that could not be indexed may lose its links");
 }
 
-function unseen([seen, crawled]: PageOnSide, other: Seen, isLater: boolean): WhyNot | undefined {
-  if (seen?.page.finalState !== "unknown") return undefined;
-  const { reason, summary, finalUrl, url } = seen.page;
+function whyUnknown([version, crawled]: PageOnSide, other: PageVersion, isLater: boolean): WhyNot | undefined {
+  if (version?.page.finalState !== "unknown") return undefined;
+  const { reason, summary, finalUrl, url } = version.page;
   if (reason === "leaves-site")
     return crawled.leaves(urlOf(finalUrl ?? url))
       ? setAside("action", "A redirect to what looks like an action is not followed")
       : undefined;
-  // A snapshot cannot be asked again, and a page that can be indexed now was not lost.
+  // A snapshot cannot be refetched, and a page that can be indexed now was not lost, so this gap is harmless.
   const isHarmless = !isLater && crawled.source.saved && isEligible(other.page.state);
   return isHarmless ? { ...setAside("no-baseline", summary), isSample: true } : unjudged("no-answer", summary);
 }
@@ -57,8 +57,8 @@ export function comparePage(
 ): ChangeKind | "same" | WhyNot {
   const [[was], [is]] = [before, after];
   if (!is) return missing(after[1], was, true);
-  if (!was) return unseen(after, is, true) ?? missing(before[1], is, false);
-  const whyNot = unseen(after, was, true) ?? unseen(before, is, false);
+  if (!was) return whyUnknown(after, is, true) ?? missing(before[1], is, false);
+  const whyNot = whyUnknown(after, was, true) ?? whyUnknown(before, is, false);
   if (whyNot) return whyNot;
   const change = changeOf(was, is);
   if (change === "hidden") return setAside(change, "The difference is only in headers or in the host's redirects");

@@ -10,11 +10,11 @@ import { bearsOnContent } from "../page/rendered.ts";
 
 type Ran = Extract<Rendering, { ran: true }>;
 
-/** With less than this share of its main text left, a page whose scripts fail is lost. Any new error at all takes half. */
+/** A page whose scripts fail is lost below this share of its main text. After any other new error the limit is half. */
 const KEPT_TEXT = 0.9;
 
-/** Errors, and requests that the site failed. Paths and numbers differ from build to build, so only their kinds count. */
-function troublesOf({ errors = [], refused }: Ran): string[] {
+/** Script errors and failed requests, without URLs and numbers, since those differ from build to build. */
+function failuresOf({ errors = [], refused }: Ran): string[] {
   const failed = refused.filter((each) => !each.uncertain && each.outcome !== "withheld" && bearsOnContent(each));
   return [
     ...errors.map(({ message }) => message.replace(/https?:\S+|\d+/g, "")),
@@ -22,7 +22,7 @@ function troublesOf({ errors = [], refused }: Ran): string[] {
   ];
 }
 
-/** What the page went without that the crawler may well get. A tracker's URLs differ each time, so its origin stands for them. */
+/** Requests that failed for us but may work for the crawler. Third parties go by origin, as tracker URLs vary. */
 function missedByUs({ url: page, rendering }: PageResult): string[] {
   const missed = rendering?.ran ? rendering.refused.filter(({ uncertain }) => uncertain) : [];
   return missed
@@ -42,11 +42,11 @@ export function scriptChange(before: PageResult, after: PageResult): "lost" | "k
   const [failed, fails] = [scriptFailureOf(before), scriptFailureOf(after)];
   if (after.redirected) return fails?.cause === "redirect" ? "lost" : "same";
   const [was, is] = [before.rendering, after.rendering];
-  // An early snapshot has no record of these, so nothing is new against it.
+  // Old snapshots do not record errors or `mainLength`, so there is nothing to compare with.
   if (!was?.ran || !is?.ran || was.mainLength === undefined || is.mainLength === undefined) return "same";
-  const isNewTrouble = hasNew(troublesOf(was), troublesOf(is));
-  const isWorse = fails !== undefined && (!failed || isNewTrouble);
-  const isHalved = isNewTrouble && is.mainLength < was.mainLength * MOST_TEXT;
+  const hasNewFailure = hasNew(failuresOf(was), failuresOf(is));
+  const isWorse = fails !== undefined && (!failed || hasNewFailure);
+  const isHalved = hasNewFailure && is.mainLength < was.mainLength * MOST_TEXT;
   const isEmptied =
     isWorse &&
     (is.mainLength < was.mainLength * KEPT_TEXT ||
@@ -56,7 +56,7 @@ export function scriptChange(before: PageResult, after: PageResult): "lost" | "k
   return isWorse ? "changed" : "same";
 }
 
-/** What was seen of a page's scripts failing, in a sentence or two. */
+/** Evidence of the page's script failure, in a sentence or two. */
 export function scriptEvidenceOf(page: PageResult): string | undefined {
   const [error] = (page.rendering?.ran && page.rendering.errors) || [];
   return scriptFailureOf(page)?.message ?? (error && `The console says "${error.message}".`);

@@ -1,4 +1,4 @@
-// What neither crawl came to, and so was not compared.
+// Omissions for the URLs and sitemaps that the crawls did not reach, which were therefore not compared.
 
 import type { Omission } from "../core/outcome.ts";
 import { pathOf } from "../core/url.ts";
@@ -6,7 +6,7 @@ import type { CrawlResult } from "../crawl/result.ts";
 import type { UnreadSitemap } from "../crawl/sitemap-result.ts";
 
 function ownOmissions({ omissions, source, extent }: CrawlResult): Omission[] {
-  // Pages that gave no answer are counted as they are compared, and sitemaps below.
+  // Unanswered pages are counted by `comparePage`, and unread sitemaps by `unreachedIn`.
   return omissions
     .filter(({ cause }) => cause === extent.stoppedBy && cause !== "no-answer" && cause !== "disallowed")
     .map((omission) => ({ ...omission, reason: `In ${source.name}, ${omission.reason}` }));
@@ -22,10 +22,10 @@ export function unreachedIn(before: CrawlResult, after: CrawlResult): Omission[]
     UnreadSitemap[],
   ];
   const pathOfFile = ({ url }: UnreadSitemap): string => pathOf(url);
-  // A sitemap that was just as broken before is no doing of this release.
+  // A sitemap that was already broken is not this release's fault.
   const isOld = (sitemap: UnreadSitemap): boolean =>
     sitemap.isLasting && earlier.some((each) => pathOfFile(each) === pathOfFile(sitemap));
-  // A snapshot cannot be taken again, so what its crawl missed makes it a sample.
+  // A snapshot cannot be retaken, so what its crawl missed marks the result as a sample, not as incomplete.
   const ofEarlier = before.source.saved ? ownOmissions(before).map(asSample) : ownOmissions(before);
   const ofLater = ownOmissions(after);
   return [
