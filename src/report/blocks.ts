@@ -35,12 +35,12 @@ export interface FindingItem {
   diff?: string[];
   /** What the fix changes. */
   effect?: string;
-  /** The first of the `count` places that have it. */
+  /** The first few occurrences; `count` is the total. */
   occurrences?: Occurrence[];
   count?: number;
 }
 
-/** Where an occurrence is, in a line. */
+/** An occurrence's location, as one line of text. */
 export function placeText({ url, line, file }: Occurrence): string {
   const place = file && file !== url ? ` (${clip(file, 200)}${line ? `:${line}` : ""})` : line ? `, line ${line}` : "";
   return clip(url, 200) + place;
@@ -56,7 +56,7 @@ export interface Step {
 
 export interface Series {
   name: string;
-  /** A tone, or the number of a colour that means nothing. */
+  /** A tone, or the index of a neutral palette colour. */
   colour: Tone | number;
 }
 
@@ -73,10 +73,10 @@ export type Block =
   | { kind: "chain"; steps: Step[] }
   /** Stacked bars on one scale. */
   | { kind: "bars"; series: Series[]; rows: { label: string; values: number[] }[] }
-  /** `count` items that a terminal only counts. A page can open those of them that are `held`. */
+  /** `count` further items. A terminal prints only the number; HTML can expand the `held` items in `blocks`. */
   | { kind: "more"; count: number; held: number; blocks: Block[] };
 
-/** No verdict is told by colour alone. */
+/** Each tone has a symbol, so that no verdict relies on colour alone. */
 export const MARKS: Record<Tone, string> = { good: "✓", bad: "✗", warn: "!", muted: "–" };
 
 export const SEVERITY_TONES: Record<Severity, Tone> = { error: "bad", warning: "warn", note: "muted" };
@@ -100,7 +100,7 @@ export function toneOf({ mark }: Pick<Outcome, "mark">): Tone {
   return MARK_TONES[mark];
 }
 
-/** Only an outcome can give a headline a tick. */
+/** The "good" tone cannot be passed directly: a ✓ must come from a job's outcome. */
 export function headline(mark: Exclude<Tone, "good"> | Pick<Outcome, "mark">, text: string): Block {
   return { kind: "headline", tone: typeof mark === "string" ? mark : toneOf(mark), text };
 }
@@ -110,7 +110,7 @@ export function omissionLines({ omissions }: Pick<Outcome, "omissions">): string
   return omissions.slice(0, SHOWN_OMISSIONS).map(omissionText);
 }
 
-/** A job's headline, which says what was seen, with each caveat on a line of its own. */
+/** A job's headline, followed by a bullet for each omission and caveat. */
 export function outcomeBlocks(outcome: Outcome, text: string, ...caveats: (string | false | undefined)[]): Block[] {
   return [
     headline(outcome, text),
@@ -123,12 +123,12 @@ export function paragraph(text: string, tone?: Tone): Block {
 }
 
 const SHOWN_ITEMS = 50;
-/** More would make a page slow. Where there can be more, there is an export. */
+/** More items would make the HTML slow. Results that can be longer have an export. */
 const HELD_ITEMS = 10_000;
 
 interface Extent {
   most?: number;
-  /** Where `items` are only the first. */
+  /** The full count, where `items` holds only the first few. */
   total?: number;
 }
 
@@ -157,7 +157,7 @@ export function bullets(items: string[], extent?: Extent): Block[] {
   return firstAndRest(items, (some) => ({ kind: "list", items: some }), extent);
 }
 
-/** Nothing, where there is nothing to put under the heading. */
+/** Returns no blocks, not even the heading, if `blocks` is empty. */
 export function section(heading: string, blocks: Block[]): Block[] {
   return blocks.length > 0 ? [{ kind: "heading", text: heading }, ...blocks] : [];
 }
@@ -175,7 +175,7 @@ export function diffCell(line: string): Styled {
   return { text: line, tone: line.startsWith("+") ? "good" : line.startsWith("-") ? "bad" : "muted" };
 }
 
-/** What the full width of a chart stands for. */
+/** The largest row total, which is drawn at the chart's full width. */
 export function longestBar(rows: readonly { values: number[] }[]): number {
   return Math.max(1, ...rows.map(({ values }) => sumOf(values, Number)));
 }

@@ -71,7 +71,7 @@ function accessCell(crawler: CrawlerAccess): Styled {
     : marked(tone, word + suffix);
 }
 
-/** Those who fare as any other crawler does are many, and the best known stand for them. */
+/** Names a row's crawlers. A row that includes * is long, so it names only the best known. */
 function whoText(alike: readonly CrawlerAccess[]): string {
   const known = alike.filter(({ name }) => name !== "*");
   if (known.length === alike.length) return names(known, LISTED_NAMES);
@@ -79,7 +79,7 @@ function whoText(alike: readonly CrawlerAccess[]): string {
   return capitalise(list([...main, main.length > 0 ? "every other crawler" : "any other crawler"]));
 }
 
-/** Crawlers that fare alike share a row. */
+/** Crawlers with the same access and lines share a row. */
 export function accessTable(crawlers: readonly CrawlerAccess[]): Block {
   const folds = groupBy(crawlers, (crawler) => `${accessCell(crawler).text} ${crawler.lineCount} ${crawler.lines}`);
   const rows = [...folds.values()].map((alike) => [

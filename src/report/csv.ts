@@ -8,7 +8,7 @@ const HARMLESS = /^(?:[^\0- "'+,;=@\-\x7f-\uffff][ !#-+\--:<-~]*)?$/;
 function field(value: CsvValue): string {
   if (typeof value !== "string") return String(value ?? "");
   if (HARMLESS.test(value)) return value;
-  // A leading apostrophe keeps a spreadsheet from running a cell. Semicolons split cells in some locales.
+  // A leading apostrophe stops a spreadsheet from running a formula. Semicolons split cells in some locales.
   const text = printable(value).replace(/^(?=\s*[=+\-@])/, "'");
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

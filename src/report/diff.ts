@@ -27,7 +27,7 @@ export function changeSentence({ crawlers, becomes, example, before, after }: Ch
   return `${who}: newly ${becomes}, for example ${clip(example, 300)}, ${by}; before, ${deciderText(before)}`;
 }
 
-/** Nothing, unless the edit shuts search out. Then this comes before all else. */
+/** Headlines for an edit that shuts search crawlers out, to go first in a report. Empty for other edits. */
 export function closureBlocks(closes: Closures): Block[] {
   return closureSentences(closes).map((text) => headline("bad", text));
 }
@@ -60,7 +60,7 @@ export function diffHeadline(diff: Diff, scope?: string): Block {
   return headline(decide(assessDiff(diff)), diffText(diff, scope));
 }
 
-/** For a diff that is only a part of a result, and so has no mark of its own. */
+/** For a diff inside a larger result, so it gets a section and no headline. */
 export function diffSection(heading: string, diff: Diff, scope?: string): Block[] {
   return section(heading, [paragraph(diffText(diff, scope)), ...changeBlocks(diff)]);
 }
@@ -130,7 +130,7 @@ export function diffAnnotations(file: string | null, diff: Diff): Annotation[] {
   ];
 }
 
-/** `flips` are the first of them. */
+/** `flips` holds only the first few; `summary.flipCount` is the total. */
 export function flipBlocks(
   flips: readonly Flip[],
   summary: FlipSummary & Outcome,

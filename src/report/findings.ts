@@ -17,7 +17,7 @@ export function tallyText(findings: readonly Finding[], { withPlaces = true } = 
   return list(parts);
 }
 
-/** The end of a headline. */
+/** A headline's suffix, such as " (2 findings ignored)". */
 export function ignoredClause({ ignored }: { ignored: number }): string {
   return ignored > 0 ? ` (${count(ignored, "finding")} ignored)` : "";
 }

@@ -6,7 +6,7 @@ import { type Block, bullets, facts, headline, paragraph, section } from "./bloc
 import { changeBlocks, closureBlocks } from "./diff.ts";
 import { crawlerLabel } from "./verdict.ts";
 
-/** `changes` is for a front end that shows them itself. */
+/** A front end that shows the changes itself passes its own `changes`. */
 export function generateBlocks(
   { isEdit, changed, blocked, allowed, diff, closes, notes }: Generated,
   changes = changeBlocks(diff),

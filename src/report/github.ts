@@ -13,7 +13,7 @@ export interface Annotation {
   message: string;
 }
 
-/** Of each severity, in one step. */
+/** GitHub shows at most this many annotations of each severity in one step. */
 const SHOWN_BY_GITHUB = 10;
 const COMMANDS: Record<Severity, string> = { error: "error", warning: "warning", note: "notice" };
 
@@ -25,7 +25,7 @@ function escapeProperty(text: string): string {
   return escapeData(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
 }
 
-/** The worst first. Where a severity has more than GitHub shows, the last place says how many. */
+/** The worst first. Where a severity has more than GitHub shows, its last annotation counts the rest. */
 function shown(annotations: readonly Annotation[]): Annotation[] {
   return SEVERITIES.flatMap((severity) => {
     const all = annotations.filter((each) => each.severity === severity);
@@ -49,7 +49,7 @@ export function toGithub(annotations: readonly Annotation[]): string {
   return commands.join("");
 }
 
-/** For a result with no places of its own to mark. */
+/** Annotations from the headlines, for a result that has no file or line to point at. */
 export function headlineAnnotations(blocks: readonly Block[]): Annotation[] {
   return blocks.flatMap((block): Annotation[] =>
     block.kind === "headline" && (block.tone === "bad" || block.tone === "warn")

@@ -78,7 +78,7 @@ function stepHtml({ url, status, detail, arrow }: Step): string {
   return `<li><p class="step"><b>${inline(status)}</b> ${inline(code(url))} <span class="muted">${text(detail)}</span></p>${next}</li>`;
 }
 
-/** Drawn with attributes, since the page's policy allows no inline style. */
+/** Drawn with SVG attributes, since the web page's Content Security Policy allows no inline style. */
 function barsHtml({ series, rows }: Block & { kind: "bars" }): string {
   const longest = longestBar(rows);
   const bar = (values: number[]): string => {

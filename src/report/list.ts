@@ -19,7 +19,7 @@ export function listBlocks(info: ListInfo | undefined): Block[] {
   return info ? [facts([["List", listLine(info)]]), ...bullets(info.notices)] : [];
 }
 
-/** How a list was read, where the format has no place to say so. */
+/** Notes on how a list was read, to print beside CSV output, which has no place for them. */
 export function listAsides(
   { list: info, ...outcome }: Pick<Outcome, "omissions"> & { list?: ListInfo },
   format: "json" | "csv",

@@ -1,4 +1,4 @@
-// What a log gives its reader to act on.
+// The parts of a log report that call for action.
 
 import { sumOf } from "../core/collections.ts";
 import { clip, count, figure, list, timeText } from "../core/text.ts";
@@ -16,7 +16,7 @@ export function statusText(statuses: Record<string, number>): string {
     .join(", ");
 }
 
-/** A name is a claim until its addresses bear it out. */
+/** A crawler is only "claimed" until all its requests are verified by IP address. */
 function who(crawler: LoggedCrawler): string {
   return `${crawler.name} (${isVerified(crawler) ? "verified" : "claimed"})`;
 }

@@ -159,7 +159,7 @@ function verificationBlocks({ crawlers }: LogReport): Block[] {
   ];
 }
 
-/** The latest first. A day with no request is shown too, since a gap is news. */
+/** The latest first. Days with no request are shown too, since a gap may signal a problem. */
 function dayBlocks({ days }: LogReport): Block[] {
   const purposes = Object.keys(PURPOSES) as Purpose[];
   const series = purposes.map((purpose, colour) => ({ name: PURPOSES[purpose], colour }));

@@ -3,7 +3,7 @@ import { type Block, barText, type Cell, code, MARKS, moreText, styled } from ".
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
-/** A word joiner after @ keeps a rule from mentioning someone in a pull request. */
+/** Escapes Markdown. A word joiner after @ keeps the text from mentioning a user in a pull request. */
 function plain(text: string): string {
   return printable(text)
     .replace(/[\\`*_[\]|~$<>]|&(?=#?\w+;)/g, (mark) => ENTITIES[mark] ?? `\\${mark}`)

@@ -31,7 +31,7 @@ import type { Presentation } from "./presentation.ts";
 import { scriptsText } from "./scripts.ts";
 import { blockerText, deciderText } from "./verdict.ts";
 
-/** `tone` is that of a row in a table. Whether a page that can be indexed gets a tick is decided for each. */
+/** `tone` colours a table row. For an indexable page, `pageMark` decides it from the findings instead. */
 const STATES: Record<PageState, { tone: "warn" | "bad"; words: string }> = {
   indexable: { tone: "warn", words: "can be indexed" },
   redirect: { tone: "warn", words: "page with redirect" },
@@ -45,7 +45,7 @@ const STATES: Record<PageState, { tone: "warn" | "bad"; words: string }> = {
   unknown: { tone: "warn", words: "could not be checked" },
 };
 
-/** Where the reason says more than the state. */
+/** Wording that replaces the state's, for reasons that are more specific. */
 const REASONS: Partial<Record<PageReason, string>> = {
   blank: "cannot be indexed: it renders blank",
   "leaves-site": "is outside this check",
@@ -185,7 +185,7 @@ export function pageBlocks(
 }
 
 export const SHOWN_PAGES = 100;
-/** Up to this many typed pages are shown in full. */
+/** Up to this many pages, given as URLs and not in a list, are shown in full. */
 const SHOWN_IN_FULL = 3;
 
 export function pageTable(results: readonly CheckedPage[], total = results.length, valueColumn?: string): Block[] {

@@ -3,17 +3,17 @@ import type { Block } from "./blocks.ts";
 import type { CsvFormat } from "./csv.ts";
 import type { Annotation } from "./github.ts";
 
-/** All the forms of one job's result. A front end offers those that are here, and JSON. */
+/** The output formats of one job's result. A front end offers those defined here, plus JSON. */
 export interface Presentation<Result, Row = never> {
-  /** `shown` is what `keep` left of the rows. */
+  /** `shown` holds the rows that `keep` returned. */
   blocks(result: Result & Outcome, shown: Row[]): Block[];
   keep?(rows: Row[]): Row[];
   /** The key under which JSON streams the rows, where the result does not hold them. */
   streams?: string;
   csv?: CsvFormat<Row>;
   annotations?(result: Result & Outcome, shown: Row[]): Annotation[];
-  /** A page that stands alone. */
+  /** A standalone HTML page. */
   page?(result: Result & Outcome): string;
-  /** What must still be said beside JSON or CSV. */
+  /** Notes to print beside JSON or CSV output, which has no place for them. */
   asides?(result: Result & Outcome, format: "json" | "csv"): string[];
 }

@@ -48,7 +48,7 @@ function tableLines(columns: string[], sections: Section[], terminal: Terminal):
   const all = [columns, ...sections.flatMap(({ rows }) => rows)];
   const widths = columns.map((_, at) => all.reduce((most, row) => Math.max(most, widthOf(row[at])), 0));
   const lastStart = widths.slice(0, -1).reduce((sum, width) => sum + width + 2, indent.length);
-  // Plain text in the last column wraps under itself or, with no room for that, under its row.
+  // Plain text in the last column wraps within that column or, if it is too narrow, below the row.
   const lastCell = (cell: Cell = ""): string => {
     const room = terminal.columns - lastStart;
     if (typeof cell !== "string" || widthOf(cell) <= room) return show(cell, terminal);

@@ -52,7 +52,7 @@ export function testListBlocks(summary: TestSummary & Outcome): Block[] {
           crawlers.map(({ name }) => name),
           "or",
         )}.`;
-  const telling =
+  const shownSources =
     sources.length > SHOWN_SOURCES ? sources.filter(({ meaning }) => meaning).slice(0, SHOWN_SOURCES) : sources;
   const lines = table(["URLs", "Line", "Rule", "Crawlers", "Example"], byLine, (each) => [
     figure(each.urls),
@@ -65,7 +65,7 @@ export function testListBlocks(summary: TestSummary & Outcome): Block[] {
     ...outcomeBlocks(summary, outcome),
     ...failureBlocks(summary),
     ...listBlocks(info),
-    ...telling.flatMap(sourceBlocks),
+    ...shownSources.flatMap(sourceBlocks),
     ...section("Blocked, by deciding line", lines),
     ...valuableBlocks(summary.mostValuable, info),
     ...skippedBlocks(summary),

@@ -131,7 +131,7 @@ function asides(summary: TestSummary & Outcome, format: "json" | "csv"): string[
   return [...aboutFiles, ...listAsides(summary, format)];
 }
 
-/** For URLs that were typed. */
+/** For URLs given directly, not in a list. */
 export const TEST: Presentation<TestSummary, TestResult | Skip> = {
   blocks: typedBlocks,
   keep: (rows) => rows,

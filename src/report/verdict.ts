@@ -32,7 +32,7 @@ export function bestKnown(names: readonly string[]): string {
   return names.find((name) => knownCrawler(name)?.main) ?? names[0] ?? "*";
 }
 
-/** Up to `most` names. With more, the best known stands for them. */
+/** Up to `most` names. With more, only the best known is named, and the rest are counted. */
 export function crawlersText(names: readonly string[], most = 3): string {
   return list(
     unique([bestKnown(names), ...names]).map((name) => crawlerLabel({ name })),
@@ -40,7 +40,7 @@ export function crawlersText(names: readonly string[], most = 3): string {
   );
 }
 
-/** What its operator says against a block holding. */
+/** A caveat for a crawler whose operator says that it does not, or may not, obey robots.txt. */
 export function obedienceCaveat({ obeys, preference }: Crawler): string | null {
   if (preference) return null;
   return obeys === "no" ? "does not obey robots.txt" : obeys === "partly" ? "may not obey robots.txt" : null;
@@ -67,7 +67,7 @@ export function deciderText({ line, rule }: Decider): string {
   return line === null ? "no rule" : `line ${line} (${clip(rule ?? "", 80)})`;
 }
 
-/** For a URL that is known to be blocked: with no line, the file itself is the cause. */
+/** For a blocked URL. With no deciding line, the cause is an unreachable robots.txt. */
 export function blockerText(decider: Decider): string {
   return decider.line === null ? NO_RULE.unreachable : deciderText(decider);
 }
@@ -100,12 +100,11 @@ export function caseMissSentence({ line, rule }: MatchingRule): string {
   return `Line ${line}, ${quote(rule)}, misses this URL only by letter case. Paths are case-sensitive.`;
 }
 
-/** Crawlers under the titles of their purposes. */
 export function byPurposeTitle<T extends Crawler>(crawlers: readonly T[]): [title: string, crawlers: T[]][] {
   return [...groupBy(crawlers, ({ purpose }) => PURPOSES[purpose])];
 }
 
-/** A robots.txt that is refused may be refused to this tester alone, so the URLs that it would cover get no tick. */
+/** A 401 or 403 for robots.txt may apply only to this tester, so an allowed URL is then marked as uncertain. */
 export function verdictHeadline(verdict: Verdict, crawler: Crawler, source: SourceInfo, url = ""): Block {
   const { tone } = verdictOf(verdict, crawler);
   const mark =

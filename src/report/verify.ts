@@ -50,7 +50,7 @@ function verifyBlocks(result: Verification & Outcome): Block[] {
   ];
 }
 
-/** A failure is shown on the rule that causes it or, with no such rule in the repository, on its expectation. */
+/** A failure is annotated on the rule that causes it or, if that is not in a local file, on its expectation. */
 function verifyAnnotations(result: Verification): Annotation[] {
   const { config: configName } = result;
   const robotsFile = result.isLocal && result.robots;

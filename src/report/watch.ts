@@ -7,7 +7,7 @@ import { skippedBlocks } from "./list.ts";
 import type { Presentation } from "./presentation.ts";
 import { causeBlocks, causeLine } from "./site-diff.ts";
 
-const TOLD_LINES = 8;
+const SHOWN_LINES = 8;
 /** Slack cuts a message at 40,000 characters. */
 const MESSAGE_CHARS = 35_000;
 
@@ -25,7 +25,7 @@ function linesOf({ causes, changes, failure, isHarmful }: WatchedSite): string[]
   ];
 }
 
-function told({ sites }: Watch): WatchedSite[] {
+function sitesToReport({ sites }: Watch): WatchedSite[] {
   return sites
     .filter(({ isHarmful, failure }) => isHarmful || failure)
     .sort((a, b) => Number(b.isHarmful) - Number(a.isHarmful));
@@ -42,23 +42,23 @@ function siteBlocks(site: WatchedSite): Block[] {
 
 /** Nothing at all where there is nothing to act on, so that cron sends no mail. */
 export const WATCH: Presentation<Watch> = {
-  blocks: (watch) => [...told(watch).flatMap(siteBlocks), ...skippedBlocks(watch)],
+  blocks: (watch) => [...sitesToReport(watch).flatMap(siteBlocks), ...skippedBlocks(watch)],
   annotations: (watch) =>
-    told(watch).map(
+    sitesToReport(watch).map(
       (site): Annotation => ({
         severity: site.isHarmful ? "error" : "warning",
         file: null,
         line: null,
         title: site.site,
-        message: [title(site), ...linesOf(site).slice(0, TOLD_LINES)].join(". "),
+        message: [title(site), ...linesOf(site).slice(0, SHOWN_LINES)].join(". "),
       }),
     ),
 };
 
-/** A message that Slack takes, in which a site's text can mention nobody and format nothing. Null with no news. */
+/** A Slack webhook payload, escaped so that a site's text cannot mention or format. Null if nothing is new. */
 export function slackMessage(watch: Watch): object | null {
-  const news = told(watch).filter(({ isNews }) => isNews);
-  const most = Math.max(0, Math.min(TOLD_LINES, Math.floor(MESSAGE_CHARS / news.length / 300) - 1));
+  const news = sitesToReport(watch).filter(({ isNews }) => isNews);
+  const most = Math.max(0, Math.min(SHOWN_LINES, Math.floor(MESSAGE_CHARS / news.length / 300) - 1));
   const paragraphs = news.map((site) => {
     const lines = linesOf(site);
     const rest = lines.length > most ? [count(lines.length - most, "more change")] : [];
