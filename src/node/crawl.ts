@@ -1,4 +1,4 @@
-// For crawler authors: our crawl one page at a time, and our judgement of a response that they fetched.
+// API for crawler authors: crawl a site one page at a time, or check a response that they fetched themselves.
 
 import * as z from "zod/mini";
 import { judgeVisit, type PageResult } from "../checks/page/judge.ts";
@@ -58,7 +58,7 @@ export interface FetchedResponse {
   url: string;
   status: number;
   headers?: Iterable<readonly [string, string]> | Record<string, string | string[] | undefined>;
-  /** Unpacked. */
+  /** The body, already decompressed. */
   body?: Source;
 }
 
@@ -93,7 +93,7 @@ export async function checkResponse(
   const headers = pairs.flatMap(([name, value]) =>
     [value ?? []].flat().map((line): Header => [name.toLowerCase(), String(line)]),
   );
-  // Text has been decoded already, whatever its header says, and a byte order mark outranks that.
+  // A string is already decoded, so a UTF-8 byte order mark is added to override any charset in the header.
   const content = typeof body === "string" ? toBytes(toByteString(`\ufeff${body}`)) : body;
   const gatherer = new Web().local(givenFetcher(new Map([[hrefOf(address), { status, headers, body: content }]])), {
     hasNetwork: false,

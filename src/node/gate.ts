@@ -47,7 +47,7 @@ export interface Gate {
   crawlDelay(url: string | URL, options?: CallOptions): Promise<number | null>;
 }
 
-/** Several times what an ordinary file weighs. */
+/** The cache's budget of lines for each origin: several times the size of an ordinary file. */
 const LINES_PER_ORIGIN = 200;
 
 interface Cached {
@@ -58,7 +58,7 @@ interface Cached {
   failures: number;
 }
 
-/** What to go by after a fetch, and until when. */
+/** The cache entry after a fetch. After a failure, the last good rules stay in use for a limited time. */
 function nextEntry(fetched: SiteRules, previous: Cached | undefined, now: number): Cached {
   const { minAgeMs, maxAgeMs, lastGoodMs, maxRetryMs } = GATE_LIMITS;
   const { maxAge, retryAfterMs } = fetched.facts.kind === "answered" ? fetched.facts : {};

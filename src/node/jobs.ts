@@ -1,4 +1,4 @@
-// The jobs that fetch, for programs.
+// The library's functions for the jobs that use the network.
 
 import type * as z from "zod/mini";
 import type { PageResult } from "../checks/page/judge.ts";
@@ -32,7 +32,7 @@ export interface FindingOptions {
 
 export interface RobotsSource extends SourceInfo {
   bytes: Uint8Array;
-  /** Seconds that Cache-Control lets it be kept, if it says. */
+  /** Seconds for which Cache-Control allows caching; null if it does not say. */
   maxAge: number | null;
   retryAfterMs: number | null;
 }

@@ -1,4 +1,4 @@
-// A job with a client of its own, which is closed when the job ends.
+// Runs a job with its own HTTP client, which is closed when the job ends.
 
 import type * as z from "zod/mini";
 import { hasCode } from "../core/errors.ts";
@@ -15,14 +15,14 @@ import { cannotFetch } from "../site/source.ts";
 import { Web } from "../site/web.ts";
 
 export interface RunOptions<Row> extends Partial<Env<Row>>, OwnRulesOptions {
-  /** What the caller asked about is in `typed`. */
+  /** `typed` holds the URLs that the caller gave. */
   client: ClientOptions & { typed: readonly string[] };
   /** Without one, no page is rendered. It is closed when the job ends. */
   browser?: Browser & { close(): Promise<void> };
   wrap?(fetcher: Fetcher): Fetcher;
 }
 
-/** A private host that the caller asked about is an error. One that a site points to is a result. */
+/** Throws if the caller's own URL is a refused private host. One that a site points to is reported in the result. */
 export async function runOnNetwork<Schema extends z.ZodMiniType, Result, Row>(
   job: Job<Schema, Result, Row>,
   raw: z.input<Schema>,
