@@ -63,7 +63,7 @@ export async function runJob<T>(
   throw new Error("The connection to the canicrawl server was lost.");
 }
 
-/** Without the key, the server's limits for visitors hold. */
+/** Without the key, the server applies its limits for visitors. */
 export function hasKey(): boolean {
   return sessionStorage.getItem(KEY) !== null;
 }

@@ -34,7 +34,7 @@ function viewInAddress(): ViewName {
   return VIEW_NAMES.find((name) => location.hash === `#${name}`) ?? "test";
 }
 
-/** A link is taken out of the address once it is open, or a reload and Back would open it again over later work. */
+/** Removes the share link from the address bar once opened, or reload and Back would reopen it over later work. */
 async function openSharedLink(): Promise<void> {
   const shared = await fromFragment(location.hash);
   if (!shared) return;

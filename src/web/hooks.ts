@@ -3,7 +3,7 @@ import { messageOf } from "../core/errors.ts";
 import { watch, workspace } from "./model/store.ts";
 import type { Workspace } from "./model/workspace.ts";
 
-/** For the root: all that is under it is drawn again at each change. */
+/** For the root component: every workspace change renders the whole tree again. */
 export function useWorkspace(): Workspace {
   const [, redraw] = useState({});
   useLayoutEffect(() => watch(() => redraw({})), []);
@@ -11,7 +11,7 @@ export function useWorkspace(): Workspace {
 }
 
 export interface Computed<I, T> {
-  /** The latest answer, which may be to an earlier input, even one before an `error`. */
+  /** The last successful result. It may be for an earlier input, and is kept when `error` is set. */
   value?: T;
   error?: string;
   input?: I;

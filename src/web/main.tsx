@@ -21,7 +21,7 @@ for (const name of ["dragover", "drop"]) {
   );
 }
 
-// A text field has an undo of its own. Anywhere else the keys mean the rules, and the browser's would reach a field out of sight.
+// Outside text fields, the undo and redo keys act on the rules. The browser's own undo could alter an unseen field.
 addEventListener("keydown", (event) => {
   const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
   if ((key !== "z" && key !== "y") || (event.target as Element).matches("input[type=text], textarea")) return;

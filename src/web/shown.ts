@@ -10,14 +10,14 @@ import { type CsvFormat, toCsv } from "../report/csv.ts";
 import { SITEMAP_CHECK } from "../report/sitemap.ts";
 import { buildBlocks } from "../report/sitemap-build.ts";
 import { toByteString, toBytes, toText } from "../robots/bytes.ts";
-import type { Download, Shown } from "./model/workspace.ts";
+import type { Download, ResultView } from "./model/workspace.ts";
 
-/** The mark makes Excel read it as UTF-8. */
+/** The byte order mark makes Excel read the file as UTF-8. */
 export function csvDownload<Row>(label: string, name: string, format: CsvFormat<Row>, rows: readonly Row[]): Download {
   return { label, name, content: `\ufeff${toCsv(format, rows)}` };
 }
 
-export function shownSitemap(report: SitemapReport & Outcome, rows: readonly OccurrenceRow[]): Shown {
+export function sitemapResultView(report: SitemapReport & Outcome, rows: readonly OccurrenceRow[]): ResultView {
   const isWhole = rows.length === sumOf(report.findings, ({ count }) => count);
   const label = isWhole ? "Export findings" : `Export the first ${figure(rows.length)} findings`;
   return {
@@ -29,7 +29,7 @@ export function shownSitemap(report: SitemapReport & Outcome, rows: readonly Occ
 const PREVIEW_CHARS = 2500;
 
 /** `files` are byte strings. */
-export function shownBuild(report: Parameters<typeof buildBlocks>[0], files: Record<string, string>): Shown {
+export function buildResultView(report: Parameters<typeof buildBlocks>[0], files: Record<string, string>): ResultView {
   const [name = "", ...others] = report.files.toReversed();
   const entry = files[name] ?? "";
   const preview = toText(entry.slice(0, PREVIEW_CHARS));

@@ -1,5 +1,5 @@
-// An editor holds text, but a robots.txt is bytes. What the editor cannot show is put back: the byte order mark,
-// the kind of line end, and the bytes of each line that is not UTF-8 and has not been touched.
+// An editor holds text, but a robots.txt is bytes. Encoding restores what the editor cannot show: the byte order
+// mark, the kind of line end, and the bytes of each unedited line that is not UTF-8.
 
 import { groupBy } from "../../core/collections.ts";
 import { toByteString, toText } from "../../robots/bytes.ts";

@@ -28,7 +28,7 @@ interface Props {
   markers?: readonly Marker[];
 }
 
-/** Past this many characters, a change is judged after a pause in typing instead of at each key. */
+/** Past this many characters, a change is reported after a pause in typing instead of at each key. */
 const LARGE_FILE = 40_000;
 const PAUSE_MS = 200;
 const fromOutside = Annotation.define<boolean>();
@@ -51,7 +51,7 @@ function reveal(view: EditorView, line: number): void {
   if (top < scrollTop || bottom > scrollTop + clientHeight) view.scrollDOM.scrollTop = top - clientHeight / 2;
 }
 
-/** The browser would carry the replaced text's colour over as an inline style, which the CSP forbids. */
+/** Handles typing over a selection. The browser would copy the old colour as an inline style, which the CSP forbids. */
 function typeOverSelection({ inputType, data, isComposing }: InputEvent, view: EditorView): boolean {
   const { state } = view;
   if (inputType !== "insertText" || !data || isComposing || state.readOnly || state.selection.main.empty) return false;
@@ -68,7 +68,7 @@ function kindOf(transaction: Transaction): EditKind {
   return isPaste ? "pasted" : "typed";
 }
 
-/** Only what differs is changed, so that the cursor and the scroll stay near it. */
+/** Replaces only the part that differs, which preserves the cursor and the scroll position. */
 function smallestChange(from: string, to: string): ChangeSpec {
   let [start, end] = [0, 0];
   while (start < Math.min(from.length, to.length) && from[start] === to[start]) start++;

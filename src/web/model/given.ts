@@ -9,7 +9,7 @@ export interface HeldFile {
   name: string;
   type: string;
   size: number;
-  /** A byte string. A large file is left on the disk instead. */
+  /** The content as a byte string. Absent for a large file, which is read from disk when needed. */
   bytes?: string;
 }
 
@@ -18,7 +18,7 @@ export type Given = string | HeldFile;
 const COPIED_BYTES = 8 * MIB;
 const onDisk = new Map<string, File>();
 
-/** A copy is safe from changes on the disk, and can outlive a reload. */
+/** Copies a small file into memory, where it is safe from changes on disk and can survive a reload. */
 export async function hold(file: File, copiedBytes = COPIED_BYTES): Promise<HeldFile> {
   const held = { id: newId(), name: file.name, type: file.type, size: file.size };
   if (file.size <= copiedBytes) return { ...held, bytes: toByteString(new Uint8Array(await file.arrayBuffer())) };
@@ -26,7 +26,7 @@ export async function hold(file: File, copiedBytes = COPIED_BYTES): Promise<Held
   return held;
 }
 
-/** Files that share the room of one. */
+/** Holds several files, which share one file's size limit for copying. */
 export function holdAll(files: readonly File[]): Promise<HeldFile[]> {
   return Promise.all(files.map((file) => hold(file, COPIED_BYTES / files.length)));
 }

@@ -1,4 +1,4 @@
-// Every change to the rules is a step of one history, whatever made it and in whichever view.
+// One undo history for all changes to the rules, from any view.
 
 import { isEdited, isExample, isUnsaved, type RulesFile } from "./rules-file.ts";
 import { update, workspace } from "./store.ts";
@@ -7,7 +7,7 @@ import type { Sides } from "./workspace.ts";
 const SIDES = ["rules", "before"] as const;
 const MOST_STEPS = 200;
 const MOST_CHARS = 20_000_000;
-/** Keys that follow each other within this time are one step. */
+/** Keystrokes within this time of each other are one undo step. */
 const TYPING_PAUSE_MS = 800;
 
 let typed: { file: RulesFile; at: number } | undefined;
@@ -29,7 +29,7 @@ function withinLimits(steps: Sides[]): Sides[] {
 export function change(next: Partial<Sides>): void {
   const now = workspace();
   const kept = Object.values({ ...sides(), ...next });
-  // Text that was pasted over was replaced on purpose, and Undo is at hand.
+  // Pasting over text is deliberate and can be undone, so it gets no "rules were replaced" notice.
   const lost = SIDES.filter(
     (side) => isUnsaved(now[side]) && next[side]?.kind !== "pasted" && !kept.some(({ id }) => id === now[side].id),
   );
@@ -44,7 +44,7 @@ export function type(side: keyof Sides, file: RulesFile): void {
   typed = { file, at: Date.now() };
 }
 
-function travel(from: "past" | "future", to: "past" | "future"): void {
+function moveInHistory(from: "past" | "future", to: "past" | "future"): void {
   const now = workspace();
   const step = now[from].at(-1);
   if (!step) return;
@@ -54,11 +54,11 @@ function travel(from: "past" | "future", to: "past" | "future"): void {
 }
 
 export function undo(): void {
-  travel("past", "future");
+  moveInHistory("past", "future");
 }
 
 export function redo(): void {
-  travel("future", "past");
+  moveInHistory("future", "past");
 }
 
 export function bringBack(): void {
@@ -68,7 +68,7 @@ export function bringBack(): void {
   change(replaced);
 }
 
-/** After follows Before for as long as it is only the example, or a copy of the last Before. */
+/** Sets Before. After is set too if it is still the example, or an unedited copy of the previous Before. */
 export function fetchedBefore(live: RulesFile): void {
   const { rules, before } = workspace();
   const isFollower = isExample(rules) || (rules.id === before.id && !isEdited(rules));

@@ -5,10 +5,10 @@ import type { Call } from "../api.ts";
 import { update, workspace } from "./store.ts";
 
 interface Status {
-  /** What it is doing; null when it is not running. */
+  /** The progress message; null when the job is not running. */
   progress: string | null;
   error: string | null;
-  /** What the error asks for. */
+  /** The choice that the user must make, if the error asks for one. */
   question: ChoiceNeeded | null;
 }
 
@@ -28,21 +28,21 @@ export function jobOf(key: string): Job {
       runs.get(key)?.controller.abort();
       const run: NonNullable<ReturnType<typeof runs.get>> = { status: IDLE, controller: new AbortController() };
       const { signal } = run.controller;
-      const tell = (status: Partial<Status>): void => {
+      const setStatus = (status: Partial<Status>): void => {
         run.status = { ...IDLE, ...status };
         update({});
       };
       runs.set(key, run);
-      tell({ progress: "Working" });
+      setStatus({ progress: "Working" });
       try {
         const result = await work({
           signal,
-          progress: (progress) => run.status.progress !== null && tell({ progress }),
+          progress: (progress) => run.status.progress !== null && setStatus({ progress }),
         });
         if (!signal.aborted) done(result);
-        tell({});
+        setStatus({});
       } catch (error) {
-        tell({ error: messageOf(error), question: error instanceof ChoiceNeeded ? error : null });
+        setStatus({ error: messageOf(error), question: error instanceof ChoiceNeeded ? error : null });
       }
     },
     cancel() {
@@ -53,14 +53,14 @@ export function jobOf(key: string): Job {
   };
 }
 
-export interface Asked<Result> {
+export interface JobWithResult<Result> {
   job: Job;
   result: Result | null;
   start(work: (call: Call) => Promise<Result>): void;
 }
 
-/** A job and its last result, which shows only while the `inputs` are those that it answered. */
-export function ask<Result>(key: string, inputs: (string | boolean | null)[]): Asked<Result> {
+/** A job and its last result. The result is null once `inputs` differ from those that it was computed for. */
+export function ask<Result>(key: string, inputs: (string | boolean | null)[]): JobWithResult<Result> {
   const job = jobOf(key);
   const last = workspace().results[key];
   const keep = (result: Result | null): void =>

@@ -5,11 +5,11 @@ import type { RobotsFacts } from "../../site/robots-facts.ts";
 import { infoOf, isKnown } from "../../site/source.ts";
 
 export interface RulesFile {
-  /** The same through all edits of what was loaded. */
+  /** Identifies the loaded file. Edits do not change it. */
   id: string;
   kind: "example" | "live" | "file" | "pasted" | "shared" | "generated";
   loaded: RobotsFacts;
-  /** A byte string: it is judged as bytes, so that the page and the command agree. */
+  /** A byte string, so that the web page judges the same bytes as the command does. */
   text: string;
 }
 
@@ -42,32 +42,32 @@ export function isExample(file: RulesFile): boolean {
   return file.kind === "example" && !isEdited(file);
 }
 
-/** Whether it exists nowhere else, and so would be missed. */
+/** Whether the text exists only in this tab, so that replacing it would lose work. */
 export function isUnsaved(file: RulesFile): boolean {
   return file.text !== "" && (isEdited(file) || file.kind === "generated" || file.kind === "pasted");
 }
 
-/** Only the part that Google reads was loaded, so nothing made from it may be published. */
+/** Whether the file was truncated at Google's size limit. If so, nothing made from it may be published. */
 export function isCut({ kind, loaded }: RulesFile): boolean {
   return kind !== "pasted" && loadedText(loaded).length > ROBOTS_LIMITS.bytes;
 }
 
-/** False after a fetch that told nothing about the file, until something is typed. */
+/** False after a fetch that left the file's content unknown, until the user types something. */
 export function hasContent(file: RulesFile): boolean {
   return isKnown(infoOf(file.loaded)) || isEdited(file);
 }
 
-/** The site that the rules are for. An edit of the example is nobody's. */
+/** The origin that the rules are for. Null for the example once it is edited. */
 export function siteOf(file: RulesFile): string | null {
   return file.kind === "example" && isEdited(file) ? null : file.loaded.origin;
 }
 
-/** A path means that path on the site that the rules are for. */
+/** Resolves a bare path against the origin that the rules are for. */
 export function fullUrl(url: string, file: RulesFile): string {
   return file.kind !== "example" && url.trim().startsWith("/") ? (siteOf(file) ?? "") + url.trim() : url;
 }
 
-/** What to judge by. Once edited it is a draft, which has no status but is still for its site. */
+/** The robots.txt to judge by. An edited file is a draft, which keeps its origin but has no HTTP status. */
 export function factsOf(file: RulesFile): RobotsFacts {
   const origin = siteOf(file);
   return isEdited(file)

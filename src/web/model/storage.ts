@@ -8,7 +8,7 @@ const KEY = "canicrawl-workspace-1";
 /** A longer text is stored once, however many steps of the history hold it. */
 const SHARED_CHARS = 200;
 const KEPT_STEPS = 3;
-/** A larger workspace would not fit, and finding that out would take long. */
+/** Storing gives up past this many values: they would not fit the quota, and serialising them would be slow. */
 const MOST_VALUES = 500_000;
 
 function pack(workspace: Workspace, { withFiles }: { withFiles: boolean }): string {
@@ -24,7 +24,7 @@ function pack(workspace: Workspace, { withFiles }: { withFiles: boolean }): stri
   return strFromU8(deflateSync(strToU8(`${JSON.stringify([...texts.keys()])}\n${json}`), { level: 1 }), true);
 }
 
-/** Where the tab's quota is too small, what is easiest to get again goes first. */
+/** If the storage quota is too small, drops results, then file contents, then older history. */
 export function store(whole: Workspace): void {
   const withoutResults = { ...whole, results: {} };
   const recent = { ...withoutResults, past: whole.past.slice(-KEPT_STEPS), future: [] };

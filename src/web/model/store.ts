@@ -1,4 +1,4 @@
-// The one copy of the workspace. Every change is made to it as it is at that moment, however long ago it was set off.
+// The one copy of the workspace. Updates apply to its current value, so a slow task cannot restore stale state.
 
 import { store, stored } from "./storage.ts";
 import type { Workspace } from "./workspace.ts";
@@ -7,7 +7,7 @@ let current = stored();
 const watchers = new Set<() => void>();
 
 addEventListener("pagehide", () => store(current));
-// A tab in the background may be discarded with no further word.
+// The browser may discard a background tab without firing pagehide.
 document.addEventListener("visibilitychange", () => document.hidden && store(current));
 
 export function workspace(): Workspace {

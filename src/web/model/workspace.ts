@@ -9,11 +9,11 @@ import { EXAMPLE_BEFORE, EXAMPLE_FILE, EXAMPLE_URL, fullUrl, type RulesFile } fr
 
 export interface Sides {
   rules: RulesFile;
-  /** What Compare holds the rules against. */
+  /** The earlier file in the Compare view. */
   before: RulesFile;
 }
 
-/** A list, and the answers to what its reader may ask. */
+/** A URL list, and the user's choices on how to read it. */
 export interface ListInput {
   given: Given;
   column: string;
@@ -34,7 +34,7 @@ export interface PageTable {
   text: string;
   sort: string;
   isReversed: boolean;
-  /** The URL whose evidence is on show. */
+  /** The URL whose row is expanded. */
   open: string | null;
 }
 
@@ -47,10 +47,10 @@ export interface Download {
 }
 
 /** A finished job as the page shows it. */
-export interface Shown {
+export interface ResultView {
   blocks: Block[];
   preview?: string;
-  /** A PNG in base64, and what stands beside it. */
+  /** A PNG in base64, and the blocks to show beside it. */
   picture?: { png: string; beside: Block[] };
   downloads?: Download[];
 }
@@ -58,16 +58,16 @@ export interface Shown {
 export interface Workspace extends Sides {
   url: string;
   crawler: string;
-  /** What Undo and Redo lead to, the nearest last. */
+  /** The undo and redo stacks, each with its nearest step last. */
   past: Sides[];
   future: Sides[];
-  /** Unsaved rules that something else took the place of. */
+  /** Unsaved rules that were replaced, kept so that the user can bring them back. */
   replaced: Partial<Sides> | null;
   typedCrawler: string;
   afterUrl: string;
   /** The last URL that was typed in the Sitemap view. */
   sitemapUrl: string;
-  /** The same for Audit. */
+  /** The last URL that was typed in the Audit view. */
   auditUrl: string;
   /** Paths that a sitemap from a crawl leaves out, with spaces between. */
   without: string;
@@ -88,9 +88,9 @@ export interface Workspace extends Sides {
   map: { given: Given } & Record<"from" | "to" | "sheet" | "origin" | "as", string>;
   /** Access logs, operators' lists of addresses, and the period and site to judge. */
   logs: { files: HeldFile[]; ranges: HeldFile[]; since: string; origin: string };
-  /** Drawers and checkboxes, by label. */
+  /** Whether each drawer is open and each checkbox ticked, by label. */
   switches: Record<string, boolean>;
-  /** By job, with the inputs that each answered. */
+  /** Each job's last result, with the inputs that it was computed for. */
   results: Record<string, { inputs: unknown[]; result: unknown }>;
 }
 
@@ -131,7 +131,7 @@ export function crawlerOf({ crawler }: Workspace): string {
   return crawler.trim() || "Googlebot";
 }
 
-/** A URL that was typed in another view is a page's, so its site is what is meant. `own` is what was last typed in this one. */
+/** `own` is the URL last typed in this view. A URL from another view names a page, so only its origin is used. */
 export function siteUrlOf({ url, rules }: Workspace, own: string): string {
   return url === own ? own : (toTypedTarget(fullUrl(url, rules).trim())?.origin ?? "");
 }

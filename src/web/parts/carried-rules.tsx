@@ -7,11 +7,11 @@ import { Checkbox } from "./fields.tsx";
 interface Carried {
   checkbox: VNode;
   robots: RobotsFacts | undefined;
-  /** They change when the rules do. */
+  /** Inputs for `ask`, which change when the rules do. */
   inputs: string[];
 }
 
-/** A checkbox for bringing the current rules along, and those rules while it is ticked. The example never counts. */
+/** A checkbox for applying the Test view's rules, and those rules while it is ticked. The example is never applied. */
 export function carriedRules(label: string): Carried {
   const { rules } = workspace();
   const [isWanted, setWanted] = switchOf(label, true);

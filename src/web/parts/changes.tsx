@@ -12,7 +12,7 @@ import { PAGE_SIZE, Pager } from "./pager.tsx";
 
 interface Props {
   changes: readonly Change[];
-  /** Given where the rows are about the rules in the editors, which can then be shown and tested. */
+  /** Passed only when the changes are between the two editors' rules, so that a row can be highlighted and tested. */
   onChoose?(change: Change): void;
   chosen?: Change;
 }

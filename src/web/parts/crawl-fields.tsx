@@ -24,7 +24,7 @@ export function RateField(): VNode {
   );
 }
 
-/** What the server is told of these fields. */
+/** The fields' values for a request to the server. Throws if one is invalid. */
 export function crawlRequest(): { pages?: number; as?: string; rate?: number } {
   const { maxPages, address } = workspace();
   const pages = maxPages.trim() ? Number(maxPages.replace(/[\s,]/g, "")) : undefined;

@@ -9,7 +9,7 @@ interface FieldProps<T> {
   onChange(value: T): void;
 }
 
-/** URLs, paths and names are not prose. */
+/** Turns off the browser's typing aids, which would corrupt URLs, paths and names. */
 export const VERBATIM = { autocapitalize: "off", autocomplete: "off", spellcheck: false } as const;
 
 export function TextField({
@@ -101,7 +101,6 @@ export function Card({
   );
 }
 
-/** A card that opens on request. */
 export function Drawer({ title, children }: { title: string; children: ComponentChildren }): VNode {
   const [isOpen, setOpen] = switchOf(title);
   return (

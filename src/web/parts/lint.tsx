@@ -25,11 +25,11 @@ interface Changed {
 
 export interface Lint {
   findings: LintFinding[] | undefined;
-  /** They are about the text before the last edit. */
+  /** The findings are for the text before the last edit. */
   isStale: boolean;
   error: string | undefined;
   markers: Marker[] | undefined;
-  /** Undefined where it has no fix. */
+  /** Undefined for a finding with no automatic fix. */
   fixFor(finding: LintFinding): (() => void) | undefined;
   tidy(): void;
   /** What the last fix or tidying changed. */
@@ -48,7 +48,7 @@ export function useLint(file: RulesFile): Lint {
       text: rules.text,
       effect: [headline("warn", messageOf(failure))],
     }));
-    // Typing since then is not overwritten.
+    // The result is dropped if the rules changed while the task ran.
     if (workspace().rules !== rules) return;
     setChanged(result);
     if (result.text !== rules.text) changeRules({ rules: { ...rules, text: result.text } });
@@ -80,7 +80,7 @@ export function useLint(file: RulesFile): Lint {
   };
 }
 
-/** The button goes with its finding, so the keyboard moves to the card. */
+/** The button disappears with its finding, so focus moves to the card first. */
 function applyFrom(button: HTMLElement, fix: () => void): void {
   const card = button.closest("section");
   card?.setAttribute("tabindex", "-1");

@@ -28,7 +28,7 @@ export function listInputs({ given, ...answers }: ListInput): string[] {
   return [identityOf(given), JSON.stringify(answers)];
 }
 
-/** Answers about one file do not hold for the next. */
+/** Sets the list. A new list resets the choices, such as the column, that were made for the previous one. */
 function give(given: Given): void {
   const { list } = workspace();
   const isSameList = typeof given === "string" && typeof list.given === "string" && given !== "";
@@ -60,7 +60,7 @@ export interface Question {
   choices: Choice[];
 }
 
-/** What the command would ask for with an option, each answer with the rows as they would then be read. */
+/** Asks what the command would take as an option. Each answer previews the rows as they would then be read. */
 export function Choices({
   question,
   onChoose = answerList,

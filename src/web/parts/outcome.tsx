@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { toBytes } from "../../robots/bytes.ts";
-import type { Asked } from "../model/jobs.ts";
-import type { Download, Shown } from "../model/workspace.ts";
+import type { JobWithResult } from "../model/jobs.ts";
+import type { Download, ResultView } from "../model/workspace.ts";
 import { Report } from "./report.tsx";
 import { JobStatus } from "./status.tsx";
 import { download } from "./transfer.tsx";
@@ -18,7 +18,7 @@ export function Downloads({ files }: { files: readonly Download[] }): VNode {
   );
 }
 
-export function Outcome({ shown: { blocks, preview, picture, downloads = [] } }: { shown: Shown }): VNode {
+export function Outcome({ shown: { blocks, preview, picture, downloads = [] } }: { shown: ResultView }): VNode {
   return (
     <div class="stack">
       {downloads.length > 0 && <Downloads files={downloads} />}
@@ -35,7 +35,7 @@ export function Outcome({ shown: { blocks, preview, picture, downloads = [] } }:
 }
 
 /** The outcome of a view's main job or, before there is one, what the job does. */
-export function OutcomeCard({ shown, hint }: { shown: Shown | null; hint: string }): VNode {
+export function OutcomeCard({ shown, hint }: { shown: ResultView | null; hint: string }): VNode {
   return (
     <section class="card" aria-live="polite">
       {shown ? <Outcome shown={shown} /> : <p class="muted">{hint}</p>}
@@ -46,7 +46,7 @@ export function OutcomeCard({ shown, hint }: { shown: Shown | null; hint: string
 interface RunProps {
   label: string;
   disabled: boolean;
-  asked: Asked<Shown>;
+  asked: JobWithResult<ResultView>;
   onClick(): void;
   children?: ComponentChildren;
 }

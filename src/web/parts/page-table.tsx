@@ -20,7 +20,7 @@ import { download } from "./transfer.tsx";
 
 const WORST_FIRST = ["failing", "kept-out", "uncertain", "aside", "indexable"];
 
-/** By column, what it is sorted by. */
+/** The sort key of each column. */
 const KEYS: Record<string, (page: SitePage) => string | number> = {
   URL: ({ url }) => url,
   State: (page) => WORST_FIRST.indexOf(labelOf(page).health),
@@ -97,7 +97,7 @@ export function PageTable({ audit }: { audit: Audit }): VNode {
     const keyed = audit.pages.map((page) => ({ page, key: KEYS[sort]?.(page) ?? 0 }));
     return keyed.sort((a, b) => (a.key === b.key ? 0 : a.key < b.key === isReversed ? 1 : -1)).map(({ page }) => page);
   }, [audit, sort, isReversed]);
-  // A choice from an earlier audit that this one does not have is no filter.
+  // A filter value left from an earlier audit is ignored if this audit does not have it.
   const rows = useMemo(
     () =>
       sorted.filter(

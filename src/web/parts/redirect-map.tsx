@@ -8,9 +8,9 @@ import type { Skip } from "../../jobs/skips.ts";
 import { REDIRECTS } from "../../report/redirects.ts";
 import { type Call, runJob } from "../api.ts";
 import { identityOf, toFile } from "../model/given.ts";
-import { type Asked, ask } from "../model/jobs.ts";
+import { ask, type JobWithResult } from "../model/jobs.ts";
 import { update, workspace } from "../model/store.ts";
-import type { Shown, Workspace } from "../model/workspace.ts";
+import type { ResultView, Workspace } from "../model/workspace.ts";
 import { csvDownload } from "../shown.ts";
 import { runOnFile } from "../workers/clients.ts";
 import { chosenRate } from "./crawl-fields.tsx";
@@ -24,7 +24,7 @@ function set(changes: Partial<Workspace["map"]>): void {
 }
 
 /** The map is read here, and only its URLs go to the server, a few at a time. */
-async function check({ given, ...fields }: Workspace["map"], call: Call): Promise<Shown> {
+async function check({ given, ...fields }: Workspace["map"], call: Call): Promise<ResultView> {
   const [column, to, sheet, origin, as] = [fields.from, fields.to, fields.sheet, fields.origin, fields.as].map(
     (text) => text.trim() || undefined,
   );
@@ -53,7 +53,7 @@ async function check({ given, ...fields }: Workspace["map"], call: Call): Promis
   };
 }
 
-function askFor({ given, ...fields }: Workspace["map"]): Asked<Shown> {
+function askFor({ given, ...fields }: Workspace["map"]): JobWithResult<ResultView> {
   return ask("redirects", [identityOf(given), JSON.stringify(fields)]);
 }
 

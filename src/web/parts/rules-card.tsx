@@ -41,7 +41,7 @@ function badgeFor(file: RulesFile): [Tone, string] {
   return ["muted", names[file.kind]];
 }
 
-/** How the fetch went, for as long as the file is what was fetched. */
+/** The status of the fetch, shown until the file is edited. */
 export function LiveStatus({ file }: { file: RulesFile }): VNode | null {
   return file.loaded.kind !== "given" && !isEdited(file) ? <Report blocks={sourceBlocks(infoOf(file.loaded))} /> : null;
 }
@@ -59,7 +59,7 @@ export function RulesCard({ title, side, highlight, markers, actions, children }
   const site = file.kind === "example" ? null : siteOf(file);
   const open = async (opened: File): Promise<void> =>
     change({ [side]: localFile("file", opened.name, await readRobotsBytes(chunksOfStream(opened.stream()))) });
-  // The editor would insert a dropped file into the text.
+  // Opens a dropped file. By default the editor would insert it into the text.
   const drop = (event: DragEvent): void => {
     const dropped = event.dataTransfer?.files[0];
     if (!dropped) return;

@@ -9,9 +9,9 @@ export function ShareLink({ workspace: { url, crawler, rules } }: { workspace: W
   const [link, setLink] = useState("");
   useEffect(() => setLink(""), [url, crawler, rules]);
   const makeLink = async (): Promise<string> => {
-    const made = location.origin + location.pathname + (await toFragment({ url, crawler, rules: factsOf(rules) }));
-    setLink(made);
-    return made;
+    const href = location.origin + location.pathname + (await toFragment({ url, crawler, rules: factsOf(rules) }));
+    setLink(href);
+    return href;
   };
   return (
     <>

@@ -36,7 +36,6 @@ export function SiteBar({ label, url, onUrl, action, job, onSubmit, judgesPaths,
   );
 }
 
-/** A bar that fetches a site's robots.txt. */
 export function FetchBar({
   onFetched,
   action = "Fetch robots.txt",

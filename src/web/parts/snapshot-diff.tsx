@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { hold, identityOf, toFile } from "../model/given.ts";
 import { ask } from "../model/jobs.ts";
 import { update, workspace } from "../model/store.ts";
-import type { Shown } from "../model/workspace.ts";
+import type { ResultView } from "../model/workspace.ts";
 import { runOnFile } from "../workers/clients.ts";
 import { RunRow } from "./outcome.tsx";
 import { OpenButton } from "./transfer.tsx";
@@ -12,7 +12,7 @@ const SIDES = { before: "Snapshot before", after: "Snapshot after" };
 export function SnapshotDiff(): VNode {
   const { snapshots } = workspace();
   const { before, after } = snapshots;
-  const asked = ask<Shown>("snapshots", [identityOf(before), identityOf(after)]);
+  const asked = ask<ResultView>("snapshots", [identityOf(before), identityOf(after)]);
   const compare = (): void =>
     asked.start(async (call) => runOnFile("siteDiff", { before: toFile(before), after: toFile(after) }, call));
   const choose = async (side: keyof typeof SIDES, file: File): Promise<void> => {

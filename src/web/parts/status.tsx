@@ -13,7 +13,7 @@ export function Problem({ message }: { message: string | null | undefined }): VN
 export function JobStatus({ job }: { job: Job }): VNode | null {
   if (job.progress === null) return <Problem message={job.error} />;
   const cancel = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
-    // The button is about to go, so the keyboard returns to the one that started the job.
+    // The Cancel button is about to disappear, so focus returns to the button that started the job.
     currentTarget.parentElement?.previousElementSibling?.querySelector<HTMLElement>("button.primary")?.focus();
     job.cancel();
   };

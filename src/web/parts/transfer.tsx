@@ -27,7 +27,7 @@ export function CopyButton({ label, text }: { label: string; text(): string | Pr
       await navigator.clipboard.writeText(value);
       setOutcome("Copied");
     } catch {
-      // Browsers allow it only on https and localhost.
+      // Browsers allow clipboard access only on https and localhost.
       setOutcome("Copy it by hand");
     }
     setTimeout(() => setOutcome(null), CONFIRMATION_MS);
@@ -66,7 +66,7 @@ interface FilesProps {
   onChange(value: HeldFile[]): void;
 }
 
-/** Several files, chosen or dropped. Each choice adds to them, and a name that comes again takes its own place. */
+/** A picker for several files, chosen or dropped. New files are added, and replace any of the same name. */
 export function FileSet({ label, hint, value, onChange }: FilesProps): VNode {
   const add = async (...files: File[]): Promise<void> =>
     onChange([...value.filter((held) => !files.some(({ name }) => name === held.name)), ...(await holdAll(files))]);

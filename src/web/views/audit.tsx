@@ -21,10 +21,10 @@ import { runOnFile } from "../workers/clients.ts";
 
 type Audit = AuditResult & Outcome;
 
-/** The lines of a snapshot that the server has sent for the latest crawl, while that is not over. */
+/** The snapshot lines received so far for the running crawl. */
 let gathered: string[] = [];
 
-/** The facts behind an audit. They are too large to outlive a reload. */
+/** Each audit's snapshot lines. They are too large to store, so a reload loses them. */
 const snapshots = new WeakMap<Audit, string[]>();
 
 async function withSnapshot(pending: Promise<Audit>, lines: string[]): Promise<Audit> {
@@ -84,7 +84,7 @@ export function AuditView(workspace: Workspace): VNode {
         lines,
       );
     });
-  // The server keeps nothing, so the report so far is made here, from the facts that have come.
+  // The server keeps nothing, so on cancel a partial report is built here from the lines received so far.
   const cancel = (): void => {
     const records = gathered.filter((line) => !line.startsWith('{"type":"end"'));
     const lines = [...records, endLine(records.length - 1, true)];

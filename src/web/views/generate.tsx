@@ -33,7 +33,7 @@ function fetched(live: RulesFile): void {
   update({ generate: { ...workspace().generate, start: null } });
 }
 
-function handOn(text: string, view: "test" | "compare"): void {
+function openInView(text: string, view: "test" | "compare"): void {
   const { rules } = workspace();
   const generated = localFile(
     "generated",
@@ -47,10 +47,10 @@ function handOn(text: string, view: "test" | "compare"): void {
 }
 
 export function GenerateView({ url, rules, generate: form }: Workspace): VNode {
-  // Nobody means to publish the example or an empty file, so a template is the start then.
+  // Nobody means to publish the example or an empty file, so in those cases a template is the default start.
   const start = form.start ?? (isExample(rules) || (rules.text === "" && hasContent(rules)) ? "allow-all" : "current");
   const request = useMemo(() => {
-    // A file that was cut is refused, however much of it has been deleted since.
+    // A truncated file is passed as loaded, so that the job refuses it even after edits have shortened it.
     const current = isCut(rules) ? rules.loaded : factsOf(rules);
     const options = toOptions(form);
     return start === "current"
@@ -61,8 +61,8 @@ export function GenerateView({ url, rules, generate: form }: Workspace): VNode {
     ...(await rulesWorker.run("generate", each)),
     from: rules.id,
   }));
-  // A half-typed field leaves the last result in sight, but one from other rules goes.
-  const made = !error || value?.from === rules.id ? value : undefined;
+  // On an error, such as a half-typed field, the last result stays visible unless it came from other rules.
+  const result = !error || value?.from === rules.id ? value : undefined;
 
   return (
     <>
@@ -85,40 +85,40 @@ export function GenerateView({ url, rules, generate: form }: Workspace): VNode {
           onChange={(generate) => update({ generate })}
         />
         <Card title="Your robots.txt">
-          <Problem message={error && made ? `${error} Below is the last result without that.` : error} />
-          {made && (
+          <Problem message={error && result ? `${error} Below is the last result without that.` : error} />
+          {result && (
             <>
-              <Editor label="Generated robots.txt" text={made.text} highlight={made.highlight} />
+              <Editor label="Generated robots.txt" text={result.text} highlight={result.highlight} />
               <fieldset
                 class="row"
-                disabled={input !== request || error !== undefined || made.text === ""}
+                disabled={input !== request || error !== undefined || result.text === ""}
                 aria-label="Use the file"
               >
-                <button type="button" class="primary" onClick={() => download("robots.txt", toBytes(made.text))}>
+                <button type="button" class="primary" onClick={() => download("robots.txt", toBytes(result.text))}>
                   Download
                 </button>
-                <CopyButton label="Copy" text={() => toText(made.text)} />
-                <button type="button" onClick={() => handOn(made.text, "test")}>
+                <CopyButton label="Copy" text={() => toText(result.text)} />
+                <button type="button" onClick={() => openInView(result.text, "test")}>
                   Test this
                 </button>
-                <button type="button" onClick={() => handOn(made.text, "compare")}>
+                <button type="button" onClick={() => openInView(result.text, "compare")}>
                   Compare this
                 </button>
               </fieldset>
-              <Report blocks={made.summary} />
+              <Report blocks={result.summary} />
             </>
           )}
         </Card>
       </div>
-      {made && made.changes.length + made.notes.length > 0 && (
+      {result && result.changes.length + result.notes.length > 0 && (
         <Card title="What changes">
-          <ChangeTable changes={made.changes} />
-          <Report blocks={made.notes} />
+          <ChangeTable changes={result.changes} />
+          <Report blocks={result.notes} />
         </Card>
       )}
-      {made && (
+      {result && (
         <Card title="What each crawler gets">
-          <Report blocks={made.access} />
+          <Report blocks={result.access} />
         </Card>
       )}
     </>

@@ -4,7 +4,7 @@ import { change } from "../model/history.ts";
 import { ask } from "../model/jobs.ts";
 import { factsOf, isExample, nameOf } from "../model/rules-file.ts";
 import { update, workspace } from "../model/store.ts";
-import type { Shown, Workspace } from "../model/workspace.ts";
+import type { ResultView, Workspace } from "../model/workspace.ts";
 import { Card, TextField } from "../parts/fields.tsx";
 import { OutcomeCard } from "../parts/outcome.tsx";
 import { FetchBar } from "../parts/site-bar.tsx";
@@ -18,7 +18,7 @@ function set(changes: Partial<Workspace["logs"]>): void {
 
 export function LogsView({ url, rules, logs: { files, ranges, since, origin } }: Workspace): VNode {
   const chosen = [...files, ...ranges].map(identityOf).join();
-  const { job, result, start } = ask<Shown>("logs", [chosen, since, origin, rules.id, rules.text]);
+  const { job, result, start } = ask<ResultView>("logs", [chosen, since, origin, rules.id, rules.text]);
   const read = (): void =>
     start(async (call) => {
       const fields = { since: since.trim() || undefined, origin: origin.trim() || undefined, robots: factsOf(rules) };

@@ -7,7 +7,7 @@ import { identityOf, toFile } from "../model/given.ts";
 import { ask } from "../model/jobs.ts";
 import { fullUrl } from "../model/rules-file.ts";
 import { update } from "../model/store.ts";
-import { crawlerOf, type Shown, type Workspace } from "../model/workspace.ts";
+import { crawlerOf, type ResultView, type Workspace } from "../model/workspace.ts";
 import { carriedRules } from "../parts/carried-rules.tsx";
 import { chosenRate, RateField } from "../parts/crawl-fields.tsx";
 import { CrawlerField } from "../parts/crawler-field.tsx";
@@ -22,7 +22,7 @@ function PastedHtml(workspace: Workspace): VNode {
   const { html, htmlUrl: url } = workspace;
   const crawler = crawlerOf(workspace);
   const { checkbox, robots, inputs } = carriedRules("Apply the current rules");
-  const asked = ask<Shown>("html", [identityOf(html), url, crawler, ...inputs]);
+  const asked = ask<ResultView>("html", [identityOf(html), url, crawler, ...inputs]);
   const check = (): void =>
     asked.start(async (call) => runOnFile("html", { file: toFile(html), robots, url, crawler }, call));
   return (
@@ -42,7 +42,7 @@ function PastedHtml(workspace: Workspace): VNode {
 
 export function PageView(workspace: Workspace): VNode {
   const [url, crawler] = [fullUrl(workspace.url, workspace.rules), crawlerOf(workspace)];
-  const { job, result, start } = ask<Shown>("page", [url, crawler]);
+  const { job, result, start } = ask<ResultView>("page", [url, crawler]);
   const check = (): void =>
     start(async (call) => {
       const { screenshot: png, ...page } = await runJob<PageResult & { screenshot?: string }>(

@@ -9,7 +9,7 @@ import { identityOf, toFile } from "../model/given.ts";
 import { ask } from "../model/jobs.ts";
 import { fullUrl } from "../model/rules-file.ts";
 import { workspace as current, switchOf, update } from "../model/store.ts";
-import { crawlerOf, type Shown, siteUrlOf, type Workspace } from "../model/workspace.ts";
+import { crawlerOf, type ResultView, siteUrlOf, type Workspace } from "../model/workspace.ts";
 import { carriedRules } from "../parts/carried-rules.tsx";
 import { CrawlFields, chosenRate, crawlRequest, RateField } from "../parts/crawl-fields.tsx";
 import { CrawlerField } from "../parts/crawler-field.tsx";
@@ -18,7 +18,7 @@ import { answerList, Choices, ListField, listInputs, setList } from "../parts/li
 import { OutcomeCard, RunRow } from "../parts/outcome.tsx";
 import { SiteBar } from "../parts/site-bar.tsx";
 import { PasteOrDrop } from "../parts/transfer.tsx";
-import { shownBuild, shownSitemap } from "../shown.ts";
+import { buildResultView, sitemapResultView } from "../shown.ts";
 import { runOnFile } from "../workers/clients.ts";
 
 const DATE_ORDERS = [
@@ -31,7 +31,7 @@ function FileCheck(workspace: Workspace): VNode {
   const { sitemapFile: given } = workspace;
   const crawler = crawlerOf(workspace);
   const { checkbox, robots, inputs } = carriedRules("Hold it against the current rules");
-  const asked = ask<Shown>("sitemap file", [identityOf(given), crawler, ...inputs]);
+  const asked = ask<ResultView>("sitemap file", [identityOf(given), crawler, ...inputs]);
   const check = (): void =>
     asked.start(async (call) => runOnFile("sitemap", { file: toFile(given), robots, crawler }, call));
   return (
@@ -50,7 +50,8 @@ function FileCheck(workspace: Workspace): VNode {
 
 function Builder({ list }: Workspace): VNode {
   const { checkbox, robots, inputs } = carriedRules("Leave out what the current rules block");
-  const askFor = (each: typeof list): ReturnType<typeof ask<Shown>> => ask("build", [...listInputs(each), ...inputs]);
+  const askFor = (each: typeof list): ReturnType<typeof ask<ResultView>> =>
+    ask("build", [...listInputs(each), ...inputs]);
   const build = (): void => {
     const { list: now } = current();
     askFor(now).start(async (call) => runOnFile("build", { list: { ...now, given: toFile(now.given) }, robots }, call));
@@ -95,7 +96,7 @@ function Builder({ list }: Workspace): VNode {
 
 function SiteBuilder({ url, address }: { url: string; address: string }): VNode {
   const { without } = current();
-  const asked = ask<Shown>("site sitemap", [url, address, without]);
+  const asked = ask<ResultView>("site sitemap", [url, address, without]);
   const build = (): void =>
     asked.start(async (call) => {
       const { report, files } = await runJob<{ report: BuildReport & Outcome; files: Record<string, string> }>(
@@ -103,7 +104,7 @@ function SiteBuilder({ url, address }: { url: string; address: string }): VNode 
         { url, ...crawlRequest(), without: without.split(/\s+/).filter(Boolean) },
         call,
       );
-      return shownBuild(report, files);
+      return buildResultView(report, files);
     });
   return (
     <>
@@ -128,7 +129,7 @@ export function SitemapView(workspace: Workspace): VNode {
   const typed = siteUrlOf(workspace, sitemapUrl);
   const url = fullUrl(typed, rules);
   const [withPages, setWithPages] = switchOf("sitemap pages");
-  const { job, result, start } = ask<Shown>("sitemap", [url, crawler, withPages]);
+  const { job, result, start } = ask<ResultView>("sitemap", [url, crawler, withPages]);
   const check = (): void =>
     start(async (call) => {
       const pages = withPages ? SERVER_LIMITS.pagesPerJob : 0;
@@ -137,7 +138,7 @@ export function SitemapView(workspace: Workspace): VNode {
         { url, crawler, pages, rate: chosenRate() },
         call,
       );
-      return shownSitemap(report, report.rows);
+      return sitemapResultView(report, report.rows);
     });
   return (
     <>

@@ -37,7 +37,7 @@ interface Answer {
   highlight?: Highlight;
 }
 
-/** What would make a plain verdict misleading. */
+/** A warning if the file is not a plain robots.txt, since the verdict alone would then mislead. */
 function cautions({ robots }: SiteRules): Block[] {
   const format = foreignFormat(robots.file);
   return format

@@ -4,7 +4,7 @@ import { TaskWorker } from "./protocol.ts";
 import type { RulesTasks } from "./rules.ts";
 
 export const rulesWorker = new TaskWorker<RulesTasks>("rules-worker.js");
-/** It holds the judged list, which no other task's cancelling may take away. */
+/** A separate worker holds the judged list, so that cancelling another task does not discard it. */
 export const listWorker = new TaskWorker<FilesTasks>("files-worker.js");
 
 /** Runs a task on a file. Cancelling it ends the worker, which is the only way to stop one mid-parse. */

@@ -19,8 +19,8 @@ import { pageBlocks } from "../../report/page.ts";
 import { SITE_DIFF } from "../../report/site-diff.ts";
 import { toByteString } from "../../robots/bytes.ts";
 import type { RobotsFacts } from "../../site/robots-facts.ts";
-import type { ListFilter, Shown } from "../model/workspace.ts";
-import { csvDownload, shownBuild, shownSitemap } from "../shown.ts";
+import type { ListFilter, ResultView } from "../model/workspace.ts";
+import { buildResultView, csvDownload, sitemapResultView } from "../shown.ts";
 import { judgeList, type ListRequest, type ListResults, type ListSummary } from "./list-results.ts";
 import { serveTasks } from "./protocol.ts";
 import { given, listOf, type SentList } from "./sources.ts";
@@ -49,7 +49,7 @@ const tasks = {
     return new Blob(["\ufeff", judged?.csv(filter) ?? ""], { type: "text/csv" });
   },
 
-  async html({ file, robots, url, crawler }: Input & { url: string; crawler: string }): Promise<Shown> {
+  async html({ file, robots, url, crawler }: Input & { url: string; crawler: string }): Promise<ResultView> {
     const pages: CheckedPage[] = [];
     await runJob(
       pageJob,
@@ -59,17 +59,17 @@ const tasks = {
     return { blocks: pages.flatMap((page) => pageBlocks(page)) };
   },
 
-  async sitemap({ file, robots, crawler }: Input & { crawler: string }, progress: Progress): Promise<Shown> {
+  async sitemap({ file, robots, crawler }: Input & { crawler: string }, progress: Progress): Promise<ResultView> {
     const rows: OccurrenceRow[][] = [];
     const report = await runJob(
       sitemapCheckJob,
       { source: given(file), robots, crawler },
       { progress, rows: (batch) => rows.push(batch) },
     );
-    return shownSitemap(report, rows.flat());
+    return sitemapResultView(report, rows.flat());
   },
 
-  async build({ list, robots }: { list: SentList; robots?: RobotsFacts }): Promise<Shown> {
+  async build({ list, robots }: { list: SentList; robots?: RobotsFacts }): Promise<ResultView> {
     const files: Record<string, string> = {};
     const report = await runJob(sitemapBuildJob, {
       list: listOf(list),
@@ -80,10 +80,10 @@ const tasks = {
         files[name] = toByteString(bytes);
       },
     });
-    return shownBuild(report, files);
+    return buildResultView(report, files);
   },
 
-  async siteDiff({ before, after }: { before: File; after: File }, progress: Progress): Promise<Shown> {
+  async siteDiff({ before, after }: { before: File; after: File }, progress: Progress): Promise<ResultView> {
     const diff = await runJob(siteDiffJob, { before: given(before), after: given(after) }, { progress });
     return {
       blocks: SITE_DIFF.blocks(diff),
@@ -107,7 +107,7 @@ const tasks = {
       ...rest
     }: Record<"files" | "ranges", File[]> & { robots: RobotsFacts; since?: string; origin?: string },
     progress: Progress,
-  ): Promise<Shown> {
+  ): Promise<ResultView> {
     const input = { ...rest, files: files.map(given), ranges: ranges.length > 0 ? ranges.map(given) : undefined };
     const report = await runJob(logsJob, input, { progress });
     return {
@@ -120,7 +120,7 @@ const tasks = {
     };
   },
 
-  /** From a snapshot. */
+  /** Audits a snapshot file. */
   audit: (file: File, progress: Progress): Promise<Audit & Outcome> =>
     runJob(auditJob, { target: given(file) }, { progress }),
 };

@@ -65,7 +65,7 @@ function cellsOf(outcome: Outcome): Cell[] {
   ];
 }
 
-/** Rules that know their site are never offered for another. */
+/** Asks which origin to judge, if that is unclear. Rules that already have an origin get no such question. */
 function whichSite({ originUnclear, otherOrigins }: CoverageSummary, rules: RobotsFacts): Question | null {
   const choices = otherOrigins.map(({ origin, urls }) => ({
     value: origin,

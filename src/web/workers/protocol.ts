@@ -55,7 +55,7 @@ export class TaskWorker<T extends Tasks> {
     });
   }
 
-  /** Ends whatever it is doing, and forgets what it holds. */
+  /** Terminates the worker, which loses its state, and rejects all pending tasks. */
   stop(error = "Cancelled."): void {
     this.#worker?.terminate();
     this.#worker = undefined;

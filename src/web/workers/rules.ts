@@ -1,4 +1,4 @@
-// Proofs about the rules in the editors.
+// The worker that lints, fixes, tidies, diffs and generates the rules in the editors.
 
 import type { TemplateName } from "../../generate/templates.ts";
 import { crawlerAccess } from "../../jobs/crawlers.ts";
@@ -29,11 +29,11 @@ const MARKED_LINES = 300;
 export interface LintMark {
   line: number;
   message: string;
-  /** Its place among the findings. */
+  /** An index into the findings. */
   finding: number;
 }
 
-export interface Made {
+export interface GeneratedView {
   text: string;
   highlight: Highlight | null;
   summary: Block[];
@@ -82,25 +82,25 @@ const tasks = {
     template?: TemplateName;
     current?: RobotsFacts;
     options: Record<string, string[]>;
-  }): Promise<Made> {
-    const made = await runJob(generateJob, { ...options, ...(template ? { template } : { from: current }) });
+  }): Promise<GeneratedView> {
+    const output = await runJob(generateJob, { ...options, ...(template ? { template } : { from: current }) });
     const replaced = template && current ? new SiteRules(current) : undefined;
-    const diff = replaced && isKnown(replaced.source) ? diffRobots(toBytes(replaced.bytes), made.bytes) : made.diff;
+    const diff = replaced && isKnown(replaced.source) ? diffRobots(toBytes(replaced.bytes), output.bytes) : output.diff;
     const warning = replaced?.bytes.trim()
       ? [headline("warn", `A template replaces ${replaced.source.name}, and none of its rules is kept.`)]
       : [];
-    const result = diff === made.diff ? made : { ...made, diff, changed: !diff.equivalent, closes: diff.closes };
-    const report = crawlerAccess(compile(made.bytes));
+    const result = diff === output.diff ? output : { ...output, diff, changed: !diff.equivalent, closes: diff.closes };
+    const report = crawlerAccess(compile(output.bytes));
     const [first] = diff.changes;
     return {
-      text: toByteString(made.bytes),
+      text: toByteString(output.bytes),
       highlight: first ? { line: first.after.line, allowed: first.becomes === "allowed", groupLines: [] } : null,
       summary: [
         ...warning,
         ...(diff.equivalent === null ? [diffHeadline(diff)] : generateBlocks({ ...result, notes: [] }, [])),
       ],
       changes: diff.changes,
-      notes: [...otherLineBlocks(diff), ...section("Good to know", bullets(made.notes))],
+      notes: [...otherLineBlocks(diff), ...section("Good to know", bullets(output.notes))],
       access: [...accessSummary(report), accessTable(report.crawlers), ...declarationBlocks(report)],
     };
   },
