@@ -7,7 +7,7 @@ const LINE = new RegExp(
   String.raw`^([^"]{1,400}?) \[([^\]]{10,60})\](?: \([^)]{0,20}\))? ${QUOTED}(?: (\d{3}|-) (\d+|-)(?: ${QUOTED} ${QUOTED})?)?`,
 );
 const PLAIN_PREFIX = " - -";
-/** The program's tag that ends a syslog prefix, or the bar that ends a container's name. */
+/** Matches a syslog prefix up to its program tag, or a container's name up to the "|" after it. */
 const PREFIX_END = /^.* (?:[\w./-]+(?:\[\d+\])?:|\|) +/;
 
 function isAddress(word: string): boolean {

@@ -12,7 +12,7 @@ export interface LogFormat {
 /** A log can start with a scanner's junk, or with the end of a line that rotation cut. */
 const SAMPLED_LINES = 200;
 
-/** The format of a log that starts with this text; null if it is none. */
+/** Detects the format from the start of a log. Null if no known format fits. */
 export function logFormatOf(sample: string): LogFormat | null {
   const lines = sample.split("\n", SAMPLED_LINES).map((line) => line.trim());
   if (lines.some(isFieldsLine)) return { name: "W3C", read: w3cReader() };

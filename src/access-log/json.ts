@@ -2,9 +2,9 @@
 
 import { type LineReader, numberOrNull, splitRequestLine, withoutPort } from "./request.ts";
 
-/** For each fact, the names that it goes by, the likeliest first. */
+/** The JSON keys that each field may be logged under, the likeliest first. */
 const NAMES = {
-  /** With the query. */
+  /** The path including its query. */
   target: "ClientRequestURI RequestPath request_uri requestUri",
   requestLine: "request request_line",
   path: "uri path url ClientRequestPath",

@@ -5,24 +5,24 @@ import { SAMPLE_BYTES, sampleOf } from "../core/sample.ts";
 import { type Chunks, peek } from "../core/streams.ts";
 import { type LogFormat, logFormatOf } from "./format.ts";
 
-/** A file that is emptied under a running server starts with as many zero bytes as it had. */
-async function* withoutHole(chunks: Chunks): Chunks {
-  let isInHole = true;
+/** Skips leading zero bytes, which fill the old length of a log that was truncated while the server had it open. */
+async function* withoutLeadingZeros(chunks: Chunks): Chunks {
+  let isInZeros = true;
   for await (const chunk of chunks) {
-    const start: number = isInHole ? chunk.findIndex((byte) => byte !== 0) : 0;
-    isInHole = start < 0;
-    if (!isInHole) yield chunk.subarray(start);
+    const start: number = isInZeros ? chunk.findIndex((byte) => byte !== 0) : 0;
+    isInZeros = start < 0;
+    if (!isInZeros) yield chunk.subarray(start);
   }
 }
 
-/** A log, gzipped or not. Null for an empty one, as rotation leaves. */
+/** Opens a plain or gzipped log. Null for an empty file, which log rotation often leaves. */
 export async function openLog(
   chunks: Chunks,
 ): Promise<{ format: LogFormat; lines: ReturnType<typeof numberedLines> } | null> {
   const packed = await peek(chunks, 2);
-  // A log of health checks packs as tightly as a bomb, and is never held in memory.
+  // No ratio limit: a repetitive log compresses as well as a gzip bomb, and it is streamed, not held in memory.
   const plain = isGzip(packed.head) ? gunzip(packed.all, { ratio: Infinity }) : packed.all;
-  const { head, all } = await peek(withoutHole(plain), SAMPLE_BYTES);
+  const { head, all } = await peek(withoutLeadingZeros(plain), SAMPLE_BYTES);
   const sample = sampleOf(head);
   if (head.length < SAMPLE_BYTES && sample.trim() === "") return null;
   const format = logFormatOf(sample);

@@ -1,4 +1,4 @@
-/** One request, as far as the log tells. */
+/** One request, with the fields that the log records. */
 export interface LoggedRequest {
   method: string;
   /** The path and query, as they were sent. */
@@ -7,23 +7,23 @@ export interface LoggedRequest {
   site: string | null;
   status: number | null;
   bytes: number;
-  /** As written. Most jobs never need it read. */
+  /** Left unparsed, since most jobs never need it. */
   time: string;
   address: string | null;
   /** Null where the log records none, and "" where the client sent none. */
   agent: string | null;
 }
 
-/** Why a line holds no request. `not-a-page` is a line that was read, such as a scanner's probe for an open proxy. */
-export type Miss = "unreadable" | "not-a-page";
+/** Why a line gives no request. `not-a-page` parsed but is not for a page, like a probe for an open proxy. */
+export type SkipReason = "unreadable" | "not-a-page";
 
-export const MISSES: Record<Miss, string> = {
+export const SKIP_MESSAGES: Record<SkipReason, string> = {
   unreadable: "it is not a line of this log's format",
   "not-a-page": "it holds no request for a page of this site",
 };
 
 /** Reads one line of one format. Null for a line that holds no entry, such as a comment. */
-export type LineReader = (line: string) => LoggedRequest | Miss | null;
+export type LineReader = (line: string) => LoggedRequest | SkipReason | null;
 
 const REQUEST_LINE = /^([A-Z]+) (.+?)(?: HTTP\/[\d.]+)?$/;
 

@@ -12,10 +12,10 @@ export function loggedTime(written: string): number {
   if (common) {
     const [, day, name = "", year, hours, minutes, seconds, sign, zoneHours = 0, zoneMinutes = 0] = common;
     const month = MONTHS.indexOf(name) / 3;
-    const ahead = (Number(zoneHours) * 60 + Number(zoneMinutes)) * (sign === "-" ? -1 : 1);
+    const offsetMinutes = (Number(zoneHours) * 60 + Number(zoneMinutes)) * (sign === "-" ? -1 : 1);
     return month < 0
       ? Number.NaN
-      : Date.UTC(Number(year), month, Number(day), Number(hours), Number(minutes) - ahead, Number(seconds));
+      : Date.UTC(Number(year), month, Number(day), Number(hours), Number(minutes) - offsetMinutes, Number(seconds));
   }
   const iso = ISO.exec(written);
   if (iso) return Date.parse(`${iso[1]}T${iso[2]}${iso[3] ?? "Z"}`);

@@ -3,7 +3,7 @@
 import { type LineReader, numberOrNull } from "./request.ts";
 
 const FIELDS = "#Fields:";
-/** The printable characters that CloudFront escapes in what it was sent, % among them. */
+/** The printable characters, including %, that CloudFront percent-encodes again when it logs a request. */
 const ESCAPED_AGAIN = /%(?:2[257]|3[CE]|5[BDE]|60|7[B-E])/gi;
 
 export function isFieldsLine(line: string): boolean {
@@ -36,7 +36,7 @@ export function w3cReader(): LineReader {
       /^(?:https?:\/\/)?([^/]*)(\/.*)$/.exec(field("cs-uri-stem") ?? field("cs-uri") ?? "") ?? [];
     if (!stem) return cells.length < columns.size ? "unreadable" : "not-a-page";
     const query = field("cs-uri-query");
-    // CloudFront's cs(Host) is its own name for the site.
+    // In CloudFront logs, cs(Host) is the distribution's domain, not the host that the visitor asked for.
     const host =
       field("x-host-header") ?? (isCloudFront ? undefined : (field("cs-host") ?? field("cs(host)") ?? ownHost));
     const scheme = /^https?$/.exec(field("cs-protocol") ?? "")?.[0];

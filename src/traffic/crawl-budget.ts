@@ -3,7 +3,7 @@
 import { Counter } from "../core/counter.ts";
 import { LOG_LIMITS } from "../core/limits.ts";
 import { CHOOSES_CONTENT } from "../core/parameters.ts";
-import type { Spending, Spent } from "./result.ts";
+import type { CrawlBudgetSummary, Spent } from "./result.ts";
 
 const LISTED = 10;
 const LONGEST_NAME = 100;
@@ -16,7 +16,7 @@ const MINOR_SECTION =
   /^\/(?:search|suche|find|cart|basket|checkout|stats|login|wishlist|compare|filters?|calendar|print)[/?]$/i;
 const SESSION = /sess|^(?:sid|gclid|fbclid|msclkid)$/i;
 
-export function spentOn(counter: Counter): Spent[] {
+export function topByRequests(counter: Counter): Spent[] {
   return counter.top(LISTED).map(([name, requests]) => ({ name, requests }));
 }
 
@@ -39,7 +39,7 @@ export class CrawlBudgetUsage {
     }
   }
 
-  static total(usages: readonly CrawlBudgetUsage[]): Spending {
+  static total(usages: readonly CrawlBudgetUsage[]): CrawlBudgetSummary {
     const all = new CrawlBudgetUsage();
     for (const each of usages) {
       all.#requests += each.#requests;
@@ -47,7 +47,7 @@ export class CrawlBudgetUsage {
       all.#parameters.addAll(each.#parameters);
       all.#ofResources.addAll(each.#ofResources);
     }
-    const [sections, parameters] = [spentOn(all.#sections), spentOn(all.#parameters)];
+    const [sections, parameters] = [topByRequests(all.#sections), topByRequests(all.#parameters)];
     const isMinor = ({ name }: Spent): boolean =>
       /^\w[\w.-]*$/.test(name) && !all.#ofResources.has(name) && (SESSION.test(name) || !CHOOSES_CONTENT.test(name));
     return {

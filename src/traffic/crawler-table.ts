@@ -8,20 +8,20 @@ import { detached } from "../core/text.ts";
 import { claimOf } from "../crawlers/claim.ts";
 import { type Crawler, defineCrawler } from "../crawlers/crawler.ts";
 import type { CompiledRobots } from "../robots/robots.ts";
-import { type Hit, RequestStats } from "./request-stats.ts";
+import { type CrawlerRequest, RequestStats } from "./request-stats.ts";
 import type { LoggedCrawler } from "./result.ts";
 
-/** What a check says of a request's address. `fail` is certain, and any doubt is given as its cause. */
+/** The result of verifying a request's IP address. `fail` is certain, and `doubt` says why it is unknown. */
 export type AddressAnswer = "pass" | "fail" | { doubt: string };
 
 export const BEHIND_PROXY = "the log holds a proxy's addresses, not its clients'";
 
 const LISTED_ADDRESSES = 10;
-const SHORTEST_FAMILY = 4;
-/** They cannot be judged, since each may have a group of its own. */
+const MIN_FAMILY_TOKEN_LENGTH = 4;
+/** Pools the unknown bots past the limit. They are not judged, since each may have a group of its own. */
 const OTHER_BOTS = defineCrawler("Other bots", "other", { tokens: [], followsStar: false, obeys: "unknown" });
 
-/** Whether failing addresses are impostors is known only at the log's end, so it is tallied with them and without. */
+/** Counts both with and without failing addresses, since only the whole log shows whether they are impostors. */
 export class CrawlerStats {
   readonly crawler: Crawler;
   readonly #all: RequestStats;
@@ -36,16 +36,16 @@ export class CrawlerStats {
     this.#trusted = new RequestStats(crawler);
   }
 
-  add(hit: Hit, address: string, answer: AddressAnswer | undefined): void {
-    this.#all.add(hit);
+  add(request: CrawlerRequest, address: string, answer: AddressAnswer | undefined): void {
+    this.#all.add(request);
     if (!answer) return;
     this.#counts[typeof answer === "string" ? answer : "doubt"]++;
     if (typeof answer !== "string") this.#doubts.add(answer.doubt);
     if (answer === "fail") this.#addresses.add(address);
-    else this.#trusted.add(hit);
+    else this.#trusted.add(request);
   }
 
-  /** Some address of its requests passed or failed. */
+  /** Whether at least one of its addresses got a definite pass or fail. */
   get wasChecked(): boolean {
     return this.#counts.pass + this.#counts.fail > 0;
   }
@@ -80,24 +80,23 @@ export class CrawlerTable {
     this.#tokens = [...file.byToken.keys()].sort((a, b) => b.length - a.length);
   }
 
-  /** A bot that we do not know may go by its family's group, as YandexNews does by Yandex's. */
-  #stranger(crawler: Crawler): Crawler {
+  /** An unknown bot may follow a group whose token is a prefix of its name, as YandexNews follows Yandex. */
+  #withFamilyToken(crawler: Crawler): Crawler {
     const name = detached(withoutAddresses(crawler.name));
     const family = this.#tokens.find(
-      (token) => token.length >= SHORTEST_FAMILY && name.toLowerCase().startsWith(token),
+      (token) => token.length >= MIN_FAMILY_TOKEN_LENGTH && name.toLowerCase().startsWith(token),
     );
     return { ...crawler, name, tokens: family ? [name, family] : [name] };
   }
 
   #open(claimed: Crawler): CrawlerStats {
-    const isStranger = claimed.operator === null;
-    const isFull =
-      isStranger && this.byName.size >= LOG_LIMITS.crawlers && !this.byName.has(claimed.name.toLowerCase());
+    const isUnknown = claimed.operator === null;
+    const isFull = isUnknown && this.byName.size >= LOG_LIMITS.crawlers && !this.byName.has(claimed.name.toLowerCase());
     const crawler = isFull ? OTHER_BOTS : claimed;
     return ensure(
       this.byName,
       crawler.name.toLowerCase(),
-      () => new CrawlerStats(isStranger && !isFull ? this.#stranger(crawler) : crawler),
+      () => new CrawlerStats(isUnknown && !isFull ? this.#withFamilyToken(crawler) : crawler),
     );
   }
 

@@ -1,4 +1,4 @@
-// What one crawler did.
+// Statistics on one crawler's requests.
 
 import { ensure, sumOf } from "../core/collections.ts";
 import { DAY_MS } from "../core/dates.ts";
@@ -13,7 +13,7 @@ import { type Incidents, isoTime, type LoggedCrawler } from "./result.ts";
 const EXAMPLES = 3;
 const EXAMPLE_CHARS = 200;
 
-export interface Hit {
+export interface CrawlerRequest {
   path: string;
   /** 0 where the log has none. */
   status: number;
@@ -21,20 +21,20 @@ export interface Hit {
   /** NaN where it could not be read. */
   time: number;
   verdict: Verdict;
-  /** Whether the crawler could have known today's file. */
+  /** Whether the request is late enough for the current robots.txt to apply to it. */
   rulesApplied: boolean;
   /** Whether it is in the period that the user asked about. */
   isInPeriod: boolean;
 }
 
-class Group {
+class RequestTally {
   requests = 0;
   first = Infinity;
   last = -Infinity;
   readonly statuses = new Map<number, number>();
   readonly #examples: string[] = [];
 
-  add({ path, status, time }: Hit): void {
+  add({ path, status, time }: CrawlerRequest): void {
     this.requests++;
     if (time < this.first) this.first = time;
     if (time > this.last) this.last = time;
@@ -50,21 +50,21 @@ class Group {
   }
 }
 
-/** RFC 9309, section 2.3.1.3: a crawler that is answered so may fetch anything. */
+/** RFC 9309, section 2.3.1.3: a crawler that gets such a status for robots.txt may fetch anything. */
 function meansNoRules(status: number): boolean {
   return status >= 400 && !isTemporaryFailure(status);
 }
 
 export class RequestStats {
-  /** By the number of the day since 1970. */
+  /** Request counts, keyed by days since 1970. */
   readonly days = new Map<number, number>();
   readonly budgetUsage = new CrawlBudgetUsage();
   readonly #crawler: Crawler;
-  readonly #all = new Group();
-  readonly #robots = new Group();
-  readonly #robotsErrors = new Group();
-  readonly #turnedAway = new Group();
-  readonly #lines = new Map<number | null, { decider: Decider; group: Group }>();
+  readonly #all = new RequestTally();
+  readonly #robots = new RequestTally();
+  readonly #robotsErrors = new RequestTally();
+  readonly #turnedAway = new RequestTally();
+  readonly #lines = new Map<number | null, { decider: Decider; group: RequestTally }>();
   #bytes = 0;
   #judged = 0;
 
@@ -72,32 +72,32 @@ export class RequestStats {
     this.#crawler = crawler;
   }
 
-  add(hit: Hit): void {
-    const { path, status, verdict, rulesApplied, isInPeriod } = hit;
-    const day = Math.floor(hit.time / DAY_MS);
-    this.#all.add(hit);
-    this.#bytes += hit.bytes;
+  add(request: CrawlerRequest): void {
+    const { path, status, verdict, rulesApplied, isInPeriod } = request;
+    const day = Math.floor(request.time / DAY_MS);
+    this.#all.add(request);
+    this.#bytes += request.bytes;
     if (!Number.isNaN(day)) this.days.set(day, (this.days.get(day) ?? 0) + 1);
     if (rulesApplied) this.#judged++;
     if (path === ROBOTS_PATH || path.startsWith(`${ROBOTS_PATH}?`)) {
-      this.#robots.add(hit);
-      // A site may well shut its door on a bot that nobody knows.
-      const isRefused = isForbidden(hit) && this.#crawler.operator !== null;
-      if (isInPeriod && (isRefused || isTemporaryFailure(status))) this.#robotsErrors.add(hit);
+      this.#robots.add(request);
+      // Refusing robots.txt to an unknown bot is often deliberate, so only known crawlers count.
+      const isRefused = isForbidden(request) && this.#crawler.operator !== null;
+      if (isInPeriod && (isRefused || isTemporaryFailure(status))) this.#robotsErrors.add(request);
     } else if (!verdict.allowed) {
       const { line, rule } = verdict;
       if (rulesApplied)
-        ensure(this.#lines, line, () => ({ decider: { line, rule }, group: new Group() })).group.add(hit);
+        ensure(this.#lines, line, () => ({ decider: { line, rule }, group: new RequestTally() })).group.add(request);
     } else if (isInPeriod && isSearch(this.#crawler)) {
       this.budgetUsage.add(path);
-      if (status === 403 || isTemporaryFailure(status)) this.#turnedAway.add(hit);
+      if (status === 403 || isTemporaryFailure(status)) this.#turnedAway.add(request);
     }
   }
 
   get #excuse(): LoggedCrawler["excuse"] {
     const { obeys } = this.#crawler;
     if (obeys === "no" || obeys === "partly") return "operator-says-so";
-    // A redirect is neither the file nor a refusal of it.
+    // Redirects are ignored, since they neither deliver nor refuse the file.
     const answers = [...this.#robots.statuses.keys()].filter(
       (status) => status < 300 || status >= 400 || status === 304,
     );

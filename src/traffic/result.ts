@@ -29,17 +29,17 @@ export interface Incidents {
 }
 
 export interface Verification {
-  /** What addresses were held against; null where no check could be made. */
+  /** The IP lists or DNS domains that addresses were checked against; null if no check was possible. */
   method: string | null;
   verified: number;
-  /** Requests that could not be told either way, and the commonest cause. */
+  /** Requests that could be neither verified nor shown to be fake. `why` is the commonest reason. */
   unverified: number;
   why: string | null;
   /** The busiest addresses of impostors. */
   impostorAddresses: { address: string; requests: number }[];
 }
 
-/** No figure here counts impostors' requests, but `impostors`. */
+/** Impostors' requests are counted only in `impostors`, and left out of the other figures. */
 export interface LoggedCrawler extends Pick<Crawler, "name" | "operator" | "purpose" | "obeys"> {
   requests: number;
   bytes: number;
@@ -48,11 +48,11 @@ export interface LoggedCrawler extends Pick<Crawler, "name" | "operator" | "purp
   statuses: Record<string, number>;
   /** Its requests for robots.txt, by status. */
   robotsTxt: Record<string, number>;
-  /** Requests that were held against the file, and those of them that it disallows. */
+  /** The number of requests checked against robots.txt, and how many of those it disallows. */
   judged: number;
   disallowed: number;
   lines: (Decider & Incidents)[];
-  /** Why its disallowed requests are no disobedience. */
+  /** Why its disallowed requests do not count as disobeying robots.txt. */
   excuse: "operator-says-so" | "was-refused-the-file" | null;
   /** Allowed requests of a search crawler that got 403, 429 or 5xx. */
   turnedAway: Incidents;
@@ -68,18 +68,18 @@ export interface Spent {
 }
 
 /** Search crawlers' allowed requests. */
-export interface Spending {
+export interface CrawlBudgetSummary {
   requests: number;
   sections: Spent[];
   parameters: Spent[];
   /** False where there were too many names to count them all. */
   isExact: boolean;
-  /** The busiest of each that may well be closed. */
+  /** The most requested section and query parameter that are probably safe to block. */
   closable: { section: string | null; parameter: string | null };
 }
 
 export interface LogReport {
-  /** Of everyone, visitors and impostors too. */
+  /** All requests, including those of visitors and impostors. */
   requests: number;
   skipped: number;
   crawlers: LoggedCrawler[];
@@ -98,7 +98,7 @@ export interface LogReport {
     undated: number;
   };
   days: { day: string; requests: Partial<Record<Purpose, number>> }[];
-  spending: Spending;
+  spending: CrawlBudgetSummary;
   skippedLines: SkippedLine[];
   omissions: Omission[];
 }
@@ -111,7 +111,7 @@ function needsAction(crawler: LoggedCrawler): boolean {
   return disobeys(crawler) || crawler.turnedAway.requests > 0 || crawler.robotsErrors.requests > 0;
 }
 
-/** It counts the log's lines. A visitor's request is judged, since it was seen to be no crawler's. */
+/** Counts in log lines. A visitor's request counts as judged, since it was found not to be a crawler's. */
 export function assessLog({ requests, crawlers, setAside, omissions, period }: LogReport): Assessment {
   const early = sumOf(crawlers, (each) => each.requests - each.judged);
   const isNoneJudged = crawlers.every(({ judged }) => judged === 0);

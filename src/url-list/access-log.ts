@@ -2,27 +2,27 @@
 
 import type { LogFormat } from "../access-log/format.ts";
 import { withoutAddresses } from "../access-log/mask.ts";
-import { MISSES } from "../access-log/request.ts";
+import { SKIP_MESSAGES } from "../access-log/request.ts";
 import { originReader } from "../access-log/sites.ts";
 import { numberedLines } from "../core/decode.ts";
 import { type Chunks, mapBatches } from "../core/streams.ts";
 import { toTarget } from "../core/url.ts";
 import { type ListOptions, noUrlRow, type Row, type UrlList } from "./row.ts";
 
-const EVERYONES =
+const ALL_CLIENTS_NOTICE =
   "This is an access log, and its URLs were judged whoever asked for them. For what each crawler itself fetched, use canicrawl logs, or the Logs view.";
 
 export function accessLog(chunks: Chunks, { read }: LogFormat, { site }: ListOptions): UrlList {
   const originOf = originReader(site);
   const toRow = (row: number, line: string): Row | null => {
     const request = read(line);
-    if (typeof request === "string") return noUrlRow(row, withoutAddresses(line), MISSES[request]);
+    if (typeof request === "string") return noUrlRow(row, withoutAddresses(line), SKIP_MESSAGES[request]);
     if (!request) return null;
     const origin = request.site === null ? "" : originOf(request.site);
     const text = `${origin}${request.path}`;
     const target = origin === null || text.includes("\ufffd") ? null : toTarget(text);
-    if (!target) return noUrlRow(row, withoutAddresses(line), MISSES["not-a-page"]);
-    // How a form's POST went says nothing about the page.
+    if (!target) return noUrlRow(row, withoutAddresses(line), SKIP_MESSAGES["not-a-page"]);
+    // The status of a POST or other method says nothing about the page itself.
     if (request.method !== "GET" && request.method !== "HEAD")
       return { row, text, target, unindexable: "it was never fetched with GET" };
     return request.status ? { row, text, target, status: request.status } : { row, text, target };
@@ -35,5 +35,5 @@ export function accessLog(chunks: Chunks, { read }: LogFormat, { site }: ListOpt
     }
     return rows;
   });
-  return { info: { format: "access log", notices: [EVERYONES] }, batches };
+  return { info: { format: "access log", notices: [ALL_CLIENTS_NOTICE] }, batches };
 }

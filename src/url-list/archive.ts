@@ -1,5 +1,5 @@
 // The files of a zip archive (PKWARE's APPNOTE, section 4.3), each as a stream that ends by checking its CRC.
-// fflate's own readers check no CRC, and do not give it out.
+// fflate's own zip readers neither check the CRC nor expose it.
 
 import { Inflate } from "fflate";
 import { crc32 } from "../core/crc32.ts";
@@ -7,9 +7,9 @@ import { CanicrawlError } from "../core/errors.ts";
 import { type Chunks, chunksOf } from "../core/streams.ts";
 
 export interface ArchiveFile {
-  /** Unpacked. The stream never gives more. */
+  /** The unpacked size in bytes. The stream never yields more. */
   size: number;
-  /** From the start, each time. */
+  /** Each call reads the file again from the start. */
   chunks(): Chunks;
 }
 
@@ -104,7 +104,7 @@ function readEntry(zip: Fields, entry: number): [name: string, file: ArchiveFile
   const name = zip.text(entry + BYTES.central, zip.number(entry + 28, 2));
   const [size = 0, packedSize = 0, local = 0] = extentOf(zip, entry);
   const nameBytes = zip.number(local + 26, 2);
-  // No CRC covers a name, but it is written twice.
+  // No CRC covers the name, so its copies in the central directory and the local header are compared.
   if (zip.number(local, 4) !== SIGNATURES.local || zip.text(local + BYTES.local, nameBytes) !== name)
     throw damagedZip();
   const packed = zip.slice(local + BYTES.local + nameBytes + zip.number(local + 28, 2), packedSize);

@@ -5,23 +5,23 @@ import { type Choice, ChoiceNeeded, type Choosable } from "../core/errors.ts";
 import { toTypedTarget } from "../core/site.ts";
 import { list, quote } from "../core/text.ts";
 import { CRAWL_HEADERS, type CrawlColumns } from "./crawl-columns.ts";
-import { findHeader, type Header, OWN_PAGES, plainLabel } from "./header.ts";
+import { findHeader, type Header, plainLabel, URL_HEADERS } from "./header.ts";
 import { type Cells, isUrlCell, type ListOptions, PREVIEW_ROWS } from "./row.ts";
 
 export interface Columns {
   header: Header;
-  /** Places from 0; -1 where there is no such column. */
+  /** Zero-based column indexes; -1 where there is no such column. */
   url: number;
   to: number;
   value: number;
   date: number;
-  /** Null where the table says nothing of how this column's URLs answered. */
+  /** Null if the table has no crawl data, such as a status, for the chosen URL column. */
   crawl: CrawlColumns | null;
 }
 
-/** In an export of links, the status is that of the link's end. */
-const LINK_ENDS = /^(?:destination|to|target(?: url)?|ziel|destino|destinazione)$/;
-/** Columns that the facts of a row hold for too. */
+/** Headers of a link's destination. In an export of links, the status belongs to that URL. */
+const LINK_TARGET_HEADERS = /^(?:destination|to|target(?: url)?|ziel|destino|destinazione)$/;
+/** Other URL columns that a row's crawl data also applies to. */
 const SAME_PAGE = /^(?:url encoded address|final url)$/;
 const OLD_URLS = /\b(?:old|from|source|original|legacy|alte?|von|ancienne|antigua)\b/;
 const NEW_URLS = /\b(?:new|to|target|destination|neue?|nach|ziel|nouvelle|nueva)\b/;
@@ -34,11 +34,11 @@ const VALUES = [
 const DATES =
   /^(?:last ?mod(?:ified|ification)?(?: date)?|(?:date |post )?modified(?: date| at| on)?|(?:last )?updated?(?: at| on)?|(?:zuletzt )?geändert|letzte änderung|dernière modification|última modificación|ultima modifica|最終更新日)$/;
 
-function placeOf({ labels }: Header, pattern: RegExp): number {
+function indexOf({ labels }: Header, pattern: RegExp): number {
   return labels.findIndex((column) => column.some((label) => pattern.test(plainLabel(label))));
 }
 
-function isHeaded({ labels }: Header, place: number, pattern: RegExp): boolean {
+function hasHeader({ labels }: Header, place: number, pattern: RegExp): boolean {
   return labels[place]?.some((label) => pattern.test(plainLabel(label))) ?? false;
 }
 
@@ -80,7 +80,7 @@ function byName(column: string, header: Header, urlsIn: Map<number, string[]>, o
 
 function byContent(header: Header, urlsIn: Map<number, string[]>, site: string | null | undefined): number {
   const most = Math.max(...[...urlsIn.values()].map((urls) => urls.length));
-  const isKnown = (place: number): boolean => isHeaded(header, place, OWN_PAGES);
+  const isKnown = (place: number): boolean => hasHeader(header, place, URL_HEADERS);
   const isOnSite = (place: number): boolean => {
     const urls = urlsIn.get(place) ?? [];
     return urls.filter((url) => (toTypedTarget(url)?.origin ?? site) === site).length * 2 > urls.length;
@@ -104,11 +104,11 @@ function mapColumns(
 ): [number, number] {
   const most = Math.max(...[...urlsIn.values()].map((urls) => urls.length));
   const places = [...urlsIn].flatMap(([place, urls]) =>
-    urls.length * 10 > most || isHeaded(header, place, NEW_URLS) ? place : [],
+    urls.length * 10 > most || hasHeader(header, place, NEW_URLS) ? place : [],
   );
   const chosen = to === undefined ? undefined : byName(to, header, urlsIn, "to");
   const pick = (among: number[], pattern: RegExp, option: Choosable, isPlain: boolean): number => {
-    const [headed, other] = among.filter((place) => isHeaded(header, place, pattern));
+    const [headed, other] = among.filter((place) => hasHeader(header, place, pattern));
     if (headed !== undefined && other === undefined) return headed;
     if (isPlain) return among[0] ?? -1;
     throw question(
@@ -126,22 +126,22 @@ function mapColumns(
   return [old, chosen ?? pick(others, NEW_URLS, "to", others.length <= 1)];
 }
 
-/** A row's status is about one of its URLs, and must not be held against another, such as its redirect's target. */
+/** Finds the crawl data columns, unless they describe another URL in the row than the chosen one. */
 function crawlColumns(header: Header, url: number, withUrls: number[]): CrawlColumns | null {
-  const headed = (pattern: RegExp): number | undefined => withUrls.find((place) => isHeaded(header, place, pattern));
-  const subject = headed(OWN_PAGES) ?? headed(LINK_ENDS) ?? withUrls[0];
-  if (url !== subject && !isHeaded(header, url, SAME_PAGE)) return null;
+  const headed = (pattern: RegExp): number | undefined => withUrls.find((place) => hasHeader(header, place, pattern));
+  const subject = headed(URL_HEADERS) ?? headed(LINK_TARGET_HEADERS) ?? withUrls[0];
+  if (url !== subject && !hasHeader(header, url, SAME_PAGE)) return null;
   const { code, status, type, indexable, reason, redirects } = CRAWL_HEADERS;
-  const isJudged = placeOf(header, indexable) >= 0;
+  const hasVerdict = indexOf(header, indexable) >= 0;
   const columns = {
-    code: placeOf(header, code),
-    status: placeOf(header, code) < 0 ? placeOf(header, status) : -1,
-    type: placeOf(header, type),
-    indexable: placeOf(header, indexable),
-    reason: isJudged ? placeOf(header, reason) : -1,
-    redirects: isJudged && url === subject ? placeOf(header, redirects) : -1,
-    // Other tables have a column of that name too, as for a region.
-    state: url === subject && isJudged && placeOf(header, redirects) >= 0 ? placeOf(header, CRAWL_HEADERS.state) : -1,
+    code: indexOf(header, code),
+    status: indexOf(header, code) < 0 ? indexOf(header, status) : -1,
+    type: indexOf(header, type),
+    indexable: indexOf(header, indexable),
+    reason: hasVerdict ? indexOf(header, reason) : -1,
+    redirects: hasVerdict && url === subject ? indexOf(header, redirects) : -1,
+    // Only in canicrawl's own CSV: elsewhere a "state" column may mean something else, such as a region.
+    state: url === subject && hasVerdict && indexOf(header, redirects) >= 0 ? indexOf(header, CRAWL_HEADERS.state) : -1,
   };
   return Object.values(columns).some((place) => place >= 0) ? columns : null;
 }
@@ -160,8 +160,8 @@ export function chooseColumns(sample: readonly Cells[], { column, site, map }: L
     header,
     url,
     to,
-    value: VALUES.map((pattern) => placeOf(header, pattern)).find((place) => place >= 0) ?? -1,
-    date: placeOf(header, DATES),
+    value: VALUES.map((pattern) => indexOf(header, pattern)).find((place) => place >= 0) ?? -1,
+    date: indexOf(header, DATES),
     crawl: crawlColumns(header, url, [...urlsIn.keys()]),
   };
 }

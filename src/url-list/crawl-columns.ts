@@ -5,7 +5,7 @@ import type { CrawlFacts } from "./row.ts";
 /** Headers, as `plainLabel` gives them. */
 export const CRAWL_HEADERS = {
   code: /^(?:(?:http )?(?:status ?code|response code)|http (?:status|code)|code (?:http|de statut|d'état)|código de (?:respuesta|estado|status)|codice di stato|ステータスコード)$/,
-  /** Also a post's state, so only a cell of three digits counts. */
+  /** "Status" can also mean a post's state, such as draft, so only a three-digit cell counts. */
   status: /^status$/,
   type: /^(?:content(?: ?type)?|mime ?type|inhaltstyp|type de contenu|tipo de (?:contenido|conteúdo)|tipo di contenuto)$/,
   indexable:
@@ -16,7 +16,7 @@ export const CRAWL_HEADERS = {
   state: /^state$/,
 };
 
-/** Places from 0; -1 where there is no such column. */
+/** Zero-based column indexes; -1 where there is no such column. */
 export type CrawlColumns = Record<keyof typeof CRAWL_HEADERS, number>;
 
 const NO = /^(?:false|falsch|faux|falso|0|no|non|nein|nicht|não|not|noindex)(?![a-z\d])/i;
@@ -28,7 +28,7 @@ export function crawlFacts(cells: readonly string[], columns: CrawlColumns): Cra
   if (status) facts.status = Number(status[0]);
   if (cell("type").includes("/")) facts.contentType = cell("type");
   if (cell("state")) facts.state = cell("state");
-  // `page` describes the end of a redirect, and leaves `indexable` empty for three of its reasons.
+  // The `page` CSV describes a redirect's final URL, and leaves `indexable` empty for the three reasons below.
   if (Number(cell("redirects")) > 0) facts.unindexable = "redirected";
   else if (NO.test(cell("indexable")) || /^(?:blocked-by-robots|canonicalised|unreachable)$/.test(cell("reason")))
     facts.unindexable = cell("reason");

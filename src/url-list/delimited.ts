@@ -14,7 +14,7 @@ export function splitSample(sample: string, delimiter: string): string[][] {
   return parse(requoted(`${sample}\n`, delimiter), delimiter, { more: false }).data;
 }
 
-/** Some tools write a title such as `"Big" sale` with no quotes around it. Spreadsheets take that as one cell. */
+/** Quotes cells such as `"Big" sale`, which some tools leave unquoted and spreadsheets read as one cell. */
 function requoted(text: string, delimiter: string): string {
   const mark = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const cell = new RegExp(`"(?:[^"]|"")*"(?= *(?:${mark}|\n))|[^${mark}\n]+`, "g");

@@ -1,19 +1,19 @@
 // Is this text a table, or a URL on each line? A URL may hold commas and semicolons, so a line that starts with one is
-// split only where something shows a table. Where nothing settles it, the user is asked.
+// split only if there is evidence of a table. If the evidence is unclear, the user is asked.
 
 import { groupBy } from "../core/collections.ts";
 import { readDate } from "../core/dates.ts";
 import { ChoiceNeeded } from "../core/errors.ts";
 import { splitSample } from "./delimited.ts";
-import { OWN_PAGES, plainLabel } from "./header.ts";
+import { plainLabel, URL_HEADERS } from "./header.ts";
 import { isUrlCell, PREVIEW_ROWS } from "./row.ts";
 
-/** In the order that settles a tie. */
+/** On a tie, the earlier one wins. */
 const DELIMITERS = ["\t", ";", ","];
-/** The share of the rows with a URL that must be of one width. */
+/** The share of URL rows that must have the same number of cells for the text to count as a table. */
 const FIT_WITH_HEADER = 1 / 3;
 const FIT_ALONE = 0.8;
-/** So many URLs do not all end in a delimiter by chance: a spreadsheet saved an empty column. */
+/** If this many URLs all end in a delimiter, a spreadsheet saved an empty column. */
 const EMPTY_COLUMN_ROWS = 4;
 
 interface Split {
@@ -29,7 +29,7 @@ function isUrl(cell = ""): boolean {
 }
 
 function namesUrls([first = ""]: string[]): boolean {
-  return OWN_PAGES.test(plainLabel(first.replace(/^\s*#/, "")));
+  return URL_HEADERS.test(plainLabel(first.replace(/^\s*#/, "")));
 }
 
 /** A sentence has a space after its commas. */
@@ -76,7 +76,7 @@ export function findDelimiter(sample: string, column: string | undefined): strin
   if (column === "line") return null;
   const declared = /^"?sep=(.)"?\n/i.exec(sample)?.[1];
   if (declared) return declared;
-  // The rows that fit count. A header vouches for all the rows with a URL once more.
+  // One point for each row of the table's width, plus one for every URL row if there is a header.
   const score = ({ rows, fit, header }: Split): number => rows.length + (header ? rows.length / fit : 0);
   const [best] = DELIMITERS.flatMap((each) => trySplit(sample, each) ?? []).sort((a, b) => score(b) - score(a));
   if (!best) return null;

@@ -5,18 +5,18 @@ import { type Cells, isUrlCell } from "./row.ts";
 export interface Header {
   /** The last row of the header; 0 where there is none. */
   lastRow: number;
-  /** For each column its labels, the lowest first. */
+  /** Each column's labels, from the bottom header row upwards. */
   labels: string[][];
 }
 
-/** Headers under which tools put the site's own pages. */
-export const OWN_PAGES =
+/** Column headers that SEO tools use for the site's own page URLs. */
+export const URL_HEADERS =
   /^(?:urls?|loc|address|adresse|direcci[oó]n|indirizzo|endere[cç]o|アドレス|(?:top |landing )?pages?|(?:target|current|page) url)$/;
 
-/** A header is looked for this far under a title that quotes a URL. */
+/** How many rows are searched for a header below a title that contains a URL. */
 const TITLE_ROWS = 10;
 
-/** The form in which headers are compared. */
+/** Normalises a header for comparison. */
 export function plainLabel(label: string): string {
   return label
     .toLowerCase()
@@ -32,8 +32,8 @@ function filled({ cells }: Cells): number {
   return cells.filter(Boolean).length;
 }
 
-/** A year can head a column. Other numbers are data. */
-function isWorded({ cells }: Cells): boolean {
+/** Whether the row could be a header: it has no full URLs, and no numbers other than years. */
+function couldBeHeader({ cells }: Cells): boolean {
   return !cells.some((cell) => /^(?!(?:19|20)\d\d$)[\d.,%]+$/.test(cell) || cell.includes("://"));
 }
 
@@ -43,16 +43,17 @@ export function findHeader(sample: readonly Cells[]): Header {
   const namesUrls = (row: Cells): boolean =>
     filled(row) > 1 &&
     row.cells.some(
-      (cell, place) => OWN_PAGES.test(plainLabel(cell)) && withUrls.some(({ cells }) => isUrlCell(cells[place] ?? "")),
+      (cell, place) =>
+        URL_HEADERS.test(plainLabel(cell)) && withUrls.some(({ cells }) => isUrlCell(cells[place] ?? "")),
     );
 
   // A title may quote the site's URL, but it is narrower than the table.
   const firstFull = sample.findIndex((row) => hasUrl(row) && filled(row) === width);
   const underTitle = sample
     .slice(0, Math.min(firstFull, TITLE_ROWS))
-    .findIndex((row) => !hasUrl(row) && (namesUrls(row) || (isWorded(row) && filled(row) >= Math.max(width, 2))));
+    .findIndex((row) => !hasUrl(row) && (namesUrls(row) || (couldBeHeader(row) && filled(row) >= Math.max(width, 2))));
   const firstData = sample.findIndex((row, place) => place > underTitle && hasUrl(row));
-  const above = sample.slice(0, firstData).filter((row) => !hasUrl(row) && (isWorded(row) || namesUrls(row)));
+  const above = sample.slice(0, firstData).filter((row) => !hasUrl(row) && (couldBeHeader(row) || namesUrls(row)));
   const fullest = Math.max(...above.map(filled));
   const main = above.findLast(namesUrls) ?? above.find((row) => filled(row) === fullest);
   if (!main) return { lastRow: 0, labels: [] };

@@ -1,4 +1,4 @@
-// One reader for every list. The format is told from the content, never from the file's name.
+// Opens a URL list in any format. The format is detected from the content, never from the file's name.
 
 import { logFormatOf } from "../access-log/format.ts";
 import { numberedLines } from "../core/decode.ts";
@@ -29,7 +29,7 @@ function refuse(cause: string): never {
   throw new CanicrawlError("invalid-input", cause);
 }
 
-/** What would lose a URL is a skipped row. A list has no use for a sitemap's other faults. */
+/** Sitemap errors that would lose a URL become skipped rows. Other errors do not matter to a list. */
 function entryRows({ loc, line, lastmod, extras, tags, misplaced }: Entry): Row[] {
   if (misplaced) return [skippedRow(line, "", `<${misplaced}> is not an entry of a sitemap`)];
   const row = loc ? { ...listedRow(line, loc), lastmod, extras } : noUrlRow(line, "", "the entry has no URL");
@@ -47,7 +47,7 @@ function sitemapList(chunks: Chunks): UrlList {
   return { info: { format: "sitemap", notices: [] }, batches };
 }
 
-/** As in nginx's maps, Apache's Redirect lines and Netlify's _redirects. */
+/** An old and a new URL separated by spaces, as in nginx maps, Apache's Redirect and Netlify's _redirects. */
 const SPACED_PAIR = /^(?:redirect\w* +(?:\w+ +)?| *)(?:https?:\/)?\/[^\s,;]* +(?:[-=]?> +|→ +)?(?:https?:\/)?\//im;
 
 function spacedCells(chunks: Chunks): AsyncIterable<Cells[]> {
@@ -67,7 +67,7 @@ async function detect(chunks: Chunks, options: ListOptions): Promise<UrlList> {
   if (isZip(head)) return zipList(all, options);
   if (startsWith(head, 0xd0, 0xcf, 0x11, 0xe0)) refuse("it is an old or encrypted Excel file. Save it as xlsx or CSV");
   const sample = sampleOf(head);
-  // Scanners put XML and binary data into logs.
+  // Logs are detected first, since scanners' requests put XML and binary data into them.
   const log = logFormatOf(sample);
   if (log) return accessLog(all, log, options);
   if (sample.includes("\0")) refuse("it is binary data, or UTF-16 with no byte order mark. Save it as UTF-8");
@@ -82,8 +82,8 @@ async function detect(chunks: Chunks, options: ListOptions): Promise<UrlList> {
   );
 }
 
-/** So many rows with no URL among them show that this is no list. */
-const HOPELESS_ROWS = 10_000;
+/** After this many rows without a single URL, the file is rejected as not a list. */
+const MAX_ROWS_WITHOUT_URL = 10_000;
 
 /** Opens a list of URLs. Its batches throw if no row is usable. `name` is for messages. */
 export async function openUrlList(name: string, chunks: Chunks, options: ListOptions = {}): Promise<UrlList> {
@@ -104,7 +104,7 @@ export async function openUrlList(name: string, chunks: Chunks, options: ListOpt
           yield unusable.concat(batch);
           unusable = null;
         } else unusable = unusable.concat(batch);
-        if (unusable && unusable.length > HOPELESS_ROWS) break;
+        if (unusable && unusable.length > MAX_ROWS_WITHOUT_URL) break;
       }
       const first = unusable?.[0];
       if (unusable)

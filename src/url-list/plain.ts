@@ -4,7 +4,7 @@ import { mapBatches } from "../core/streams.ts";
 import { quote } from "../core/text.ts";
 import { copiedRow, type Row, type UrlList } from "./row.ts";
 
-/** So many rows above the first URL may be a title and a header. */
+/** Up to this many rows before the first URL are treated as a title or a header. */
 const HEADING_ROWS = 5;
 
 /** A one-column CSV quotes a URL that has a comma in it. */

@@ -8,9 +8,9 @@ export interface CrawlFacts {
   /** 0 where there was no answer. */
   status?: number;
   contentType?: string;
-  /** Set where the list calls it not indexable: the reason in the list's words, which may be empty. */
+  /** Set if the list marks the URL as not indexable. The value is the list's reason, which may be empty. */
   unindexable?: string;
-  /** As our own checks give it. It outranks the others. */
+  /** The `state` column of canicrawl's own CSV output. It takes precedence over the other fields. */
   state?: string;
 }
 
@@ -27,7 +27,7 @@ export interface UrlRow extends CrawlFacts {
   to?: string;
 }
 
-/** One row of a list. `row` counts as a spreadsheet or an editor does. */
+/** One row of a list. `row` is the number that a spreadsheet or an editor shows, from 1. */
 export type Row = UrlRow | SkippedRow;
 
 export interface SkippedRow {
@@ -35,17 +35,17 @@ export interface SkippedRow {
   text: string;
   target: null;
   why: string;
-  /** It holds no URL at all, as a heading or #N/A does. Any other skipped row may be one that we failed to read. */
+  /** The row clearly has no URL, like a heading or #N/A. Other skipped rows may hold one that failed to parse. */
   isNoUrl?: boolean;
 }
 
-/** A row of a table with something in it. Cells are trimmed. */
+/** A non-empty table row, with its cells trimmed. */
 export interface Cells {
   row: number;
   cells: string[];
 }
 
-/** Rows shown with each answer to a question. */
+/** How many sample rows are shown with each option when the user must choose a sheet or a column. */
 export const PREVIEW_ROWS = 3;
 
 /** How a list was read, so that the user can see a wrong guess. */
@@ -57,7 +57,7 @@ export interface ListInfo {
   toColumn?: string;
   valueColumn?: string;
   dateColumn?: string;
-  /** Those that say whether a URL is an indexable page. */
+  /** The columns that say whether a URL is an indexable page. */
   crawlColumns?: string[];
   notices: string[];
 }
@@ -98,13 +98,13 @@ function toRow(row: number, text: string): Row {
   return noUrlRow(row, text, text ? "it is not an http(s) URL or a path" : "its URL cell is empty");
 }
 
-/** Endings of files on the web. None is a top-level domain. */
+/** Common file extensions on the web. None is also a top-level domain. */
 const FILE_ENDING = String.raw`\.(?:[sxp]?html?|php\d?|as[hmp]x|asp|js[fp]x?|cf[cm]|cgi|action|m?js|css|pdf|docx?|xlsx?|pptx?|txt|png|jpe?g|gif|svg|webp|avif|ico|mp[34])`;
 const FILE_FOR_HOST = new RegExp(`^[^/?#]*${FILE_ENDING}(?:[/?#]|$)`, "i");
 const ENDS_IN_FILE = new RegExp(`^[^?#]*${FILE_ENDING}(?:[?#]\\S*)?$`, "i");
-/** The URL is complete before the space, or another starts after it. */
+/** Matches a space that follows a complete URL, or that comes before another path or a fragment. */
 const ENDS_AT_SPACE = new RegExp(`(?:/|${FILE_ENDING})[,;:]?\\s|\\s[/#]`, "i");
-/** A separator, a bracket, a status, or a capital after a path in lower case. A file's name may hold these. */
+/** Signs of a note after a URL: a separator, bracket, status or capitalised word. File names may have them too. */
 const NOTE = /\s[-–—|=>→:]+\s|\s\s|[,;:]\s|\s[(["']|\s[1-5]\d\d$|\/[^\s/?\p{Lu}]*\s\p{Lu}[^/]*$/u;
 
 function doubtAbout(text: string, { origin }: Target): string | null {
@@ -116,14 +116,14 @@ function doubtAbout(text: string, { origin }: Target): string | null {
   return null;
 }
 
-/** Reports text that would parse, but probably as another URL than was meant. */
+/** Parses a row, but skips text that would probably parse as a different URL than was meant. */
 export function listedRow(row: number, text: string): Row {
   const read = toRow(row, text);
   const doubt = read.target && doubtAbout(text, read.target);
   return doubt ? skippedRow(row, text, doubt) : read;
 }
 
-/** A line or a cell. One that was copied out of HTML or XML still has its ampersands escaped. */
+/** Like `listedRow`, but first decodes the escaped ampersands of text copied from HTML or XML. */
 export function copiedRow(row: number, text: string): Row {
   return listedRow(row, text.includes("&") ? text.replace(/&(?:amp;|#0*38;|#x0*26;)+/gi, "&") : text);
 }
@@ -133,7 +133,7 @@ export function isUrlCell(text: string): boolean {
   return /^(?:https?:\/\/|\/(?![\s*])|[^\s/]+\/)/i.test(text) && toTypedTarget(text) !== null;
 }
 
-/** A row's path with its escapes as written. Rules ignore their letter case, but a server may not. */
+/** A row's path with its percent-escapes as written. robots.txt ignores their case, but a server may not. */
 export function writtenPath({ text, target }: { text: string; target: Target }): string {
   if (!text.includes("%")) return target.path;
   return pathAndQuery(target.origin ? typedUrl(text) : new URL(`http://host${text.trim()}`));

@@ -8,25 +8,25 @@ import { type Cells, isUrlCell, PREVIEW_ROWS } from "./row.ts";
 export interface Sheet {
   name: string;
   hidden?: boolean;
-  /** From the start, each time. */
+  /** Each call reads the rows again from the start. */
   rows(): AsyncIterable<Cells[]>;
 }
 
-interface Survey<T> {
+interface SheetStats<T> {
   sheet: T;
   rows: number;
   urls: number;
   preview: string[];
 }
 
-/** Search Console's Filters sheet can hold a URL or two, and one query in ten may look like one. */
+/** URLs tolerated in a non-list: Search Console's Filters sheet has a few, and 1 query in 10 may look like one. */
 const STRAY_URLS = 3;
 const STRAY_SHARE = 0.1;
 /** A sheet with this many URLs is a list, whatever else it holds. */
 const SURELY_A_LIST = 500;
 
-async function survey<T extends Sheet>(sheet: T, enough = Infinity): Promise<Survey<T>> {
-  const found: Survey<T> = { sheet, rows: 0, urls: 0, preview: [] };
+async function scanSheet<T extends Sheet>(sheet: T, enough = Infinity): Promise<SheetStats<T>> {
+  const found: SheetStats<T> = { sheet, rows: 0, urls: 0, preview: [] };
   for await (const batch of sheet.rows()) {
     found.rows += batch.length;
     for (const { cells } of batch.filter(hasUrl)) {
@@ -37,14 +37,14 @@ async function survey<T extends Sheet>(sheet: T, enough = Infinity): Promise<Sur
   return found;
 }
 
-function isList({ rows, urls }: Survey<Sheet>): boolean {
+function isList({ rows, urls }: SheetStats<Sheet>): boolean {
   return urls >= SURELY_A_LIST || urls * 2 >= rows || (urls > STRAY_URLS && urls >= rows * STRAY_SHARE);
 }
 
 async function question(cause: string, sheets: readonly Sheet[]): Promise<ChoiceNeeded> {
-  const surveys: Survey<Sheet>[] = [];
-  for (const sheet of sheets) surveys.push(await survey(sheet));
-  const choices = surveys
+  const stats: SheetStats<Sheet>[] = [];
+  for (const sheet of sheets) stats.push(await scanSheet(sheet));
+  const choices = stats
     .sort((a, b) => b.urls - a.urls)
     .map(({ sheet, urls, preview }) => ({
       value: sheet.name,
@@ -65,17 +65,17 @@ export async function chooseSheet<T extends Sheet>(
     if (!sheet) throw await question(`it has no sheet ${quote(wanted)}, only`, sheets);
     return { sheet, notices: [] };
   }
-  const withUrls: Survey<T>[] = [];
+  const withUrls: SheetStats<T>[] = [];
   for (const sheet of sheets) {
-    const found = await survey(sheet, SURELY_A_LIST);
+    const found = await scanSheet(sheet, SURELY_A_LIST);
     if (found.urls > 0) withUrls.push(found);
   }
   if (withUrls.length === 0) return null;
   const candidates = (withUrls.some(isList) ? withUrls.filter(isList) : withUrls).map(({ sheet }) => sheet);
-  const [sheet, rival] = candidates.filter(({ hidden }) => !hidden);
-  if (!sheet || rival) {
+  const [sheet, second] = candidates.filter(({ hidden }) => !hidden);
+  if (!sheet || second) {
     const all = withUrls.map((each) => each.sheet);
-    throw await question(rival ? "several sheets hold URLs:" : "no visible sheet is a list. There are URLs in", all);
+    throw await question(second ? "several sheets hold URLs:" : "no visible sheet is a list. There are URLs in", all);
   }
   const notices = withUrls
     .filter((other) => other.sheet !== sheet)

@@ -18,9 +18,9 @@ import {
 
 export interface Table {
   batches: AsyncIterable<Cells[]>;
-  /** Its cells are split at a delimiter, so a row can have too many. */
+  /** True for CSV and the like, where an unquoted delimiter can give a row too many cells. */
   delimited?: boolean;
-  /** Spreadsheets count dates in days, and a CSV saved from one may too. This is the time of day 0. */
+  /** The timestamp of day 0 for serial dates, which spreadsheets and CSVs saved from them count in days. */
   dayZero?: number;
 }
 
@@ -44,7 +44,7 @@ async function sampled(table: Table): Promise<{ sample: Cells[]; all: AsyncItera
   return { sample: sample.slice(0, EXPORT_ROWS), all: all() };
 }
 
-/** 1234, 1,234, 1.234, 1 234, 12,5 and 1.2K all occur. Three digits after a mark are thousands. */
+/** Parses 1234, 1,234, 1.234, 1 234, 12,5 and 1.2K. A separator before three digits marks thousands. */
 function readAmount(written: string): number | undefined {
   if (/^\d+$/.test(written)) return Number(written);
   const [, digits = "", unit] = /^(.*?) ?([km])?$/is.exec(written.normalize("NFKC")) ?? [];

@@ -26,7 +26,7 @@ function attribute({ attributes }: XmlTag, local: string): string {
   return (attributes[local] ?? Object.values(attributes).find((each) => each.local === local))?.value ?? "";
 }
 
-/** Text holds a character that XML cannot as `_x000D_`, and so its own `_x` as `_x005F_x` (part 1, 22.9.2.19). */
+/** Decodes `_x000D_` escapes, used for characters that XML forbids and for a literal `_x` (part 1, 22.9.2.19). */
 function unescaped(text: string): string {
   return text.replace(/_x([0-9a-f]{4})_/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
 }
@@ -51,7 +51,7 @@ async function sharedStrings(archive: Archive): Promise<string[]> {
   return strings;
 }
 
-/** The place from 0 of a reference such as AB12. */
+/** The zero-based column index of a cell reference such as AB12. */
 function columnOf(reference: string): number {
   let number = 0;
   for (let letter = 0; reference.charCodeAt(letter) > 64; letter++)
@@ -61,7 +61,7 @@ function columnOf(reference: string): number {
 
 const HYPERLINK = /^\s*=?\s*(?:_xlfn\.)?HYPERLINK\(\s*"((?:[^"]|"")*)"\s*[,;)]/i;
 
-/** Scripts write formulas with no result. One that is not a plain link is given as written, so its row is reported. */
+/** Generated files omit formula results. Unless it is a plain link, such a formula is kept so its row is reported. */
 function formulaText(formula: string, result: string | undefined): string {
   if (result && isUrlCell(result)) return result;
   const link = HYPERLINK.exec(formula)?.[1]?.replaceAll('""', '"').trim();
@@ -79,7 +79,7 @@ async function* sheetRows(part: ArchiveFile, strings: string[]): AsyncIterable<C
   function cellText({ attributes }: XmlTag): string {
     const type = attributes.t?.value;
     const text = (value && type === "s" ? (strings[Number(value)] ?? "") : value).trim();
-    // Only a result of the type "str" can be empty.
+    // An empty value is a real result only for the type "str". Otherwise the result is missing.
     return formula === undefined ? text : formulaText(formula, text || (type === "str" ? "" : undefined));
   }
 
@@ -117,13 +117,13 @@ export async function openWorkbook(archive: Archive): Promise<{ sheets: Sheet[];
     },
   });
   const strings = await sharedStrings(archive);
-  // By part, so that no part is read under many names.
+  // Keyed by zip entry, so that one entry listed under many sheet names is read only once.
   const sheets = new Map<ArchiveFile, Sheet>();
   let dayZero: number | undefined;
   await read(archive.get(WORKBOOK), {
     open(tag) {
       if (tag.local === "workbookPr" && /^(?:1|true)$/.test(attribute(tag, "date1904"))) dayZero = Date.UTC(1904, 0, 1);
-      // A sheet of macros has no part.
+      // A macro sheet has no id, and no file in the archive.
       if (tag.local !== "sheet" || !attribute(tag, "id")) return;
       const part = archive.get(parts.get(attribute(tag, "id")) ?? "");
       if (!part) throw damagedZip();

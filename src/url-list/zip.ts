@@ -14,7 +14,7 @@ import { noUrls, tableList } from "./table.ts";
 import { openWorkbook, SHARED_STRINGS, WORKBOOK } from "./xlsx.ts";
 
 const TEXT_FILE = /^(?!__MACOSX\/).*\.(?:csv|tsv|txt)$/i;
-/** No text holds it, so lines stay whole. */
+/** A delimiter that never occurs in text, so that each line is read as one cell. */
 const NO_DELIMITER = "\u001f";
 
 interface ListSheet extends Sheet {
@@ -54,7 +54,7 @@ async function textFiles(archive: Archive, options: ListOptions): Promise<ListSh
     const sample = sampleOf((await peek(chunks(), SAMPLE_BYTES)).head);
     files.push({
       name,
-      // Only to count URLs, for which no question about columns need be asked.
+      // These rows are only used to count URLs, so column "1" is passed to avoid asking the user.
       rows: () => delimitedRows(chunks(), findDelimiter(sample, "1") ?? NO_DELIMITER),
       list() {
         const delimiter = findDelimiter(sample, options.column);

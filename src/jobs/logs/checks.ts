@@ -11,7 +11,7 @@ import type { AddressAnswer } from "../../traffic/crawler-table.ts";
 import { type Address, type AddressList, addressFrom, isAmong, readAddressList } from "./ranges.ts";
 
 export interface Check {
-  /** What addresses are held against. */
+  /** Names the IP lists or DNS domains that addresses are checked against. */
   method: string;
   ask(address: Address): AddressAnswer | Promise<AddressAnswer>;
 }
@@ -60,7 +60,7 @@ export function noCheck(doubt: string): Check {
 }
 
 export async function dnsCheck(domains: readonly string[], isOneWay: boolean, resolver: Resolver): Promise<Check> {
-  // A resolver that knows no outside name would make an impostor of everyone.
+  // Test the resolver first: one that cannot resolve public names would make every crawler look fake.
   const ownSite = domains[0]?.split(".").slice(-2).join(".") ?? "";
   if ((await resolver.addresses(ownSite, 4).catch(() => [])).length === 0)
     return noCheck(`DNS gave no answer for ${ownSite}`);

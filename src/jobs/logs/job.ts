@@ -13,7 +13,7 @@ import { PURPOSES } from "../../crawlers/crawler.ts";
 import { ROBOTS_PATH } from "../../robots/robots.ts";
 import type { Env } from "../../site/env.ts";
 import type { SiteRules } from "../../site/rules.ts";
-import { CrawlBudgetUsage, spentOn } from "../../traffic/crawl-budget.ts";
+import { CrawlBudgetUsage, topByRequests } from "../../traffic/crawl-budget.ts";
 import { type CrawlerStats, CrawlerTable } from "../../traffic/crawler-table.ts";
 import type { RequestStats } from "../../traffic/request-stats.ts";
 import { assessLog, isoTime, type LoggedCrawler, type LogReport } from "../../traffic/result.ts";
@@ -40,12 +40,12 @@ const input = z.object({
   origin,
   since: z.optional(z.pipe(text, z.transform(startTime))),
   verify: flag,
-  /** Operators' lists under their published names. With these, nothing is fetched or looked up. */
+  /** Local copies of operators' IP lists, under their published names. With these, no network is used. */
   ranges: z.optional(z.array(file)),
   resolver: z.optional(z.custom<Resolver>()),
 });
 
-/** The hosts that the file is for. One whose robots.txt redirects to another's shares that file. */
+/** The hosts that the robots.txt covers, including any whose robots.txt it redirects to. */
 function hostsOf({ source }: SiteRules, chosen: string | undefined): string[] {
   const sharing = source.redirects.map(({ to }) => to).filter((to) => to.endsWith(ROBOTS_PATH));
   return (chosen ? [chosen] : [source.origin, ...sharing]).flatMap((url) => URL.parse(url ?? "")?.hostname ?? []);
@@ -137,7 +137,7 @@ export const logsJob = defineJob({
       files: reader.files,
       host: reader.hosts[0] ?? null,
       setAside: reader.setAside,
-      otherHosts: spentOn(reader.otherHosts),
+      otherHosts: topByRequests(reader.otherHosts),
       period: {
         first: isoTime(first),
         last: isoTime(last),

@@ -31,14 +31,14 @@ export function isAmong(address: Address, ranges: readonly Range[]): boolean {
 /** The JSON that most operators publish, which Amazon puts inside a page. */
 export function readAddressList(bytes: Uint8Array): AddressList {
   const text = decodeBytes(bytes).replaceAll("&quot;", '"');
-  // Without its closing bracket the list is cut short, and would make impostors of the rest.
+  // The closing bracket is required: a truncated list would make real crawlers look like impostors.
   const prefixes = /"prefixes"\s*:\s*\[([^[\]]*)\]/.exec(text)?.[1] ?? "";
   const ranges = prefixes.split('"').flatMap(rangesFrom);
   if (ranges.length === 0) throw new CanicrawlError("invalid-input", "it holds no whole list of addresses");
   return { ranges, date: /"creationTime"\s*:\s*"(\d{4}-\d\d-\d\d)/.exec(text)?.[1] ?? null };
 }
 
-/** From cloudflare.com/ips. Other proxies are told by how the log looks. */
+/** From cloudflare.com/ips. Other proxies are inferred from the log, in `Verifier.isBehindProxy`. */
 const CLOUDFLARE = `173.245.48.0/20 103.21.244.0/22 103.22.200.0/22 103.31.4.0/22 141.101.64.0/18 108.162.192.0/18
   190.93.240.0/20 188.114.96.0/20 197.234.240.0/22 198.41.128.0/17 162.158.0.0/15 104.16.0.0/13 104.24.0.0/14
   172.64.0.0/13 131.0.72.0/22 2400:cb00::/32 2606:4700::/32 2803:f800::/32 2405:b500::/32 2405:8100::/32
@@ -46,9 +46,9 @@ const CLOUDFLARE = `173.245.48.0/20 103.21.244.0/22 103.22.200.0/22 103.31.4.0/2
   .split(/\s+/)
   .flatMap(rangesFrom);
 
-const INNER = ["private", "loopback", "linkLocal", "uniqueLocal", "carrierGradeNat", "unspecified"];
+const PRIVATE_RANGES = ["private", "loopback", "linkLocal", "uniqueLocal", "carrierGradeNat", "unspecified"];
 
-/** Whether it stands in front of the server, and hides who really asked. */
+/** Whether the address is private or Cloudflare's, and so belongs to a proxy that hides the real client. */
 export function isProxy(address: Address): boolean {
-  return INNER.includes(address.range()) || isAmong(address, CLOUDFLARE);
+  return PRIVATE_RANGES.includes(address.range()) || isAmong(address, CLOUDFLARE);
 }

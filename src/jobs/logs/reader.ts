@@ -2,7 +2,7 @@
 
 import { withoutAddresses } from "../../access-log/mask.ts";
 import { openLog } from "../../access-log/open.ts";
-import { type LoggedRequest, MISSES } from "../../access-log/request.ts";
+import { type LoggedRequest, SKIP_MESSAGES } from "../../access-log/request.ts";
 import { hostReader } from "../../access-log/sites.ts";
 import { sumOf } from "../../core/collections.ts";
 import { Counter } from "../../core/counter.ts";
@@ -22,7 +22,7 @@ export class LogReader {
   readonly omissions = new OmissionLog();
   readonly otherHosts = new Counter(LOG_LIMITS.keys);
   setAside = 0;
-  /** The site's host names. With none given, it is the one that most of the first lines name. */
+  /** The site's host names. If none is given, the commonest host in the first lines is used. */
   readonly hosts: string[];
   readonly #hostOf = hostReader();
   #hasAgents = false;
@@ -54,7 +54,7 @@ export class LogReader {
       const requests: LoggedRequest[] = [];
       for (const { number, text } of lines) {
         const request = log.format.read(text);
-        if (typeof request === "string") this.#skip(name, number, text, MISSES[request]);
+        if (typeof request === "string") this.#skip(name, number, text, SKIP_MESSAGES[request]);
         else if (request?.agent === null) {
           lacksAgents = true;
           this.#skip(name, number, text, "it has no User-Agent");
@@ -78,7 +78,7 @@ export class LogReader {
     }
   }
 
-  #ours(requests: LoggedRequest[]): LoggedRequest[] {
+  #filterByHost(requests: LoggedRequest[]): LoggedRequest[] {
     return requests.filter(({ site }) => {
       if (site === null) return true;
       const host = this.#hostOf(site) ?? "no host name";
@@ -89,14 +89,14 @@ export class LogReader {
     });
   }
 
-  #settle(window: LoggedRequest[]): LoggedRequest[] {
+  #chooseHost(window: LoggedRequest[]): LoggedRequest[] {
     const seen = new Counter(LOG_LIMITS.keys);
     for (const { site } of window) {
       const host = site && this.#hostOf(site);
       if (host) seen.add(host);
     }
     this.hosts.push(...seen.top(1).map(([host]) => host));
-    return this.#ours(window);
+    return this.#filterByHost(window);
   }
 
   #assertUseful(): void {
@@ -114,11 +114,11 @@ export class LogReader {
   async *requests(files: readonly InputFile[]): AsyncIterable<LoggedRequest[]> {
     const window: LoggedRequest[] = [];
     for await (const batch of this.#all(files)) {
-      if (this.hosts.length > 0 || batch.every(({ site }) => site === null)) yield this.#ours(batch);
+      if (this.hosts.length > 0 || batch.every(({ site }) => site === null)) yield this.#filterByHost(batch);
       else for (const request of batch) window.push(request);
-      if (window.length >= LIST_LIMITS.windowRows) yield this.#settle(window.splice(0));
+      if (window.length >= LIST_LIMITS.windowRows) yield this.#chooseHost(window.splice(0));
     }
-    if (window.length > 0) yield this.#settle(window);
+    if (window.length > 0) yield this.#chooseHost(window);
     this.#assertUseful();
   }
 }

@@ -10,7 +10,7 @@ import { type AddressAnswer, BEHIND_PROXY } from "../../traffic/crawler-table.ts
 import { type Check, dnsCheck, type ListSource, listCheck, noCheck } from "./checks.ts";
 import { type AddressList, addressFrom, isProxy } from "./ranges.ts";
 
-/** Real crawlers of so many operators do not all stay away while their impostors come. */
+/** If this many operators fail and none passes, a proxy is likelier than every one being an impostor. */
 const MANY_OPERATORS = 3;
 
 export interface Claim {
@@ -75,7 +75,7 @@ export class Verifier {
       this.#visitors.add(detached(address));
   }
 
-  /** A proxy that we do not know by address: no claim passes, and everybody comes from the same few places. */
+  /** Detects an unlisted proxy: no crawler is verified, and failing addresses are shared or span many operators. */
   get isBehindProxy(): boolean {
     const failed = [...this.#failed];
     const shared = failed.filter(([address, operators]) => operators.size > 1 || this.#visitors.has(address));
