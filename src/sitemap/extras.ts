@@ -28,7 +28,7 @@ function startTag(tag: XmlTag): string {
   return `<${nameOf(tag)}${[...attributes].map(([name, value]) => ` ${name}="${escaped(value)}"`).join("")}>`;
 }
 
-/** Is shown the elements inside each entry. */
+/** Receives the elements inside each entry, and serialises those that a new sitemap should keep. */
 export class ExtrasCopier {
   readonly #rootUri: string;
   #hints = { changefreq: "", priority: "" };
@@ -53,7 +53,7 @@ export class ExtrasCopier {
     else if (local !== "loc" && local !== "lastmod") this.#dropped.push(local);
   }
 
-  /** At the end of an entry. The order is the schema's. */
+  /** Returns the finished entry's extras, in the schema's order, and resets for the next entry. */
   take(): Extras | undefined {
     const extras = { xml: this.#hints.changefreq + this.#hints.priority + this.#extensions, dropped: this.#dropped };
     this.#hints = { changefreq: "", priority: "" };

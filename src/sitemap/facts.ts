@@ -9,7 +9,7 @@ export interface Tag {
   /** As written, with its prefix. */
   name: string;
   local: string;
-  /** Null where it is the root's. */
+  /** Null if the element is in the root's namespace. */
   namespace: string | null;
   line: number;
   text: string;
@@ -24,14 +24,14 @@ export interface Extras {
   dropped: string[];
 }
 
-/** A page, or in an index a sitemap. */
+/** One listed page or, in a sitemap index, one listed sitemap. */
 export interface Entry {
-  /** Empty where it has none. */
+  /** Empty if the entry has no URL. */
   loc: string;
   line: number;
   lastmod?: string;
   lastmodLine?: number;
-  /** Its other elements, a second loc or lastmod too. */
+  /** The entry's other elements, including any second loc or lastmod. */
   tags?: Tag[];
   /** The name of an element that stands where an entry should. */
   misplaced?: string;
@@ -45,18 +45,18 @@ export interface Stop {
 }
 
 export interface FileFacts {
-  /** Null where it is no sitemap. */
+  /** Null if the file is not a sitemap. */
   kind: SitemapKind | null;
-  /** Of a urlset or an index. `declared` are all that it declares. */
+  /** The root element of a urlset or an index. `declared` lists the namespaces that it declares. */
   root: { namespace: string; line: number; declared: string[] } | null;
-  /** Where it is not UTF-8. */
+  /** The file's encoding; null for UTF-8. */
   encoding: string | null;
   /** What comes before the XML. */
   lead: string;
   hasBytesAfterGzip: boolean;
-  /** Unpacked. */
+  /** The size after decompression. */
   bytes: number;
-  /** Those with a loc. */
+  /** The number of entries that have a loc. */
   entries: number;
   /** What ended the reading early. */
   stop: Stop | null;

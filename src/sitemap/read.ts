@@ -13,7 +13,7 @@ function stopOf(error: CanicrawlError): Stop {
   return { ...stop, why: error.code === "invalid-input" ? "compression-error" : "cut-short" };
 }
 
-/** Reads as far as it can. What ends it early is one of the facts. */
+/** Reads as much as possible. An error that stops it early is recorded in `stop`, not thrown. */
 export async function readSitemap(chunks: Chunks, onEntries: OnEntries): Promise<FileFacts> {
   const reader = new SitemapReader();
   const { facts } = reader;
@@ -24,7 +24,7 @@ export async function readSitemap(chunks: Chunks, onEntries: OnEntries): Promise
     }
   } catch (error) {
     if (!isFetchFailure(error) && !hasCode(error, "invalid-input")) throw error;
-    // Our own limit is no fact about the file.
+    // A request that we chose not to make says nothing about the file, so it is not recorded as its fault.
     if (wasNotAsked(error)) throw error;
     facts.stop = stopOf(error);
   }

@@ -31,9 +31,9 @@ export function xmlStart(head: string): number {
   return /^\s*</.test(head) ? 0 : head.slice(0, HEAD_BYTES).search(/<(?:urlset|sitemapindex)[\s>]/);
 }
 
-/** Streams the entries of one sitemap in any format. What stops it is thrown. */
+/** Streams the entries of one sitemap in any format. Throws on an error that stops the reading. */
 export class SitemapReader {
-  /** Its `kind` is known by the time of the first entry. */
+  /** `facts.kind` is set before the first entry is yielded. */
   readonly facts: FileFacts = {
     kind: null,
     root: null,
@@ -115,7 +115,7 @@ export class SitemapReader {
       }
       reader.end();
     } catch (error) {
-      // What came before the fault still counts.
+      // Entries read before the error are still yielded.
       yield entries;
       throw error;
     }

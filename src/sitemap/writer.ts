@@ -6,7 +6,7 @@ import { EXTENSION_PREFIXES, SITEMAP_NAMESPACE } from "./protocol.ts";
 export interface NewEntry {
   loc: string;
   lastmod: string | null;
-  /** As `Extras` holds it. */
+  /** Serialised XML, as in `Extras.xml`. */
   extras?: string;
 }
 
@@ -20,7 +20,7 @@ function wrap(root: string, body: string, extensions: readonly [string, string][
   return `<?xml version="1.0" encoding="UTF-8"?>\n<${root} xmlns="${SITEMAP_NAMESPACE}"${declared}>\n${body}</${root}>\n`;
 }
 
-const ROOM = SITEMAP_LIMITS.bytes - wrap("urlset", "", [...EXTENSION_PREFIXES]).length;
+const CAPACITY = SITEMAP_LIMITS.bytes - wrap("urlset", "", [...EXTENSION_PREFIXES]).length;
 
 /**
  * A parsed URL is listed as a browser would request it. RFC 3986 would also escape brackets and a few more, but
@@ -43,11 +43,11 @@ export function* writeUrlsets(entries: Iterable<NewEntry>): Iterable<Urlset> {
   let heldBytes = 0;
   for (const { loc, lastmod, extras = "" } of entries) {
     const xml = `  <url><loc>${escapeMarkup(loc)}</loc>${lastmod ? `<lastmod>${lastmod}</lastmod>` : ""}${extras}</url>\n`;
-    // All but the extras is ASCII.
+    // Without extras the entry is ASCII, so its length is its size in bytes.
     const bytes = extras ? encoder.encode(xml).length : xml.length;
-    if (bytes > ROOM)
-      throw new CanicrawlError("too-large", `The entry for ${quote(loc)} is past the limit of ${byteSize(ROOM)}.`);
-    if (held.length === SITEMAP_LIMITS.entries || heldBytes + bytes > ROOM) {
+    if (bytes > CAPACITY)
+      throw new CanicrawlError("too-large", `The entry for ${quote(loc)} is past the limit of ${byteSize(CAPACITY)}.`);
+    if (held.length === SITEMAP_LIMITS.entries || heldBytes + bytes > CAPACITY) {
       yield { xml: urlset(held.splice(0)), isLast: false };
       heldBytes = 0;
     }

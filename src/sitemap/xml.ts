@@ -10,7 +10,7 @@ export type XmlTag = SaxesTagNS;
 export interface XmlHandler {
   /** The root is at depth 1. */
   open(tag: XmlTag, depth: number, line: number): void;
-  /** `text` is what stood in the element since its start or its last child. */
+  /** `text` is the element's text since its start tag or its last child. */
   close(tag: XmlTag, depth: number, text: string): void;
 }
 
@@ -36,7 +36,7 @@ export class XmlReader {
   #tagEnd = 0;
   #tagLine = 1;
 
-  /** `skippedLines` stood before the text that will be written. */
+  /** `skippedLines` is the number of lines before the XML, which is added to reported line numbers. */
   constructor(handler: XmlHandler, skippedLines = 0) {
     this.#skippedLines = skippedLines;
     const parser = this.#parser;
@@ -86,7 +86,7 @@ export class XmlReader {
     this.#parser.close();
   }
 
-  /** The parser takes all that follows a bare & for an entity's name, and so complains far from the cause. */
+  /** Locates an unescaped &. The parser reads what follows as an entity name, and fails far from the cause. */
   #ampersandError(): XmlSyntaxError | undefined {
     const sinceTag = this.#recent.slice(this.#tagEnd - this.#recentStart, this.#parser.position - this.#recentStart);
     const at = sinceTag.search(BARE_AMPERSAND);
