@@ -1,14 +1,14 @@
-// Requests by which a page reports on itself. Nothing that the page shows comes from their answers.
+// Detects analytics and telemetry requests, whose responses never affect what the page shows.
 
 import { unescaped } from "../core/url.ts";
 
-/** Anywhere in the path. */
+/** Analytics products and terms, matched anywhere in the path. */
 const TOOLS =
   /analytics|telemetry|beacon|page_?-?views?|vitals|insights|matomo|piwik|plausible|umami|posthog|sentry|mixpanel|amplitude|monorail|\/(?:ingest|cdn-cgi)\//i;
-/** As the path's last name. Further up they are as likely to hold data, as in /event/search. */
+/** Matched only as the last path segment. Earlier ones may well serve data, as in /event/search. */
 const ENDPOINT =
   /\/(?:collect|event|track(?:ing|er)?(?:[-_]?(?:event|view|visit)s?)?|metrics?|rum|logs?|logger|hits?|ping|heartbeat|monitoring|envelope|api\/send)(?:\.php|\/)?$/i;
-/** WooCommerce fills its cart's icon so, on every page. */
+/** The request with which WooCommerce updates its cart icon on every page. */
 const CART_ICON = "get_refreshed_fragments";
 
 export function isAnalytics({ pathname, searchParams }: URL): boolean {

@@ -7,7 +7,7 @@ export interface ListedRule {
   value: string | null;
 }
 
-/** These are followed by a colon too, and are not crawlers. */
+/** Rules that take a value after a colon, and so must not be mistaken for a `crawler:` prefix. */
 export const VALUED_RULES = new Set(["max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"]);
 
 export const PLAIN_RULES = new Set(

@@ -36,7 +36,7 @@ export type Flaw = "no-commas" | "bad-date" | "bad-value" | "unknown";
 
 const IMAGE_SIZES = ["none", "standard", "large"];
 
-/** Whether a rule's name holds a word that would keep the page out. */
+/** Whether a rule's name contains the word noindex or none, as when commas are missing. */
 export function mentionsNoindex(name: string): boolean {
   return /(?:^|[\s;])(?:noindex|none)(?:[\s;]|$)/.test(name);
 }
@@ -50,7 +50,7 @@ export function headerSource(value: string): string {
   return `X-Robots-Tag: ${clip(value, 200)}`;
 }
 
-/** Every rule that addresses the crawler, sound or not. */
+/** Every rule addressed to the crawler, including invalid ones. */
 export function listedDirectives(page: Page, crawler: Crawler): Directive[] {
   const names = namesOf(crawler);
   const inHeaders = headersOf(page, "x-robots-tag").flatMap((text) =>

@@ -14,7 +14,7 @@ function read(fill: (collector: Collector) => boolean, truncated: boolean): Docu
   }
 }
 
-/** Null where the page is not plain enough for the quick reader. */
+/** Reads with the fast scanner. Null if the page needs the full HTML parser. */
 export function readPlainDocument(text: string, truncated = false): DocumentFacts | null {
   return read((collector) => new Scanner(text, collector).scan(), truncated);
 }

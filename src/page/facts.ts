@@ -23,13 +23,13 @@ export interface LinkFact extends Placed {
   rels: string[];
   href: string;
   inHead: boolean;
-  /** Those of `LINK_ATTRIBUTES` that it has. */
+  /** The link's values for `LINK_ATTRIBUTES`. */
   attributes: Partial<Record<(typeof LINK_ATTRIBUTES)[number], string>>;
 }
 
 export const LINK_ATTRIBUTES = ["hreflang", "lang", "media", "type", "as", "imagesrcset"] as const;
 
-/** A URL as written. A page has many, so they are kept short. */
+/** A URL as written, and its line. A tuple keeps the JSON small, since a page has many. */
 export type Reference = [href: string, line: number | null];
 export type Anchor = [href: string, line: number | null, nofollow?: true];
 
@@ -45,11 +45,11 @@ export interface DocumentFacts {
   /** Scripts that run, inline ones too. */
   scriptCount: number;
   images: Reference[];
-  /** Each once, without its fragment. */
+  /** The page's links, without duplicates or fragments. */
   anchors: Anchor[];
-  /** Those of them whose every link is marked as an action, as by data-method. Absent where there are none. */
+  /** The hrefs in `anchors` whose every link is marked as an action, as by data-method. Absent if none. */
   actions?: string[];
-  /** It has a main element with next to nothing in it. */
+  /** The page has a main element that is almost empty. */
   hasEmptyMain?: true;
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (Placed & { name: string }) | null;
@@ -58,18 +58,18 @@ export interface DocumentFacts {
   textHash: string;
   /** The body goes on past Google's size limit. */
   truncated: boolean;
-  /** The limit of ours at which parsing stopped, if it did. */
+  /** The canicrawl limit that stopped the parsing, if any. */
   stoppedAt: string | null;
 }
 
 export interface AnsweredFacts {
   kind: "answered";
   status: number;
-  /** Only those that bear on indexing. Set-Cookie has no value. */
+  /** Only headers that affect indexing. Set-Cookie is kept without its value. */
   headers: Header[];
   /** Null for an error, a redirect, or a file that is not HTML. */
   served: DocumentFacts | null;
-  /** It is sent as another type, and starts as HTML does. */
+  /** The body starts like HTML, though its Content-Type says otherwise. */
   looksLikeHtml?: true;
 }
 
@@ -89,17 +89,17 @@ export type PageFacts = AnsweredFacts | FailedFacts | UnknownFacts;
 /** A request of a rendered page that got no good answer. */
 export interface RefusedRequest {
   url: string;
-  /** The browser's word, such as script or fetch. */
+  /** The browser's resource type, such as script or fetch. */
   type: string;
   /**
-   * `withheld` is one that we never send, such as a POST, and `not-asked` one that its host keeps canicrawl from.
+   * `withheld` is a request that we never send, such as a POST, and `not-asked` one that its host bars canicrawl from.
    * `too-large` is past Google's limit, and `past-limit` past ours.
    */
   outcome: "blocked" | "failed" | "withheld" | "not-asked" | "too-large" | "past-limit";
   detail: string;
   /** The status, where the site answered with an error. */
   status?: number;
-  /** The crawler may well get what we did not. */
+  /** The request failed for us, but may succeed for the real crawler. */
   uncertain?: true;
 }
 
@@ -108,8 +108,8 @@ export interface ScriptError {
   /** The script that it came from, where the browser says. */
   url?: string;
   /**
-   * It was only written to the console. That is an `error` where a framework caught one or the browser refused a script,
-   * and otherwise mere `text`.
+   * Set if it was logged to the console, not thrown: `error` if a framework caught an error or the browser refused
+   * a script, and `text` otherwise.
    */
   logged?: "error" | "text";
 }
@@ -117,17 +117,17 @@ export interface ScriptError {
 /** What a rendered page shows where its content should be. */
 export interface Placeholder {
   /**
-   * `blank` is a page with nothing on it at all, and `hidden` one that shows next to none of its text. `empty-root` has nothing in
-   * the place of its main content, and `empty-part` nothing in a heading, a list or another container.
+   * `blank`: nothing on the page at all. `hidden`: almost none of its text is visible. `empty-root`: the main
+   * content area is empty. `empty-part`: a heading, a list or another container is empty.
    */
   kind: "blank" | "hidden" | "empty-root" | "empty-part" | "loading" | "error";
-  /** Its few words, if it has any. */
+  /** The placeholder's text, or "" if it has none. */
   text: string;
 }
 
 export interface RenderedFacts {
   kind: "rendered";
-  /** Its lines are null. So is the whole where the page never let the browser go. */
+  /** The rendered DOM, with null line numbers. Null if the page stayed too busy to be read. */
   document: DocumentFacts | null;
   /** Where a script sent the browser. */
   movedTo: string | null;
@@ -146,13 +146,13 @@ export interface RenderedFacts {
 export interface UnrenderedFacts {
   kind: "unrendered";
   why: string;
-  /** It was tried, and the browser failed. */
+  /** Rendering was attempted, and the browser failed. */
   failed?: true;
   /** For a crawler that runs no scripts: the page as it is without them. */
   screenshot?: string;
 }
 
-/** We chose not to ask for something that the page needs, at the URL `at`, so what it would draw is not known. */
+/** We chose not to fetch `at`, a URL that the page needs, so the rendered result is unknown. */
 export interface UnaskedFacts extends FailedFacts {
   at: string;
 }

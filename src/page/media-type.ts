@@ -5,7 +5,7 @@ export function mediaTypeOf(reply: Pick<Reply, "headers">): string {
   return (headerOf(reply, "content-type") ?? "").split(/[;,]/, 1)[0]?.trim().toLowerCase() ?? "";
 }
 
-/** With no type at all, a crawler takes it for a page. */
+/** A missing Content-Type counts as HTML, as it does for crawlers. */
 export function isHtmlType(type: string): boolean {
   return type === "" || type === "text/html" || type === "application/xhtml+xml";
 }

@@ -2,7 +2,7 @@ import type { Header } from "../core/fetcher.ts";
 import { httpUrl } from "../core/url.ts";
 import type { AnsweredFacts, DocumentFacts, LinkFact, MetaFact } from "./facts.ts";
 
-/** One answer, with the address that its relative URLs need. */
+/** One response, with the base URL for resolving its relative URLs. */
 export interface Page {
   url: URL;
   /** What the HTML's relative URLs resolve against: the first `base` with an href, else the page. */

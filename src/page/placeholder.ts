@@ -2,27 +2,27 @@
 
 import type { Placeholder, RenderedFacts } from "./facts.ts";
 
-/** What the browser tells of a page. "Main" is its main element, or else all but its header, menus, footer and widgets. */
+/** A summary of a rendered page. "Main" is its main element, or else all but header, menus, footer and widgets. */
 export interface Outline {
   /** Characters other than white space, shown or not. */
   textLength: number;
   mainLength: number;
-  /** The first short texts that are on show in the main part, and those of them that are headings. */
+  /** The first short visible texts in the main part, and those of them that are headings. */
   texts: string[];
   headings: string[];
   /** An image, a video, a frame or a drawing. */
   hasMedia: boolean;
-  /** One of those, or a form's field, in the main part. */
+  /** The main part has such media, or a form field. */
   hasMainMedia: boolean;
   /** An h1 with text, anywhere. */
   hasHeading: boolean;
   /** An element that says that it is busy, or is named as a spinner. */
   hasSpinner: boolean;
-  /** An element in which frameworks draw the app. */
+  /** A framework's mount element, such as #root or #app, is empty. */
   hasEmptyRoot: boolean;
-  /** The heading, a list, or any other container with an id. */
+  /** An h1, a list, or another container with an id is empty. */
   hasEmptyPart: boolean;
-  /** Of the main text, up to a thousand characters or so. */
+  /** The length of the visible main text, counted only up to about 1,000 characters. */
   shownLength: number;
 }
 
@@ -35,7 +35,7 @@ const ERROR =
   /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render)|(?:we )?(?:could not|couldn.t|cannot|can.t|were unable to) (?:load|fetch)|content missing|please try again later|this page crashed|this page (?:couldn.t|could not) load|error(?::| loading|\W*$))/i;
 const ERROR_STATUS = /^(?:error )?50\d(?:$| ?\W)/i;
 
-/** With less main text than this, a page has little to say. With less than the second, it has no more than a heading. */
+/** Main text below `LITTLE_TEXT` characters is thin, and below `HEADING_TEXT` it is no more than a heading. */
 const LITTLE_TEXT = 300;
 const HEADING_TEXT = 60;
 
@@ -50,7 +50,7 @@ export function hasOnlyHeading({ mainLength = Infinity }: Pick<RenderedFacts, "m
 export function placeholderOf(outline: Outline): Placeholder | undefined {
   const { textLength, mainLength, shownLength, headings, hasMedia, hasSpinner } = outline;
   if (textLength === 0 && !hasMedia && !hasSpinner) return { kind: "blank", text: "" };
-  // Above other text, "Loading" is a title, and above a whole article so is "Something went wrong".
+  // A heading is a real title if it says "Loading" above other text, or "Something went wrong" above an article.
   const isTitle = (text: string): boolean =>
     headings.includes(text) &&
     !ELLIPSIS.test(text) &&
@@ -61,18 +61,18 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   const template = texts.find((text) => /\{\{.+\}\}/.test(text));
   if (template && isThin(outline)) return { kind: "loading", text: template };
   const loading = texts.find((text) => LOADING.test(text));
-  // On a long page a spinner is the weakest sign, and an empty element is none.
+  // On a long page a spinner is checked last, and an empty container is not a sign at all.
   if (loading || (hasSpinner && isThin(outline))) return { kind: "loading", text: loading ?? "" };
-  // A link to skip to the content, or some such words, may be left on show.
+  // A hidden page may still show a few words, such as a "skip to content" link.
   if (
     headings.length === 0 &&
     (mainLength >= HEADING_TEXT || !outline.hasHeading) &&
     shownLength < Math.min(HEADING_TEXT, mainLength / 10)
   )
     return { kind: "hidden", text: "" };
-  // A page with a heading may have all that it says in its header.
-  const hasOnlySurround = mainLength === 0 && !outline.hasMainMedia;
-  if (outline.hasEmptyRoot || (hasOnlySurround && !outline.hasHeading)) return { kind: "empty-root", text: "" };
+  // An empty main part is fine if there is an h1, since all the content may be in the header.
+  const hasEmptyMain = mainLength === 0 && !outline.hasMainMedia;
+  if (outline.hasEmptyRoot || (hasEmptyMain && !outline.hasHeading)) return { kind: "empty-root", text: "" };
   if (hasSpinner) return { kind: "loading", text: "" };
   const hasOnlyHeadings = !outline.hasMainMedia && mainLength <= headings.join("").replace(/\s/g, "").length;
   return hasOnlyHeadings || (outline.hasEmptyPart && isThin(outline)) ? { kind: "empty-part", text: "" } : undefined;
@@ -80,7 +80,7 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
 
 /**
  * Whether the placeholder stands for the whole page, and not for some part such as the comments. A short page can be
- * about spinners, or leave an element empty on purpose, so more is needed to say so unless its scripts `hadTrouble`.
+ * about spinners, or leave an element empty on purpose, so the test is stricter unless its scripts `hadTrouble`.
  */
 export function fillsPage(facts: Pick<RenderedFacts, "placeholder" | "mainLength">, hadTrouble: boolean): boolean {
   const { placeholder, mainLength = Infinity } = facts;

@@ -54,7 +54,7 @@ export function canonicalsOf(page: Page): Canonical[] {
   return uniqueBy(declared, ({ url }) => url);
 }
 
-/** The one that counts. Of several, none does. */
+/** The page's effective canonical. Null if it declares none, or several that conflict. */
 export function canonicalOf(page: Page): Canonical | null {
   const [only = null, other] = canonicalsOf(page);
   return other ? null : only;

@@ -1,4 +1,4 @@
-// A page after its scripts, beside the page as it was served.
+// Compares and merges a page's rendered DOM with its served HTML.
 
 import { hrefOf, httpUrl } from "../core/url.ts";
 import type { DocumentFacts, LinkFact, MetaFact } from "./facts.ts";
@@ -25,7 +25,7 @@ export function bearsOnContent({ type }: { type: string }): boolean {
   return type !== "image" && type !== "font" && type !== "stylesheet";
 }
 
-/** The lines of a serialised DOM are in no file. */
+/** Drops line numbers, since those of a serialised DOM match no source file. */
 export function withoutLines(document: DocumentFacts): DocumentFacts {
   const { scripts, images, anchors } = document;
   return {
@@ -36,7 +36,7 @@ export function withoutLines(document: DocumentFacts): DocumentFacts {
   };
 }
 
-/** For a page whose address a script changed, so that its relative URLs no longer start from the one that was fetched. */
+/** Makes relative URLs absolute, for a page whose script changed its address from the one that was fetched. */
 export function withFullUrls(document: DocumentFacts, address: URL): DocumentFacts {
   if (document.base !== null) return document;
   const full = (href: string): string =>

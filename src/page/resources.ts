@@ -11,7 +11,7 @@ export interface Resource {
   line: number | null;
 }
 
-/** By a preload's `as`. */
+/** The resource kind for each value of a preload's `as` attribute. */
 const PRELOADED = new Map<string, Resource["kind"]>([
   ["style", "stylesheet"],
   ["script", "script"],

@@ -1,5 +1,5 @@
 // Parses HTML as a browser does, but holds no tree, so that time and memory stay linear in the size of the page.
-// It reads parse5's tokenizer from the inside, which is why that package is pinned.
+// It reads private state of parse5's tokenizer, which is why that package's version is pinned.
 
 import { type DefaultTreeAdapterMap, defaultTreeAdapter, html, Parser, type TreeAdapter } from "parse5";
 import { PAGE_LIMITS } from "../core/limits.ts";
@@ -95,7 +95,7 @@ export class TreeReader {
       detachNode: () => {},
       adoptAttributes: () => {},
       setDocumentType: () => {},
-      // The parser asks about text nodes too, and there are none.
+      // The parser also asks for the locations of text nodes, which this adapter never creates.
       getNodeSourceCodeLocation: () => null,
       setNodeSourceCodeLocation: (node, location) =>
         node && defaultTreeAdapter.setNodeSourceCodeLocation(node, location),
