@@ -1,8 +1,8 @@
-// How each operator says that its crawlers can be told from others under their name.
+// Each operator's published way to tell its real crawlers from impostors.
 
 import type { Crawler } from "./crawler.ts";
 
-/** The lists that together hold all its addresses or, where there is none, the domains that its addresses are named under. */
+/** The IP lists that cover a crawler or, if there are none, the domains of its reverse DNS names. */
 export type AddressProof = { lists: string[] } | { domains: string[] /** Names may not resolve. */; oneWay?: true };
 
 function google(...names: string[]): AddressProof {
@@ -14,10 +14,10 @@ function listAt(url: string): AddressProof {
 }
 
 const SPECIAL = google("special-crawlers");
-/** Cloud customers send from the second of these, so it must never vouch for Googlebot. */
+/** Google Cloud customers can send from the second list, so it must never be used to verify Googlebot. */
 const USER_TRIGGERED = ["user-triggered-fetchers-google", "user-triggered-fetchers"];
 
-/** By name, and else by operator. Null where an operator's list does not cover a crawler. */
+/** Keyed by crawler name, with the operator as fallback. Null if the operator's list omits that crawler. */
 const PROOFS: Record<string, AddressProof | null> = {
   Google: google("common-crawlers"),
   "AdsBot-Google": SPECIAL,

@@ -3,11 +3,11 @@
 import { type Crawler, defineCrawler } from "./crawler.ts";
 import { fromUserAgent, knownCrawler, unknown, withoutMentions } from "./find.ts";
 
-/** Cubot makes phones. */
+/** Words by which a User-Agent calls itself a bot. "Cubot" is excluded, as it is a phone brand. */
 const CALLS_ITSELF_BOT = /(?<!cu)bot(?![a-z])|bots\b|crawl|spider|scrap(?:er|y)|slurp|fetcher|archiver/i;
 const LONGEST_NAME = 40;
 
-/** Our own checks go by the rules of the crawler that they answer for, and some ask under its name. */
+/** canicrawl obeys only "partly": it follows the rules of the crawler under test, and may use its name. */
 const OURSELVES = defineCrawler("canicrawl", "seo", { obeys: "partly" });
 
 /** Null for a browser, and for any other agent that does not call itself a bot. */

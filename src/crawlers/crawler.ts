@@ -23,17 +23,17 @@ export interface Crawler {
   tokens: readonly string[];
   /** False for crawlers that ignore `User-agent: *`. */
   followsStar: boolean;
-  /** What its operator says. */
+  /** Whether it obeys robots.txt, according to its operator. */
   obeys: "yes" | "partly" | "no" | "unknown";
   /** The token controls a use of content that another crawler fetched. */
   controlOnly: boolean;
   /** The token names a use, not a crawler: with no group of its own, the site has stated no preference. */
   preference: boolean;
-  /** A preference token that decides what its pages are used for, where the file does not name it. */
+  /** The preference token that it follows for the use of content, if the file does not name the crawler. */
   honours: string | null;
   /** False where its operator says that it crawls on when robots.txt answers with an error. */
   stopsOnFailure: boolean;
-  /** How long it may go by an old copy of the file. */
+  /** How many days it may keep using a cached robots.txt. */
   cacheDays: number;
   /** Whether it honours Crawl-delay; null where no statement was found. */
   crawlDelay: boolean | null;

@@ -8,20 +8,20 @@ export function knownCrawler(name: string): Crawler | undefined {
 }
 
 /** Google's own tools say "Googlebot Smartphone" and "Googlebot Image". A device has no token of its own. */
-function spokenName(name: string): Crawler | undefined {
+function fromDisplayName(name: string): Crawler | undefined {
   const words = name.split(/[\s()]+/).filter(Boolean);
   const isDevice = /^(?:smartphone|desktop|mobile)$/i.test(words.at(-1) ?? "");
   return knownCrawler(words.join("-")) ?? (isDevice ? knownCrawler(words.slice(0, -1).join("-")) : undefined);
 }
 
-/** A URL or mail address in a User-Agent string says where to complain, and often names another crawler. */
+/** The contact URL or email in a User-Agent string. It is ignored, as it often names another crawler. */
 const CONTACT = /https?:\/\/[^\s;)]*|@[^\s;)]*/g;
 /** "TelegramBot (like TwitterBot)" is not Twitterbot. */
-const LIKENESS = /\blike [^;)]*/gi;
+const LIKE_CLAUSE = /\blike [^;)]*/gi;
 const BROWSER_PART = /^(?:mozilla|applewebkit|chrome|safari|gecko|firefox|version|mobile|edg|khtml)$/i;
 
 export function withoutMentions(userAgent: string): string {
-  return userAgent.replace(CONTACT, " ").replace(LIKENESS, " ");
+  return userAgent.replace(CONTACT, " ").replace(LIKE_CLAUSE, " ");
 }
 
 export function fromUserAgent(userAgent: string): Crawler {
@@ -48,11 +48,11 @@ export function unknown(token: string): Crawler {
 export function findCrawler(who: string): Crawler {
   const name = who.trim();
   if (name === "*") return ANY_OTHER;
-  const known = knownCrawler(name) ?? spokenName(name);
+  const known = knownCrawler(name) ?? fromDisplayName(name);
   if (known) return known;
   if (name.includes("/")) return fromUserAgent(name);
   if (!/[(;]/.test(name)) return unknown(name);
-  // With no version in it, the whole string is also a token that a file can spell.
+  // A string with no "/version" could appear whole on a User-agent line, so it is a token too.
   const crawler = fromUserAgent(name);
   return { ...crawler, name, tokens: [name, ...crawler.tokens] };
 }

@@ -4,7 +4,7 @@ import { type Crawler, defineCrawler, type Purpose } from "./crawler.ts";
 
 type Entry = [name: string, purpose: Purpose, traits?: Partial<Crawler>];
 
-function run(operator: string, shared: Partial<Crawler>, ...entries: Entry[]): Crawler[] {
+function by(operator: string, shared: Partial<Crawler>, ...entries: Entry[]): Crawler[] {
   return entries.map(([name, purpose, traits]) => defineCrawler(name, purpose, { operator, ...shared, ...traits }));
 }
 
@@ -21,7 +21,7 @@ const YANDEX = "https://yandex.com/support/webmaster/en/";
 const googlebotTags = { metaNames: ["googlebot"] };
 
 export const crawlers: readonly Crawler[] = [
-  ...run(
+  ...by(
     "Google",
     { docs: `${GOOGLE}crawlers-fetchers/google-common-crawlers`, crawlDelay: false, runsScripts: true },
     ["Googlebot", "search", { main: true }],
@@ -51,14 +51,14 @@ export const crawlers: readonly Crawler[] = [
       },
     ],
   ),
-  ...run(
+  ...by(
     "Google",
     { docs: `${GOOGLE}crawlers-fetchers/google-user-triggered-fetchers`, crawlDelay: false, obeys: "no" },
     ["Google-Agent", "ai-user", { runsScripts: true }],
     ["Google-GeminiNotebook", "ai-user"],
     ["Feedfetcher-Google", "other"],
   ),
-  ...run(
+  ...by(
     "Google",
     {
       docs: `${GOOGLE}crawlers-fetchers/google-special-case-crawlers`,
@@ -77,7 +77,7 @@ export const crawlers: readonly Crawler[] = [
     ["APIs-Google", "other", { obeys: "no", docs: `${GOOGLE}changelog` }],
     ["Google-Safety", "other", { obeys: "no", evidence: "secondary" }],
   ),
-  ...run(
+  ...by(
     "Microsoft",
     {
       docs: "https://www.bing.com/webmasters/help/which-crawlers-does-bing-use-8c184ec0",
@@ -88,7 +88,7 @@ export const crawlers: readonly Crawler[] = [
     ["adidxbot", "ads", { obeys: "unknown" }],
     ["BingPreview", "other", { obeys: "unknown" }],
   ),
-  ...run(
+  ...by(
     "Apple",
     { docs: "https://support.apple.com/en-us/119829", crawlDelay: false, runsScripts: true, main: true },
     orGooglebot("Applebot", "search"),
@@ -98,7 +98,7 @@ export const crawlers: readonly Crawler[] = [
       { controlOnly: true, note: "It covers training on what Applebot fetches. Applebot itself goes on crawling." },
     ],
   ),
-  ...run(
+  ...by(
     "DuckDuckGo",
     { docs: "https://duckduckgo.com/duckduckgo-help-pages/results/duckduckbot" },
     ["DuckDuckBot", "search", { main: true }],
@@ -112,7 +112,7 @@ export const crawlers: readonly Crawler[] = [
       },
     ],
   ),
-  ...run(
+  ...by(
     "Yandex",
     { docs: `${YANDEX}robot-workings/user-agent`, crawlDelay: false, stopsOnFailure: false, metaNames: ["yandex"] },
     orYandex("YandexBot", "search", { runsScripts: true }),
@@ -130,25 +130,25 @@ export const crawlers: readonly Crawler[] = [
       },
     ],
   ),
-  ...run("Baidu", { docs: "https://ziyuan.baidu.com/college/articleinfo?id=1192", evidence: "secondary" }, [
+  ...by("Baidu", { docs: "https://ziyuan.baidu.com/college/articleinfo?id=1192", evidence: "secondary" }, [
     "Baiduspider",
     "search",
   ]),
-  ...run("Naver", { docs: "https://searchadvisor.naver.com/guide/seo-basic-robots", evidence: "secondary" }, [
+  ...by("Naver", { docs: "https://searchadvisor.naver.com/guide/seo-basic-robots", evidence: "secondary" }, [
     "Yeti",
     "search",
   ]),
-  ...run("Mojeek", { docs: "https://www.mojeek.com/bot.html", crawlDelay: false }, ["MojeekBot", "search"]),
-  ...run("Qwant", { docs: "https://help.qwant.com/bot/" }, ["Qwantbot", "search"]),
-  ...run("Kagi", { docs: "https://kagi.com/bot" }, orGooglebot("Kagibot", "search")),
-  ...run("You.com", { docs: "https://you.com/docs/youbot" }, ["YouBot", "ai-search"]),
-  ...run("Seznam", { docs: "https://o-seznam.cz/napoveda/vyhledavani/en/crawling-control" }, ["SeznamBot", "search"]),
-  ...run("Huawei", { docs: "https://aspiegel.com/petalbot" }, [
+  ...by("Mojeek", { docs: "https://www.mojeek.com/bot.html", crawlDelay: false }, ["MojeekBot", "search"]),
+  ...by("Qwant", { docs: "https://help.qwant.com/bot/" }, ["Qwantbot", "search"]),
+  ...by("Kagi", { docs: "https://kagi.com/bot" }, orGooglebot("Kagibot", "search")),
+  ...by("You.com", { docs: "https://you.com/docs/youbot" }, ["YouBot", "ai-search"]),
+  ...by("Seznam", { docs: "https://o-seznam.cz/napoveda/vyhledavani/en/crawling-control" }, ["SeznamBot", "search"]),
+  ...by("Huawei", { docs: "https://aspiegel.com/petalbot" }, [
     "PetalBot",
     "search",
     { note: "Huawei's assistant and AI search draw on the same index." },
   ]),
-  ...run(
+  ...by(
     "OpenAI",
     { docs: "https://developers.openai.com/api/docs/bots", main: true },
     ["GPTBot", "ai-training", { note: "A site that blocks it stays in ChatGPT search." }],
@@ -163,7 +163,7 @@ export const crawlers: readonly Crawler[] = [
       },
     ],
   ),
-  ...run(
+  ...by(
     "Anthropic",
     { docs: "https://support.claude.com/en/articles/8896518", crawlDelay: true, main: true },
     ["ClaudeBot", "ai-training", { honours: "__usage_ai-training" }],
@@ -175,13 +175,13 @@ export const crawlers: readonly Crawler[] = [
       { main: false, obeys: "unknown", crawlDelay: null, docs: "https://support.claude.com/en/articles/18234133" },
     ],
   ),
-  ...run(
+  ...by(
     "Perplexity",
     { docs: "https://docs.perplexity.ai/docs/resources/perplexity-crawlers", main: true },
     ["PerplexityBot", "ai-search"],
     ["Perplexity-User", "ai-user", { obeys: "no" }],
   ),
-  ...run(
+  ...by(
     "Meta",
     { docs: "https://developers.facebook.com/docs/sharing/webmasters/web-crawlers" },
     ["Meta-ExternalAgent", "ai-training"],
@@ -190,44 +190,44 @@ export const crawlers: readonly Crawler[] = [
     ["Meta-ExternalAds", "ads"],
     ["facebookexternalhit", "social", { obeys: "partly" }],
   ),
-  ...run(
+  ...by(
     "Amazon",
     { docs: "https://developer.amazon.com/amazonbot", crawlDelay: false, stopsOnFailure: false },
     ["Amazonbot", "ai-training", { cacheDays: 30, note: "It may go by a copy of the file that is 30 days old." }],
     ["Amzn-SearchBot", "ai-search", { note: "Unless named, it may take the rules of other search crawlers over *." }],
     ["Amzn-User", "ai-user", { obeys: "partly" }],
   ),
-  ...run(
+  ...by(
     "Mistral AI",
     { docs: "https://docs.mistral.ai/robots" },
     ["MistralAI-Training", "ai-training"],
     ["MistralAI-Index", "ai-search"],
     ["MistralAI-User", "ai-user"],
   ),
-  ...run("ByteDance", { evidence: "secondary" }, [
+  ...by("ByteDance", { evidence: "secondary" }, [
     "Bytespider",
     "ai-training",
     { obeys: "unknown", note: "Others report that it does not obey." },
   ]),
-  ...run("Common Crawl", { docs: "https://commoncrawl.org/ccbot" }, [
+  ...by("Common Crawl", { docs: "https://commoncrawl.org/ccbot" }, [
     "CCBot",
     "ai-training",
     { main: true, crawlDelay: true, note: "A block also keeps the site out of Common Crawl's open archive." },
   ]),
-  ...run("Cohere", { docs: "https://docs.cohere.com/docs/cohere-web-crawlers" }, ["Coherebot", "ai-training"]),
-  ...run("Ai2", { docs: "https://allenai.org/crawler", evidence: "secondary" }, ["AI2Bot", "ai-training"]),
-  ...run("Webz.io", { docs: "https://webz.io/bot.html", evidence: "secondary" }, [
+  ...by("Cohere", { docs: "https://docs.cohere.com/docs/cohere-web-crawlers" }, ["Coherebot", "ai-training"]),
+  ...by("Ai2", { docs: "https://allenai.org/crawler", evidence: "secondary" }, ["AI2Bot", "ai-training"]),
+  ...by("Webz.io", { docs: "https://webz.io/bot.html", evidence: "secondary" }, [
     "Webzio-Extended",
     "ai-training",
     { obeys: "unknown" },
   ]),
-  ...run("Diffbot", { docs: "https://docs.diffbot.com/docs/does-crawl-respect-robotstxt", crawlDelay: true }, [
+  ...by("Diffbot", { docs: "https://docs.diffbot.com/docs/does-crawl-respect-robotstxt", crawlDelay: true }, [
     "Diffbot",
     "other",
     { obeys: "partly" },
   ]),
-  ...run("ImageSift", { docs: "https://imagesift.com/about", crawlDelay: true }, orGooglebot("ImagesiftBot", "other")),
-  ...run("IETF draft", { docs: "https://datatracker.ietf.org/doc/draft-kelley-aipref-training-preference-signal/" }, [
+  ...by("ImageSift", { docs: "https://imagesift.com/about", crawlDelay: true }, orGooglebot("ImagesiftBot", "other")),
+  ...by("IETF draft", { docs: "https://datatracker.ietf.org/doc/draft-kelley-aipref-training-preference-signal/" }, [
     "__usage_ai-training",
     "ai-training",
     {
@@ -241,45 +241,45 @@ export const crawlers: readonly Crawler[] = [
       note: "It states a wish about training to any operator. Anthropic honours it, and Microsoft and Google plan to in 2027. A crawler's own group outranks it.",
     },
   ]),
-  ...run("X", { docs: "https://developer.x.com/ja/docs/tweets/optimize-with-cards/guides" }, [
+  ...by("X", { docs: "https://developer.x.com/ja/docs/tweets/optimize-with-cards/guides" }, [
     "Twitterbot",
     "social",
     { note: "Links to a blocked page get no card." },
   ]),
-  ...run("LinkedIn", { evidence: "unverified" }, ["LinkedInBot", "social", { obeys: "unknown" }]),
-  ...run("Pinterest", { docs: "https://help.pinterest.com/en/business/article/pinterest-crawler" }, [
+  ...by("LinkedIn", { evidence: "unverified" }, ["LinkedInBot", "social", { obeys: "unknown" }]),
+  ...by("Pinterest", { docs: "https://help.pinterest.com/en/business/article/pinterest-crawler" }, [
     "Pinterestbot",
     "social",
   ]),
-  ...run("Slack", { docs: "https://api.slack.com/robots", evidence: "secondary" }, [
+  ...by("Slack", { docs: "https://api.slack.com/robots", evidence: "secondary" }, [
     "Slackbot-LinkExpanding",
     "social",
     { obeys: "no" },
   ]),
-  ...run("Discord", { docs: "https://docs.discord.com/developers/link-previews/overview" }, [
+  ...by("Discord", { docs: "https://docs.discord.com/developers/link-previews/overview" }, [
     "Discordbot",
     "social",
     { obeys: "unknown" },
   ]),
-  ...run(
+  ...by(
     "Ahrefs",
     { docs: "https://ahrefs.com/robot", crawlDelay: true },
     ["AhrefsBot", "seo"],
     ["AhrefsSiteAudit", "seo"],
   ),
-  ...run(
+  ...by(
     "Semrush",
     { docs: "https://www.semrush.com/bot/" },
     ["SemrushBot", "seo"],
     ["SiteAuditBot", "seo", { crawlDelay: true, evidence: "secondary" }],
   ),
-  ...run("Majestic", { docs: "https://mj12bot.com" }, ["MJ12bot", "seo", { crawlDelay: true }]),
-  ...run(
+  ...by("Majestic", { docs: "https://mj12bot.com" }, ["MJ12bot", "seo", { crawlDelay: true }]),
+  ...by(
     "Screaming Frog",
     { docs: "https://www.screamingfrog.co.uk/guides/robots-txt/" },
     orGooglebot("Screaming Frog SEO Spider", "seo"),
   ),
-  ...run(
+  ...by(
     "Internet Archive",
     {
       docs: "https://blog.archive.org/2017/04/17/robots-txt-meant-for-search-engines-dont-work-well-for-web-archives/",

@@ -49,7 +49,7 @@ export function splitWho(whos: readonly string[]): string[] {
 }
 
 export interface SelectOptions {
-  /** Whether a preference token comes with its purpose. */
+  /** Whether selecting a purpose also selects its preference tokens. */
   preferences?: boolean;
   /** The crawlers that a file names, which `all` then includes. */
   inFile?: readonly Crawler[];

@@ -3,7 +3,7 @@ import type { Crawler } from "./crawler.ts";
 const PHONE =
   "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36";
 
-/** Firewall rules look for a crawler's name, some of them to the letter, so these two are as their operators send them. */
+/** The exact strings that these two crawlers send, since some firewall rules match the whole User-Agent. */
 const KNOWN: Record<string, string> = {
   Googlebot: `${PHONE} (compatible; Googlebot/2.1; +http://www.google.com/bot.html)`,
   Bingbot:
