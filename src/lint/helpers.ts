@@ -35,7 +35,7 @@ export function fieldsOn({ text }: Line): string[] {
   return text.split(/(?:[ \t]|\\r|\\n)+(?=(?:(?:dis)?allow|user-agent|sitemap|crawl-delay)[ \t]*:)/i);
 }
 
-/** The group that a line stands in, found by halving. */
+/** The group that a line belongs to, found by binary search. */
 export function groupOf({ groups }: RobotsFile, { number }: Line): Group | undefined {
   let [from, to] = [0, groups.length];
   while (from < to) {

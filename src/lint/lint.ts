@@ -11,7 +11,7 @@ import type { LintRule } from "./rule.ts";
 import { malformedUserAgent } from "./rules/malformed-user-agent.ts";
 import { LINT_RULES } from "./rules.ts";
 
-/** The diff of a fix. `changes` are the first of `changeCount`. */
+/** What a fix changes. `changes` lists only the first few, and `changeCount` is the total. */
 export interface Effect extends Diff {
   changeCount: number;
 }
@@ -22,7 +22,7 @@ export interface LintFinding extends Finding {
   lines: number[];
   /** A path that shows the effect. */
   example?: string;
-  /** The fix for all of `lines`, as lines that start with - or +. Only with this can it go to `applyFix`. */
+  /** The fix for all of `lines`, as lines that start with - or +. `applyFix` needs a finding that has it. */
   diff?: string[];
   /** What that fix changes, and for whom. */
   effect?: Effect;

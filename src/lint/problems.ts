@@ -17,7 +17,7 @@ export interface LabelledProblem extends LintProblem {
 
 export const NOT_PROVED_ID = "not-proved";
 
-/** A warning if an error may have been missed. */
+/** Reports the checks that ran out of budget: as a warning if one could have found an error, else as a note. */
 function unfinished(rules: LintRule[]): LabelledProblem {
   const ids = rules.map(({ id }) => id);
   return {
@@ -29,7 +29,7 @@ function unfinished(rules: LintRule[]): LabelledProblem {
   };
 }
 
-/** Every occurrence by itself. Its fix has not been tried yet, and so is not for users: see `foldsOf`. */
+/** Every problem, ungrouped. The fixes are not yet checked for harm, so use `foldsOf` before showing them. */
 export function lintProblems(
   robots: CompiledRobots,
   { origin = null }: LintOptions = {},

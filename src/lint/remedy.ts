@@ -1,5 +1,5 @@
-// No fix is offered on trust. Each is made on a copy of the file and put through the exact diff, whether it is an edit
-// or only words. One that would shut a search crawler out is withheld.
+// Every fix, whether an edit or only advice, is first applied to a copy of the file and checked with the exact diff.
+// A fix that would block a search crawler is withheld.
 
 import { ensure, groupBy, uniqueBy } from "../core/collections.ts";
 import { bySeverity, foldKey } from "../core/finding.ts";
@@ -15,14 +15,14 @@ import type { LabelledProblem } from "./problems.ts";
 
 type Problems = [LabelledProblem, ...LabelledProblem[]];
 
-/** Problems with one cause, and what is safe to say or do about all of them. */
+/** Problems with the same cause, and the advice or edit that is safe for all of them. */
 export interface Fold {
   problems: Problems;
   fix: string;
   edit: { edits: LineEdit[]; effect: Diff } | null;
 }
 
-/** Steps charged for gathering the edits of one problem. */
+/** Proof budget charged for collecting the edits of one problem. */
 const PROBLEM_COST = 100;
 
 const NOT_TRIED = "No fix is offered, as its effect could not be proved.";
@@ -36,7 +36,7 @@ export function editsOf(problems: readonly LabelledProblem[]): LineEdit[] {
   );
 }
 
-class Trials {
+class FixChecker {
   readonly #robots: CompiledRobots;
   readonly #prover = new Prover();
   readonly #harmful = new Map<string, boolean>();
@@ -56,7 +56,7 @@ class Trials {
     return edits.length > 0 && ensure(this.#harmful, JSON.stringify(edits), tryOut);
   }
 
-  /** `accepted`, and as many of `problems` as can be fixed along with them. */
+  /** Returns `accepted` plus as many of `problems` as can safely be fixed with them, found by bisection. */
   #harmless(accepted: LabelledProblem[], problems: LabelledProblem[]): LabelledProblem[] {
     const all = accepted.concat(problems);
     if (!this.#harms(all)) return all;
@@ -83,11 +83,11 @@ class Trials {
     return { problems, fix: `${WOULD_HARM} ${wayOut}`, edit: null };
   }
 
-  /** Parts the problems into those whose fix is offered and those whose fix is withheld. */
+  /** Splits the problems into those whose fix is offered and those whose fix is withheld. */
   sort(problems: Problems): Fold[] {
     let folds: Fold[] = [{ problems, fix: NOT_TRIED, edit: null }];
     completes(() => {
-      // The words are those of the first line, and someone may follow them on that line alone.
+      // The advice shown is the first problem's, so that fix must also be safe when applied alone.
       const first = problems.findIndex((problem) => !this.#harms([problem]));
       const safe = new Set(first < 0 ? [] : this.#harmless([], problems.slice(first)));
       folds = [...groupBy(problems, (problem) => safe.has(problem))].map(([isSafe, some]) =>
@@ -98,14 +98,14 @@ class Trials {
   }
 }
 
-/** Folds repeats, puts the worst first, and tries each fix. */
+/** Groups repeated problems, sorts them worst first, and checks each fix for harm. */
 export function foldsOf(robots: CompiledRobots, problems: readonly LabelledProblem[]): Fold[] {
-  const trials = new Trials(robots);
+  const checker = new FixChecker(robots);
   const inOrder = problems.toSorted((a, b) => bySeverity(a, b) || (a.line ?? 0) - (b.line ?? 0));
   const repeats = groupBy(inOrder, (problem) => `${foldKey(problem)} ${Boolean(problem.edits)}`);
   return [...repeats.values()].flatMap((same) =>
     same.some(({ edits, trial }) => edits ?? trial)
-      ? trials.sort(same)
+      ? checker.sort(same)
       : [{ problems: same, fix: same[0].fix, edit: null }],
   );
 }

@@ -25,16 +25,16 @@ export interface LintProblem {
   example?: string;
   /** The fix as an edit, where there is one clear way to make it. */
   edits?: LineEdit[];
-  /** What following `fix` comes to, where that is not offered as an edit. It is tried for harm just the same. */
+  /** The edits that `fix` implies, when they are not offered to the user. They are still checked for harm. */
   trial?: LineEdit[];
   /** What to say in place of `fix` where that would do harm: what the author may have meant, and a safe way out. */
   ifHarmful?: string;
-  /** The edit changes no verdict and deletes no line, so `--fix` makes it unasked. */
+  /** The edit changes no verdict and deletes no line, so `--fix` applies it automatically. */
   safe?: boolean;
   severity?: Severity;
   /** Problems of one rule and one cause fold into one finding. */
   cause?: string;
-  /** Nothing else about the file is worth saying. */
+  /** The whole file is unusable, so no further problems are reported. */
   voidsFile?: boolean;
 }
 
@@ -47,7 +47,7 @@ export interface LintRule {
   good: string;
   /** The bad example once its fix is applied, for a rule that offers one. */
   fixed?: string;
-  /** A line with this problem is broken. */
+  /** Marks the reported line as broken, so that later rules skip it. */
   voidsLine?: boolean;
   check(context: Context): Iterable<LintProblem>;
 }

@@ -16,8 +16,8 @@ export interface TidySummary {
   rulesRemoved: number;
   bytesSaved: number;
   /**
-   * What kept it from removing more. `not-proved`: the budget ran out. `too-large`: the file goes on past Google's
-   * limit, so every rule removed would let an unread one start to count, and none was.
+   * Why tidying stopped early. `not-proved`: the budget ran out. `too-large`: the file is over Google's size
+   * limit, so nothing was removed, since each removal would bring an unread rule into effect.
    */
   stoppedBy: "not-proved" | "too-large" | null;
   /** Lines that do nothing because of a mistake. They stay, for lint to explain. */
@@ -28,7 +28,7 @@ export interface TidyOptions {
   onSummary?(summary: TidySummary): void;
 }
 
-/** A rule that is broken was meant to do something, so these mark it before `no-effect` looks. */
+/** The `voidsLine` checks run first, so that a broken rule is kept as a mistake and not removed as needless. */
 const RULES = LINT_RULES.filter((rule) => rule.voidsLine || rule === noEffect);
 
 function removeNeedless(original: CompiledRobots): Omit<TidySummary, "bytesSaved"> & { robots: CompiledRobots } {
@@ -56,7 +56,7 @@ export function tidy(source: Source): TidySummary & { bytes: string } {
   }
   assertEditable(original.file);
   const { robots, ...summary } = removeNeedless(original);
-  // Each removal is proved already. The diff is a second opinion, by another route.
+  // Each removal is already proved. The diff is an independent second check.
   if (diffCompiled(original, robots).equivalent === false) {
     throw new CanicrawlError("unsafe-edit", "This file cannot be tidied safely: a verdict would change.");
   }

@@ -10,7 +10,7 @@ import { blocks, type Rule } from "../../robots/rule.ts";
 import { groupOf, shown } from "../helpers.ts";
 import type { Context, LintProblem, LintRule } from "../rule.ts";
 
-interface ShutOut {
+interface BlockedCrawler {
   name: string;
   line: Line;
   /** Every line that would keep the site closed. */
@@ -18,17 +18,17 @@ interface ShutOut {
   exceptions: Rule[];
 }
 
-/** Anything but one page, a file, or files of one type, such as stylesheets. */
+/** True unless the Allow rule opens only one page, one file, or files of one type, such as stylesheets. */
 function opensASection({ pattern, pieces, anchored }: Rule): boolean {
   return !(anchored && pieces.length === 0) && !/\.[a-z]{2,5}[$*?]?$/i.test(pattern);
 }
 
-function severityOf({ exceptions }: ShutOut): Severity {
+function severityOf({ exceptions }: BlockedCrawler): Severity {
   if (exceptions.length === 0) return "error";
   return exceptions.some(opensASection) ? "note" : "warning";
 }
 
-function shutOut({ robots, prover }: Context, name: string): ShutOut[] {
+function shutOut({ robots, prover }: Context, name: string): BlockedCrawler[] {
   const set = prover.ruleSet(robots, findCrawler(name));
   const exceptions = exceptionsOf(prover, set)?.filter(({ prefix }) => prefix !== ROBOTS_PATH);
   const line = prover.winner(set, ANY_PATH)?.line;
@@ -37,13 +37,13 @@ function shutOut({ robots, prover }: Context, name: string): ShutOut[] {
   return [{ name, line, closing: closing.map((rule) => rule.line), exceptions }];
 }
 
-function issueFor({ file }: Context, alike: [ShutOut, ...ShutOut[]]): LintProblem {
+function issueFor({ file }: Context, alike: [BlockedCrawler, ...BlockedCrawler[]]): LintProblem {
   const [{ line, exceptions }] = alike;
   const names = list(alike.map(({ name }) => name));
   const open = unique(exceptions.map(({ pattern }) => (pattern === "/$" ? "the home page" : clip(pattern, 60))));
   const closing = unique(alike.flatMap((each) => each.closing));
   const severity = severityOf(alike[0]);
-  // In a shared group the block may well be meant for the others, and an open section shows that it is meant.
+  // No edit if the block looks deliberate: the group is shared with other crawlers, or a section is left open.
   const isMeant = severity === "note" || closing.some((each) => (groupOf(file, each)?.agents.length ?? 0) > 1);
   return {
     severity,
@@ -69,8 +69,8 @@ export const blocksEverything: LintRule = {
   good: "User-agent: GPTBot\nDisallow: /\n",
   *check(context) {
     const closed = ["Googlebot", "Bingbot"].flatMap((name) => shutOut(context, name));
-    const fate = ({ line, exceptions }: ShutOut): string =>
+    const groupKey = ({ line, exceptions }: BlockedCrawler): string =>
       `${line.number} ${exceptions.map(({ pattern }) => pattern)}`;
-    for (const alike of groupBy(closed, fate).values()) yield issueFor(context, alike);
+    for (const alike of groupBy(closed, groupKey).values()) yield issueFor(context, alike);
   },
 };

@@ -20,15 +20,15 @@ const LETS_IN = "A group of its own is how such a crawler is let in, so this is 
 
 interface Escape {
   agent: Line;
-  /** The `*` lines that no longer hold. */
+  /** The `*` group's lines that no longer apply to the crawler. */
   lines: Line[];
   example: string;
-  /** Repeats them in its group. */
+  /** Edits that copy those lines into the crawler's own group. */
   edits: LineEdit[];
   isSearch: boolean;
 }
 
-/** The `*` group's Allow rules that make exceptions to these, and so must go along with them. */
+/** The `*` group's Allow rules that are exceptions to the `freed` rules, and so must be copied with them. */
 function exceptionsTo(prover: Prover, freed: readonly Rule[], missing: readonly Rule[]): Rule[] {
   const isException = (rule: Rule): boolean =>
     freed.some((block) => beats(rule, block) && prover.generalPath(rule, block, () => true) !== null);

@@ -8,7 +8,7 @@ import type { LintProblem, LintRule } from "../rule.ts";
 
 const delayReaders = crawlers.filter(({ crawlDelay }) => crawlDelay).map(({ name }) => name);
 
-/** Who does read each extension, by lower-case field. */
+/** Which crawlers read each non-standard field, keyed by its lower-case name. */
 const READERS = new Map([
   ["crawl-delay", `${list(delayReaders, 4)} honour it.`],
   ["content-signal", "It declares how content may be used, in Cloudflare's vocabulary, and blocks nothing."],

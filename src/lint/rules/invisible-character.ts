@@ -6,7 +6,7 @@ import { replaceWith } from "../helpers.ts";
 import type { LintRule } from "../rule.ts";
 
 const ODD_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f]|(?<![^\s:])\u3000|\u3000$/gu;
-/** Joiners are spelling in Persian and in emoji, so they count only after ASCII. */
+/** Joiners are legitimate in Persian and in emoji, so they are flagged only after an ASCII character. */
 const NO_WIDTH = /[^\P{Cc}\t]|[\u00ad\u200b\u200e\u200f\u2028-\u202e\u2060\ufeff]|(?<!\P{ASCII})\p{Join_Control}/gu;
 
 function readsTheSame(line: Line, clean: Line): boolean {
@@ -40,7 +40,7 @@ export const invisibleCharacter: LintRule = {
         cause: culprit,
         message: `This line holds an invisible character, ${codePoint(culprit)}. Google ${outcome}.`,
         fix: `Retype it as "${clip(toText(clean.text))}".`,
-        // Bytes after a NUL are not part of the line's text, and bytes that are not UTF-8 were lost in the cleaning.
+        // Not offered as an edit if that would lose bytes: those after a NUL, or those that are not UTF-8.
         [written.includes("\0") || !isUtf8(written) ? "trial" : "edits"]: replaceWith(line, [clean.text]),
       };
     }

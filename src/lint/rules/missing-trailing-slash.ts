@@ -4,7 +4,7 @@ import type { LintRule } from "../rule.ts";
 /** Sections whose names often start those of other public pages: /blog-archive, /newsletter, /shopping-guide. */
 const SECTION =
   /^\/(?:blog|news|shop|store|product|article|post|page|event|service|doc|guide|help|about|press|forum|video|photo|book|job|career|project|work|team|learn|app|art|pro|new|old)s?$/i;
-/** A language or a single letter starts a great many: /de also blocks /design. */
+/** A language code or a single letter is a prefix of many paths: /de also blocks /design. */
 const SHORT = /^\/[a-z]{1,2}$/i;
 
 export const missingTrailingSlash: LintRule = {

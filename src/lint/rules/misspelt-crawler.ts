@@ -7,7 +7,7 @@ import type { Line } from "../../robots/lines.ts";
 import { rewrite } from "../helpers.ts";
 import type { LintRule } from "../rule.ts";
 
-/** Short names such as CCBot and AI2Bot are a letter away from other real crawlers. */
+/** Short names such as CCBot and AI2Bot are left out, as they are one letter away from other real crawlers. */
 const NAMES = crawlers.map(({ name }) => name).filter((name) => name.replace(/\d/g, "").length > 5);
 const TOKENS = new Set(crawlers.flatMap(({ tokens }) => tokens.map((token) => token.toLowerCase())));
 

@@ -85,7 +85,7 @@ export const neverMatches: LintRule = {
   *check(context) {
     const own = ownNames(context);
     for (const line of patternLines(context)) {
-      // A rule for /robots.txt alone matches a URL, though proofs leave that one out.
+      // This rule does match a URL, but the prover excludes /robots.txt and would report that it does not.
       if (line.value === "/robots.txt$" || context.broken.has(line.number)) continue;
       if (toRules([line]).some((rule) => canMatch(context.prover, rule))) continue;
       const diagnosis = diagnose(context, line, own);

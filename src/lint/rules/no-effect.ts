@@ -11,7 +11,7 @@ function statesTheDefault({ kind, value }: Line): boolean {
   return value === "" || (kind === "allow" && /^\/?\*?$/.test(value));
 }
 
-/** Whatever decides the rule's most general path, once the needless lines are gone, matches all that the rule does. */
+/** Names the covering rule: the remaining one that wins on this rule's most general path matches all its paths. */
 function why({ set, rule }: Use, gone: ReadonlySet<Line>): string {
   const general = [rule.prefix || "/", ...rule.pieces].join(GAP) + (rule.anchored ? "" : GAP);
   const cover = set.winner(general, 0, gone);

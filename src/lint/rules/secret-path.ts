@@ -2,22 +2,22 @@ import { toText } from "../../robots/bytes.ts";
 import { howToRemove, patternLines, shown } from "../helpers.ts";
 import type { LintRule } from "../rule.ts";
 
-const TELLING_FILE =
+const SECRET_FILE =
   /\/\.(?:env|git|svn|htpasswd|ssh)(?:\.\w{1,8})?(?:[/$*]|$)|[\w-]\.(?:sql|bak|key|env)(?:\.gz|\.zip)?\$?$|\/passwords?\.(?:txt|xlsx?|csv)/i;
-const TELLING_NAME = /^(?:(?:[a-z]{1,12} )?(?:backups?|secrets?)|confidential|credentials|dumps?|api ?keys?)$/;
-/** A word of each kind in one name, as in secret-admin-panel or db_backup_2024, and not in secret-santa. */
-const TELLING_PAIRS = [
+const SECRET_NAME = /^(?:(?:[a-z]{1,12} )?(?:backups?|secrets?)|confidential|credentials|dumps?|api ?keys?)$/;
+/** A segment must match both patterns of a pair: secret-admin-panel and db_backup_2024 do, secret-santa does not. */
+const SECRET_PAIRS = [
   [/\b(?:secrets?|hidden)\b/, /\b(?:admin|keys?|login|panel|files?|area|stuff|pages?|folder|dashboard|portal|console)/],
   [/\b(?:backups?|dumps?)\b/, /\b(?:db|database|sql|mysql|old|\d+)\b/],
 ];
 
-function isTelling(pattern: string): boolean {
+function looksSecret(pattern: string): boolean {
   const names = pattern
     .split("/")
     .map((segment) => segment.replace(/(?!\.pub)\.\w{1,8}\$?$|\$$/, "").replace(/[_-]+/g, " "));
   return (
-    TELLING_FILE.test(pattern) ||
-    names.some((name) => TELLING_NAME.test(name) || TELLING_PAIRS.some((pair) => pair.every((kind) => kind.test(name))))
+    SECRET_FILE.test(pattern) ||
+    names.some((name) => SECRET_NAME.test(name) || SECRET_PAIRS.some((pair) => pair.every((kind) => kind.test(name))))
   );
 }
 
@@ -30,7 +30,7 @@ export const secretPath: LintRule = {
   good: "User-agent: *\nDisallow: /admin/\n",
   *check(context) {
     for (const line of patternLines(context)) {
-      if (line.kind !== "disallow" || !isTelling(toText(line.value).toLowerCase())) continue;
+      if (line.kind !== "disallow" || !looksSecret(toText(line.value).toLowerCase())) continue;
       yield {
         line: line.number,
         message: `${shown(line)} tells every reader where something private may be. Google will not fetch it, but can list the URL, and anyone else can open it.`,

@@ -25,7 +25,7 @@ export const toleratedTypo: LintRule = {
         message: `Google reads ${shown(line)} as ${quote(toText(respelt))}, but other crawlers may skip it.`,
         fix: cause === "colon" ? `Put a colon after "${name}".` : `Spell it "${name}".`,
         edits: rewrite(line, meant ?? line.value),
-        // More words before the colon may be worth keeping, and a restored value changes what a rule matches.
+        // Unsafe if it would drop extra words before the colon, or restore a value and so change what a rule matches.
         safe: meant ? line.kind === "sitemap" : /^(?:user agent|[^ \t]+)$/i.test(line.key),
       };
     }

@@ -10,7 +10,7 @@ const fix = "Save the file as UTF-8.";
 const CLOSED_IF_READ =
   "Do not just convert it: its rules would then shut search crawlers out, and may be left over from staging. Write a new file.";
 
-/** Fields are ASCII, so without its NULs and its mark a UTF-16 file is what it would be once converted. */
+/** Whether the file would block search once converted. Fields are ASCII, so dropping NULs and the BOM converts it. */
 function wouldClose({ robots, file, prover }: Context): boolean {
   const converted = prover.read(file.bytes.replace(/^(?:\xff\xfe|\xfe\xff)/, "").replaceAll("\0", ""));
   return shutsSearchOut(prover, robots, converted);
