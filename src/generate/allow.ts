@@ -50,8 +50,8 @@ export function rulesOnceAllowed({ draft: original, closesGeneral }: Baseline, c
   );
 }
 
-/** Whether the crawler is judged in `draft` just as these rules would judge it. */
-export function isHeldTo(draft: Draft, crawler: Crawler, rules: readonly Line[]): boolean {
+/** Whether the crawler's rules in `draft` give the same verdicts as `rules`. */
+export function hasRules(draft: Draft, crawler: Crawler, rules: readonly Line[]): boolean {
   const current = linesOf(draft.rulesFor(crawler));
   if (current.length === rules.length && current.every(({ text }, at) => text === rules[at]?.text)) return true;
   const model = new Draft(["User-agent: *", ...rules.map(({ text }) => text)].join("\n"), draft.prover);
@@ -82,31 +82,31 @@ function writeOwnRules(draft: Draft, original: Draft, crawlers: readonly Crawler
     );
   });
   const edited = draft.edited(edits);
-  const homeless = crawlers.filter((crawler) => edited.ownGroups(crawler).length === 0);
+  const groupless = crawlers.filter((crawler) => edited.ownGroups(crawler).length === 0);
   const texts = rules.length > 0 ? rules.map(({ text }) => text) : ["Allow: /"];
-  return edited.withGroups(homeless, texts, (crawler) => settingsOf(original, crawler));
+  return edited.withGroups(groupless, texts, (crawler) => settingsOf(original, crawler));
 }
 
-/** Not where a line such as Crawl-delay would be left behind. */
+/** Whether removing the crawler from its groups is safe. It is not if they have a line such as Crawl-delay. */
 function canSimplyLeave(draft: Draft, crawler: Crawler): boolean {
   return crawler !== ANY_OTHER && draft.ownGroups(crawler).every(({ extensions }) => extensions.length === 0);
 }
 
 function allowAlike(draft: Draft, original: Draft, crawlers: readonly Crawler[], rules: readonly Line[]): Draft {
-  const pending = crawlers.filter((crawler) => !isHeldTo(draft, crawler, rules));
+  const pending = crawlers.filter((crawler) => !hasRules(draft, crawler, rules));
   if (pending.length === 0) return draft;
-  // The smallest edit, where it is enough: with no group of their own they follow the general rules, now and later.
+  // Try the smallest edit first: without their own group they follow the `*` rules, including later changes.
   const groups = unique(pending.flatMap((crawler) => draft.ownGroups(crawler)));
   if (pending.every((crawler) => canSimplyLeave(draft, crawler))) {
     const without = draft.edited(groups.flatMap((group) => leave(draft, group, pending)));
-    if (pending.every((crawler) => isHeldTo(without, crawler, rules))) return without;
+    if (pending.every((crawler) => hasRules(without, crawler, rules))) return without;
   }
   return writeOwnRules(draft, original, pending, rules);
 }
 
 /** Lifts each crawler's block. */
 export function allowCrawlers(draft: Draft, original: Baseline, crawlers: readonly Crawler[]): Draft {
-  // Those that others fall back to go first, as lifting their block may be all that the others need.
+  // Fallback targets such as Googlebot go first, since unblocking them may also unblock the others.
   const fallbackDepth = ({ tokens }: Crawler): number => tokens.length;
   const batches = groupBy(
     crawlers.toSorted((a, b) => fallbackDepth(a) - fallbackDepth(b)),

@@ -11,11 +11,11 @@ import { isOnlyFor, leaveShared, settingsOf } from "./membership.ts";
 
 const BLOCK = "Disallow: /";
 
-function isOpening({ kind, value }: Line): boolean {
+function isAllowRule({ kind, value }: Line): boolean {
   return kind === "allow" && value !== "";
 }
 
-/** Crawlers at the top of a group that have only a Crawl-delay of their own get the block right there. */
+/** Blocks in place the crawlers at the top of a shared group that have only settings, such as Crawl-delay. */
 function closeLeading(group: Group, crawlers: readonly Crawler[]): { edits: LineEdit[]; rest: Group } {
   const sections = sectionsOf(group);
   const last = sections[sections.findIndex((section) => !isOnlyFor(section, crawlers)) - 1]?.settings.at(-1);
@@ -27,12 +27,12 @@ function closeLeading(group: Group, crawlers: readonly Crawler[]): { edits: Line
 
 function closeGroup(group: Group, crawlers: readonly Crawler[]): LineEdit[] {
   if (!isOnlyFor(group, crawlers)) {
-    // In a shared group the rules must stay. An Allow there would outrank the block, so the crawler leaves.
+    // A shared group's rules must stay. Its Allow would outrank the block, so the crawler is moved out.
     const { edits, rest } = closeLeading(group, crawlers);
-    return group.rules.some(isOpening) ? [...edits, ...leaveShared(rest, crawlers)] : edits;
+    return group.rules.some(isAllowRule) ? [...edits, ...leaveShared(rest, crawlers)] : edits;
   }
   const hasBlock = group.rules.some(({ kind, value }) => kind === "disallow" && value === "/");
-  const dropped = group.rules.filter((line) => isOpening(line) || line.value === "");
+  const dropped = group.rules.filter((line) => isAllowRule(line) || line.value === "");
   return swapRules(group, dropped, hasBlock ? [] : [BLOCK]);
 }
 
@@ -44,7 +44,7 @@ function stillOpen(draft: Draft, crawlers: readonly Crawler[]): Crawler[] {
 export function blockCrawlers(draft: Draft, crawlers: readonly Crawler[]): Draft {
   const groups = unique(stillOpen(draft, crawlers).flatMap((crawler) => draft.ownGroups(crawler)));
   const edited = draft.edited(groups.flatMap((group) => closeGroup(group, crawlers)));
-  // A crawler that left a group takes along the settings that were addressed to it by name.
+  // A crawler moved out of a group keeps the settings, such as Crawl-delay, that were addressed to it by name.
   const carried = (crawler: Crawler): string[] => {
     const kept = edited.ownGroups(crawler).length > 0 ? settingsOf(edited, crawler) : [];
     const own = draft.ownGroups(crawler).length > 0 ? settingsOf(draft, crawler) : [];

@@ -1,4 +1,4 @@
-// No edit is handed over on trust. Each step is compared with the one before it by the exact diff.
+// Verifies edits by comparing the file before and after each step with the exact diff.
 
 import { CanicrawlError } from "../core/errors.ts";
 import { list } from "../core/text.ts";
@@ -10,7 +10,7 @@ import { type Diff, diffCompiled } from "../proof/diff.ts";
 import { leadingToken } from "../robots/file.ts";
 import { groupsFor } from "../robots/robots.ts";
 import { matches, toGlob } from "../robots/rule.ts";
-import { type Baseline, isHeldTo, rulesOnceAllowed } from "./allow.ts";
+import { type Baseline, hasRules, rulesOnceAllowed } from "./allow.ts";
 import { type Draft, ownToken } from "./draft.ts";
 import type { Request } from "./request.ts";
 
@@ -28,7 +28,7 @@ function readersOfChangedLines({ otherLines: { added, removed } }: Diff): string
   return [...added, ...removed].flatMap(({ crawlers }) => crawlers);
 }
 
-/** Only URLs under the requested patterns changed. */
+/** Throws unless only URLs under the requested patterns changed. */
 export function checkPaths(before: Draft, after: Draft, { paths }: Request): void {
   if (before === after) return;
   const diff = provedDiff(before, after);
@@ -40,8 +40,8 @@ export function checkPaths(before: Draft, after: Draft, { paths }: Request): voi
   }
 }
 
-/** A name, and the leading letters that Google also takes it for. */
-function readings(name: string): string[] {
+/** The tokens that a name can match: the whole name, and the leading token that Google reads from it. */
+function tokenForms(name: string): string[] {
   return [name, leadingToken(name) || name].map((each) => each.toLowerCase());
 }
 
@@ -51,21 +51,23 @@ export interface Follower {
   follows: string;
 }
 
-/** The requested crawlers changed as asked, and any other whose verdicts or lines changed only follows one of them. */
+/** Throws unless the requested crawlers changed as asked. Others may change only by using their groups. */
 export function checkCrawlers(before: Draft, after: Draft, original: Baseline, { block, allow }: Request): Follower[] {
   for (const crawler of block) {
     if (!isClosed(after.prover, after.rulesFor(crawler))) refuse(`${crawler.name} would not be blocked everywhere`);
   }
   for (const crawler of allow) {
-    if (!isHeldTo(after, crawler, rulesOnceAllowed(original, crawler)))
+    if (!hasRules(after, crawler, rulesOnceAllowed(original, crawler)))
       refuse(`the block on ${crawler.name} would not be lifted`);
   }
   if (before === after) return [];
 
   const asked = [...block, ...allow];
-  const tokens = new Map(asked.flatMap((crawler) => readings(ownToken(crawler)).map((token) => [token, crawler.name])));
+  const tokens = new Map(
+    asked.flatMap((crawler) => tokenForms(ownToken(crawler)).map((token) => [token, crawler.name])),
+  );
   const leaderOf = (crawler: Crawler): string | undefined =>
-    [groupsFor(after.file, crawler).token, groupsFor(before.file, crawler).token, ...readings(crawler.name)]
+    [groupsFor(after.file, crawler).token, groupsFor(before.file, crawler).token, ...tokenForms(crawler.name)]
       .map((token) => tokens.get(token?.toLowerCase() ?? ""))
       .find(Boolean);
   const askedNames = new Set(asked.map(({ name }) => name.toLowerCase()));

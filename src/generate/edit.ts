@@ -21,11 +21,11 @@ export interface Edit {
   followers: Follower[];
 }
 
-/** A block can catch an allowed crawler that falls back to it, and the other way round. Fallbacks are two deep. */
+/** Blocking or allowing a crawler also affects those that fall back to it, two levels deep, so edits are repeated. */
 const ROUNDS = 3;
 
 function setCrawlers(start: Draft, request: Request): { draft: Draft; followers: Follower[] } {
-  // What the others are held to depends on the general rules, so those are lifted first.
+  // `*` is unblocked first, since the other crawlers' target rules depend on it.
   const closesGeneral = request.block.includes(ANY_OTHER);
   let draft = request.allow.includes(ANY_OTHER)
     ? allowCrawlers(start, { draft: start, closesGeneral }, [ANY_OTHER])
@@ -47,7 +47,7 @@ function addSitemaps(draft: Draft, sitemaps: readonly string[]): Draft {
   return last ? draft.edited(insertAfter(last, lines)) : draft.withLines(lines);
 }
 
-/** `Googlebot*` is a way to write Googlebot, and no crawler to be blocked or allowed apart from it. */
+/** A name such as `Googlebot*` is only another spelling of Googlebot, not a separate crawler. */
 function isAlias({ name }: Crawler): boolean {
   return !knownCrawler(name) && knownCrawler(leadingToken(name)) !== undefined;
 }
@@ -63,7 +63,7 @@ export function makeEdit(source: Source, options: EditOptions): Edit {
   const withPaths = addPaths(before, request.paths, { openGeneral: true });
   checkPaths(before, withPaths, request);
   const { draft, followers } = setCrawlers(withPaths, request);
-  // Crawlers that were shut out a moment ago have not had the paths yet.
+  // Add the paths again for crawlers that were just unblocked, which the first pass skipped.
   const complete = draft === withPaths ? draft : addPaths(draft, request.paths, { openGeneral: false });
   checkPaths(draft, complete, request);
   return { request, before, after: addSitemaps(complete, request.sitemaps), followers };

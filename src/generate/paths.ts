@@ -26,35 +26,35 @@ function addRule(draft: Draft, rule: PathRule, openGeneral: boolean): Draft {
     const isGeneral = crawlers.includes(ANY_OTHER);
     return { crawlers, set, isGeneral, shutOut: isClosed(draft.prover, set) && !(isGeneral && openGeneral) };
   });
-  const ofShutOut = new Set(classes.flatMap(({ set, shutOut }) => (shutOut && rule.allow ? set.groups : [])));
-  const homes = new Set<Group>();
+  const blocked = new Set(classes.flatMap(({ set, shutOut }) => (shutOut && rule.allow ? set.groups : [])));
+  const chosen = new Set<Group>();
   const touched = new Set<Group>();
-  const homeless: Crawler[] = [];
+  const groupless: Crawler[] = [];
   for (const { crawlers, set, isGeneral, shutOut } of classes) {
     if (shutOut || (set.groups.length === 0 && !isGeneral) || !isWanted(draft, set, rule)) continue;
     for (const group of set.groups) touched.add(group);
-    const home = set.groups.find((group) => homes.has(group)) ?? set.groups.findLast((group) => !ofShutOut.has(group));
-    if (home) homes.add(home);
+    const dest = set.groups.find((group) => chosen.has(group)) ?? set.groups.findLast((group) => !blocked.has(group));
+    if (dest) chosen.add(dest);
     else
-      homeless.push(...(isGeneral ? [ANY_OTHER] : crawlers.filter((crawler) => draft.ownGroups(crawler).length > 0)));
+      groupless.push(...(isGeneral ? [ANY_OTHER] : crawlers.filter((crawler) => draft.ownGroups(crawler).length > 0)));
   }
   const edits = [...touched].flatMap((group) => {
-    // An empty rule only holds a place, and an equal rule of the other kind says the opposite of what is asked.
+    // Drop empty placeholder rules, and rules with the same pattern but the opposite verdict.
     const dropped = group.rules.filter(({ kind, value }) =>
       value === ""
-        ? homes.has(group)
-        : (kind === "allow") !== rule.allow && escapePattern(value) === rule.pattern && !ofShutOut.has(group),
+        ? chosen.has(group)
+        : (kind === "allow") !== rule.allow && escapePattern(value) === rule.pattern && !blocked.has(group),
     );
     const present = group.rules.some(
       ({ kind, value }) => (kind === "allow") === rule.allow && escapePattern(value) === rule.pattern,
     );
-    const added = homes.has(group) && !present ? [ruleText(rule)] : [];
+    const added = chosen.has(group) && !present ? [ruleText(rule)] : [];
     return dropped.length + added.length > 0 ? swapRules(group, dropped, added) : [];
   });
-  return draft.edited(edits).withGroup(homeless, [ruleText(rule)]);
+  return draft.edited(edits).withGroup(groupless, [ruleText(rule)]);
 }
 
-/** Crawlers that are shut out stay so. With `openGeneral`, an Allow still goes into a closed `*` group. */
+/** Adds path rules, skipping fully blocked crawlers. With `openGeneral`, an Allow still goes into a blocked `*`. */
 export function addPaths(draft: Draft, rules: readonly PathRule[], { openGeneral }: { openGeneral: boolean }): Draft {
   return rules.reduce((current, rule) => addRule(current, rule, openGeneral), draft);
 }

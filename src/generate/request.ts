@@ -16,7 +16,7 @@ import { toGlob, toPattern } from "../robots/rule.ts";
 export interface EditOptions {
   /** Crawlers to shut out: names, purposes, `ai`, `all` or `*`. */
   block?: readonly string[];
-  /** Crawlers to let back in. A name outranks a purpose in `block`, and the other way round. */
+  /** Crawlers to unblock. Between `block` and `allow`, a crawler's name takes precedence over a purpose. */
   allow?: readonly string[];
   /** Patterns to close, or to open, for every crawler that is not shut out. */
   blockPaths?: readonly string[];
@@ -53,7 +53,7 @@ function oneValue(text: string, what: string): string {
   return text.trim();
 }
 
-/** People type several values in one. Where the separator could be part of a value, it is refused. */
+/** Splits an option that holds several values. Throws if a separator could also be part of a value. */
 function split(text: string, what: string, separator: RegExp, doubtful: RegExp): string[] {
   const values = oneValue(text, what).split(separator);
   const unclear = values.find((value) => doubtful.test(value));
@@ -102,7 +102,7 @@ function named(who: string): Crawler {
   return crawler;
 }
 
-/** The narrower of two words about a crawler decides. */
+/** Ranks a selector: name, purpose, `ai`, `all`. If two cover the same crawler, the narrower one wins. */
 function breadth(who: string): number {
   return ["ai", "all"].indexOf(who.toLowerCase()) + (crawlersOfKind(who) ? 2 : 1);
 }
