@@ -27,7 +27,7 @@ export class InstalledBrowser implements Browser {
     const channel = await this.#launch(isAskedFor);
     if (typeof channel === "string") return channel;
     const session = Session.connect(channel);
-    // A shared worker belongs to no one page, so only the browser hears of it.
+    // A shared worker belongs to no single page, so only the browser's session is notified of it.
     const filter = [{ type: "shared_worker" }];
     session
       .send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter })
@@ -42,7 +42,7 @@ export class InstalledBrowser implements Browser {
     return this.#queue.add(() => drawPage(started.session, url, loader, options));
   }
 
-  /** A crawl that was cancelled may still come with a page, which must not start another browser. */
+  /** Also stops a late `draw` call from a cancelled crawl from starting another browser. */
   async close(): Promise<void> {
     this.#started ??= Promise.resolve("The check ended.");
     const started = await this.#started;

@@ -53,7 +53,7 @@ export const INSTALL_CLOCK = `{
     setTimer(() => controller.abort(new DOMException("signal timed out", "TimeoutError")), ms);
     return controller.signal;
   };
-  // This one runs by no clock that we can stop. Each request has our own time limit.
+  // The native XHR timeout ignores this clock, so it is disabled. Our own request timeout still applies.
   Object.defineProperty(XMLHttpRequest.prototype, "timeout", { value: 0, writable: true });
   const today = () => real.Date.now() + Math.round(ahead);
   globalThis.Date = real.Date.prototype.constructor = new Proxy(Date, {
@@ -84,7 +84,7 @@ export const INSTALL_CLOCK = `{
   };
 }`;
 
-/** Keeps the page's time-outs from running while we hold its requests back. */
+/** Delays the page's timers, so that they do not expire while our rate limit delays its requests. */
 export function postponeTimers(ms: number): string {
   return `${CLOCK}.postpone(${ms})`;
 }

@@ -10,7 +10,7 @@ type Events = ProtocolMapping.Events;
 
 interface Connection {
   channel: Channel;
-  /** The browser's own has no id. */
+  /** By session id. The browser's own session is under undefined. */
   sessions: Map<string | undefined, Session>;
   lastId: number;
 }
@@ -39,7 +39,7 @@ export class Session {
     channel.on("message", (json) => {
       const message: Message = JSON.parse(json);
       const session = connection.sessions.get(message.sessionId);
-      if (session) session.#hear(message);
+      if (session) session.#dispatch(message);
     });
     channel.on("close", () => browser.#end("it ended"));
     return browser;
@@ -78,15 +78,15 @@ export class Session {
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
   }
 
-  /** Gives the function that stops listening. A listener that sends commands may fail once its target is gone. */
+  /** Returns an unsubscribe function. Listener errors are ignored, since commands fail once a target is gone. */
   on<Event extends keyof Events>(event: Event, listener: (...params: Events[Event]) => unknown): () => void {
-    const heard = async (...params: unknown[]): Promise<unknown> => listener(...(params as Events[Event]));
-    const contained = (...params: unknown[]): unknown => heard(...params).catch(() => {});
-    this.#events.on(event, contained);
-    return () => this.#events.off(event, contained);
+    const callListener = async (...params: unknown[]): Promise<unknown> => listener(...(params as Events[Event]));
+    const ignoringErrors = (...params: unknown[]): unknown => callListener(...params).catch(() => {});
+    this.#events.on(event, ignoringErrors);
+    return () => this.#events.off(event, ignoringErrors);
   }
 
-  #hear({ id = 0, result, error, method, params }: Message): void {
+  #dispatch({ id = 0, result, error, method, params }: Message): void {
     if (method) this.#events.emit(method, params);
     else if (error) this.#waiting.get(id)?.reject(new Error(error.message));
     else this.#waiting.get(id)?.resolve(result as never);

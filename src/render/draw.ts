@@ -10,7 +10,7 @@ import { NEXT_FRAME, READ_PAGE } from "./in-page.ts";
 import { Tab } from "./tab.ts";
 import { within } from "./within.ts";
 
-interface Reading {
+interface DomResult {
   html: string;
   location: string;
   outline: Outline;
@@ -19,10 +19,10 @@ interface Reading {
 const POLL_MS = 15;
 /** A worker that is busy for longer is not waited for again. */
 const WORKER_MS = 3000;
-/** For reading a page once its time is up. */
-const READING_MS = 3000;
-/** Work that is neither a request nor a timer, such as an animation or WebAssembly, is given this many turns of real time. */
-const PATIENCE = { turns: 10, turnMs: 300 };
+/** Time allowed for reading the DOM after the page has timed out. */
+const READ_DOM_MS = 3000;
+/** Extra real-time waits for work that is neither a request nor a timer, such as an animation or WebAssembly. */
+const EXTRA_WAIT = { turns: 10, turnMs: 300 };
 
 async function untilQuiet(tab: Tab): Promise<void> {
   const { traffic } = tab;
@@ -30,7 +30,7 @@ async function untilQuiet(tab: Tab): Promise<void> {
     const sincePolled = performance.now() - polledAt;
     polledAt += sincePolled;
     if (traffic.isHeldBack) await tab.evaluate(postponeTimers(sincePolled), "in the page");
-    // A page that is busy has yet to send its next request.
+    // Wait for workers and the next frame, since a busy page may be about to send another request.
     else if (!traffic.isLoading) await within(WORKER_MS, tab.workersIdle()).then(() => tab.evaluate(NEXT_FRAME));
     if (traffic.isQuiet) return;
   }
@@ -50,46 +50,46 @@ async function runClock(tab: Tab, ms: number): Promise<void> {
   }
 }
 
-function contentOf(reading: Reading | undefined): Pick<Drawn, "placeholder" | "mainLength"> {
-  return { placeholder: reading && placeholderOf(reading.outline), mainLength: reading?.outline.mainLength };
+function contentOf(dom: DomResult | undefined): Pick<Drawn, "placeholder" | "mainLength"> {
+  return { placeholder: dom && placeholderOf(dom.outline), mainLength: dom?.outline.mainLength };
 }
 
-function mayYetBeDrawn(reading: Reading | undefined): boolean {
-  const content = contentOf(reading);
-  return !reading || (content.placeholder?.kind !== "error" && fillsPage(content, false));
+function mayStillRender(dom: DomResult | undefined): boolean {
+  const content = contentOf(dom);
+  return !dom || (content.placeholder?.kind !== "error" && fillsPage(content, false));
 }
 
-async function settle(tab: Tab, url: URL): Promise<Reading | undefined> {
+async function settle(tab: Tab, url: URL): Promise<DomResult | undefined> {
   const { clockMs, longestClockMs } = RENDER_LIMITS;
   const failure = await tab.open(url);
   if (failure) throw new Error(`it could not open the page (${failure})`);
   await untilQuiet(tab);
   await runClock(tab, clockMs);
-  let reading = await tab.evaluate<Reading>(READ_PAGE);
-  const turns = tab.traffic.hasFailures || tab.errors.all.length > 0 ? 1 : PATIENCE.turns;
-  for (let turn = 0; turn < turns && mayYetBeDrawn(reading) && !tab.traffic.movedTo; turn++) {
-    await sleep(PATIENCE.turnMs);
+  let dom = await tab.evaluate<DomResult>(READ_PAGE);
+  const turns = tab.traffic.hasFailures || tab.errors.all.length > 0 ? 1 : EXTRA_WAIT.turns;
+  for (let turn = 0; turn < turns && mayStillRender(dom) && !tab.traffic.movedTo; turn++) {
+    await sleep(EXTRA_WAIT.turnMs);
     await untilQuiet(tab);
     await runClock(tab, (longestClockMs - clockMs) / turns);
-    reading = await tab.evaluate<Reading>(READ_PAGE);
+    dom = await tab.evaluate<DomResult>(READ_PAGE);
   }
-  return reading;
+  return dom;
 }
 
 export function drawPage(browser: Session, url: URL, loader: Loader, options: RenderOptions): Promise<Drawn> {
   return Tab.use(browser, url, loader, options, async (tab) => {
     const settled = await within(RENDER_LIMITS.timeMs, settle(tab, url), () => tab.traffic.isHeldBack);
-    const reading = settled ?? (await within(READING_MS, tab.evaluate<Reading>(READ_PAGE)));
+    const dom = settled ?? (await within(READ_DOM_MS, tab.evaluate<DomResult>(READ_PAGE)));
     const drawn = {
-      html: reading?.html ?? null,
-      location: reading?.location ?? url.href,
+      html: dom?.html ?? null,
+      location: dom?.location ?? url.href,
       movedTo: tab.traffic.movedTo,
       rejected: [...tab.traffic.rejected.values()],
       errors: tab.errors.all,
-      ...contentOf(reading),
+      ...contentOf(dom),
       timedOut: !settled,
     };
-    if (!options.hasScreenshot || !reading) return drawn;
-    return { ...drawn, screenshot: await within(READING_MS * 2, tab.screenshot()).catch(() => undefined) };
+    if (!options.hasScreenshot || !dom) return drawn;
+    return { ...drawn, screenshot: await within(READ_DOM_MS * 2, tab.screenshot()).catch(() => undefined) };
   });
 }

@@ -12,7 +12,7 @@ import { UNSUPPORTED } from "./in-page.ts";
 
 type Value = Protocol.Runtime.RemoteObject;
 
-/** An error's description goes on with its stack. */
+/** Only the first line, since an error's description continues with its stack trace. */
 function textOf({ description, value }: Value): string {
   return String(description ?? value).split("\n", 1)[0] ?? "";
 }
@@ -32,7 +32,7 @@ export class ScriptErrors {
     session.on("Runtime.executionContextCreated", ({ context }) => {
       if (context.auxData?.frameId === mainFrame) this.#ownContexts.add(context.id);
     });
-    session.on("Runtime.exceptionThrown", ({ exceptionDetails }) => this.#hearThrown(exceptionDetails));
+    session.on("Runtime.exceptionThrown", ({ exceptionDetails }) => this.#onException(exceptionDetails));
     session.on("Runtime.exceptionRevoked", ({ exceptionId }) => this.#thrown.delete(exceptionId));
     session.on("Runtime.consoleAPICalled", ({ type, args, executionContextId, stackTrace }) => {
       const error = args.find(({ subtype }) => subtype === "error");
@@ -43,14 +43,14 @@ export class ScriptErrors {
           stackTrace?.callFrames[0]?.url,
         );
     });
-    // The browser says so here when it will not run a script, as for a wrong type or a wrong hash.
+    // The browser logs here when it refuses to run a script, as for a wrong MIME type or integrity hash.
     session.on("Log.entryAdded", ({ entry: { level, source, text, url } }) => {
       if (level === "error" && (source === "security" || source === "javascript")) this.#log("error", text, url);
     });
     return Promise.all([session.send("Runtime.enable"), session.send("Log.enable")]);
   }
 
-  #hearThrown(details: Protocol.Runtime.ExceptionDetails): void {
+  #onException(details: Protocol.Runtime.ExceptionDetails): void {
     const { exceptionId, executionContextId, exception, text, url, stackTrace } = details;
     const isOwn = executionContextId === undefined || this.#ownContexts.has(executionContextId);
     if (isOwn && exception?.className !== UNSUPPORTED && this.#thrown.size < RENDER_LIMITS.errors)
@@ -64,7 +64,7 @@ export class ScriptErrors {
     if (this.#logged.length < RENDER_LIMITS.errors) this.#logged.push({ ...toError(message, source), logged });
   }
 
-  /** Those that nothing caught come first, and mere text last. */
+  /** Uncaught errors first, then logged errors, then plain console text. */
   get all(): ScriptError[] {
     const logged = this.#logged.toSorted((a, b) => Number(a.logged === "text") - Number(b.logged === "text"));
     return uniqueBy([...this.#thrown.values(), ...logged], ({ message }) => message);

@@ -1,4 +1,4 @@
-// These run inside the page, so they are text.
+// Scripts that are evaluated inside the page, kept as source strings.
 
 /** The class of the errors that we cause, which are not the page's. */
 export const UNSUPPORTED = "UnsupportedByCrawlers";
@@ -78,7 +78,7 @@ export const READ_PAGE = `(() => {
     const assigned = name === "slot" ? node.assignedNodes?.() ?? [] : [];
     if (name !== "script") for (const child of assigned.length ? assigned : (node.shadowRoot ?? node).childNodes) write(child, inside);
     if (outline.textLength + media === before) {
-      // It takes up room, so it has a closed shadow root that was written in the HTML.
+      // An empty custom element with a height must have a closed declarative shadow root, so it counts as content.
       if (name.includes("-") && !node.shadowRoot && !node.firstChild && node.matches(":defined") && node.offsetHeight > 0) media++;
       else if (node.matches(ROOT)) outline.hasEmptyRoot = true;
       else if (place === "main" && node.matches(PART) && !SPARE_NAME.test(node.id) && isShown(node)) outline.hasEmptyPart = true;

@@ -17,7 +17,7 @@ const IS_WINDOWS = process.platform === "win32";
 
 const FEATURES_OFF = [
   ...["MediaRouter", "OptimizationHints", "Translate"],
-  // It would ask for other URLs than the page's.
+  // These would request URLs other than the page's own.
   ...["HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "Prerender2"],
   // Each page has a context of its own, so a spare process is never used.
   "SpareRendererForSitePerProcess",
@@ -43,23 +43,23 @@ const SWITCHES = [
   `--disable-features=${FEATURES_OFF.join()}`,
   "--disable-dev-shm-usage",
   "--mute-audio",
-  // Every page runs as the one in front would.
+  // Background tabs run unthrottled, like the foreground tab.
   "--disable-background-timer-throttling",
   "--disable-backgrounding-occluded-windows",
   "--disable-renderer-backgrounding",
   "--disable-ipc-flooding-protection",
-  // As at Google.
+  // These match Google's renderer.
   "--deny-permission-prompts",
   "--disable-gpu",
   "--disable-3d-apis",
   "--lang=en-US",
-  // For a page that declares none, as where we read the served HTML.
+  // The encoding of a page that declares none, the same as when we parse the served HTML.
   "--blink-settings=defaultTextEncodingName=UTF-8",
   // The loader refuses mixed content, since only it knows a preview's real scheme.
   "--allow-running-insecure-content",
 ];
 
-/** Whatever slips past the interception of requests meets a proxy that hangs up, and no name resolves. */
+/** Blocks any request that escapes interception: the proxy drops every connection, and no name resolves. */
 function isolation(port: number): string[] {
   return [
     `--proxy-server=http://127.0.0.1:${port}`,
@@ -72,8 +72,8 @@ function isolation(port: number): string[] {
 }
 
 /**
- * The browser ends when its pipe closes, however we end. The shell then removes its folder, so that even a program
- * which is killed outright leaves nothing.
+ * The browser exits when its pipe closes, however this process ends. A wrapping shell then removes the profile
+ * folder, so that nothing is left even if this process is killed.
  */
 function withCleanUp(command: string[], folder: string): string[] {
   return IS_WINDOWS ? command : ["/bin/sh", "-c", '"$@"; /bin/rm -rf -- "$0"', folder, ...command];
@@ -90,19 +90,19 @@ export class BrowserProcess extends EventEmitter implements Channel {
   log = "";
   readonly #child: ChildProcess;
   readonly #folder: string;
-  readonly #deadEnd: Server;
+  readonly #blockingProxy: Server;
   readonly #exited: Promise<unknown>;
 
-  /** Gives what the browser wrote, where it does not start. */
+  /** Starts the browser. If that fails, returns its standard error instead. */
   static async start(path: string, { hasSandbox }: { hasSandbox: boolean }): Promise<BrowserProcess | string> {
     const folder = await mkdtemp(join(tmpdir(), "canicrawl-browser-"));
-    const deadEnd = createServer((socket) => socket.destroy()).unref();
-    await once(deadEnd.listen(0, "127.0.0.1"), "listening");
-    const own = [`--user-data-dir=${folder}`, ...isolation((deadEnd.address() as AddressInfo).port)];
+    const blockingProxy = createServer((socket) => socket.destroy()).unref();
+    await once(blockingProxy.listen(0, "127.0.0.1"), "listening");
+    const own = [`--user-data-dir=${folder}`, ...isolation((blockingProxy.address() as AddressInfo).port)];
     const browser = new BrowserProcess(
       [path, ...SWITCHES, ...own, ...(hasSandbox ? [] : ["--no-sandbox"])],
       folder,
-      deadEnd,
+      blockingProxy,
     );
     browser.postMessage(JSON.stringify({ id: 0, method: "Browser.getVersion" }));
     const answered = Promise.race([once(browser, "message"), browser.#exited.then(() => undefined)]);
@@ -111,19 +111,19 @@ export class BrowserProcess extends EventEmitter implements Channel {
     return browser.log;
   }
 
-  private constructor(command: string[], folder: string, deadEnd: Server) {
+  private constructor(command: string[], folder: string, blockingProxy: Server) {
     super();
     const [program = "", ...args] = withCleanUp(command, folder);
     this.#folder = folder;
-    this.#deadEnd = deadEnd;
-    // In a group of its own, it does not get the terminal's Ctrl+C, and can be ended together with its children.
+    this.#blockingProxy = blockingProxy;
+    // In its own process group, the browser misses the terminal's Ctrl+C and can be killed with its children.
     this.#child = spawn(program, args, {
       cwd: folder,
       env: environmentIn(folder),
       detached: !IS_WINDOWS,
       stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
     });
-    // Its children hold its standard error, so this comes only when they too have ended.
+    // Child processes inherit standard error, so "close" fires only once they have exited too.
     this.#exited = once(this.#child, "close").catch((error) => {
       this.log += error.message;
     });
@@ -165,7 +165,7 @@ export class BrowserProcess extends EventEmitter implements Channel {
       this.#kill();
       await within(EXIT_MS, this.#exited);
     }
-    this.#deadEnd.close();
+    this.#blockingProxy.close();
     await rm(this.#folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

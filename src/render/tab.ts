@@ -24,11 +24,11 @@ export class Tab {
   readonly #session: Session;
   readonly #mainFrame: string;
   readonly #options: RenderOptions;
-  /** Our own view of the page's DOM, which its scripts cannot change. */
+  /** The id of an isolated world, which sees the page's DOM but is out of reach of its scripts. */
   #world: number | undefined;
   readonly #workers: Worker[] = [];
 
-  /** Lends `work` a new tab, and then throws away all that the page stored. */
+  /** Runs `work` in a new tab, and then discards everything that the page stored. */
   static async use<T>(
     browser: Session,
     url: URL,
@@ -89,7 +89,7 @@ export class Tab {
     ]);
   }
 
-  /** A frame of another site has a process and a session of its own, and is held until it has been prepared too. */
+  /** A cross-site frame has its own process and session, and stays paused until it has been set up too. */
   #prepareFrame(session: Session): Promise<unknown> {
     const userAgent = `${userAgentOf(this.#options.crawler) ?? userAgentOf(GOOGLEBOT)} canicrawl`;
     session.on("Target.attachedToTarget", async ({ sessionId, targetInfo }) => {
@@ -129,12 +129,12 @@ export class Tab {
     return Promise.allSettled(this.#workers.splice(0).map(untilIdle));
   }
 
-  /** Gives the browser's reason, where the page did not open. */
+  /** Navigates to the URL. Returns the browser's error text if that fails. */
   async open(url: URL): Promise<string | undefined> {
     return (await this.#session.send("Page.navigate", { url: url.href })).errorText;
   }
 
-  /** Undefined where it threw, or where the page reloaded meanwhile. It rejects only once the tab is gone. */
+  /** Undefined if the expression threw or the page reloaded meanwhile. Rejects only if the tab is gone. */
   async evaluate<Value>(
     expression: string,
     where: "beside the page" | "in the page" = "beside the page",

@@ -1,4 +1,4 @@
-// Every request of one page, its frames and its workers: hands each to the loader, and tells when none is under way.
+// Intercepts all requests of a page, its frames and its workers, passes them to the loader, and detects network idle.
 
 import { STATUS_CODES } from "node:http";
 import type { Protocol } from "devtools-protocol";
@@ -12,18 +12,18 @@ import type { Session } from "./devtools.ts";
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 
-/** What the browser sends for the language that it is given. Googlebot names none. */
+/** The browser's Accept-Language. It is removed from requests, since Googlebot sends none. */
 export const LANGUAGE = "en-US";
 
-/** With no request for this long, the page has nothing more on its way. */
+/** The page counts as idle after this long without a request. */
 const QUIET_MS = 50;
-/** The end of a body that the page never reads, or of a worker's script, is not reported, and is waited for this long. */
+/** How long to wait for requests whose end the browser never reports: unread bodies and worker scripts. */
 const UNFINISHED_MS = 1000;
 /** A page may set a cookie and reload. */
 const RELOADS = 2;
 /** A navigation that gets no content leaves the page as it is. */
-const STAY: GivenResponse = { status: 204, headers: [], body: new Uint8Array() };
-/** Stands for the origin of a frame that the browser has not told of. */
+const NO_CONTENT: GivenResponse = { status: 204, headers: [], body: new Uint8Array() };
+/** The stand-in origin for a frame that the browser has not reported. */
 const UNKNOWN_ORIGIN = "unknown";
 const FORBIDDEN_BY_POLICY = "the page's Content-Security-Policy forbids it";
 
@@ -75,7 +75,7 @@ export class Traffic {
     this.#loader = loader;
   }
 
-  /** How many the page has started. */
+  /** The number of requests that the page has started. */
   get requests(): number {
     return this.#requests;
   }
@@ -84,7 +84,7 @@ export class Traffic {
     return this.#loading.page > 0 || (this.#loading.frames > 0 && this.#waitsForFrames);
   }
 
-  /** It is waiting for a request that our own pace holds back. */
+  /** Whether the page is waiting for a request that our own rate limit delays. */
   get isHeldBack(): boolean {
     return this.#loading.page > 0 && this.#loader.isPacing();
   }
@@ -99,7 +99,7 @@ export class Traffic {
     return performance.now() - this.#framesSince < RENDER_LIMITS.frameMs;
   }
 
-  /** For the page, and for each frame that has a process of its own. */
+  /** Intercepts a session's requests. Called for the page, and for each frame with its own process. */
   watchFrame(session: Session): Promise<unknown> {
     session.on("Page.frameAttached", ({ frameId, parentFrameId }) => {
       this.#frame(frameId).parent = parentFrameId;
@@ -114,12 +114,12 @@ export class Traffic {
     session.on("Fetch.requestPaused", (paused) =>
       this.#answer(session, paused, this.#originsOf(paused.frameId, paused.resourceType === "Document")),
     );
-    // The bodies are ours already, so the browser need keep none.
+    // We supply the response bodies, so the browser need not buffer them.
     const buffers = { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 };
     return Promise.all([session.send("Network.enable", buffers), session.send("Fetch.enable", {})]);
   }
 
-  /** A request for data that the page's policy forbids is never started, so no failure is told of it. */
+  /** Reports fetches blocked by Content-Security-Policy, which never start and so raise no failure event. */
   watchPolicy(session: Session): Promise<unknown> {
     session.on("Audits.issueAdded", ({ issue }) => {
       const {
@@ -143,7 +143,7 @@ export class Traffic {
     return ensure(this.#frames, id, () => ({ origins: new Set() }));
   }
 
-  /** A frame that is only now being opened asks with the rights of the one around it. */
+  /** The origins of a frame and its ancestors, or null for the main frame. A new frame uses its parent's. */
   #originsOf(id: string | undefined, isOpening = false): string[] | null {
     if (id === this.#mainFrame) return null;
     const frame = id === undefined ? undefined : this.#frames.get(id);
@@ -154,7 +154,7 @@ export class Traffic {
     ];
   }
 
-  /** Notes activity in a frame, and tells whether that is still waited for. */
+  /** Records activity in a frame, and returns whether we still wait for that frame. */
   #touch(frameId: string | undefined): boolean {
     const counts = frameId === this.#mainFrame || this.#waitsForFrames;
     if (counts) this.#activeAt = performance.now();
@@ -186,7 +186,7 @@ export class Traffic {
     this.hasFailures = true;
   }
 
-  /** Whether the page's own frame may load this: the page itself, at first and for a reload, but nothing else. */
+  /** Whether the main frame may navigate here. Only the first load and a few reloads are followed. */
   #mayNavigate(url: URL, method: string): boolean {
     if (this.#documents === 0 || (method === "GET" && addressOf(url) === addressOf(this.#url))) {
       if (this.#documents > RELOADS) this.#reject(url.href, "document", "the page reloads itself without end");
@@ -202,7 +202,7 @@ export class Traffic {
     const [url, type] = [httpUrl(request.url), typeOf(resourceType, request.headers)];
     if (!url) return null;
     const isNavigation = type === "document" && !frameOrigins;
-    if (isNavigation && !this.#mayNavigate(url, request.method)) return STAY;
+    if (isNavigation && !this.#mayNavigate(url, request.method)) return NO_CONTENT;
     if (type === "document" && frameOrigins) this.#frame(frameId).origins.add(url.origin);
     const response = await this.#loader.load({
       url,
@@ -212,7 +212,7 @@ export class Traffic {
       frameOrigins,
     });
     this.hasFailures ||= !frameOrigins && (type === "script" || type === "fetch") && (response?.status ?? 400) >= 400;
-    return response ?? (isNavigation ? STAY : null);
+    return response ?? (isNavigation ? NO_CONTENT : null);
   }
 
   async #answer(session: Session, paused: Paused, frameOrigins: string[] | null): Promise<void> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const TICK_MS = 100;
 
-/** Undefined where it took longer. Time does not count while `isPaused`. */
+/** Awaits `work` for up to `ms`, and returns undefined on timeout. Time does not count while `isPaused`. */
 export async function within<T>(ms: number, work: Promise<T>, isPaused = () => false): Promise<T | undefined> {
   const timer = new AbortController();
   const timeUp = async (): Promise<undefined> => {
