@@ -16,7 +16,7 @@ export interface Exposure {
   publicUrl?: string;
 }
 
-/** A page on another site can point its own name at 127.0.0.1, but it cannot change the Host header. */
+/** Guards against DNS rebinding: a site can point its name at 127.0.0.1, but cannot change the Host header. */
 export function isOwnHost(host: string | undefined, { local, publicUrl }: Exposure): boolean {
   const url = URL.parse(`http://${host ?? ""}`);
   if (!url) return false;
@@ -37,8 +37,8 @@ export function holdsKey(authorization: string | undefined, key: string | null):
 }
 
 /**
- * The client, for rate limits. Each trusted proxy adds one X-Forwarded-For entry on the right; the rest are the
- * client's own to invent. One IPv6 client has a whole /64.
+ * The client's id for rate limits. Each trusted proxy appends one X-Forwarded-For entry, and earlier entries can
+ * be forged. IPv6 addresses are grouped by /64, since one client controls a whole block.
  */
 export function clientOf(peer: string, forwardedFor: string | undefined, trustedProxies: number): string {
   const forwarded = trustedProxies > 0 ? forwardedFor?.split(",").at(-trustedProxies)?.trim() : undefined;

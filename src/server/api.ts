@@ -9,7 +9,7 @@ import { JOBS, readJobRequest } from "./jobs.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { Refusal, toRefusal } from "./refusal.ts";
 import type { JobRunner } from "./runner.ts";
-import type { News } from "./task.ts";
+import type { JobUpdate } from "./task.ts";
 
 export interface ApiOptions extends Exposure {
   key: string | null;
@@ -17,22 +17,22 @@ export interface ApiOptions extends Exposure {
   rateLimit: number;
 }
 
-const LINES = "application/x-ndjson";
-const NEWS_EVERY_MS = 200;
+const NDJSON = "application/x-ndjson";
+const FLUSH_INTERVAL_MS = 200;
 
-/** One JSON object a line: the job's news now and then, and at last `{ result }` or `{ error }`. */
-function streamed(context: Context, result: Promise<string>, news: News[]): Response {
-  context.header("Content-Type", LINES);
+/** Streams NDJSON: the job's updates in batches, and finally `{ result }` or `{ error }`. */
+function streamed(context: Context, result: Promise<string>, updates: JobUpdate[]): Response {
+  context.header("Content-Type", NDJSON);
   context.header("X-Accel-Buffering", "no");
   return stream(context, async (output) => {
     const flush = (): Promise<unknown> =>
       output.write(
-        news
+        updates
           .splice(0)
           .map((each) => `${JSON.stringify(each)}\n`)
           .join(""),
       );
-    const timer = setInterval(() => news.length > 0 && flush(), NEWS_EVERY_MS);
+    const timer = setInterval(() => updates.length > 0 && flush(), FLUSH_INTERVAL_MS);
     const last = await result.then(
       (json) => `{"result":${json}}`,
       (error) => JSON.stringify({ error: toRefusal(error).message }),
@@ -45,7 +45,7 @@ function streamed(context: Context, result: Promise<string>, news: News[]): Resp
 
 export function createApi(runner: JobRunner, options: ApiOptions): Hono {
   const rates = new RateLimit(options.rateLimit);
-  /** Null for the holder of the key. */
+  /** The client's id for rate limits. Null if the request carries the access key. */
   const clientFor = (context: Context): string | null =>
     holdsKey(context.req.header("authorization"), options.key)
       ? null
@@ -80,16 +80,16 @@ export function createApi(runner: JobRunner, options: ApiOptions): Hono {
     api.post(`/${name}`, async (context) => {
       const client = clientFor(context);
       const request = readJobRequest(await context.req.text().catch(() => ""), { keyed: client === null });
-      const isStreamed = context.req.header("accept") === LINES;
-      const news: News[] = [];
+      const isStreamed = context.req.header("accept") === NDJSON;
+      const updates: JobUpdate[] = [];
       const result = runner.start(
         name,
         request,
         { client, signal: context.req.raw.signal },
-        (each) => isStreamed && news.push(each),
+        (each) => isStreamed && updates.push(each),
       );
       return isStreamed
-        ? streamed(context, result, news)
+        ? streamed(context, result, updates)
         : context.body(await result, 200, { "Content-Type": "application/json" });
     });
   }

@@ -1,12 +1,12 @@
-// A job's thread can be ended at any moment, and could then neither end its browser nor collect it. So the main thread
-// starts each browser, and passes its messages to and from the job.
+// A job's thread can be terminated at any moment, and could then neither close nor reap its browser. So the main
+// thread starts each browser, and relays its messages to and from the job.
 
 import { once } from "node:events";
 import type { MessagePort } from "node:worker_threads";
 import { messageOf } from "../core/errors.ts";
 import type { Launch } from "../render/launch.ts";
 
-/** In the main thread. The browser starts when the job first asks for it. Gives the function that ends it. */
+/** Runs in the main thread. Starts the browser on the job's first request, and returns a function to close it. */
 export function lendBrowser(port: MessagePort, launch: () => ReturnType<Launch>): () => Promise<void> {
   let started: ReturnType<Launch> | undefined;
   port.once("message", async () => {
@@ -24,7 +24,7 @@ export function lendBrowser(port: MessagePort, launch: () => ReturnType<Launch>)
   };
 }
 
-/** In the job's thread. */
+/** Runs in the job's thread. Asks the main thread for a browser, and uses the port as its channel. */
 export function borrowBrowser(port: MessagePort): Launch {
   return async () => {
     port.postMessage("start");

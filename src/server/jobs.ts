@@ -20,7 +20,7 @@ import { cannotFetch } from "../site/source.ts";
 
 const LONGEST_URL = 8192;
 
-/** Nothing else of a request reaches a job. */
+/** Only these fields of a request are passed to a job. */
 const requestSchema = z.object({
   url: text.check(z.maxLength(LONGEST_URL, "is too long")),
   crawler: z.optional(text),
@@ -56,7 +56,7 @@ export function readJobRequest(body: string, { keyed }: { keyed: boolean }): Job
 }
 
 interface Extras {
-  /** For a crawl, where the request names none. */
+  /** A crawl's page limit, if the request sets none. */
   maxPages?: number;
   record(line: string): void;
 }

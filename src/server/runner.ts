@@ -8,26 +8,26 @@ import { launcher } from "../render/launch.ts";
 import { lendBrowser } from "./borrowed-browser.ts";
 import { JOBS, type JobRequest } from "./jobs.ts";
 import { outOfTime, Refusal } from "./refusal.ts";
-import type { NetworkSettings, News, Task, TaskAnswer } from "./task.ts";
+import type { JobUpdate, NetworkSettings, Task, TaskAnswer } from "./task.ts";
 
 export interface RunnerOptions extends NetworkSettings {
-  /** The built worker.ts. */
+  /** The path of the compiled worker.ts. */
   worker: string;
   maxJobs: number;
-  /** Seconds for one keyless job. */
+  /** The time limit in seconds for a job started without the access key. */
   jobTimeout: number;
-  /** Renders for everyone, and as if they had asked. */
+  /** Enables rendering for all clients, and counts as an explicit request for it. */
   render?: boolean;
 }
 
 export interface Caller {
-  /** Who it is, for its share of the server. Null for the holder of the key, who is treated like the command. */
+  /** The client's id, for its share of job slots. Null with the access key, which lifts per-client limits. */
   client: string | null;
   /** Fires when the client leaves. */
   signal: AbortSignal;
 }
 
-interface Running {
+interface RunningJob {
   heavy: boolean;
   client: string | null;
 }
@@ -41,11 +41,11 @@ const launch = launcher({ option: "--render to canicrawl serve", notice: console
 export class JobRunner {
   readonly #options: RunnerOptions;
   readonly #heavySlots: number;
-  /** A thread for each job that parses pages or sitemaps, which is ended to stop it. */
+  /** One thread for each job that parses pages or sitemaps, so that terminating the thread stops the job. */
   readonly #heavy: Tinypool;
   /** One thread for all the jobs that only fetch. */
   readonly #light: Tinypool;
-  readonly #running = new Map<AbortController, Running>();
+  readonly #running = new Map<AbortController, RunningJob>();
   /** Browsers that are being ended. */
   readonly #closing = new Set<Promise<void>>();
 
@@ -61,7 +61,7 @@ export class JobRunner {
     return this.#running.size;
   }
 
-  #admit({ heavy, client }: Running): void {
+  #admit({ heavy, client }: RunningJob): void {
     const others = [...this.#running.values()].filter((each) => each.heavy);
     const share = Math.ceil(this.#heavySlots * SERVER_LIMITS.clientShare);
     if (heavy && client !== null && others.filter((each) => each.client === client).length >= share)
@@ -75,7 +75,12 @@ export class JobRunner {
   }
 
   /** Gives the result as JSON. Throws at once, before any work, when the server or the client's share is full. */
-  start(job: string, request: JobRequest, { client, signal }: Caller, hear: (news: News) => void): Promise<string> {
+  start(
+    job: string,
+    request: JobRequest,
+    { client, signal }: Caller,
+    emit: (update: JobUpdate) => void,
+  ): Promise<string> {
     const { jobTimeout, timeout, rate, userAgent, allowPrivate, render = false } = this.#options;
     const heavy = JOBS[job]?.heavy ?? false;
     this.#admit({ heavy, client });
@@ -83,7 +88,7 @@ export class JobRunner {
     const controller = new AbortController();
     const leave = (): void => controller.abort(new Refusal(503, "The request was cancelled."));
     const { port1: ours, port2: port } = new MessageChannel();
-    // The job is asked to report what it has, and is ended if it does not.
+    // On timeout the job is asked for a partial result, and is terminated if none comes in time.
     const overTime = (): void => {
       ours.postMessage("time is up");
       timer = setTimeout(() => controller.abort(outOfTime(jobTimeout)), SERVER_LIMITS.reportMs);
@@ -96,7 +101,7 @@ export class JobRunner {
     signal.addEventListener("abort", leave);
     this.#running.set(controller, { heavy, client });
 
-    ours.on("message", hear);
+    ours.on("message", emit);
     const { port1: lent, port2: browserPort } = new MessageChannel();
     const closeBrowser = lendBrowser(lent, async () => (client === null || render ? launch(render) : NO_SCRIPTS));
     const task: Task = {
@@ -120,13 +125,13 @@ export class JobRunner {
         clearTimeout(timer);
         signal.removeEventListener("abort", leave);
         this.#running.delete(controller);
-        for (let last = receiveMessageOnPort(ours); last; last = receiveMessageOnPort(ours)) hear(last.message);
+        for (let last = receiveMessageOnPort(ours); last; last = receiveMessageOnPort(ours)) emit(last.message);
         ours.close();
         const closing = closeBrowser()
           .catch(console.error)
           .finally(() => this.#closing.delete(closing));
         this.#closing.add(closing);
-        // A job that was cancelled is answered at once.
+        // A cancelled job responds without waiting for its browser to close.
         if (!controller.signal.aborted) await closing;
       });
   }

@@ -21,7 +21,7 @@ export interface ServeOptions extends RunnerOptions, Omit<ApiOptions, "key" | "l
 }
 
 export interface RunningServer {
-  /** On loopback it ends in the key, in a fragment, which browsers never send. */
+  /** The URL to open. On loopback it has the access key in its fragment, which browsers never send. */
   link: string;
   /** Takes no more requests, lets running jobs finish for a moment, then cancels the rest. */
   stop(): Promise<void>;

@@ -14,19 +14,19 @@ export interface NetworkSettings {
 export interface Task {
   job: string;
   request: JobRequest;
-  /** The caller holds the key, and so is treated like the command. */
+  /** The caller has the access key, and so is trusted like a command-line user. */
   keyed: boolean;
   settings: NetworkSettings;
   /** Seconds. */
   jobTimeout: number;
-  /** Progress comes back through it. A message says that the time is up, and when it closes the job is cancelled. */
+  /** Carries progress to the server. A message from the server means time is up, and closing cancels the job. */
   port: MessagePort;
   /** Leads to the job's browser, in the main thread. */
   browserPort: MessagePort;
 }
 
-/** A result is turned into JSON where it was made, as that takes time too. */
+/** The result is serialised in the worker, since that can be slow enough to block the main thread. */
 export type TaskAnswer = { json: string } | { status: RefusalStatus; message: string };
 
-/** What a job tells while it runs. `facts` is a line of a snapshot. */
-export type News = { progress: string } | { facts: string };
+/** An update from a running job. `facts` is one line of a snapshot. */
+export type JobUpdate = { progress: string } | { facts: string };

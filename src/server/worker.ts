@@ -10,9 +10,9 @@ import { borrowBrowser } from "./borrowed-browser.ts";
 import { JOBS } from "./jobs.ts";
 import { Meter, overLimit } from "./metered.ts";
 import { outOfTime, Refusal, toRefusal } from "./refusal.ts";
-import type { News, Task, TaskAnswer } from "./task.ts";
+import type { JobUpdate, Task, TaskAnswer } from "./task.ts";
 
-/** A page that is being drawn when the job's requests end is given up, since it would lack them. */
+/** Abandons a render in progress when the job is aborted, since the page's remaining requests would fail. */
 function browserFor({ browserPort }: Task, ended: AbortSignal): RunOptions<never>["browser"] {
   const browser = new InstalledBrowser(borrowBrowser(browserPort));
   const aborted = once(ended, "abort");
@@ -21,7 +21,7 @@ function browserFor({ browserPort }: Task, ended: AbortSignal): RunOptions<never
       ended.throwIfAborted();
       return Promise.race([browser.draw(...page), aborted.then(() => Promise.reject(ended.reason))]);
     },
-    // The main thread ends it.
+    // The main thread closes the browser.
     async close() {},
   };
 }
@@ -35,9 +35,9 @@ export async function runTask(task: Task): Promise<TaskAnswer> {
     isTimeUp = true;
     controller.abort(overLimit(`${jobTimeout} s`));
   });
-  const tell = (news: News): void => port.postMessage(news);
-  const progress = throttled((message) => tell({ progress: message }));
-  const record = (facts: string): void => tell({ facts });
+  const postUpdate = (update: JobUpdate): void => port.postMessage(update);
+  const progress = throttled((message) => postUpdate({ progress: message }));
+  const record = (facts: string): void => postUpdate({ facts });
   const client: RunOptions<never>["client"] = {
     ...settings,
     rate: Math.min(settings.rate ?? Infinity, request.rate ?? Infinity),
