@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-// Compiling the command takes longer than most runs of it. Node 22.8 and later can keep the compiled code.
+const { COMPILED, start } = require("./start.js");
+
+// Node 22.8 and later also keep the compiled code of the packages that the command loads.
 require("node:module").enableCompileCache?.();
-require("../dist/cli.cjs");
+start(require("node:fs").readFileSync(COMPILED));

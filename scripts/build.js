@@ -46,6 +46,11 @@ const command = await build({
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 writeFileSync("dist/cli.cjs", readFileSync("dist/cli.cjs", "utf8").replace(/[\x80-\uffff]/g, escaped));
 writeFileSync("dist/cli.licences.txt", notices(command));
+// Under the action, the command would report this run too.
+const { CANICRAWL_ACTION_REPORT: _, ...env } = process.env;
+writeFileSync("dist/robots.txt", "User-agent: *\nDisallow: /a/*.pdf\nAllow: /a\n");
+execFileSync(process.execPath, ["scripts/save-compiled.cjs", "/a", "--robots", "dist/robots.txt"], { env });
+rmSync("dist/robots.txt");
 
 const page = await build({
   ...shared,
@@ -55,6 +60,8 @@ const page = await build({
     "files-worker": "src/web/workers/files.ts",
   },
   outdir: "dist/web",
+  // The page and its workers share most of their code.
+  splitting: true,
   target: "es2023",
   minify: true,
   legalComments: "none",

@@ -1,10 +1,11 @@
 // Needs Debian's nginx, wget, postgresql-doc-15 and python3.11-doc.
 
 import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BIN } from "../../test/support/command.js";
-import { html, startSite } from "../../test/support/site.js";
+import { html, numbered, page, startSite } from "../../test/support/site.js";
 import { figure, median, printTable, REPORT_PEAK, timed, withScratch } from "./measure.js";
 
 const SITES = {
@@ -14,7 +15,9 @@ const SITES = {
 const RUNS = 7;
 
 const audit = (origin, ...node) =>
-  timed(process.execPath, [...node, BIN, "audit", origin, "--no-render", "--max-pages", "100000"]);
+  timed(process.execPath, [...node, BIN, "audit", origin, "--no-render", "--max-pages", "100000", "--format", "json"]);
+
+const checkedIn = ({ text }) => figure(Number(/^ {2}"checked": (\d+)/m.exec(text)[1]));
 
 async function besideOthers(file, [name, root]) {
   const spare = await startSite();
@@ -39,7 +42,8 @@ async function besideOthers(file, [name, root]) {
         "--recurse",
         "--concurrency",
         "4",
-        "--silent",
+        "--format",
+        "json",
         "--skip",
         `^(?!${origin})`,
       ]),
@@ -49,13 +53,7 @@ async function besideOthers(file, [name, root]) {
   for (let run = 0; run < RUNS; run++) for (const [at, tool] of tools.entries()) runs[at].push(await tool());
   nginx.kill();
   const [ours, linkinator, wget] = runs.map((each) => median(each.map(({ seconds }) => seconds)));
-  return [
-    name,
-    /All ([\d,]+) URLs/.exec(runs[0][0].text)[1],
-    figure(ours),
-    `${figure(linkinator / ours, 2)}×`,
-    `${figure(wget / ours, 2)}×`,
-  ];
+  return [name, checkedIn(runs[0][0]), figure(ours), `${figure(linkinator / ours, 2)}×`, `${figure(wget / ours, 2)}×`];
 }
 
 async function generated(pages) {
@@ -76,12 +74,57 @@ async function generated(pages) {
   });
   const { seconds, text, peak } = await audit(site.origin, "--max-old-space-size=512", REPORT_PEAK);
   await site.close();
-  return [
-    /All ([\d,]+) URLs/.exec(text)[1],
-    figure(seconds),
-    figure((seconds * 1000) / pages, 2),
-    `${figure(peak)} MB`,
-  ];
+  return [checkedIn({ text }), figure(seconds), figure((seconds * 1000) / pages, 2), `${figure(peak)} MB`];
+}
+
+/** Serves pages that each link to ten more. `respond` sends page `n`, given its links. */
+async function tree(pages, respond) {
+  const site = await startSite({
+    "*"({ url }, response) {
+      const n = url === "/" ? 0 : Number(/^\/page-(\d+)/.exec(url)?.[1]);
+      site.requests.length = 0;
+      if (Number.isNaN(n)) return response.writeHead(404).end();
+      const links = numbered(10, (at) => n * 10 + at + 1)
+        .filter((to) => to < pages)
+        .map((to) => `/page-${to}`);
+      respond(n, links, ({ body, headers }) => response.writeHead(200, headers.flat()).end(body));
+    },
+  });
+  return site;
+}
+
+/** The limit is the sum of the delays, shared among four connections. */
+async function withSlowPages(pages) {
+  const delayOf = (n) => (n % 50 === 25 ? 1500 : 40);
+  const site = await tree(pages, (n, links, send) => setTimeout(send, delayOf(n), page(n, links)));
+  const run = await audit(site.origin);
+  await site.close();
+  const limit = numbered(pages, delayOf).reduce((sum, ms) => sum + ms) / 4000;
+  return [checkedIn(run), figure(run.seconds), `${figure(run.seconds / limit, 2)}×`];
+}
+
+/** Each page is 2 MB of links that no other page has. */
+async function withLongLinks() {
+  const long = (n) => `/page-${n}-${randomBytes(4500).toString("hex")}`;
+  const site = await tree(Infinity, (n, _, send) =>
+    send(
+      page(
+        n,
+        numbered(220, (at) => long((n * 220 + at + 1) % 1e9)),
+      ),
+    ),
+  );
+  const run = await timed(process.execPath, [
+    REPORT_PEAK,
+    BIN,
+    "audit",
+    site.origin,
+    "--no-render",
+    "--format",
+    "json",
+  ]);
+  await site.close();
+  return [checkedIn(run), figure(run.seconds), `${figure(run.peak)} MB`];
 }
 
 export function run() {
@@ -89,6 +132,11 @@ export function run() {
     const rows = [];
     for (const each of Object.entries(SITES)) rows.push(await besideOthers(file, each));
     printTable(["Site", "URLs", "Seconds", "Speed against linkinator", "Against wget"], rows);
+    printTable(
+      ["Pages, one in 50 slow", "Seconds", "Time, against the limit"],
+      [await withSlowPages(500), await withSlowPages(1000)],
+    );
+    printTable(["Pages of 9 kB links", "Seconds", "Peak memory"], [await withLongLinks()]);
     printTable(
       ["Pages of 50 links, in a 512 MB heap", "Seconds", "ms a page", "Peak memory"],
       [await generated(10_000), await generated(100_000)],

@@ -21,6 +21,8 @@ export const CACHE_LIMITS = {
   /** Facts as JSON, and older ones compressed. */
   factChars: 33_554_432,
   packedBytes: 268_435_456,
+  /** The largest fact that is worth compressing. It holds a whole robots.txt. */
+  packedChars: 1_048_576,
   /** The files that say something of our own requests. */
   termsChars: 8_388_608,
 } as const;
@@ -129,9 +131,10 @@ export const GATE_LIMITS = {
 
 export const CRAWL_LIMITS = {
   pages: 500,
-  /** URLs that one crawl remembers, and the characters in all of them. */
+  /** URLs that one crawl remembers, and the characters in all those of them that are longer than `longUrl`. */
   known: 2_000_000,
-  knownChars: 100_000_000,
+  longUrl: 250,
+  longChars: 25_000_000,
   /** Pages under way. */
   atOnce: 16,
   /** Pages that are chosen ahead of the one to be judged next, and by how many that grows with each page judged. */

@@ -19,7 +19,7 @@ export class LinkGraph {
   /** Pairs of a target's id and a line, or 0. Each page's links are one run. */
   #table = new Int32Array(1024);
   #used = 0;
-  #chars = 0;
+  #longChars = 0;
   readonly #runs = new Map<number, [start: number, end: number]>();
 
   constructor(home: URL) {
@@ -33,9 +33,12 @@ export class LinkGraph {
   #idOf(address: string): number | undefined {
     const known = this.#ids.get(address);
     if (known !== undefined || !isUnder(address, this.#home)) return known;
-    this.isFull ||= this.urls.length >= CRAWL_LIMITS.known || this.#chars >= CRAWL_LIMITS.knownChars;
-    if (this.isFull) return undefined;
-    this.#chars += address.length;
+    // Long URLs have a budget of their own, so that they crowd out no ordinary one.
+    const isLong = address.length > CRAWL_LIMITS.longUrl;
+    const hasRoom = this.urls.length < CRAWL_LIMITS.known && (!isLong || this.#longChars < CRAWL_LIMITS.longChars);
+    this.isFull ||= !hasRoom;
+    if (!hasRoom) return undefined;
+    if (isLong) this.#longChars += address.length;
     const own = detached(address);
     this.#ids.set(own, this.urls.length);
     return this.urls.push(own) - 1;

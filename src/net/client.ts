@@ -19,6 +19,7 @@ import { pathAndQuery } from "../core/url.ts";
 import { unlessChallenged } from "./challenge.ts";
 import { Deadline } from "./deadline.ts";
 import { createDispatcher } from "./dispatcher.ts";
+import { Exchange } from "./exchange.ts";
 import { toFailure } from "./failure.ts";
 import { createGuard, type Guard, type GuardOptions } from "./guard.ts";
 import { HostQueues } from "./politeness.ts";
@@ -54,6 +55,8 @@ interface Route {
 const USER_AGENT = "Mozilla/5.0 (compatible; canicrawl)";
 const ASK_AGAIN = Symbol("ask again");
 const OVERLOAD_PAUSE_MS = 100;
+/** Ends what is left of a body. A new error for each request would take a stack trace each time. */
+const FINISHED = new Error("The request is over.");
 
 /** Header bytes arrive as Latin-1, but a Location with anything past ASCII in it is UTF-8. */
 function toHeaders(headers: Dispatcher.ResponseData["headers"]): Header[] {
@@ -63,11 +66,6 @@ function toHeaders(headers: Dispatcher.ResponseData["headers"]): Header[] {
       lines.push([name, /[\x80-\xff]/.test(line) ? Buffer.from(line, "latin1").toString() : line]);
   }
   return lines;
-}
-
-/** Rejects when the signal fires. undici alone would wait out a connection that is still being made. */
-function aborted(signal: AbortSignal): Promise<never> {
-  return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason), { once: true }));
 }
 
 export function createClient(options: ClientOptions = {}): Client {
@@ -113,24 +111,19 @@ export function createClient(options: ClientOptions = {}): Client {
     };
   }
 
-  async function send(url: URL, request: RequestOptions, deadline: Deadline): Promise<Reply> {
-    const sent = routeFor(request).dispatcher.request({
+  async function send(url: URL, request: RequestOptions, exchange: Exchange, deadline: Deadline): Promise<Reply> {
+    const response = await exchange.send(routeFor(request).dispatcher, {
       method: request.page?.method ?? "GET",
       origin: url.origin,
       path: pathAndQuery(url),
       headers: headersFor(url, request),
-      signal: deadline.signal,
     });
-    const response = await Promise.race([sent, aborted(deadline.signal)]);
     deadline.answered();
-    response.body.on("error", () => {});
     const headers = toHeaders(response.headers);
 
     async function* body(): Chunks {
       try {
-        yield* deadline.timing(
-          unpack(deadline.countingWire(response.body), headersOf({ headers }, "content-encoding")),
-        );
+        yield* deadline.timing(unpack(exchange.body(deadline.countWire), headersOf({ headers }, "content-encoding")));
       } catch (error) {
         throw failure(error);
       }
@@ -139,16 +132,18 @@ export function createClient(options: ClientOptions = {}): Client {
     return { status: response.statusCode, headers, body: body(), from };
   }
 
-  async function exchange<T>(url: URL, request: RequestOptions, read: (reply: Reply) => Promise<T>): Promise<T> {
+  async function sendAndRead<T>(url: URL, request: RequestOptions, read: (reply: Reply) => Promise<T>): Promise<T> {
     signal?.throwIfAborted();
-    const deadline = new Deadline(timeoutMs);
-    const cancel = (): void => deadline.end(signal?.reason);
+    const exchange = new Exchange();
+    const deadline = new Deadline(timeoutMs, (error) => exchange.abort(error));
+    const cancel = (): void => exchange.abort(signal?.reason);
     signal?.addEventListener("abort", cancel);
     try {
-      return await read(await send(url, request, deadline).catch((error) => Promise.reject(failure(error))));
+      return await read(await send(url, request, exchange, deadline).catch((error) => Promise.reject(failure(error))));
     } finally {
       signal?.removeEventListener("abort", cancel);
-      deadline.end();
+      deadline.clear();
+      exchange.abort(FINISHED);
     }
   }
 
@@ -169,7 +164,7 @@ export function createClient(options: ClientOptions = {}): Client {
     for (let retries = 0; ; retries++) {
       const outcome = await queues.run(url, request.crawlDelay ?? 0, (hear) =>
         whenAble(() =>
-          exchange(url, request, async (answer) => {
+          sendAndRead(url, request, async (answer) => {
             const reply = unlessChallenged(answer);
             return hear(reply, retries) && retry ? ASK_AGAIN : { value: await read(reply) };
           }),

@@ -5,31 +5,25 @@ import type { Chunks } from "../core/streams.ts";
 const TICK_MS = 50;
 /** A tick that comes later than this was held up by our own work, or by a busy processor. */
 const LONGEST_TICK_MS = 2 * TICK_MS;
-/** Making a new reason for each request would take a stack trace each time. */
-const FINISHED = new Error("The request is over.");
 
 /**
  * One time limit for a whole request, body included. It counts only time spent waiting for the site. Content that
  * arrives extends it; silence, a drip and compressed bytes that unpack to nothing do not.
  */
 export class Deadline {
-  readonly #controller = new AbortController();
   readonly #timeoutMs: number;
+  readonly #onExpired: (error: CanicrawlError) => void;
   readonly #timer = setInterval(() => this.#tick(), TICK_MS);
   #tickedAt = performance.now();
   #isWaiting = true;
   #waitedMs = 0;
   #lastHeardMs = 0;
-  #isWhole = false;
   #wireBytes = 0;
   #contentBytes = 0;
 
-  constructor(timeoutMs: number) {
+  constructor(timeoutMs: number, onExpired: (error: CanicrawlError) => void) {
     this.#timeoutMs = timeoutMs;
-  }
-
-  get signal(): AbortSignal {
-    return this.#controller.signal;
+    this.#onExpired = onExpired;
   }
 
   /** The reader has the headers, and nothing is awaited until it asks for the body. */
@@ -37,13 +31,9 @@ export class Deadline {
     this.#isWaiting = false;
   }
 
-  async *countingWire(chunks: Chunks): Chunks {
-    for await (const chunk of chunks) {
-      this.#wireBytes += chunk.length;
-      yield chunk;
-    }
-    this.#isWhole = true;
-  }
+  readonly countWire = (bytes: number): void => {
+    this.#wireBytes += bytes;
+  };
 
   /** The clock stands still while the reader works on a chunk. */
   async *timing(content: Chunks): Chunks {
@@ -58,10 +48,8 @@ export class Deadline {
     this.#isWaiting = false;
   }
 
-  /** Ends the request, and whatever is left of its body. */
-  end(reason: unknown = FINISHED): void {
+  clear(): void {
     clearInterval(this.#timer);
-    if (!this.#isWhole) this.#controller.abort(reason);
   }
 
   #tick(): void {
@@ -70,6 +58,8 @@ export class Deadline {
     this.#tickedAt = now;
     const earnedMs = (Math.min(this.#wireBytes, this.#contentBytes) / FETCH_LIMITS.bytesPerExtraSecond) * 1000;
     if (this.#waitedMs < this.#timeoutMs + Math.min(earnedMs, this.#lastHeardMs)) return;
-    this.end(new CanicrawlError("unreachable", `it timed out after ${Number((this.#waitedMs / 1000).toFixed(1))} s`));
+    this.#onExpired(
+      new CanicrawlError("unreachable", `it timed out after ${Number((this.#waitedMs / 1000).toFixed(1))} s`),
+    );
   }
 }

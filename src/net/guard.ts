@@ -27,9 +27,14 @@ export interface Guard {
   reachesPrivate(url: URL): Promise<boolean>;
 }
 
+/** A crawl asks about one host over and over. */
+let last = { hostname: "", isPrivate: false };
+
 function isPrivateByName(hostname: string): boolean {
+  if (hostname === last.hostname) return last.isPrivate;
   const address = hostname.replace(/^\[|\]$/g, "");
-  return isIP(address) ? !isPublicAddress(address) : isLocalhost(hostname);
+  last = { hostname, isPrivate: isIP(address) ? !isPublicAddress(address) : isLocalhost(hostname) };
+  return last.isPrivate;
 }
 
 function isPublic({ address }: LookupAddress): boolean {

@@ -28,9 +28,9 @@ function undo(chunks: Chunks, coding: string): Chunks {
 }
 
 /** Undoes Content-Encoding. Nothing is read until the body is. */
-export async function* unpack(chunks: Chunks, header: readonly string[] = []): Chunks {
+export function unpack(chunks: Chunks, header: readonly string[] = []): Chunks {
   const codings = header.flatMap((line) => line.toLowerCase().split(",")).map((coding) => coding.trim());
   if (codings.length > MAX_CODINGS)
     throw new CanicrawlError("unreachable", "the body is compressed too many times over");
-  yield* codings.reduceRight(undo, chunks);
+  return codings.reduceRight(undo, chunks);
 }

@@ -94,7 +94,7 @@ export async function checkResponse(
     [value ?? []].flat().map((line): Header => [name.toLowerCase(), String(line)]),
   );
   // A string is already decoded, so a UTF-8 byte order mark is added to override any charset in the header.
-  const content = typeof body === "string" ? toBytes(toByteString(`\ufeff${body}`)) : body;
+  const content = typeof body === "string" ? toBytes(toByteString(body.replace(/^\ufeff?/, "\ufeff"))) : body;
   const gatherer = new Web().local(givenFetcher(new Map([[hrefOf(address), { status, headers, body: content }]])), {
     hasNetwork: false,
   });

@@ -6,7 +6,8 @@ const ENTRY_BYTES = 200;
 
 /**
  * Facts, each gathered once. They are kept as JSON, which holds on to nothing of the page that they were cut from,
- * and the older ones are compressed. Only past both limits is anything forgotten, and so fetched again.
+ * and the older ones are compressed. Past both limits, or if they are very large, they are forgotten and
+ * so fetched again.
  */
 export class FactCache {
   readonly #pending = new Map<string, Promise<string>>();
@@ -20,6 +21,7 @@ export class FactCache {
   }
 
   #pack(key: string, json: string): void {
+    if (json.length > CACHE_LIMITS.packedChars) return;
     const packed = this.#zip.deflateSync(this.#zip.strToU8(json), { level: 1, mem: 0 }).slice();
     this.#packed.set(key, packed, packed.length + ENTRY_BYTES);
   }

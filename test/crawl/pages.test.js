@@ -122,6 +122,13 @@ test("a sample takes turns between the sitemap and links, and between sections",
   expect(unchecked.filter((url) => paths.includes(url.slice(SITE.length)))).toEqual([]);
 });
 
+test("very long URLs are remembered only up to a limit, and crowd out no others", async () => {
+  const long = (from) => numbered(200, (n) => `/long/${from}-${n}-${"x".repeat(9000)}`);
+  const routes = { ...linked(many(16, "/p", (path, n) => page(path, [...long(n), `/q${n}`]))), ...many(16, "/q") };
+  const { extent, states } = await crawlOf(routes, { maxPages: 60 });
+  expect([extent.known, extent.stoppedBy, states["/q15"]]).toEqual([33 + 2769, "limit", "indexable"]);
+});
+
 test("blocked URLs cost none of the budget, up to a limit of their own", async () => {
   const closed = (length) => ({
     ...linked({ ...many(length, "/x/"), "/a": page("a") }),

@@ -79,7 +79,7 @@ async function checkFile(
   });
   const children = reading.children.map(({ loc }) => loc);
   for (const child of children) checker.notChecked.push(child);
-  const reason = `The ${count(children.length, "sitemap")} that this index lists were not checked: ${list(children, 3)}. Give the index's URL to check them.`;
+  const reason = `The ${count(children.length, "sitemap")} that this index lists ${children.length > 1 ? "were" : "was"} not checked: ${list(children, 3)}. Give the index's URL to check them.`;
   if (children.length > 0)
     reading.unchecked.push({ kind: "setAside", cause: "local-index", count: children.length, unit: "sitemap", reason });
   checker.close(reading);
