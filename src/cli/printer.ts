@@ -53,6 +53,6 @@ export class Printer<Result extends object, Row extends object> {
     await printers[this.#format]();
     if (isInAction) tellAction(blocks(), annotations());
     if (this.#format === "json" || this.#format === "csv")
-      for (const message of view.asides?.(result, this.#format) ?? []) notice(message);
+      for (const message of view.sideNotes?.(result, this.#format) ?? []) notice(message);
   }
 }

@@ -6,7 +6,7 @@ import type { PageResult } from "../checks/page/judge.ts";
 import type { Rendering } from "../checks/page/scripts.ts";
 import { urlOf } from "../core/url.ts";
 import { isThin } from "../page/placeholder.ts";
-import { bearsOnContent } from "../page/rendered.ts";
+import { affectsContent } from "../page/rendered.ts";
 
 type Ran = Extract<Rendering, { ran: true }>;
 
@@ -15,7 +15,7 @@ const KEPT_TEXT = 0.9;
 
 /** Script errors and failed requests, without URLs and numbers, since those differ from build to build. */
 function failuresOf({ errors = [], refused }: Ran): string[] {
-  const failed = refused.filter((each) => !each.uncertain && each.outcome !== "withheld" && bearsOnContent(each));
+  const failed = refused.filter((each) => !each.uncertain && each.outcome !== "withheld" && affectsContent(each));
   return [
     ...errors.map(({ message }) => message.replace(/https?:\S+|\d+/g, "")),
     ...failed.map(({ type, outcome, status }) => `${type} ${outcome} ${status}`),

@@ -67,7 +67,7 @@ export function isFetchFailure(error: unknown): error is CanicrawlError {
 }
 
 /** Whether it was our choice not to ask, so that the failure says nothing about the site. */
-export function wasNotAsked({ code }: { code: ErrorCode }): boolean {
+export function wasNotRequested({ code }: { code: ErrorCode }): boolean {
   return code === "disallowed" || code === "server-limit";
 }
 

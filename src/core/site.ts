@@ -2,7 +2,7 @@
 
 import { CanicrawlError } from "./errors.ts";
 import { quote } from "./text.ts";
-import { httpUrl, type Target, toTarget } from "./url.ts";
+import { httpUrl, toTarget, type UrlParts } from "./url.ts";
 
 const SCHEME = /^[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))/i;
 const FILE_ENDING =
@@ -45,7 +45,7 @@ function withScheme(text: string): string | null {
 }
 
 /** A URL, a path, or a host with or without a path. Null for anything else. */
-export function toTypedTarget(text: string): Target | null {
+export function toTypedTarget(text: string): UrlParts | null {
   const direct = toTarget(text);
   if (direct) return direct;
   const full = withScheme(text);
@@ -59,7 +59,7 @@ function invalid(text: string, wanted: string): CanicrawlError {
   return new CanicrawlError("invalid-url", `${quote(text)} ${cause}.`);
 }
 
-export function typedTarget(text: string): Target {
+export function typedTarget(text: string): UrlParts {
   const target = toTypedTarget(text.trim());
   if (!target) throw invalid(text.trim(), "a URL such as https://example.com/page, or a path such as /page");
   return target;

@@ -3,7 +3,7 @@
 import { CanicrawlError } from "./errors.ts";
 import { quote } from "./text.ts";
 
-export interface Target {
+export interface UrlParts {
   /** Null for a bare path. */
   origin: string | null;
   /** Path and query, with escapes in upper case. */
@@ -54,7 +54,7 @@ function shieldedPath(text: string): string {
 }
 
 /** Reads a full URL or a path. Null for anything else. */
-export function toTarget(text: string): Target | null {
+export function toTarget(text: string): UrlParts | null {
   const start = normalPathStart(text);
   if (start >= 0) return { origin: start > 0 ? text.slice(0, start) : null, path: text.slice(start) };
   const isPath = text.startsWith("/");
@@ -77,7 +77,7 @@ export function normalPath(url: URL): string {
 }
 
 /** The URL as it is tested: no credentials, no fragment. */
-export function spell({ origin, path }: Target): string {
+export function spell({ origin, path }: UrlParts): string {
   return (origin ?? "") + path;
 }
 

@@ -20,7 +20,7 @@ export function visitInCrawl(
   extras?: Pick<VisitOptions, "render" | "askAs">,
 ): Promise<Visit> {
   const leaves = actions?.isTarget;
-  return visit(site, url, { crawler: GOOGLEBOT, now, isOneOfMany: true, looksBehindBlock: false, leaves, ...extras });
+  return visit(site, url, { crawler: GOOGLEBOT, now, isOneOfMany: true, fetchesBlocked: false, leaves, ...extras });
 }
 
 /** A folder's pages are rendered only when asked. Of other pages that have scripts, those that are `chosen` are. */

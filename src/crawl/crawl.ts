@@ -4,7 +4,7 @@ import pMap from "p-map";
 import { judgeVisit, type PageResult } from "../checks/page/judge.ts";
 import type { JudgedPage } from "../checks/site/graph.ts";
 import { CanicrawlError } from "../core/errors.ts";
-import { wasNotAsked } from "../core/fetcher.ts";
+import { wasNotRequested } from "../core/fetcher.ts";
 import { CRAWL_LIMITS } from "../core/limits.ts";
 import { untilStopped } from "../core/stop.ts";
 import { count, figure } from "../core/text.ts";
@@ -29,7 +29,7 @@ async function findHome(plan: CrawlPlan): Promise<Pick<CrawlStart, "home" | "sta
   (await site.rules(source.home.origin))?.answered();
   const actions = source.hasCredentials ? { isLink: isAction, isTarget: isAction } : undefined;
   const { last } = await visitInCrawl(plan, source.start ?? source.home, actions);
-  if (last.kind === "failed" && wasNotAsked(last.failure)) throw cannotFetch(last.at, last.failure);
+  if (last.kind === "failed" && wasNotRequested(last.failure)) throw cannotFetch(last.at, last.failure);
   const hasMoved = source.kind === "live" && isSameSite(last.url, source.home);
   const { home, start = home } = hasMoved ? movedTo(source, last.url.origin) : source;
   const rules = await site.rules(home.origin);

@@ -1,7 +1,7 @@
 // Tells a site that has stopped answering us from one that only has a broken or private section.
 
 import { notAsked, type PageResult } from "../checks/page/judge.ts";
-import { isTemporaryFailure, isTurnedAway, wasNotAsked } from "../core/fetcher.ts";
+import { isTemporaryFailure, isTurnedAway, wasNotRequested } from "../core/fetcher.ts";
 import { CRAWL_LIMITS } from "../core/limits.ts";
 import { urlOf } from "../core/url.ts";
 import type { Site } from "../site/site.ts";
@@ -49,7 +49,7 @@ export class OutageWatch {
     const facts = await this.#site.pageAgain(urlOf(href), ++this.#rechecks);
     if (facts.kind === "unknown") this.isInDoubt = true;
     else if (facts.kind === "failed")
-      return facts.code === "challenged" ? "turned-away" : wasNotAsked(facts) ? undefined : "down";
+      return facts.code === "challenged" ? "turned-away" : wasNotRequested(facts) ? undefined : "down";
     else if (isTurnedAway(facts.status)) return "turned-away";
     else if (isTemporaryFailure(facts.status)) return "down";
     return undefined;

@@ -50,7 +50,7 @@ export interface RenderTally {
 
 export const NO_RENDERING: RenderTally = { rendered: 0, changed: 0, unrendered: 0, why: null, shells: 0 };
 
-export function tallied(tally: RenderTally, page: PageResult): RenderTally {
+export function addToTally(tally: RenderTally, page: PageResult): RenderTally {
   const { basis, rendering, findings } = page;
   if (rendering?.ran === false)
     return {

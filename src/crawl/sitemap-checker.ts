@@ -6,10 +6,10 @@ import { ENTRY_RULES } from "../checks/sitemap/entry.ts";
 import { tagsOf } from "../checks/sitemap/extensions.ts";
 import { FILE_RULES } from "../checks/sitemap/file.ts";
 import type { SitemapFindingId } from "../checks/sitemap/rules.ts";
-import type { Listed, Scope, SitemapFile as Subject } from "../checks/sitemap/subjects.ts";
+import type { ListedEntry, Scope, SitemapFile as Subject } from "../checks/sitemap/subjects.ts";
 import { TAG_RULES } from "../checks/sitemap/tags.ts";
 import { CanicrawlError } from "../core/errors.ts";
-import { isGone, isTemporaryFailure, wasNotAsked } from "../core/fetcher.ts";
+import { isGone, isTemporaryFailure, wasNotRequested } from "../core/fetcher.ts";
 import { SITEMAP_LIMITS } from "../core/limits.ts";
 import { type Omission, OmissionLog } from "../core/outcome.ts";
 import { clip, count, detached, figure } from "../core/text.ts";
@@ -53,7 +53,7 @@ export interface CheckerOptions extends Pick<Env<OccurrenceRow>, "now" | "progre
   onListed(listed: ListedUrl, target: FullTarget, isFetchable: boolean): void;
 }
 
-type FullTarget = NonNullable<Listed["target"]>;
+type FullTarget = NonNullable<ListedEntry["target"]>;
 
 const LISTED_LINES = 10;
 
@@ -63,7 +63,7 @@ function asUnread({ name, failure, facts }: SitemapProgress): Omission | null {
   const cause = failure?.cause ?? stop?.cause;
   if (!cause) return null;
   const reason =
-    failure && wasNotAsked(failure)
+    failure && wasNotRequested(failure)
       ? notAskedProblem(name, failure).message
       : `Cannot read ${clip(name, 300)}: ${cause}.`;
   return { kind: "unjudged", cause: "unread", count: 1, unit: "sitemap", reason, examples: [name] };
@@ -128,7 +128,7 @@ export class SitemapChecker {
   #addEntry(reading: SitemapProgress, context: EntryContext, entry: Entry, kind: SitemapKind): void {
     const { crawler, now } = this.#options;
     const { loc, line, lastmod } = entry;
-    const target = (/^https?:\/\/[^/]/i.test(loc) ? toTarget(loc) : null) as Listed["target"];
+    const target = (/^https?:\/\/[^/]/i.test(loc) ? toTarget(loc) : null) as ListedEntry["target"];
     const url = target ? target.origin + target.path : loc;
     const isPage = kind !== "sitemapindex";
     if (isPage && this.isFull)
@@ -139,7 +139,7 @@ export class SitemapChecker {
 
     const key = isPage ? "scope" : "indexScope";
     if (target) context[key] ??= { origin: target.origin, folder: "/" };
-    const listed: Listed = {
+    const listed: ListedEntry = {
       entry,
       kind,
       target,
@@ -183,7 +183,7 @@ export class SitemapChecker {
 
   close(reading: SitemapProgress): void {
     const { name, facts, status, redirects, uncovered, unchecked, failure } = reading;
-    if (failure && wasNotAsked(failure)) this.#refusal ??= notAskedProblem(name, failure);
+    if (failure && wasNotRequested(failure)) this.#refusal ??= notAskedProblem(name, failure);
     if (uncovered > 0) {
       const reason = `${count(uncovered, "URL")} could not be held against robots.txt, as the file for their origin was not read.`;
       unchecked.push({ kind: "unjudged", cause: "uncovered", count: uncovered, unit: "URL", reason });

@@ -21,7 +21,7 @@ import { isToRender, type RenderPlan } from "./render-plan.ts";
 
 export interface VisitOptions extends Pick<Visit, "crawler" | "now" | "isOneOfMany"> {
   /** Fetches the URL even if it is blocked, to see what the crawler will not. */
-  looksBehindBlock: boolean;
+  fetchesBlocked: boolean;
   /** It is one file, so there is nothing to follow a refresh to. */
   isFile?: boolean;
   hasAddress?: boolean;
@@ -37,7 +37,7 @@ export function actionsOn(web: Web, preview?: URL): (url: URL) => boolean {
   return (url) => web.hasCredentials(preview ?? url) && isAction(url);
 }
 
-type StepOptions = Partial<Pick<VisitOptions, "looksBehindBlock" | "hasAddress" | "render">> & { userAgent?: string };
+type StepOptions = Partial<Pick<VisitOptions, "fetchesBlocked" | "hasAddress" | "render">> & { userAgent?: string };
 
 async function withScripts(
   site: Site,
@@ -64,14 +64,14 @@ async function takeStep(
   site: Site,
   url: URL,
   crawler: Crawler,
-  { looksBehindBlock, hasAddress = true, render, userAgent }: StepOptions = {},
+  { fetchesBlocked, hasAddress = true, render, userAgent }: StepOptions = {},
 ): Promise<Step> {
   const rules = hasAddress ? await site.rules(url.origin) : null;
   const robots = rules && { rules, verdict: rules.check(crawler, normalPath(url)) };
   if (rules?.facts.kind === "failed")
     return { url, robots, kind: "failed", at: rules.source.name, failure: rules.facts };
   if (robots?.verdict.allowed === false) {
-    const facts = looksBehindBlock && robots.verdict.reason === "rule" ? await site.page(url) : null;
+    const facts = fetchesBlocked && robots.verdict.reason === "rule" ? await site.page(url) : null;
     return { url, robots, kind: "blocked", behind: facts?.kind === "answered" ? toPage(url, facts) : null };
   }
   const facts = await site.page(url, userAgent);

@@ -11,7 +11,7 @@ const LONGEST_NAME = 40;
 const OURSELVES = defineCrawler("canicrawl", "seo", { obeys: "partly" });
 
 /** Null for a browser, and for any other agent that does not call itself a bot. */
-export function claimOf(agent: string): Crawler | null {
+export function claimedCrawler(agent: string): Crawler | null {
   if (/\bcanicrawl\b/.test(agent)) return OURSELVES;
   const crawler = fromUserAgent(agent);
   if (knownCrawler(crawler.name)) return crawler;

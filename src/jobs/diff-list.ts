@@ -54,7 +54,7 @@ export class ListDiffer {
   }
 
   judge(rows: readonly Row[]): (Flip | Skip)[] {
-    this.coverage.meet(rows, ({ target }) => target?.origin);
+    this.coverage.inferOrigin(rows, ({ target }) => target?.origin);
     return rows.flatMap((row): (Flip | Skip)[] => {
       if (!row.target) return [this.#skips.addUnread(row)];
       const why = this.coverage.excludes(row.target.origin);

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { CanicrawlError, messageOf } from "../core/errors.ts";
 import { nearest } from "../core/nearest.ts";
 import { quote } from "../core/text.ts";
-import { type Target, toTarget } from "../core/url.ts";
+import { toTarget, type UrlParts } from "../core/url.ts";
 
 const FORMAT_VERSION = 1;
 const KEYS = ["version", "robots", "expect", "crawlers", "allowed", "blocked"];
@@ -66,7 +66,7 @@ export interface Expectation {
   /** The entry as written, and its line in the YAML file. */
   entry: string;
   line: number;
-  target: Target;
+  target: UrlParts;
 }
 
 export interface Config {

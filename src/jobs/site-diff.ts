@@ -16,7 +16,7 @@ import { isSameSite, NO_ORIGIN, urlOf } from "../core/url.ts";
 import { checkMore, crawl } from "../crawl/crawl.ts";
 import type { Extent } from "../crawl/extent.ts";
 import { type CrawlPlan, planCrawl } from "../crawl/plan.ts";
-import { NO_RENDERING, type RenderTally, tallied } from "../crawl/render-plan.ts";
+import { addToTally, NO_RENDERING, type RenderTally } from "../crawl/render-plan.ts";
 import type { CrawlResult } from "../crawl/result.ts";
 import { openSource, type SiteInput, type SiteSource } from "../crawl/source.ts";
 import type { Env } from "../site/env.ts";
@@ -74,7 +74,7 @@ function summaryOf({ source, rules, extent, pages, fileOf }: CrawlResult): SideS
     date: saved?.header.date,
     robots: fileOf(robots) ?? robots,
     ...extent,
-    scripts: pages.reduce(tallied, NO_RENDERING),
+    scripts: pages.reduce(addToTally, NO_RENDERING),
   };
 }
 

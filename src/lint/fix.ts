@@ -6,7 +6,7 @@ import { type CompiledRobots, compile } from "../robots/robots.ts";
 import { applyEdits } from "../robots/splice.ts";
 import { type LintFinding, toFinding } from "./lint.ts";
 import { lintProblems } from "./problems.ts";
-import { foldsOf } from "./remedy.ts";
+import { groupProblems } from "./remedy.ts";
 import { toleratedTypo } from "./rules/tolerated-typo.ts";
 
 function identityOf({ id, lines, diff }: LintFinding): string {
@@ -25,7 +25,7 @@ export function applyFix(source: Source, finding: LintFinding): Source {
   const robots = compile(source);
   assertEditable(robots.file);
   const problems = lintProblems(robots, { origin: finding.origin }).filter(({ id }) => id === finding.id);
-  const edit = foldsOf(robots, problems).find(
+  const edit = groupProblems(robots, problems).find(
     (fold) => identityOf(toFinding(robots.file, fold)) === identityOf(finding),
   )?.edit;
   if (!edit) throw new CanicrawlError("unsafe-edit", "This file does not have that finding. Lint it again.");

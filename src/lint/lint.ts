@@ -6,7 +6,7 @@ import type { RobotsFile } from "../robots/file.ts";
 import { type CompiledRobots, compile } from "../robots/robots.ts";
 import type { LineEdit } from "../robots/splice.ts";
 import { type LintOptions, lintProblems } from "./problems.ts";
-import { type Fold, foldsOf } from "./remedy.ts";
+import { groupProblems, type ProblemGroup } from "./remedy.ts";
 import type { LintRule } from "./rule.ts";
 import { malformedUserAgent } from "./rules/malformed-user-agent.ts";
 import { LINT_RULES } from "./rules.ts";
@@ -43,7 +43,11 @@ function diffLines(file: RobotsFile, edits: readonly LineEdit[]): string[] {
   return [...lines.map((line) => clip(toText(line), 200)), ...rest];
 }
 
-export function toFinding(file: RobotsFile, { problems, fix, edit }: Fold, { origin }: LintOptions = {}): LintFinding {
+export function toFinding(
+  file: RobotsFile,
+  { problems, fix, edit }: ProblemGroup,
+  { origin }: LintOptions = {},
+): LintFinding {
   const [{ id, severity, line, message, example }] = problems;
   const lines = problems.flatMap((problem) => problem.line ?? []);
   const finding = { id, severity, line, lines, message, fix, ...(example && { example }) };
@@ -62,7 +66,9 @@ export function lintCompiled(
   options?: LintOptions,
   rules?: readonly LintRule[],
 ): LintFinding[] {
-  return foldsOf(robots, lintProblems(robots, options, rules)).map((fold) => toFinding(robots.file, fold, options));
+  return groupProblems(robots, lintProblems(robots, options, rules)).map((fold) =>
+    toFinding(robots.file, fold, options),
+  );
 }
 
 /** The mistakes in a robots.txt, worst first. */

@@ -29,7 +29,7 @@ function unfinished(rules: LintRule[]): LabelledProblem {
   };
 }
 
-/** Every problem, ungrouped. The fixes are not yet checked for harm, so use `foldsOf` before showing them. */
+/** Every problem, ungrouped. The fixes are not yet checked for harm, so use `groupProblems` before showing them. */
 export function lintProblems(
   robots: CompiledRobots,
   { origin = null }: LintOptions = {},

@@ -16,7 +16,7 @@ import type { LabelledProblem } from "./problems.ts";
 type Problems = [LabelledProblem, ...LabelledProblem[]];
 
 /** Problems with the same cause, and the advice or edit that is safe for all of them. */
-export interface Fold {
+export interface ProblemGroup {
   problems: Problems;
   fix: string;
   edit: { edits: LineEdit[]; effect: Diff } | null;
@@ -65,7 +65,7 @@ class FixChecker {
     return this.#harmless(this.#harmless(accepted, problems.slice(0, half)), problems.slice(half));
   }
 
-  #offered(problems: Problems): Fold {
+  #offered(problems: Problems): ProblemGroup {
     const [{ fix, edits: isEdit }] = problems;
     const edits = editsOf(problems);
     const after = isEdit && !whyNotEditable(this.#robots.file) ? this.#after(edits) : null;
@@ -75,7 +75,7 @@ class FixChecker {
     return { problems, fix, edit: { edits, effect } };
   }
 
-  #withheld(problems: Problems): Fold {
+  #withheld(problems: Problems): ProblemGroup {
     const { file } = this.#robots;
     const [{ line: number, ifHarmful }] = problems;
     const line = file.lines[(number ?? 0) - 1];
@@ -84,8 +84,8 @@ class FixChecker {
   }
 
   /** Splits the problems into those whose fix is offered and those whose fix is withheld. */
-  sort(problems: Problems): Fold[] {
-    let folds: Fold[] = [{ problems, fix: NOT_TRIED, edit: null }];
+  sort(problems: Problems): ProblemGroup[] {
+    let folds: ProblemGroup[] = [{ problems, fix: NOT_TRIED, edit: null }];
     completes(() => {
       // The advice shown is the first problem's, so that fix must also be safe when applied alone.
       const first = problems.findIndex((problem) => !this.#harms([problem]));
@@ -99,7 +99,7 @@ class FixChecker {
 }
 
 /** Groups repeated problems, sorts them worst first, and checks each fix for harm. */
-export function foldsOf(robots: CompiledRobots, problems: readonly LabelledProblem[]): Fold[] {
+export function groupProblems(robots: CompiledRobots, problems: readonly LabelledProblem[]): ProblemGroup[] {
   const checker = new FixChecker(robots);
   const inOrder = problems.toSorted((a, b) => bySeverity(a, b) || (a.line ?? 0) - (b.line ?? 0));
   const repeats = groupBy(inOrder, (problem) => `${foldKey(problem)} ${Boolean(problem.edits)}`);

@@ -100,11 +100,9 @@ export async function checkResponse(
   });
   const site = new Site(gatherer);
   if (robots !== undefined)
-    site.standIn(
+    site.overrideRobots(
       address.origin,
       new SiteRules({ kind: "given", name: "robots.txt", origin: address.origin, bytes: toByteString(robots) }),
     );
-  return judgeVisit(
-    await visit(site, address, { crawler, now: Date.now(), isOneOfMany: false, looksBehindBlock: true }),
-  );
+  return judgeVisit(await visit(site, address, { crawler, now: Date.now(), isOneOfMany: false, fetchesBlocked: true }));
 }

@@ -32,7 +32,7 @@ export interface Directives {
 }
 
 /** Why a rule is not counted. */
-export type Flaw = "no-commas" | "bad-date" | "bad-value" | "unknown";
+export type DirectiveError = "no-commas" | "bad-date" | "bad-value" | "unknown";
 
 const IMAGE_SIZES = ["none", "standard", "large"];
 
@@ -70,7 +70,7 @@ function dateOf({ value }: Directive): number | null {
   return date && date !== "ambiguous" ? timeOf(date) : null;
 }
 
-export function flawIn(rule: Directive): Flaw | null {
+export function flawIn(rule: Directive): DirectiveError | null {
   const { name, value } = rule;
   if (PLAIN_RULES.has(name)) return null;
   if (!VALUED_RULES.has(name)) return mentionsNoindex(name) ? "no-commas" : "unknown";

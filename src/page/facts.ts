@@ -3,15 +3,15 @@
 import type { ErrorCode } from "../core/errors.ts";
 import type { Header } from "../core/fetcher.ts";
 
-export interface Placed {
+export interface WithLine {
   line: number | null;
 }
 
-export interface TextFact extends Placed {
+export interface TextFact extends WithLine {
   text: string;
 }
 
-export interface MetaFact extends Placed {
+export interface MetaFact extends WithLine {
   /** Its name, property or http-equiv, in lower case. */
   name: string;
   content: string;
@@ -19,7 +19,7 @@ export interface MetaFact extends Placed {
   inside?: "template" | "noscript";
 }
 
-export interface LinkFact extends Placed {
+export interface LinkFact extends WithLine {
   rels: string[];
   href: string;
   inHead: boolean;
@@ -52,7 +52,7 @@ export interface DocumentFacts {
   /** The page has a main element that is almost empty. */
   hasEmptyMain?: true;
   /** The first thing in the body, which is what ended the head. */
-  bodyStart: (Placed & { name: string }) | null;
+  bodyStart: (WithLine & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */
   textLength: number;
   textHash: string;
@@ -153,8 +153,8 @@ export interface UnrenderedFacts {
 }
 
 /** We chose not to fetch `at`, a URL that the page needs, so the rendered result is unknown. */
-export interface UnaskedFacts extends FailedFacts {
+export interface NotFetchedFacts extends FailedFacts {
   at: string;
 }
 
-export type RenderFacts = RenderedFacts | UnrenderedFacts | UnaskedFacts | UnknownFacts;
+export type RenderFacts = RenderedFacts | UnrenderedFacts | NotFetchedFacts | UnknownFacts;

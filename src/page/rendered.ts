@@ -21,7 +21,7 @@ export function isShell(document: DocumentFacts): boolean {
 }
 
 /** Whether what a rendered page says can depend on this request. */
-export function bearsOnContent({ type }: { type: string }): boolean {
+export function affectsContent({ type }: { type: string }): boolean {
   return type !== "image" && type !== "font" && type !== "stylesheet";
 }
 

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { RENDER_LIMITS } from "../core/limits.ts";
 import { fillsPage, type Outline, placeholderOf } from "../page/placeholder.ts";
-import type { Drawn, Loader, RenderOptions } from "../site/browser.ts";
+import type { Loader, RenderOptions, RenderResult } from "../site/browser.ts";
 import { postponeTimers, stepClock } from "./clock.ts";
 import type { Session } from "./devtools.ts";
 import { NEXT_FRAME, READ_PAGE } from "./in-page.ts";
@@ -50,7 +50,7 @@ async function runClock(tab: Tab, ms: number): Promise<void> {
   }
 }
 
-function contentOf(dom: DomResult | undefined): Pick<Drawn, "placeholder" | "mainLength"> {
+function contentOf(dom: DomResult | undefined): Pick<RenderResult, "placeholder" | "mainLength"> {
   return { placeholder: dom && placeholderOf(dom.outline), mainLength: dom?.outline.mainLength };
 }
 
@@ -76,7 +76,7 @@ async function settle(tab: Tab, url: URL): Promise<DomResult | undefined> {
   return dom;
 }
 
-export function drawPage(browser: Session, url: URL, loader: Loader, options: RenderOptions): Promise<Drawn> {
+export function drawPage(browser: Session, url: URL, loader: Loader, options: RenderOptions): Promise<RenderResult> {
   return Tab.use(browser, url, loader, options, async (tab) => {
     const settled = await within(RENDER_LIMITS.timeMs, settle(tab, url), () => tab.traffic.isHeldBack);
     const dom = settled ?? (await within(READ_DOM_MS, tab.evaluate<DomResult>(READ_PAGE)));

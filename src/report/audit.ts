@@ -184,5 +184,5 @@ export const AUDIT: Presentation<Audit, SitePage> = {
   page: auditPage,
   csv: SITE_PAGE_CSV,
   annotations,
-  asides: (audit, format) => (format === "csv" ? omissionLines(audit) : []),
+  sideNotes: (audit, format) => (format === "csv" ? omissionLines(audit) : []),
 };

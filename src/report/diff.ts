@@ -220,5 +220,5 @@ export const LIST_DIFF: Presentation<ListDiffReport, Flip | Skip> = {
     ...diffAnnotations(diff.names[1], diff),
     ...withoutSkips(shown).map((flip) => changeAnnotation(diff.names[1], { ...flip, example: flip.url })),
   ],
-  asides: listAsides,
+  sideNotes: listAsides,
 };

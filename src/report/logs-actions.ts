@@ -2,7 +2,13 @@
 
 import { sumOf } from "../core/collections.ts";
 import { clip, count, figure, list, timeText } from "../core/text.ts";
-import { disobeys, type Incidents, type LoggedCrawler, type LogReport, type Spent } from "../traffic/result.ts";
+import {
+  disobeys,
+  type LoggedCrawler,
+  type LogReport,
+  type RequestCount,
+  type RequestSummary,
+} from "../traffic/result.ts";
 import { type Block, type Cell, code, facts, paragraph, section, table } from "./blocks.ts";
 import { deciderText } from "./verdict.ts";
 
@@ -56,7 +62,7 @@ export function actionSentences({ crawlers, period }: LogReport): string[] {
   ];
 }
 
-function examples({ examples: paths }: Incidents): Cell {
+function examples({ examples: paths }: RequestSummary): Cell {
   return code(paths.map((path) => clip(path, 50)).join(" "));
 }
 
@@ -157,7 +163,7 @@ function closingBlocks({ spending: { closable }, source }: LogReport): Block[] {
 export function spendingBlocks(report: LogReport): Block[] {
   const { requests, sections, parameters, isExact } = report.spending;
   if (requests === 0) return [];
-  const rows = (title: string, items: Spent[]): Block[] =>
+  const rows = (title: string, items: RequestCount[]): Block[] =>
     table([title, isExact ? "Requests" : "Requests, at least", "Share"], items, (each) => [
       code(clip(each.name, 60)),
       figure(each.requests),

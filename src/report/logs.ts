@@ -236,5 +236,5 @@ export const LOGS = {
       each.impostors,
     ],
   },
-  asides: (report, format) => (format === "csv" ? [`Judged: ${judgedText(report)}.`, ...omissionLines(report)] : []),
+  sideNotes: (report, format) => (format === "csv" ? [`Judged: ${judgedText(report)}.`, ...omissionLines(report)] : []),
 } satisfies Presentation<LogReport, LoggedCrawler>;

@@ -292,5 +292,5 @@ export const PAGES: Presentation<PageSummary, CheckedPage | Skip> = {
   keep: (rows) => worstFirst(withoutSkips(rows)).slice(0, SHOWN_PAGES),
   streams: "results",
   csv: PAGE_CSV,
-  asides: listAsides,
+  sideNotes: listAsides,
 };

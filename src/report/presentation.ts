@@ -15,5 +15,5 @@ export interface Presentation<Result, Row = never> {
   /** A standalone HTML page. */
   page?(result: Result & Outcome): string;
   /** Notes to print beside JSON or CSV output, which has no place for them. */
-  asides?(result: Result & Outcome, format: "json" | "csv"): string[];
+  sideNotes?(result: Result & Outcome, format: "json" | "csv"): string[];
 }

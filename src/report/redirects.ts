@@ -63,5 +63,5 @@ export const REDIRECTS = {
       chainText(each, { isShort: false }),
     ],
   },
-  asides: listAsides,
+  sideNotes: listAsides,
 } satisfies Presentation<RedirectReport, RedirectResult>;

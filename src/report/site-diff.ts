@@ -107,7 +107,7 @@ export const SITE_DIFF = {
     }),
     ...diffAnnotations(diff.sides[1].robots, diff),
   ],
-  asides: (diff, format) =>
+  sideNotes: (diff, format) =>
     format === "csv"
       ? [
           ...(diff.changes.length > 0 ? [`robots.txt has ${count(diff.changes.length, "change")} too.`] : []),

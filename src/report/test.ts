@@ -123,7 +123,7 @@ function typedBlocks(summary: TestSummary, rows: (TestResult | Skip)[]): Block[]
 
 const ERRORS_ASIDE = 3;
 
-function asides(summary: TestSummary & Outcome, format: "json" | "csv"): string[] {
+function sideNotes(summary: TestSummary & Outcome, format: "json" | "csv"): string[] {
   const aboutFiles = summary.sources.flatMap(({ name, meaning, failure, evidence }) => [
     ...(evidence && meaning && !failure ? [`${name}: ${meaning}`] : []),
     ...(evidence?.errors.slice(0, ERRORS_ASIDE).map(({ line, message }) => `${name}, line ${line}: ${message}`) ?? []),
@@ -137,7 +137,7 @@ export const TEST: Presentation<TestSummary, TestResult | Skip> = {
   keep: (rows) => rows,
   streams: "results",
   csv: TEST_CSV,
-  asides,
+  sideNotes,
 };
 
 export const LIST_TEST: Presentation<TestSummary, TestResult | Skip> = {

@@ -45,7 +45,7 @@ export interface RenderOptions {
   hasScreenshot: boolean;
 }
 
-export interface Drawn {
+export interface RenderResult {
   /** The DOM as HTML, with shadow roots flattened. Null where the page never let the browser go. */
   html: string | null;
   /** What its address bar shows. */
@@ -63,5 +63,5 @@ export interface Drawn {
 
 export interface Browser {
   /** Text in place of a page tells why there is no browser to use. It rejects where the browser fails on this page. */
-  draw(url: URL, loader: Loader, options: RenderOptions): Promise<Drawn | string>;
+  draw(url: URL, loader: Loader, options: RenderOptions): Promise<RenderResult | string>;
 }

@@ -37,7 +37,7 @@ export class Coverage {
   }
 
   /** Settles the origin, if it is still open, by URLs that are about to be judged. */
-  meet<T>(items: readonly T[], originOf: (item: T) => string | null | undefined): void {
+  inferOrigin<T>(items: readonly T[], originOf: (item: T) => string | null | undefined): void {
     this.origin ??= bulkOf(items.map(originOf));
   }
 

@@ -9,7 +9,7 @@ import {
   type Network,
   type PageRequest,
   type Responder,
-  wasNotAsked,
+  wasNotRequested,
 } from "../core/fetcher.ts";
 import { PAGE_LIMITS, RENDER_LIMITS } from "../core/limits.ts";
 import { isLocalName } from "../core/site.ts";
@@ -18,9 +18,9 @@ import { hrefOf, isSameSite, normalPath } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { isAction } from "../page/actions.ts";
 import { isAnalytics } from "../page/analytics.ts";
-import type { RefusedRequest, UnaskedFacts } from "../page/facts.ts";
+import type { NotFetchedFacts, RefusedRequest } from "../page/facts.ts";
 import { mediaTypeOf } from "../page/media-type.ts";
-import { bearsOnContent } from "../page/rendered.ts";
+import { affectsContent } from "../page/rendered.ts";
 import { toBytes } from "../robots/bytes.ts";
 import {
   type BrowserRequest,
@@ -127,7 +127,7 @@ export class PageLoader implements Loader {
   /** The page's own requests that got no good answer, by URL. Its frames' are not its concern. */
   readonly refused = new Map<string, RefusedRequest>();
   /** The page's own requests for scripts and data that we chose not to send. */
-  readonly unasked: UnaskedFacts[] = [];
+  readonly unasked: NotFetchedFacts[] = [];
   /** An error that ends the whole job, such as its cancellation. */
   fatal: unknown;
   readonly #url: URL;
@@ -154,7 +154,7 @@ export class PageLoader implements Loader {
     const answer = await this.#answer(request).catch((error): Refusal => {
       if (error instanceof NotHere) return failedForUs("it is not among the files that were given");
       if (!isFetchFailure(error)) this.fatal ??= error;
-      else if (wasNotAsked(error) && !request.frameOrigins && bearsOnContent(request)) {
+      else if (wasNotRequested(error) && !request.frameOrigins && affectsContent(request)) {
         this.unasked.push({ ...asFailure(error), at: hrefOf(request.url) });
         return { ...failedForUs(error.message), outcome: "not-asked" };
       }

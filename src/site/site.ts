@@ -13,20 +13,20 @@ export class Site {
   readonly #gatherer: Gatherer;
   readonly #facts = new FactCache();
   readonly #compiled = new Lru<SiteRules>(CACHE_LIMITS.origins, CACHE_LIMITS.lines);
-  readonly #standIns = new Map<string, SiteRules>();
+  readonly #overrides = new Map<string, SiteRules>();
 
   constructor(gatherer: Gatherer) {
     this.#gatherer = gatherer;
   }
 
   /** Lets a file judge an origin in place of its own. */
-  standIn(origin: string, rules: SiteRules): void {
-    this.#standIns.set(origin, rules);
+  overrideRobots(origin: string, rules: SiteRules): void {
+    this.#overrides.set(origin, rules);
   }
 
   /** The rules that cover an origin: one file covers one scheme, host and port. Null where they cannot be known. */
   async rules(origin: string): Promise<SiteRules | null> {
-    const ready = this.#standIns.get(origin) ?? this.#compiled.get(origin);
+    const ready = this.#overrides.get(origin) ?? this.#compiled.get(origin);
     if (ready) return ready;
     const { facts, ms } = await this.#facts.get(`robots ${origin}`, async () => {
       const started = performance.now();

@@ -38,7 +38,7 @@ export interface Entry {
   extras?: Extras;
 }
 
-export interface Stop {
+export interface ReadError {
   why: "xml-syntax" | "unsupported-format" | "too-large" | "compression-error" | "cut-short";
   cause: string;
   line: number | null;
@@ -59,7 +59,7 @@ export interface FileFacts {
   /** The number of entries that have a loc. */
   entries: number;
   /** What ended the reading early. */
-  stop: Stop | null;
+  stop: ReadError | null;
 }
 
 /** It may throw `too-large` to end the reading. */

@@ -1,11 +1,11 @@
 import { type CanicrawlError, hasCode } from "../core/errors.ts";
-import { isFetchFailure, isSuccess, locationOf, type Reply, wasNotAsked } from "../core/fetcher.ts";
+import { isFetchFailure, isSuccess, locationOf, type Reply, wasNotRequested } from "../core/fetcher.ts";
 import type { Chunks } from "../core/streams.ts";
-import type { FileFacts, OnEntries, SitemapAnswer, Stop } from "./facts.ts";
+import type { FileFacts, OnEntries, ReadError, SitemapAnswer } from "./facts.ts";
 import { SitemapReader, UnsupportedFormat } from "./reader.ts";
 import { XmlSyntaxError } from "./xml.ts";
 
-function stopOf(error: CanicrawlError): Stop {
+function stopOf(error: CanicrawlError): ReadError {
   const stop = { cause: error.message, line: null };
   if (error instanceof XmlSyntaxError) return { ...stop, why: "xml-syntax", line: error.line };
   if (error instanceof UnsupportedFormat) return { ...stop, why: "unsupported-format" };
@@ -25,7 +25,7 @@ export async function readSitemap(chunks: Chunks, onEntries: OnEntries): Promise
   } catch (error) {
     if (!isFetchFailure(error) && !hasCode(error, "invalid-input")) throw error;
     // A request that we chose not to make says nothing about the file, so it is not recorded as its fault.
-    if (wasNotAsked(error)) throw error;
+    if (wasNotRequested(error)) throw error;
     facts.stop = stopOf(error);
   }
   return facts;

@@ -3,7 +3,7 @@
 import { Counter } from "../core/counter.ts";
 import { LOG_LIMITS } from "../core/limits.ts";
 import { CHOOSES_CONTENT } from "../core/parameters.ts";
-import type { CrawlBudgetSummary, Spent } from "./result.ts";
+import type { CrawlBudgetSummary, RequestCount } from "./result.ts";
 
 const LISTED = 10;
 const LONGEST_NAME = 100;
@@ -16,7 +16,7 @@ const MINOR_SECTION =
   /^\/(?:search|suche|find|cart|basket|checkout|stats|login|wishlist|compare|filters?|calendar|print)[/?]$/i;
 const SESSION = /sess|^(?:sid|gclid|fbclid|msclkid)$/i;
 
-export function topByRequests(counter: Counter): Spent[] {
+export function topByRequests(counter: Counter): RequestCount[] {
   return counter.top(LISTED).map(([name, requests]) => ({ name, requests }));
 }
 
@@ -48,7 +48,7 @@ export class CrawlBudgetUsage {
       all.#ofResources.addAll(each.#ofResources);
     }
     const [sections, parameters] = [topByRequests(all.#sections), topByRequests(all.#parameters)];
-    const isMinor = ({ name }: Spent): boolean =>
+    const isMinor = ({ name }: RequestCount): boolean =>
       /^\w[\w.-]*$/.test(name) && !all.#ofResources.has(name) && (SESSION.test(name) || !CHOOSES_CONTENT.test(name));
     return {
       requests: all.#requests,

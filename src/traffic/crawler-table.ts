@@ -5,7 +5,7 @@ import { ensure } from "../core/collections.ts";
 import { Counter } from "../core/counter.ts";
 import { LOG_LIMITS } from "../core/limits.ts";
 import { detached } from "../core/text.ts";
-import { claimOf } from "../crawlers/claim.ts";
+import { claimedCrawler } from "../crawlers/claim.ts";
 import { type Crawler, defineCrawler } from "../crawlers/crawler.ts";
 import type { CompiledRobots } from "../robots/robots.ts";
 import { type CrawlerRequest, RequestStats } from "./request-stats.ts";
@@ -105,7 +105,7 @@ export class CrawlerTable {
     const known = this.#byAgent.get(agent);
     if (known !== undefined) return known;
     const kept = detached(agent.slice(0, LOG_LIMITS.agentChars));
-    const claimed = claimOf(kept);
+    const claimed = claimedCrawler(kept);
     const stats = claimed && this.#open(claimed);
     if (this.#byAgent.size >= LOG_LIMITS.agents) this.#byAgent.clear();
     this.#byAgent.set(kept, stats);

@@ -8,7 +8,7 @@ import { type Crawler, isSearch } from "../crawlers/crawler.ts";
 import { type Decider, ROBOTS_PATH, type Verdict } from "../robots/robots.ts";
 import { isForbidden } from "../site/source.ts";
 import { CrawlBudgetUsage } from "./crawl-budget.ts";
-import { type Incidents, isoTime, type LoggedCrawler } from "./result.ts";
+import { isoTime, type LoggedCrawler, type RequestSummary } from "./result.ts";
 
 const EXAMPLES = 3;
 const EXAMPLE_CHARS = 200;
@@ -44,7 +44,7 @@ class RequestTally {
     if (!this.#examples.includes(example)) this.#examples.push(detached(example));
   }
 
-  get result(): Incidents {
+  get result(): RequestSummary {
     const statuses = Object.fromEntries([...this.statuses].map(([status, count]) => [status || "none", count]));
     return { requests: this.requests, statuses, last: isoTime(this.last), examples: this.#examples };
   }

@@ -21,7 +21,7 @@ export interface SkippedLine {
 }
 
 /** Requests of one kind. */
-export interface Incidents {
+export interface RequestSummary {
   requests: number;
   statuses: Record<string, number>;
   last: string | null;
@@ -51,18 +51,18 @@ export interface LoggedCrawler extends Pick<Crawler, "name" | "operator" | "purp
   /** The number of requests checked against robots.txt, and how many of those it disallows. */
   judged: number;
   disallowed: number;
-  lines: (Decider & Incidents)[];
+  lines: (Decider & RequestSummary)[];
   /** Why its disallowed requests do not count as disobeying robots.txt. */
   excuse: "operator-says-so" | "was-refused-the-file" | null;
   /** Allowed requests of a search crawler that got 403, 429 or 5xx. */
-  turnedAway: Incidents;
-  robotsErrors: Incidents;
+  turnedAway: RequestSummary;
+  robotsErrors: RequestSummary;
   /** Null where nothing was verified. */
   impostors: number | null;
   verification: Verification | null;
 }
 
-export interface Spent {
+export interface RequestCount {
   name: string;
   requests: number;
 }
@@ -70,8 +70,8 @@ export interface Spent {
 /** Search crawlers' allowed requests. */
 export interface CrawlBudgetSummary {
   requests: number;
-  sections: Spent[];
-  parameters: Spent[];
+  sections: RequestCount[];
+  parameters: RequestCount[];
   /** False where there were too many names to count them all. */
   isExact: boolean;
   /** The most requested section and query parameter that are probably safe to block. */
@@ -88,7 +88,7 @@ export interface LogReport {
   /** The host whose lines were read, where lines name one. */
   host: string | null;
   setAside: number;
-  otherHosts: Spent[];
+  otherHosts: RequestCount[];
   period: {
     first: string | null;
     last: string | null;

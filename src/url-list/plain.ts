@@ -2,7 +2,7 @@ import { numberedLines } from "../core/decode.ts";
 import type { Chunks } from "../core/streams.ts";
 import { mapBatches } from "../core/streams.ts";
 import { quote } from "../core/text.ts";
-import { copiedRow, type Row, type UrlList } from "./row.ts";
+import { parseCopiedRow, type Row, type UrlList } from "./row.ts";
 
 /** Up to this many rows before the first URL are treated as a title or a header. */
 const HEADING_ROWS = 5;
@@ -23,7 +23,7 @@ export function plainList(chunks: Chunks): UrlList {
     for (const { number, text } of lines) {
       const value = text.startsWith("#") ? "" : unquoted(text);
       if (value === "") continue;
-      const row = copiedRow(number, value);
+      const row = parseCopiedRow(number, value);
       started ||= row.target !== null || /:\/|^\S*\/|^\S+\.\S+$/.test(value) || notices.length === HEADING_ROWS;
       if (started) rows.push(row);
       else notices.push(`Row ${number}, ${quote(value)}, was taken as a heading.`);

@@ -1,5 +1,5 @@
 import { hasScheme, startsWithHost, toTypedTarget, typedTarget, typedUrl } from "../core/site.ts";
-import type { Target } from "../core/url.ts";
+import type { UrlParts } from "../core/url.ts";
 import { pathAndQuery } from "../core/url.ts";
 import type { Extras } from "../sitemap/facts.ts";
 
@@ -17,7 +17,7 @@ export interface CrawlFacts {
 export interface UrlRow extends CrawlFacts {
   row: number;
   text: string;
-  target: Target;
+  target: UrlParts;
   /** Clicks or traffic, where the list has them. */
   value?: number;
   /** The last-modified cell, as written. */
@@ -107,7 +107,7 @@ const ENDS_AT_SPACE = new RegExp(`(?:/|${FILE_ENDING})[,;:]?\\s|\\s[/#]`, "i");
 /** Signs of a note after a URL: a separator, bracket, status or capitalised word. File names may have them too. */
 const NOTE = /\s[-–—|=>→:]+\s|\s\s|[,;:]\s|\s[(["']|\s[1-5]\d\d$|\/[^\s/?\p{Lu}]*\s\p{Lu}[^/]*$/u;
 
-function doubtAbout(text: string, { origin }: Target): string | null {
+function doubtAbout(text: string, { origin }: UrlParts): string | null {
   if (text.startsWith("//") && startsWithHost(text.slice(2)))
     return "it names a host but no scheme; put https: before it";
   if (origin && !hasScheme(text) && FILE_FOR_HOST.test(text)) return "it is a file's name; start a path with /";
@@ -124,7 +124,7 @@ export function listedRow(row: number, text: string): Row {
 }
 
 /** Like `listedRow`, but first decodes the escaped ampersands of text copied from HTML or XML. */
-export function copiedRow(row: number, text: string): Row {
+export function parseCopiedRow(row: number, text: string): Row {
   return listedRow(row, text.includes("&") ? text.replace(/&(?:amp;|#0*38;|#x0*26;)+/gi, "&") : text);
 }
 
@@ -134,7 +134,7 @@ export function isUrlCell(text: string): boolean {
 }
 
 /** A row's path with its percent-escapes as written. robots.txt ignores their case, but a server may not. */
-export function writtenPath({ text, target }: { text: string; target: Target }): string {
+export function writtenPath({ text, target }: { text: string; target: UrlParts }): string {
   if (!text.includes("%")) return target.path;
   return pathAndQuery(target.origin ? typedUrl(text) : new URL(`http://host${text.trim()}`));
 }

@@ -6,11 +6,11 @@ import { crawlFacts } from "./crawl-columns.ts";
 import { hasUrl } from "./header.ts";
 import {
   type Cells,
-  copiedRow,
   isUrlCell,
   type ListInfo,
   type ListOptions,
   noUrlRow,
+  parseCopiedRow,
   type Row,
   skippedRow,
   type UrlList,
@@ -69,7 +69,7 @@ function dataRow({ row, cells }: Cells, columns: Columns, { delimited, dayZero =
   const width = columns.header.labels.length;
   if (delimited && width > 0 && cells.findLastIndex(Boolean) >= width)
     return skippedRow(row, text, "it has more cells than the header, so its URL may be cut; put the URL in quotes");
-  const read = copiedRow(row, text);
+  const read = parseCopiedRow(row, text);
   if (!read.target) return read;
   if (columns.to >= 0) read.to = cells[columns.to] ?? "";
   const amount = cells[columns.value];

@@ -199,7 +199,11 @@ test("the library crawls a page at a time, and judges a response that the caller
     if (reasons.push(reason) === 2) break;
   expect([reasons, target.requests.length < 10]).toEqual([["ok", "noindex"], true]);
   expect((await checkResponse(await fetch(`${target.origin}/post/1`))).reason).toBe("noindex");
-  const marked = { url: "https://a.test/a", status: 200, body: `\ufeff${html('<link rel="canonical" href="/b">').body}` };
+  const marked = {
+    url: "https://a.test/a",
+    status: 200,
+    body: `\ufeff${html('<link rel="canonical" href="/b">').body}`,
+  };
   expect((await checkResponse(marked)).state).toBe("canonicalised");
   const response = {
     url: "https://a.test/a",

@@ -125,8 +125,8 @@ test("a sample takes turns between the sitemap and links, and between sections",
 test("very long URLs are remembered only up to a limit, and crowd out no others", async () => {
   const long = (from) => numbered(200, (n) => `/long/${from}-${n}-${"x".repeat(9000)}`);
   const routes = { ...linked(many(16, "/p", (path, n) => page(path, [...long(n), `/q${n}`]))), ...many(16, "/q") };
-  const { extent, states } = await crawlOf(routes, { maxPages: 60 });
-  expect([extent.known, extent.stoppedBy, states["/q15"]]).toEqual([33 + 2769, "limit", "indexable"]);
+  const { extent, unchecked } = await crawlOf(routes, { maxPages: 17 });
+  expect([extent.known, extent.stoppedBy, unchecked.at(-1)]).toEqual([33 + 2770, "limit", `${SITE}/q15`]);
 });
 
 test("blocked URLs cost none of the budget, up to a limit of their own", async () => {

@@ -1,7 +1,7 @@
 // Rules about the redirect chain that leads to the page, and the robots.txt at each step.
 
 import { uniqueBy } from "../../core/collections.ts";
-import { wasNotAsked } from "../../core/fetcher.ts";
+import { wasNotRequested } from "../../core/fetcher.ts";
 import { clip } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
@@ -54,7 +54,8 @@ export const CHAIN_RULES = [
       "We did not ask for the page, because robots.txt keeps canicrawl itself out, or a server's limit for visitors was reached. That says nothing of what crawlers get.",
     bad: { "/": {}, "/robots.txt": "User-agent: canicrawl\nDisallow: /\n" },
     good: { "/": {}, "/robots.txt": "User-agent: canicrawl\nAllow: /\n" },
-    check: ({ last }) => last.kind === "failed" && wasNotAsked(last.failure) && notAskedProblem(last.at, last.failure),
+    check: ({ last }) =>
+      last.kind === "failed" && wasNotRequested(last.failure) && notAskedProblem(last.at, last.failure),
   }),
   rule({
     ...ROBOTS_FORBIDDEN,

@@ -2,7 +2,7 @@
 
 import { isGone } from "../../core/fetcher.ts";
 import { clip, quote } from "../../core/text.ts";
-import type { Placed } from "../../page/facts.ts";
+import type { WithLine } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isNearlyEmpty } from "../../page/rendered.ts";
 import { type CheckRule, type Example, type ExampleResponse, rulesAbout } from "../rule.ts";
@@ -18,7 +18,7 @@ const SOUND: Example = { "/": {} };
 function several<Name extends string>(
   name: Name,
   another: ExampleResponse,
-  elementsOf: (visit: HtmlVisit) => Placed[],
+  elementsOf: (visit: HtmlVisit) => WithLine[],
 ): CheckRule<`several-${Name}s`, HtmlVisit> {
   return {
     id: `several-${name}s`,

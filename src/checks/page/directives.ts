@@ -6,7 +6,7 @@ import { clip, quote } from "../../core/text.ts";
 import { parseDirectiveList } from "../../page/directive-list.ts";
 import {
   type Directive,
-  type Flaw,
+  type DirectiveError,
   flawIn,
   headerSource,
   listedDirectives,
@@ -29,7 +29,7 @@ function withHeader(value: string): Example {
 
 const listedOn = memoised(({ page, crawler }: PageVisit) => listedDirectives(page, crawler));
 
-function flawed(visit: PageVisit, flaws: Flaw[], toMessage: (rule: Directive) => string): Problem[] {
+function flawed(visit: PageVisit, flaws: DirectiveError[], toMessage: (rule: Directive) => string): Problem[] {
   return listedOn(visit)
     .filter((each) => flaws.some((flaw) => flaw === flawIn(each)))
     .map((each) => ({ line: each.line, cause: each.name, message: toMessage(each) }));

@@ -8,7 +8,7 @@ import { directivesOf } from "../../page/directives.ts";
 import type { Placeholder, RefusedRequest, RenderedFacts, ScriptError } from "../../page/facts.ts";
 import { type Page, withDocument } from "../../page/page.ts";
 import { fillsPage, hasOnlyHeading, isThin } from "../../page/placeholder.ts";
-import { bearsOnContent, isNearlyEmpty, isShell } from "../../page/rendered.ts";
+import { affectsContent, isNearlyEmpty, isShell } from "../../page/rendered.ts";
 import { isForbidden } from "../../site/source.ts";
 import { missingWords } from "./missing.ts";
 import type { Step, Visit } from "./visit.ts";
@@ -45,7 +45,7 @@ export function isWithheldAnalytics({ outcome, url }: RefusedRequest): boolean {
 
 /** The scripts and data that the page did not get, its own site's first. */
 export function missedBy(rendered: Rendered): RefusedRequest[] {
-  const missed = rendered.facts.refused.filter((each) => bearsOnContent(each) && !isWithheldAnalytics(each));
+  const missed = rendered.facts.refused.filter((each) => affectsContent(each) && !isWithheldAnalytics(each));
   return [...missed.filter((each) => isOwn(each, rendered)), ...missed.filter((each) => !isOwn(each, rendered))];
 }
 

@@ -1,7 +1,7 @@
 // Checks whether the server answers a crawler's User-Agent differently from ours.
 
 import { groupBy } from "../../core/collections.ts";
-import { wasNotAsked } from "../../core/fetcher.ts";
+import { wasNotRequested } from "../../core/fetcher.ts";
 import { clip, list } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
@@ -10,7 +10,7 @@ import type { Probe, Step, Visit } from "./visit.ts";
 
 /** Describes the parts of a response that must match for both User-Agents. Null where nothing is known. */
 function answerText(step: Step, { crawler }: Probe, now: number): string | null {
-  if (step.kind === "failed" && wasNotAsked(step.failure)) return null;
+  if (step.kind === "failed" && wasNotRequested(step.failure)) return null;
   if (step.kind === "failed") return step.failure.code === "challenged" ? "a firewall's challenge" : "nothing";
   if (!("page" in step)) return null;
   const page = step.scripts?.served ?? step.page;

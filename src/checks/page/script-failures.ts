@@ -5,7 +5,7 @@ import { hrefOf } from "../../core/url.ts";
 import { type Crawler, runsNoScripts } from "../../crawlers/crawler.ts";
 import type { RefusedRequest, ScriptError } from "../../page/facts.ts";
 import { isThin } from "../../page/placeholder.ts";
-import { bearsOnContent, isShell } from "../../page/rendered.ts";
+import { affectsContent, isShell } from "../../page/rendered.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import {
   type Breakdown,
@@ -84,7 +84,7 @@ function harmlessFailure(rendered: Rendered): Problem[] {
   const error = rendered.facts.errors?.find(({ logged }) => !logged);
   if (!error) return [];
   const ours = rendered.facts.refused
-    .filter(bearsOnContent)
+    .filter(affectsContent)
     .find(({ outcome, uncertain }) => uncertain || outcome === "withheld");
   const fix = ours && `Mend that error, unless it comes from ${clip(ours.url)}, which we did not load.`;
   return [{ severity: "note", cause: error.message, message: `${errorText(error, rendered)} ${NO_HARM}`, fix }];

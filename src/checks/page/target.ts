@@ -1,4 +1,4 @@
-import { isSuccess, wasNotAsked } from "../../core/fetcher.ts";
+import { isSuccess, wasNotRequested } from "../../core/fetcher.ts";
 import { clip } from "../../core/text.ts";
 import { addressOf, hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
@@ -21,7 +21,7 @@ export function problemWith(
     case "unknown":
       return null;
     case "failed":
-      if (wasNotAsked(step.failure)) return null;
+      if (wasNotRequested(step.failure)) return null;
       return { kind: "fails", detail: `could not be checked from this machine: ${step.failure.cause}` };
     case "blocked":
       return {

@@ -1,6 +1,6 @@
 // Can the URL at the end of a visit be indexed, and if not, why not?
 
-import { headerOf, isGone, isTemporaryFailure, wasNotAsked } from "../../core/fetcher.ts";
+import { headerOf, isGone, isTemporaryFailure, wasNotRequested } from "../../core/fetcher.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import { capitalise, clip, list, quote } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
@@ -49,7 +49,7 @@ function notChecked(summary: string, nextStep: string): PageVerdict {
 }
 
 function noAnswer({ at, failure }: Step & { kind: "failed" }): PageVerdict {
-  if (wasNotAsked(failure))
+  if (wasNotRequested(failure))
     return notChecked(
       notAskedProblem(at, failure).message,
       failure.code === "disallowed"

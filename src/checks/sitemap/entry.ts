@@ -7,9 +7,9 @@ import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
 import { rulesAbout } from "../rule.ts";
 import { HOME, index, listing, SOUND, urlset } from "./examples.ts";
 import { alternatesIn } from "./extensions.ts";
-import { type Child, isFuture, type Listed, w3cTime } from "./subjects.ts";
+import { type Child, isFuture, type ListedEntry, w3cTime } from "./subjects.ts";
 
-const rule = rulesAbout<Listed>();
+const rule = rulesAbout<ListedEntry>();
 const childRule = rulesAbout<Child>();
 
 function dated(lastmod: string): ReturnType<typeof listing> {
@@ -17,7 +17,7 @@ function dated(lastmod: string): ReturnType<typeof listing> {
 }
 
 /** Undefined for RSS and Atom, whose dates have other formats. */
-function lastmodOf({ entry, kind }: Listed): string | undefined {
+function lastmodOf({ entry, kind }: ListedEntry): string | undefined {
   return kind === "urlset" || kind === "sitemapindex" ? entry.lastmod : undefined;
 }
 

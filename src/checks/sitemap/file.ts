@@ -1,10 +1,10 @@
 // A sitemap as a whole: how it is served, and its form.
 
-import { wasNotAsked } from "../../core/fetcher.ts";
+import { wasNotRequested } from "../../core/fetcher.ts";
 import { SITEMAP_LIMITS } from "../../core/limits.ts";
 import { byteSize, capitalise, clip, figure, quote } from "../../core/text.ts";
 import { isForbidden, LET_TESTER_IN } from "../../site/source.ts";
-import type { Stop } from "../../sitemap/facts.ts";
+import type { ReadError } from "../../sitemap/facts.ts";
 import { EXTENSIONS, SITEMAP_NAMESPACE } from "../../sitemap/protocol.ts";
 import { notAskedProblem, type Problem, ROBOTS_FORBIDDEN, type RuleDescription, rulesAbout } from "../rule.ts";
 import { HOME, index, listing, SOUND, urlset } from "./examples.ts";
@@ -14,7 +14,7 @@ const rule = rulesAbout<SitemapFile>();
 
 const SPLIT = "Split the file, and list the parts in a sitemap index.";
 
-function stopped({ facts }: SitemapFile, why: Stop["why"], more = ""): Problem | false {
+function stopped({ facts }: SitemapFile, why: ReadError["why"], more = ""): Problem | false {
   return facts?.stop?.why === why && { line: facts.stop.line, message: `${capitalise(facts.stop.cause)}.${more}` };
 }
 
@@ -44,7 +44,7 @@ export const FILE_RULES = [
     good: SOUND,
     check(file) {
       const { failure, facts, name } = file;
-      if (failure && wasNotAsked(failure)) return null;
+      if (failure && wasNotRequested(failure)) return null;
       const cause =
         facts?.stop?.why === "cut-short" ? facts.stop.cause : failure?.code !== "challenged" && failure?.cause;
       const severity = file.isSilent ? "warning" : undefined;
@@ -246,7 +246,7 @@ export const FILE_RULES = [
     good: SOUND,
     *check({ unchecked, failure, name }) {
       for (const { reason, cause } of unchecked) yield { message: reason, cause };
-      if (failure && wasNotAsked(failure)) yield notAskedProblem(name, failure);
+      if (failure && wasNotRequested(failure)) yield notAskedProblem(name, failure);
     },
   }),
 ] as const;

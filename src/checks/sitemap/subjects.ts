@@ -2,7 +2,7 @@
 
 import { DAY_MS, readDate, timeOf } from "../../core/dates.ts";
 import type { Omission } from "../../core/outcome.ts";
-import type { Target } from "../../core/url.ts";
+import type { UrlParts } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import type { FailedFacts } from "../../page/facts.ts";
 import type { Verdict } from "../../robots/robots.ts";
@@ -16,11 +16,11 @@ export interface Scope {
   folder: string;
 }
 
-export interface Listed {
+export interface ListedEntry {
   entry: Entry;
   kind: SitemapKind;
   /** Null where the loc is not a full URL. */
-  target: (Target & { origin: string }) | null;
+  target: (UrlParts & { origin: string }) | null;
   /** The normalised URL, or the loc as written if it is not a full URL. */
   url: string;
   scope: Scope | null;

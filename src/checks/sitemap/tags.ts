@@ -19,9 +19,9 @@ import {
   unknownFields,
 } from "./extensions.ts";
 import { WRONG_NAMESPACE } from "./file.ts";
-import type { Listed } from "./subjects.ts";
+import type { ListedEntry } from "./subjects.ts";
 
-const rule = rulesAbout<Listed>();
+const rule = rulesAbout<ListedEntry>();
 
 const ENTRY_NAMES = {
   urlset: "A <url> has no <loc>",
@@ -35,7 +35,7 @@ function link(code: string, href = "https://example.com/"): string {
   return `${HOME}<xhtml:link rel="alternate" hreflang="${code}" href="${href}"/>`;
 }
 
-function isField({ local, namespace }: Tag, { kind }: Listed): boolean {
+function isField({ local, namespace }: Tag, { kind }: ListedEntry): boolean {
   return (
     namespace === null &&
     (local === "loc" || local === "lastmod" || (kind === "urlset" && (local === "changefreq" || local === "priority")))

@@ -11,7 +11,7 @@ import { urlOf } from "../../core/url.ts";
 import { crawl } from "../../crawl/crawl.ts";
 import { type Extent, extentText } from "../../crawl/extent.ts";
 import { type CrawlPlan, planCrawl } from "../../crawl/plan.ts";
-import { NO_RENDERING, type RenderTally, scriptsMatter, tallied } from "../../crawl/render-plan.ts";
+import { addToTally, NO_RENDERING, type RenderTally, scriptsMatter } from "../../crawl/render-plan.ts";
 import type { CrawlResult } from "../../crawl/result.ts";
 import { openSource, type SiteSource } from "../../crawl/source.ts";
 import { type LintFinding, lintCompiled } from "../../lint/lint.ts";
@@ -114,7 +114,7 @@ export const auditJob = defineJob({
       omissions,
       outage: outageIn(crawled),
       indexable: pages.filter(({ state }) => state === "indexable").length,
-      scripts: pages.reduce(tallied, NO_RENDERING),
+      scripts: pages.reduce(addToTally, NO_RENDERING),
       ...withoutIgnored(findings, ignore),
       ...summaryOfSite(pages, home),
       robots: { ...rules.source, origin },

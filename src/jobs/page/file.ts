@@ -48,13 +48,13 @@ export async function checkFile(
     ...own,
     render: (beside ? web.local(either(itself, beside), { hasNetwork: false }) : own).render,
   });
-  if (given) site.standIn(url.origin, given);
+  if (given) site.overrideRobots(url.origin, given);
   const result = judgeVisit(
     await visit(site, url, {
       crawler,
       now,
       isOneOfMany: false,
-      looksBehindBlock: true,
+      fetchesBlocked: true,
       isFile: true,
       render,
       hasAddress: address !== undefined,

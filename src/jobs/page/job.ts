@@ -10,13 +10,13 @@ import { decide, errorIf, OmissionLog } from "../../core/outcome.ts";
 import { count, figure } from "../../core/text.ts";
 import { checkMany } from "../../crawl/many.ts";
 import {
+  addToTally,
   isSampled,
   NO_RENDERING,
   type RenderPlan,
   type RenderTally,
   renderPlan,
   scriptsMatter,
-  tallied,
 } from "../../crawl/render-plan.ts";
 import { actionsOn, visit } from "../../crawl/visit.ts";
 import { nearMisses } from "../../crawlers/select.ts";
@@ -120,8 +120,8 @@ export const pageJob = defineJob({
       local.push(
         await checkFile(each, { address, given, origin: coverage.origin, crawler, render: planFor(null) }, env),
       );
-    coverage.meet(rows, ({ target }) => target?.origin);
-    if (given && coverage.origin) web.live.standIn(coverage.origin, given);
+    coverage.inferOrigin(rows, ({ target }) => target?.origin);
+    if (given && coverage.origin) web.live.overrideRobots(coverage.origin, given);
 
     const skips = new SkipLog();
     const checkRow = async (row: Row, position: number, runsScripts: boolean): Promise<CheckedPage | Skip> => {
@@ -135,7 +135,7 @@ export const pageJob = defineJob({
         now,
         render,
         askAs: isTyped ? [crawler] : [],
-        looksBehindBlock: true,
+        fetchesBlocked: true,
         leaves: actionsOn(web),
         isOneOfMany: rows.length > 1,
       };
@@ -164,7 +164,7 @@ export const pageJob = defineJob({
       const page = { ...whole, findings };
       const { outcome, mark, omissions } = decide(assessPage(page, input.failOn));
       for (const omission of omissions) unjudged.add(omission);
-      scripts = tallied(scripts, whole);
+      scripts = addToTally(scripts, whole);
       sums.checked++;
       sums.ignored += ignored;
       sums.unreachable += omissions.length;

@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { type Hop, isPermanentHop, judgeVisit, type PageResult } from "../../checks/page/judge.ts";
 import { unique } from "../../core/collections.ts";
 import { ChoiceNeeded } from "../../core/errors.ts";
-import { wasNotAsked } from "../../core/fetcher.ts";
+import { wasNotRequested } from "../../core/fetcher.ts";
 import { FETCH_LIMITS } from "../../core/limits.ts";
 import { isLocalName, typedUrl } from "../../core/site.ts";
 import { count, figure } from "../../core/text.ts";
@@ -73,7 +73,7 @@ export const redirectsJob = defineJob({
         crawler: GOOGLEBOT,
         now,
         isOneOfMany: true,
-        looksBehindBlock: false,
+        fetchesBlocked: false,
         render: renderPlan(input.render, "shells"),
         leaves: actionsOn(web, moved && new URL(moved[0])),
       };
@@ -81,7 +81,8 @@ export const redirectsJob = defineJob({
       const page = judgeVisit(visited);
       progress(`Checked ${figure(++done)} of ${count(map.rows.length, "row")}`);
       const { last } = visited;
-      if (last.kind === "failed" && wasNotAsked(last.failure)) return { row, text: pair.from, why: last.failure.cause };
+      if (last.kind === "failed" && wasNotRequested(last.failure))
+        return { row, text: pair.from, why: last.failure.cause };
       return {
         ...pair,
         finalUrl: page.finalUrl,

@@ -6,7 +6,7 @@ import { PAGE_LIMITS } from "../../core/limits.ts";
 import { figure, quote } from "../../core/text.ts";
 import { Coverage } from "../../site/coverage.ts";
 import type { Env } from "../../site/env.ts";
-import { copiedRow, type ListInfo, type UrlRow, writtenPath } from "../../url-list/row.ts";
+import { type ListInfo, parseCopiedRow, type UrlRow, writtenPath } from "../../url-list/row.ts";
 import { listSource, text } from "../input.ts";
 import { NO_SITE, SkipLog, type Skipped } from "../skips.ts";
 import { openList } from "../sources.ts";
@@ -34,7 +34,7 @@ export async function readMap(
   const pairs: [old: UrlRow, expected: UrlRow | null][] = [];
   for await (const batch of batches) {
     for (const row of batch) {
-      const expected = row.target && row.to ? copiedRow(row.row, row.to) : null;
+      const expected = row.target && row.to ? parseCopiedRow(row.row, row.to) : null;
       if (!row.target) skips.addUnread(row);
       else if (expected?.target === null)
         skips.add(row, {
@@ -49,8 +49,8 @@ export async function readMap(
       throw new CanicrawlError("too-large", `The map is past the limit of ${figure(PAGE_LIMITS.urls)} rows.`);
   }
   const coverage = new Coverage(origin);
-  coverage.meet(pairs, ([old]) => old.target.origin);
-  coverage.meet(pairs, ([, expected]) => expected?.target.origin);
+  coverage.inferOrigin(pairs, ([old]) => old.target.origin);
+  coverage.inferOrigin(pairs, ([, expected]) => expected?.target.origin);
   const rows = pairs.flatMap(([old, expected]): MapRow[] => {
     const site = old.target.origin ?? coverage.origin;
     if (site)

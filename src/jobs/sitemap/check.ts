@@ -13,7 +13,7 @@ import { peek } from "../../core/streams.ts";
 import { count, figure, list } from "../../core/text.ts";
 import { httpUrl } from "../../core/url.ts";
 import { checkMany } from "../../crawl/many.ts";
-import { isSampled, NO_RENDERING, type RenderTally, renderPlan, tallied } from "../../crawl/render-plan.ts";
+import { addToTally, isSampled, NO_RENDERING, type RenderTally, renderPlan } from "../../crawl/render-plan.ts";
 import { type ListedUrl, Sample } from "../../crawl/sample.ts";
 import { type EntryContext, SitemapChecker } from "../../crawl/sitemap-checker.ts";
 import type { OccurrenceRow, SitemapFinding, SitemapSummary } from "../../crawl/sitemap-result.ts";
@@ -72,7 +72,7 @@ async function checkFile(
     rulesFor: (each) => (!given ? "unasked" : coverage.excludes(each) ? "unknown" : given),
   };
   reading.facts = await readSitemap(all, (entries, kind) => {
-    coverage.meet(entries, ({ loc }) => httpUrl(loc)?.origin);
+    coverage.inferOrigin(entries, ({ loc }) => httpUrl(loc)?.origin);
     if (coverage.origin)
       context[kind === "sitemapindex" ? "indexScope" : "scope"] ??= { origin: coverage.origin, folder: "/" };
     return checker.add(reading, context, entries, kind);
@@ -96,7 +96,7 @@ async function checkPages(
   const results = checkMany(inOrder, {
     isSampled: (position) => render === undefined && (position < SITEMAP_LIMITS.pages || isSampled(position)),
     async check(listed, _, runsScripts) {
-      const options = { crawler, now, isOneOfMany: true, looksBehindBlock: false, leaves: actionsOn(web) };
+      const options = { crawler, now, isOneOfMany: true, fetchesBlocked: false, leaves: actionsOn(web) };
       const plan = renderPlan(render, runsScripts ? "scripted" : "shells");
       const visited = await visit(web.live, new URL(listed.url), { ...options, render: plan });
       progress(`Checked ${figure(++done)} of ${count(chosen.length, "page")}`);
@@ -144,17 +144,17 @@ export const sitemapCheckJob = defineJob({
         sample.add(listed);
       },
     });
-    const standIn = (): void => {
-      if (given && coverage.origin) env.web.live.standIn(coverage.origin, given);
+    const overrideRobots = (): void => {
+      if (given && coverage.origin) env.web.live.overrideRobots(coverage.origin, given);
     };
     if (isInputFile(input.source)) await checkFile(input.source, checker, coverage, given);
     else {
       const url = typedUrl(input.source);
       coverage.origin ??= url.origin;
-      standIn();
+      overrideRobots();
       await walkSitemaps(env.web.live, url, coverage.origin, checker);
     }
-    standIn();
+    overrideRobots();
     const pages = await checkPages(sample.chosen, checker, input, env);
     await checker.flush();
     const checked = sitemapsChecked(checker.summary(), ignore);
@@ -183,7 +183,7 @@ export const sitemapCheckJob = defineJob({
       crawler: crawler.name,
       ...coverage.summary(),
       pages,
-      scripts: pages.reduce(tallied, NO_RENDERING),
+      scripts: pages.reduce(addToTally, NO_RENDERING),
     };
   },
 

@@ -13,7 +13,7 @@ import { notFollowedText } from "../../crawl/action-links.ts";
 import { crawl } from "../../crawl/crawl.ts";
 import { type Extent, extentText } from "../../crawl/extent.ts";
 import { planCrawl } from "../../crawl/plan.ts";
-import { NO_RENDERING, scriptsMatter, tallied } from "../../crawl/render-plan.ts";
+import { addToTally, NO_RENDERING, scriptsMatter } from "../../crawl/render-plan.ts";
 import type { CrawlResult } from "../../crawl/result.ts";
 import { openSource } from "../../crawl/source.ts";
 import { type Glob, matches, toGlob } from "../../robots/rule.ts";
@@ -138,7 +138,7 @@ export const siteSitemapJob = defineJob({
     const notices = [
       ...built.notices,
       ...doubtsOf(pages, crawled.extent),
-      ...(scriptsMatter(pages.reduce(tallied, NO_RENDERING))
+      ...(scriptsMatter(pages.reduce(addToTally, NO_RENDERING))
         ? ["Scripts change some pages, and were not run on all."]
         : []),
     ];

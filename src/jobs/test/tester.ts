@@ -106,7 +106,7 @@ export class Tester {
 
   /** A result for each row and crawler, or the reason why the row was skipped, in the rows' order. */
   async judge(rows: readonly Row[]): Promise<(TestResult | Skip)[]> {
-    this.coverage.meet(rows, ({ target }) => target?.origin);
+    this.coverage.inferOrigin(rows, ({ target }) => target?.origin);
     const given = this.#given;
     const live = given ? undefined : await this.#judgeLive(rows);
     const outcomes: (TestResult | Skip)[] = [];

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import { typedTarget } from "../../core/site.ts";
 import { clip, printable } from "../../core/text.ts";
-import { spell, type Target } from "../../core/url.ts";
+import { spell, type UrlParts } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { findCrawler } from "../../crawlers/find.ts";
 import { explain, subfolderNote } from "../../jobs/explain.ts";
@@ -51,7 +51,7 @@ function cautions({ robots }: SiteRules): Block[] {
 }
 
 function answerFor(rules: SiteRules, url: string, crawler: Crawler): Answer {
-  let target: Target;
+  let target: UrlParts;
   try {
     target = typedTarget(url.trim() || "/");
   } catch (error) {

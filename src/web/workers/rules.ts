@@ -9,7 +9,7 @@ import { tidyJob } from "../../jobs/tidy.ts";
 import { applyFix } from "../../lint/fix.ts";
 import { type LintFinding, toFinding } from "../../lint/lint.ts";
 import { lintProblems } from "../../lint/problems.ts";
-import { foldsOf } from "../../lint/remedy.ts";
+import { groupProblems } from "../../lint/remedy.ts";
 import { type Change, type Diff, diffRobots } from "../../proof/diff.ts";
 import { type Block, bullets, headline, paragraph, section } from "../../report/blocks.ts";
 import { accessSummary, accessTable, declarationBlocks } from "../../report/crawlers.ts";
@@ -45,7 +45,7 @@ export interface GeneratedView {
 const tasks = {
   lint({ text, origin }: { text: string; origin: string | null }): { findings: LintFinding[]; marks: LintMark[] } {
     const robots = compile(toBytes(text));
-    const folds = foldsOf(robots, lintProblems(robots, { origin }));
+    const folds = groupProblems(robots, lintProblems(robots, { origin }));
     const marks = folds.flatMap(({ problems }, finding) =>
       problems.flatMap(({ line, message }) => (line ? [{ line, message, finding }] : [])),
     );

@@ -7,7 +7,7 @@ import { withoutAddresses } from "../../../src/access-log/mask.ts";
 import { loggedTime } from "../../../src/access-log/time.ts";
 import { Counter } from "../../../src/core/counter.ts";
 import { chunksOf } from "../../../src/core/streams.ts";
-import { claimOf } from "../../../src/crawlers/claim.ts";
+import { claimedCrawler } from "../../../src/crawlers/claim.ts";
 import { runJob } from "../../../src/jobs/job.ts";
 import { logsJob } from "../../../src/jobs/logs/job.ts";
 import { createClient } from "../../../src/net/client.ts";
@@ -146,7 +146,7 @@ test.each([
   ["Mozilla/5.0 (Linux; Android 10; CUBOT_X30) AppleWebKit/537.36 Chrome/120.0 Mobile Safari/537.36", undefined],
   ["curl/8.5.0", undefined],
   ["", undefined],
-])("%s claims %s", (agent, name) => expect(claimOf(agent)?.name).toBe(name));
+])("%s claims %s", (agent, name) => expect(claimedCrawler(agent)?.name).toBe(name));
 
 test("every way to write a time gives the same second", () => {
   fc.assert(
