@@ -40,7 +40,7 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
   return JSON.parse(JSON.stringify(value), (_, each) => (typeof each === "string" ? change(each) : each));
 }
 
-/** Works out its answer once for each object. */
+/** Caches the result for each key object. */
 export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {

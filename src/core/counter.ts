@@ -1,6 +1,6 @@
 import { detached } from "./text.ts";
 
-/** Counts keys in bounded memory. Past `most` keys it forgets the rarer half, so a count can then be too low. */
+/** Counts keys in bounded memory. Past `most` keys it drops the rarer half, so counts can then be too low. */
 export class Counter {
   readonly #most: number;
   #counts = new Map<string, { count: number }>();

@@ -1,4 +1,4 @@
-// The check that gzip and zip carry (RFC 1952, section 8). Browsers offer none, and fflate does not verify it.
+// The checksum of gzip and zip (RFC 1952, section 8). Browsers have no API for it, and fflate does not verify it.
 
 const POLYNOMIAL = 0xedb88320;
 
@@ -10,7 +10,7 @@ function remainderOf(byte: number): number {
   return value;
 }
 
-/** `previous` is the check of all the bytes before these. */
+/** `previous` is the checksum of all earlier bytes. */
 export function crc32(bytes: Uint8Array, previous = 0): number {
   table ??= Int32Array.from({ length: 256 }, (_, byte) => remainderOf(byte));
   const remainders = table;

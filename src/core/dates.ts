@@ -1,4 +1,4 @@
-// Dates as people and programs write them. `Date.parse` is no use here: it takes "50" for a date, and 30 February too.
+// Parses dates in common written formats. `Date.parse` is too lenient: it accepts "50" and 30 February.
 
 export type DateOrder = "day-first" | "month-first";
 
@@ -43,7 +43,7 @@ function calendarDay(yearText = "", month = 0, day = 0): string | null {
 
 let monthNames: string[][] | undefined;
 
-/** 0 unless the name, or the start of one, means the same month in every language that has it. */
+/** The month (1 to 12) for a name or its prefix; 0 if it is unknown, or ambiguous across the languages. */
 function monthNumber(name = ""): number {
   monthNames ??= Array.from({ length: 12 }, (_, month) =>
     MONTH_LANGUAGES.map((language) =>
@@ -85,7 +85,7 @@ function readTime(parts: RegExpExecArray): Pick<WrittenDate, "time" | "zone"> | 
   return { time: `${two(hour)}:${minutes}:${seconds}`, zone: zoneHours ? `${zoneHours}:${zoneMinutes}` : named };
 }
 
-/** `ambiguous` is for the likes of 01/02/2024 when no order is given. */
+/** Returns `ambiguous` for a date such as 01/02/2024 when no order is given. */
 export function readDate(written: string, order?: DateOrder): WrittenDate | "ambiguous" | null {
   if (written.length > 80) return null;
   const text = written

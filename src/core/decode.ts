@@ -14,13 +14,13 @@ export async function* decode(chunks: Chunks): AsyncIterable<string> {
   yield decoder.decode();
 }
 
-/** The same for bytes in memory. */
+/** Like `decode`, for bytes in memory. */
 export function decodeBytes(bytes: Uint8Array): string {
   return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8").decode(bytes);
 }
 
 export interface LineOptions {
-  /** What to do with a line past the limit for a row. A log is not given up over a run of binary data. */
+  /** What to do with a line past the length limit. `cut` lets a log survive a run of binary data. */
   overlong?: "refuse" | "cut" | "keep";
 }
 
@@ -29,7 +29,7 @@ export async function* lineBlocks(chunks: Chunks, { overlong = "refuse" }: LineO
   let rest = "";
   for await (const text of decode(chunks)) {
     const all = rest + text;
-    // A last CR may be half of a CRLF.
+    // A trailing CR may be the first half of a CRLF.
     const settled = all.endsWith("\r") ? all.slice(0, -1) : all;
     const end = Math.max(settled.lastIndexOf("\n"), settled.lastIndexOf("\r")) + 1;
     rest = all.slice(end);

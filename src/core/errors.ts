@@ -9,9 +9,9 @@ export type ErrorCode =
   | "unreachable"
   /** A firewall asked this tester to prove that it is a browser, so the site's own answer was not seen. */
   | "challenged"
-  /** The site's robots.txt asks canicrawl itself not to fetch that. It says nothing of what crawlers may. */
+  /** The site's robots.txt disallows canicrawl itself. This says nothing about other crawlers. */
   | "disallowed"
-  /** A server's limit on one visitor's job was reached, so the rest was not fetched. */
+  /** A visitor's job reached a limit of the canicrawl server, so the rest was not fetched. */
   | "server-limit"
   /** This machine ran out of something, such as file handles. It says nothing about the site. */
   | "overloaded"
@@ -33,10 +33,10 @@ export class CanicrawlError extends Error {
   }
 }
 
-/** A file could not be read or written. The message names it already. */
+/** A file could not be read or written. The message already includes its name. */
 export class FileError extends CanicrawlError {}
 
-/** What a front end can ask the user for. Each has its own name for it, such as `--column` or "Column". */
+/** Options that a front end can ask the user for. Each front end labels them its own way: `--column` or "Column". */
 export type Choosable =
   "column" | "sheet" | "origin" | "dates" | "base" | "robots" | "as" | "max-pages" | "without" | "from" | "to";
 
@@ -44,7 +44,7 @@ export interface Choice {
   /** What to give as the option. */
   value: string;
   label: string;
-  /** A few rows as they would then be read. */
+  /** A few rows, as they would be parsed with this choice. */
   preview: string[];
 }
 

@@ -1,12 +1,12 @@
 import { type CanicrawlError, type ErrorCode, hasCode } from "./errors.ts";
 import type { Chunks } from "./streams.ts";
 
-/** The name is in lower case. A repeated header keeps its lines apart. */
+/** The name is in lower case. A repeated header has one entry for each line. */
 export type Header = [name: string, value: string];
 
 /** The server that gave an answer. */
 export interface Responder {
-  /** Null for a file of the user's, and for a frame of another origin than its page's. */
+  /** Null for a local file, and for a frame whose origin differs from its page's. */
   origin: string | null;
   isPrivate: boolean;
 }
@@ -16,45 +16,45 @@ export interface Reply {
   headers: Header[];
   /** Unpacked bytes. Throws an `unreachable` error if the body is cut short. */
   body: Chunks;
-  /** Absent where no server was asked. */
+  /** Absent if the reply did not come from a server. */
   from?: Responder;
 }
 
-/** What a rendered page asks for. */
+/** A request made by a rendered page. */
 export interface PageRequest {
   method: "GET" | "HEAD" | "OPTIONS";
   headers: Header[];
-  /** Where the page came from. That decides whether it gets credentials, and whether it may reach a private address. */
+  /** The page's server. It decides whether the request gets credentials and may reach a private address. */
   initiator: Responder;
 }
 
 export interface RequestOptions {
-  /** Sent in place of our own, with our name after it. */
+  /** Replaces the default User-Agent; "canicrawl" is appended. */
   userAgent?: string;
-  /** Absent for a request of our own, which is a GET. */
+  /** Absent for canicrawl's own requests, which are always GET. */
   page?: PageRequest;
   /** Seconds to leave after the last request to this origin. */
   crawlDelay?: number;
 }
 
 /**
- * Sends one request, follows no redirect, and lends the reply to `read`; what `read` leaves unread is not downloaded.
- * With no complete HTTP answer from the site itself it throws one of the errors of `isFetchFailure`.
+ * Sends one request, follows no redirect, and passes the reply to `read`; what `read` leaves unread is not downloaded.
+ * Throws an error that `isFetchFailure` accepts if the site itself gives no complete HTTP response.
  */
 export type Fetcher = <T>(url: URL, read: (reply: Reply) => Promise<T>, options?: RequestOptions) => Promise<T>;
 
-/** A `Fetcher`, and what only a real client can tell. */
+/** A `Fetcher`, plus optional information that only a real HTTP client has. */
 export interface Network {
   fetcher: Fetcher;
   /** Whether a request of our own would be sent to a private address. */
   reachesPrivate?(url: URL): Promise<boolean>;
   /** Whether some request is being held back, to keep to a rate or a Crawl-delay. */
   isPacing?(): boolean;
-  /** The origins that are sent a password, or a header that may be one. */
+  /** The origins that receive a password, or a header that may hold a credential. */
   credentialedOrigins?: readonly string[];
 }
 
-/** DNS. Each gives an empty list where there is no such record, and throws where it got no answer. */
+/** DNS look-ups. Each returns an empty list if there is no such record, and throws if no server answers. */
 export interface Resolver {
   /** An address's PTR names. */
   names(address: string): Promise<string[]>;
@@ -66,12 +66,12 @@ export function isFetchFailure(error: unknown): error is CanicrawlError {
   return hasCode(error, "unreachable", "private-address", "challenged", "too-large", "disallowed", "server-limit");
 }
 
-/** Whether it was our choice not to ask, so that the failure says nothing about the site. */
+/** Whether canicrawl chose not to send the request, so the failure says nothing about the site. */
 export function wasNotRequested({ code }: { code: ErrorCode }): boolean {
   return code === "disallowed" || code === "server-limit";
 }
 
-/** What a long job tells its front end. */
+/** Reports a long job's progress to the front end. */
 export type Progress = (message: string) => void;
 
 export function headerOf(reply: Pick<Reply, "headers">, name: string): string | undefined {
@@ -90,7 +90,7 @@ export function isGone(status: number | null): boolean {
   return status === 404 || status === 410;
 }
 
-/** A login, a firewall or a rate limit, which another client may well get past. */
+/** Refused by a login, a firewall or a rate limit. Another client may get through. */
 export function isTurnedAway(status: number | null): boolean {
   return status === 401 || status === 403 || status === 429;
 }
@@ -115,17 +115,17 @@ export function retryAfterMs(reply: Pick<Reply, "headers">): number | null {
 
 const PROGRESS_EVERY_MS = 100;
 
-/** Passes on a message now and then, and the last of a burst in any case. */
+/** Limits the rate of progress messages, but always delivers the last one of a burst. */
 export function throttled(tell: Progress): Progress {
-  let toldAt = 0;
+  let sentAt = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const send = (message: string): void => {
-    toldAt = Date.now();
+    sentAt = Date.now();
     tell(message);
   };
   return (message) => {
     clearTimeout(timer);
-    if (Date.now() - toldAt >= PROGRESS_EVERY_MS) send(message);
+    if (Date.now() - sentAt >= PROGRESS_EVERY_MS) send(message);
     else timer = setTimeout(send, PROGRESS_EVERY_MS, message);
   };
 }

@@ -1,7 +1,7 @@
 export const SEVERITIES = ["error", "warning", "note"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/** One of the places that a finding folds. */
+/** One of the places where a finding occurs. */
 export interface Occurrence {
   /** The page, the listed URL or the resource. */
   url: string;
@@ -20,20 +20,20 @@ export interface Finding<Id extends string = string> {
   message: string;
   /** What to do about it. */
   fix?: string;
-  /** The verdict may be otherwise, as where Google documents nothing. */
+  /** The verdict may be wrong, for example where Google's behaviour is undocumented. */
   uncertain?: true;
-  /** What tells it from other findings of its id. Only those with the same cause are folded. */
+  /** Distinguishes findings with the same id. Only those with the same cause are merged. */
   cause?: string;
-  /** Where `line` is, in a result that covers several files or pages. */
+  /** The URL that `line` refers to, in a result that covers several files or pages. */
   url?: string;
-  /** The same on disk, for a folder. */
+  /** That URL's file on disk, when a folder is checked. */
   file?: string;
-  /** How many places have it. `occurrences` are the first of them. */
+  /** The total number of occurrences. `occurrences` may list only the first ones. */
   count?: number;
   occurrences?: Occurrence[];
 }
 
-/** Problems with the same key are told as one finding. */
+/** Problems with the same key are merged into one finding. */
 export function foldKey({ id, severity, cause }: Pick<Finding, "id" | "severity" | "cause">): string {
   return `${id} ${severity} ${cause}`;
 }

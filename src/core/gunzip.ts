@@ -20,7 +20,7 @@ function damaged(): CanicrawlError {
   return new CanicrawlError("invalid-input", "the gzip data is damaged or cut short");
 }
 
-/** One of the gzip streams that a file can hold in a row. fflate reads no trailer, so each is looked for here. */
+/** One of a file's concatenated gzip streams. fflate ignores their trailers, so they are verified here. */
 class Member {
   /** Where its header starts in the packed data. */
   readonly #start: number;
@@ -36,7 +36,7 @@ class Member {
     this.#size = (this.#size + data.length) % 2 ** 32;
   }
 
-  /** What follows its trailer in `recent`, the packed bytes up to `end` (RFC 1952, section 2.3.1). */
+  /** The bytes after this member's trailer (RFC 1952, section 2.3.1). `recent` is the latest input, up to `end`. */
   after(recent: Uint8Array, end: number): Uint8Array {
     const view = new DataView(recent.buffer, recent.byteOffset);
     const earliest = Math.max(0, recent.length - (end - this.#start - HEADER_BYTES));
@@ -48,7 +48,7 @@ class Member {
   }
 }
 
-/** Text or padding. Anything else may be a further member whose header is damaged. */
+/** Whether trailing bytes are text or padding. Anything else may be another member with a damaged header. */
 function isHarmless(stray: Uint8Array): boolean {
   return stray.every((byte) => byte === 0) || stray.every((byte) => byte >= 0x20 || (byte >= 9 && byte <= 13));
 }
@@ -59,7 +59,7 @@ interface GunzipOptions {
   ratio?: number;
 }
 
-/** Unpacks gzip. Stray text after the data, which caching plug-ins append, ends it without losing anything. */
+/** Unpacks gzip. Trailing text, which caching plug-ins append, is ignored and loses no data. */
 export async function* gunzip(chunks: Chunks, { onStrayBytes, ratio = GZIP_LIMITS.ratio }: GunzipOptions = {}): Chunks {
   const ready: Uint8Array[] = [];
   let member = new Member(0);
@@ -76,7 +76,7 @@ export async function* gunzip(chunks: Chunks, { onStrayBytes, ratio = GZIP_LIMIT
     member = new Member(start);
   };
 
-  /** False at bytes that start no member. */
+  /** Returns false on reaching bytes that are not a gzip header. */
   const push = (slice: Uint8Array): boolean => {
     packed += slice.length;
     recent = concat([recent.subarray(-SLICE_BYTES), slice]);

@@ -13,17 +13,17 @@ export const ROBOTS_LIMITS = {
   proofSteps: 150_000_000,
 } as const;
 
-/** What one job, or one gate, keeps of the sites that it has met. */
+/** Cache sizes for one job or one gate. */
 export const CACHE_LIMITS = {
-  /** Files kept ready to judge, and the lines in all of them. A line takes some 400 bytes. */
+  /** Compiled robots.txt files, and their total lines. A line takes about 400 bytes. */
   origins: 1000,
   lines: 300_000,
-  /** Facts as JSON, and older ones compressed. */
+  /** Recent facts, kept as JSON, and older facts, kept compressed. */
   factChars: 33_554_432,
   packedBytes: 268_435_456,
-  /** The largest fact that is worth compressing. It holds a whole robots.txt. */
+  /** The largest fact that is worth compressing; enough for a whole robots.txt. */
   packedChars: 1_048_576,
-  /** The files that say something of our own requests. */
+  /** Total size of the cached robots.txt files that may restrict canicrawl's own requests. */
   termsChars: 8_388_608,
 } as const;
 
@@ -32,11 +32,11 @@ export const LISTED_OCCURRENCES = 1000;
 
 export const FETCH_LIMITS = {
   timeoutMs: 8000,
-  /** A download earns one more second for each such amount that arrives: a large file finishes, a drip does not. */
+  /** Each such amount received adds a second to the timeout, so large files finish but a trickle times out. */
   bytesPerExtraSecond: 131_072,
   headerBytes: 262_144,
   perHost: 4,
-  /** Sites that one job waits for at a time. */
+  /** Sites that one job fetches from concurrently. */
   sites: 32,
   retries: 2,
   retryAfterMs: 30_000,
@@ -47,7 +47,7 @@ export const FETCH_LIMITS = {
 } as const;
 
 export const PAGE_LIMITS = {
-  /** Googlebot's "2 MB", taken at its larger reading. It holds for each script and stylesheet too. */
+  /** Googlebot's "2 MB", read as 2 MiB. It also applies to each script and stylesheet. */
   bytes: 2_097_152,
   redirects: 10,
   depth: 1024,
@@ -81,13 +81,13 @@ export const SITEMAP_LIMITS = {
 
 export const LIST_LIMITS = {
   rowChars: 1_048_576,
-  /** A zip or xlsx file is held packed, and a workbook's shared text unpacked. Its sheets stream. */
+  /** A zip or xlsx file is held in memory compressed, and its shared strings unpacked. Sheets are streamed. */
   archiveBytes: 104_857_600,
   unpackedArchiveBytes: 2_147_483_648,
   sharedStringBytes: 268_435_456,
   columns: 1000,
   origins: 100_000,
-  /** Rows that are read ahead, to find the site that most are on and to fetch several sites at once. */
+  /** Rows read ahead, to find the most common origin and to fetch from several sites at once. */
   windowRows: 20_000,
   /** The web page keeps every result, to filter and export. */
   pageRows: 1_000_000,
@@ -109,9 +109,9 @@ export const SERVER_LIMITS = {
   requestsPerMinute: 60,
   trackedClients: 50_000,
   jobs: 256,
-  /** The share of those that may be page, sitemap and audit jobs. */
+  /** The share of `jobs` that may be page, sitemap and audit jobs. */
   heavyShare: 1 / 16,
-  /** And the share of these that one client may hold. */
+  /** The share of those heavy jobs that one client may run. */
   clientShare: 1 / 4,
   fetchesPerJob: 300,
   bytesPerJob: 104_857_600,
@@ -131,24 +131,24 @@ export const GATE_LIMITS = {
 
 export const CRAWL_LIMITS = {
   pages: 500,
-  /** URLs that one crawl remembers, and the characters in all those of them that are longer than `longUrl`. */
+  /** URLs that one crawl remembers. `longChars` caps the total length of those longer than `longUrl`. */
   known: 2_000_000,
   longUrl: 250,
   longChars: 25_000_000,
-  /** Pages under way. */
+  /** Pages fetched concurrently. */
   atOnce: 16,
-  /** Pages that are chosen ahead of the one to be judged next, and by how many that grows with each page judged. */
+  /** The most pages queued ahead of the next one to be judged, and how much the queue grows per judged page. */
   lookahead: 256,
   lookaheadPerPage: 8,
-  /** What the links of pages that wait for their turn may come to, and what one link costs beside its characters. */
+  /** Total size of the links in pages that wait to be judged, and the overhead counted for each link. */
   heldChars: 16_000_000,
   linkChars: 100,
-  /** The share of the pages that one kind of variation with nothing new may take, and the least that this comes to. */
+  /** The share of the page budget for one kind of URL variation with no new content, and its minimum in pages. */
   endlessShare: 0.1,
   endlessPages: 20,
   /** After so many failures in a row, a page that worked is asked for again. */
   failures: 12,
-  /** Pages that link to a page, as a result lists them. */
+  /** Referring pages that a result lists for each page. */
   linkedFrom: 50,
 } as const;
 
@@ -156,16 +156,16 @@ export const SNAPSHOT_CHARS = 1_073_741_824;
 export const FOLDER_FILES = 1_000_000;
 
 export const RENDER_LIMITS = {
-  /** For one page. Its frames have as many requests and bytes again. */
+  /** Limits for one page. Its frames get a separate budget of requests and bytes, of the same size. */
   timeMs: 15_000,
   requests: 200,
   bytes: 33_554_432,
-  /** For how long a page's frames are waited for. */
+  /** How long to wait for a page's frames. */
   frameMs: 5000,
-  /** The page's own clock is run this far ahead, so that what its timers do is seen, and further while it has no content. */
+  /** How far the page's clock is advanced so that its timers fire, and the maximum while it has no content. */
   clockMs: 5000,
   longestClockMs: 20_000,
-  /** Pixels. Google stretches its viewport, so that what waits to be scrolled to is drawn. */
+  /** Pixels. Google uses a very tall viewport, so that lazy-loaded content is rendered. */
   viewportHeight: 12_000,
   errors: 20,
   pagesAtOnce: 4,

@@ -1,4 +1,4 @@
-/** Insertions, deletions, replacements and swaps of neighbours that turn one word into the other. */
+/** Edit distance: insertions, deletions, replacements and swaps of adjacent characters. */
 function distance(a: string, b: string): number {
   let older: number[] = [];
   let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
@@ -23,7 +23,7 @@ function squash(word: string): string {
   return word.toLowerCase().replace(/[\s_.-]/g, "");
 }
 
-/** The word that `typed` most likely misspells. Letter case and separators are free. */
+/** The word that `typed` most likely misspells, ignoring letter case and separators. */
 export function nearest(typed: string, words: Iterable<string>, maxEdits: number): string | undefined {
   const wanted = squash(typed);
   let best: string | undefined;

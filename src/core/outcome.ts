@@ -1,44 +1,44 @@
-// A tick is earned by what was seen, never by finding nothing. This is the only code that decides one.
+// The only code that decides a job's outcome. A ✓ needs something to have been judged, not just no findings.
 
 import { sumOf } from "./collections.ts";
 import type { Choosable } from "./errors.ts";
 import { reaches, type Severity } from "./finding.ts";
 import { count, detached } from "./text.ts";
 
-/** Each thing that a job takes is counted in exactly one of these. */
+/** Each input item of a job is counted in exactly one of these. */
 export interface Counts {
-  /** We saw what the question needs. */
+  /** There was enough information to judge it. */
   judged: number;
-  /** It is not the job's subject, or the user's limit left it out. */
+  /** It is out of the job's scope, or the user's limit left it out. */
   setAside: number;
-  /** It is the subject, and we could not tell. */
+  /** It is in scope, but could not be judged. */
   unjudged: number;
 }
 
 /** Things that were not judged, for one cause. */
 export interface Omission {
   kind: "setAside" | "unjudged";
-  /** A short key. Omissions with the same one are folded. */
+  /** A short key. Omissions with the same cause are merged. */
   cause: string;
   count: number;
   /** What is counted, such as "row". Absent for a job that takes one thing. */
   unit?: string;
-  /** Why, in words, for the first of them. */
+  /** The explanation for the first of them. */
   reason: string;
   examples?: string[];
   /** They were left out by a limit, so the result is of a sample. */
   isSample?: true;
-  /** The option with which they could be judged. */
+  /** The option that would let them be judged. */
   choose?: Choosable;
 }
 
-/** What a job saw, as far as its outcome depends on it. */
+/** The inputs from which a job's outcome is decided. */
 export interface Assessment {
   judged: number;
   omissions?: readonly Omission[];
   findings?: readonly { severity: Severity }[];
   failOn?: Severity;
-  /** Whether the result may be otherwise than it seems. */
+  /** Whether the result may be wrong. */
   isUncertain?: boolean;
 }
 
@@ -52,10 +52,10 @@ export type Outcome = { mark: Mark; counts: Counts; omissions: Omission[] } & (
 export const EXIT = { clean: 0, found: 1, incomplete: 2 } as const;
 
 const EXAMPLES = 10;
-/** Past so many causes of one kind, further ones are counted with the last. */
+/** The most causes kept for each kind. Further ones are counted under the last. */
 const CAUSES = 20;
 
-/** Folds omissions by kind and cause, in memory that does not grow with their number. */
+/** Merges omissions by kind and cause, in bounded memory. */
 export class OmissionLog {
   readonly #folded: Record<Omission["kind"], Omission[]> = { unjudged: [], setAside: [] };
 
@@ -71,7 +71,7 @@ export class OmissionLog {
     same.examples?.push(...(omission.examples ?? []).slice(0, EXAMPLES - same.examples.length).map(detached));
   }
 
-  /** The unjudged first. */
+  /** Unjudged omissions come first. */
   get all(): Omission[] {
     return structuredClone([...this.#folded.unjudged, ...this.#folded.setAside]);
   }
@@ -94,7 +94,7 @@ export function errorIf(isFound: boolean): { severity: Severity }[] {
   return isFound ? [{ severity: "error" }] : [];
 }
 
-/** For a job that takes one thing. `whyNot` says why that could not be judged, if so. */
+/** For a job with a single item. `whyNot` is set if the item could not be judged, and gives the reason. */
 export function single(whyNot?: string | false | null): Pick<Assessment, "judged" | "omissions"> {
   return whyNot
     ? { judged: 0, omissions: [{ kind: "unjudged", cause: "single", count: 1, reason: whyNot }] }

@@ -74,10 +74,10 @@ export function credentialsIn(typed: readonly string[]): Map<string, string> {
   return new Map(urls.map((url) => [url.origin, `Basic ${btoa(bytesOf(`${url.username}:${url.password}`))}`]));
 }
 
-/** These only choose among a page's versions. Any other header may log the request in. */
+/** These headers only select a version of a page. Any other header may carry credentials. */
 const PLAIN_HEADER = /^(?:accept(?:-\w+)?|user-agent|referer|cache-control|pragma|dnt|from)$/i;
 
-/** The origins that get a password, or a header that may be one. */
+/** The origins that receive a password, or a header that may hold a credential. */
 export function credentialedOrigins(sent: {
   typed?: readonly string[];
   headers?: { origin: string; values: Record<string, string> };

@@ -1,4 +1,4 @@
-/** Gives undefined as soon as `stop` fires, without waiting for the work. */
+/** Resolves to undefined as soon as `stop` fires, without waiting for `work`. */
 export function untilStopped<T>(work: Promise<T>, stop: AbortSignal | undefined): Promise<T | undefined> {
   return new Promise((resolve, reject) => {
     const leave = (): void => resolve(undefined);

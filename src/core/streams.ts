@@ -38,7 +38,7 @@ export async function readUpTo(chunks: Chunks, limit: number): Promise<{ bytes: 
   return { bytes: (parts.length === 1 && parts[0]) || concat(parts), more: size > limit };
 }
 
-/** The first `count` bytes or more, and the whole stream again. */
+/** Returns at least the first `count` bytes as `head`, and the whole stream, `head` included, as `all`. */
 export async function peek(chunks: Chunks, count: number): Promise<{ head: Uint8Array; all: Chunks }> {
   const iterator = chunks[Symbol.asyncIterator]();
   const parts: Uint8Array[] = [];

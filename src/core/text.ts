@@ -12,7 +12,7 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => (character === "\t" ? " " : `<${codePoint(character)}>`));
 }
 
-/** A password may hold any character, and then the URL does not parse. A port and a path with an @ are no password. */
+/** Matches credentials even in a URL that they make unparsable, but not a port followed by a path with an @. */
 const PASSWORD =
   /(\/\/|^(?!mailto:|[^:]*allow:))[^\s/:@[]{0,500}:(?!\/\/|\d+(?:[/?#]|$))\S{0,500}@|(\/\/)[^\s/:@?#]{1,500}@/gi;
 
@@ -70,7 +70,7 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 
 /** A copy that does not keep alive the large chunk that `text` was cut from. */
 export function detached(text: string): string {
-  // Joining makes a new string, and the slice holds on to that one alone.
+  // Concatenation makes a new string, so the slice references only that copy.
   return ` ${text}`.slice(1);
 }
 

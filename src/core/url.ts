@@ -12,9 +12,9 @@ export interface UrlParts {
 
 /** A lower-case scheme and host name, with nothing to convert or refuse. */
 const PLAIN_ORIGIN = String.raw`https?://(?:(?!xn--)[a-z0-9-]+\.)*(?!xn--)[a-z][a-z0-9-]*`;
-/** Characters that parsing leaves alone, but for / and %. */
+/** Characters that URL parsing leaves unchanged, except / and %. */
 const PLAIN_RUN = String.raw`[!$&(-.0-;=?-[\]^_a-z|~]*`;
-/** Its path has no dot segment, and only escapes in upper case. There is one way to match, so failing is quick too. */
+/** Matches a URL with no dot segment and only upper-case escapes. The pattern is unambiguous, so it fails fast. */
 const NORMAL_URL = new RegExp(String.raw`^(?:${PLAIN_ORIGIN})?(?=/)(?:(?:/(?!\.)|%(?!2E)[0-9A-F]{2})${PLAIN_RUN})+$`);
 const LONGEST_QUICK_URL = 8192;
 
@@ -30,7 +30,7 @@ export function httpUrl(text: string, base?: string | URL): URL | null {
   return url?.protocol === "https:" || url?.protocol === "http:" ? url : null;
 }
 
-/** Written out in full. Parsers also forgive `https:/x` and `https:x`; sitemaps and robots.txt do not. */
+/** Requires `//` and a host. URL parsers accept `https:/x` and `https:x`; sitemaps and robots.txt do not. */
 export function isAbsoluteUrl(text: string): boolean {
   return /^https?:\/\/[^/]/i.test(text) && httpUrl(text) !== null;
 }
@@ -45,7 +45,7 @@ export function pathAndQuery({ href, protocol }: URL): string {
   return href.slice(href.indexOf("/", protocol.length + 2), fragment < 0 ? undefined : fragment);
 }
 
-/** Runtimes differ on escaping ^ and | in a path. Hiding them from the parser gives page and command one answer. */
+/** Runtimes differ on escaping ^ and | in a path, so these are hidden from the parser to make browser and CLI agree. */
 const SHIELDED = "~^|";
 
 function shieldedPath(text: string): string {
@@ -71,7 +71,7 @@ export function pathOf(url: string): string {
   throw new CanicrawlError("invalid-url", `${quote(String(url))} is not an http(s) URL or a path that starts with /`);
 }
 
-/** The same for a URL that is already parsed. */
+/** Like `pathOf`, for a URL that is already parsed. */
 export function normalPath(url: URL): string {
   return pathOf(pathAndQuery(url));
 }
@@ -81,7 +81,7 @@ export function spell({ origin, path }: UrlParts): string {
   return (origin ?? "") + path;
 }
 
-/** Where a page is taken to be while its own address is not known. Addresses there are written as bare paths. */
+/** A placeholder origin for a page whose real address is unknown. URLs on it are written as bare paths. */
 export const NO_ORIGIN = "https://this-site.invalid";
 
 export function originOf({ origin }: URL): string {
@@ -119,12 +119,12 @@ export function unescaped(text: string): string {
   });
 }
 
-/** For a filter. People search for café, and the URL says caf%C3%A9. */
+/** Matches a filter against the decoded URL too, so that café finds caf%C3%A9. */
 export function matchesText(url: string, text: string): boolean {
   return text === "" || [url, unescaped(url)].some((form) => form.toLowerCase().includes(text.toLowerCase()));
 }
 
-/** The same host but for www and the scheme. */
+/** Whether the hosts are equal, ignoring www and the scheme. */
 export function isSameSite(a: URL, b: URL): boolean {
   return a.host.replace(/^www\./, "") === b.host.replace(/^www\./, "");
 }
