@@ -1,4 +1,4 @@
-// What a browser is to a job. It has no network: it asks its `Loader` for everything.
+// The browser interface that jobs use. The browser has no network access: every request goes through its `Loader`.
 
 import type { Header, Reply } from "../core/fetcher.ts";
 import { clip } from "../core/text.ts";
@@ -10,10 +10,10 @@ export interface GivenResponse extends Omit<Reply, "body"> {
   body: Uint8Array;
 }
 
-/** Stands for the origin of a frame that no server gave, such as one with srcdoc, or that is sandboxed. */
+/** The origin of a sandboxed frame, or of one that came from no server, such as a srcdoc frame. */
 export const OPAQUE_ORIGIN = "null";
 
-/** How a render's facts name a URL. The loader's refusals and the browser's own are matched by it. */
+/** The form of a URL in render facts, and the key that matches the loader's refusals with the browser's. */
 export function recordedUrl(url: URL): string {
   return clip(hrefOf(url), 500);
 }
@@ -25,8 +25,8 @@ export interface BrowserRequest {
   type: string;
   headers: Header[];
   /**
-   * Null for the page itself and its workers. For a frame, the origin of every document that it or a frame around it
-   * has held, the page's aside.
+   * Null for the page itself and its workers. For a frame, the origins of all documents that it or an ancestor frame
+   * has loaded, excluding the top page.
    */
   frameOrigins: string[] | null;
 }
@@ -34,25 +34,25 @@ export interface BrowserRequest {
 export interface Loader {
   /** Null for a request that is refused. A redirect comes back as a new request. */
   load(request: BrowserRequest): Promise<GivenResponse | null>;
-  /** Whether requests are waiting for our own pace. That time is not the page's. */
+  /** Whether requests are delayed by our own rate limiting. That time does not count against the page. */
   isPacing(): boolean;
 }
 
 export interface RenderOptions {
   crawler: Crawler;
-  /** The user asked for rendering, and did not only leave it to the default. */
+  /** The user asked for rendering explicitly. */
   isAskedFor: boolean;
   hasScreenshot: boolean;
 }
 
 export interface RenderResult {
-  /** The DOM as HTML, with shadow roots flattened. Null where the page never let the browser go. */
+  /** The DOM as HTML, with shadow roots flattened. Null if the page kept the browser unresponsive. */
   html: string | null;
-  /** What its address bar shows. */
+  /** The URL in the address bar. */
   location: string;
-  /** The other URL that it tried to load. */
+  /** The URL that the page tried to navigate to. */
   movedTo: string | undefined;
-  /** What the browser's own rules kept from the page. */
+  /** Requests that the browser itself blocked. */
   rejected: RefusedRequest[];
   errors: ScriptError[];
   placeholder: Placeholder | undefined;
@@ -62,6 +62,6 @@ export interface RenderResult {
 }
 
 export interface Browser {
-  /** Text in place of a page tells why there is no browser to use. It rejects where the browser fails on this page. */
+  /** Returns a string with the reason if no browser is available. Rejects if the browser fails on this page. */
   draw(url: URL, loader: Loader, options: RenderOptions): Promise<RenderResult | string>;
 }

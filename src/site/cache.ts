@@ -5,9 +5,9 @@ import { Lru } from "../core/lru.ts";
 const ENTRY_BYTES = 200;
 
 /**
- * Facts, each gathered once. They are kept as JSON, which holds on to nothing of the page that they were cut from,
- * and the older ones are compressed. Past both limits, or if they are very large, they are forgotten and
- * so fetched again.
+ * Caches gathered facts as JSON, so that their strings do not keep the source page in memory.
+ * Older facts are compressed. Those that are very large, or past both limits, are dropped and
+ * fetched again when needed.
  */
 export class FactCache {
   readonly #pending = new Map<string, Promise<string>>();

@@ -1,4 +1,4 @@
-// The one rule for which URLs a given robots.txt covers, and where bare paths are.
+// Decides which URLs a given robots.txt covers, and which origin bare paths belong to.
 
 import { detached } from "../core/text.ts";
 import type { SiteRules } from "./rules.ts";
@@ -8,13 +8,13 @@ const COUNTED_ORIGINS = 1000;
 const LISTED_ORIGINS = 10;
 
 export interface CoverageSummary {
-  /** URLs on other origins were left out, and nobody had said which origin was meant. */
+  /** URLs on other origins were left out, and the user did not say which origin was meant. */
   originUnclear: boolean;
   /** Those origins, the most frequent first. */
   otherOrigins: { origin: string; urls: number }[];
 }
 
-/** The origin that most of these are on. Of equals, the first. */
+/** The most frequent origin; the first one on a tie. */
 export function bulkOf(origins: Iterable<string | null | undefined>): string | null {
   const counts = new Map<string, number>();
   for (const origin of origins) if (origin) counts.set(origin, (counts.get(origin) ?? 0) + 1);
@@ -22,8 +22,8 @@ export function bulkOf(origins: Iterable<string | null | undefined>): string | n
 }
 
 /**
- * One file covers one scheme, host and port: the one that the user named, else the one that it came from, else the one
- * that the bulk of the URLs are on. A path is taken to be there, and a URL elsewhere is never judged by the file.
+ * A robots.txt covers one origin: the one that the user named, else the one that it was fetched from, else the most
+ * common one among the URLs. Bare paths belong to that origin, and URLs on other origins are never judged by the file.
  */
 export class Coverage {
   origin: string | null;
@@ -36,7 +36,7 @@ export class Coverage {
     this.isStated = stated !== undefined;
   }
 
-  /** Settles the origin, if it is still open, by URLs that are about to be judged. */
+  /** If the origin is still unknown, sets it to the most common one among `items`. */
   inferOrigin<T>(items: readonly T[], originOf: (item: T) => string | null | undefined): void {
     this.origin ??= bulkOf(items.map(originOf));
   }

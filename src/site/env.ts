@@ -6,11 +6,11 @@ export interface Env<Row = never> {
   web: Web;
   now: number;
   progress: Progress;
-  /** Tells the user that some input is not what it seems. */
+  /** Warns the user about input that may not be what they intended. */
   notice(message: string): void;
-  /** Takes the part of a result that can be too long to hold. */
+  /** Receives result rows in batches, since there may be too many to hold in memory. */
   rows(batch: Row[]): unknown;
-  /** Sitemap URLs that it may read, where that is less than the usual limit. */
+  /** The most sitemap URLs that the job may read, if lower than the usual limit. */
   maxUrls?: number;
   /** Asks a crawl to end, and to report what it has. */
   stop?: AbortSignal;

@@ -11,7 +11,7 @@ function asUnknown(error: unknown): UnknownFacts {
   return { kind: "unknown" };
 }
 
-/** For a folder or a preview: the rest of the web, which only a rendered page may reach. */
+/** Access to other sites when a folder or a preview is checked. Only rendered pages use it. */
 export interface Elsewhere {
   fetcher: Fetcher;
   rulesOf: RulesOf;

@@ -27,7 +27,7 @@ const TYPES: Record<string, string> = {
   ...Object.fromEntries(["jpeg", "png", "gif", "webp", "avif"].map((ending) => [ending, `image/${ending}`])),
 };
 
-/** Error pages, proofs of ownership and parts of pages are not meant to be linked to. */
+/** Error pages, site verification files and hidden files, which are not expected to be linked to. */
 const NO_PAGE = /(?:^|\/)(?:[45]\d\d(?:\/index)?|_not-found|200|google[\da-f]{16}|yandex_\w+)\.html?$|(?:^|\/)\./;
 const SITEMAP_NAMES = /^sitemap[\w-]*\.xml$/;
 const HEAD_BYTES = 65_536;
@@ -42,7 +42,7 @@ export class FolderMap {
     this.#home = home;
   }
 
-  /** Undefined outside the folder's part of the web. A robots.txt above that part is taken to be missing. */
+  /** Undefined for a URL outside the folder. A robots.txt above the folder's base path counts as missing. */
   #pathOf({ origin, pathname }: URL): string | undefined {
     if (origin !== this.#home.origin) return undefined;
     if (pathname.startsWith(this.#home.pathname)) return unescaped(pathname.slice(this.#home.pathname.length));
@@ -82,7 +82,7 @@ export class FolderMap {
   }
 }
 
-/** Where the folder's robots.txt and sitemaps say that it will be. A local address is a mistake, and says nothing. */
+/** Infers the folder's public address from its robots.txt and sitemaps. Local addresses are mistakes, and ignored. */
 export async function addressOfFolder(folder: InputFolder): Promise<URL> {
   const urlsIn = async (path: string): Promise<URL[]> => {
     const text = decodeBytes((await readUpTo(folder.read(path), HEAD_BYTES)).bytes);
@@ -90,8 +90,8 @@ export async function addressOfFolder(folder: InputFolder): Promise<URL> {
       ([, url = ""]) => httpUrl(url) ?? [],
     );
   };
-  const telling = folder.paths.filter((path) => path === "robots.txt" || SITEMAP_NAMES.test(path));
-  const urls = (await Promise.all(telling.map(urlsIn))).flat().filter(({ hostname }) => !isLocalName(hostname));
+  const hintFiles = folder.paths.filter((path) => path === "robots.txt" || SITEMAP_NAMES.test(path));
+  const urls = (await Promise.all(hintFiles.map(urlsIn))).flat().filter(({ hostname }) => !isLocalName(hostname));
   const root = new URL(bulkOf(urls.map(({ origin }) => origin)) ?? NO_ORIGIN);
   // A project's site is often served from a subfolder.
   const sub = new URL(/^\/[^/]+\//.exec(urls.at(-1)?.pathname ?? "")?.[0] ?? "/", root);

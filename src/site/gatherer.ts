@@ -8,10 +8,10 @@ import type { SiteRules } from "./rules.ts";
 /** An origin's robots.txt, or null where that cannot be known. */
 export type RulesOf = (origin: string) => Promise<SiteRules | null>;
 
-/** Where a site's facts come from. Each call is one hop, but for robots.txt, whose redirects are part of its facts. */
+/** The source of a site's facts. Only `robots` follows redirects, and records them in its facts. */
 export interface Gatherer {
   robots(origin: string): Promise<FetchedRobots | UnknownFacts>;
-  /** Under our own name, unless another is given. `again` numbers a further request for a page that was fetched before. */
+  /** Uses our own User-Agent unless one is given. `again` numbers a repeat request for the same page. */
   page(url: URL, userAgent?: string, again?: number): Promise<PageFacts>;
   render(url: URL, rulesOf: RulesOf, options: RenderOptions): Promise<RenderFacts>;
   /** Entries can be many, so they are handed over as they are read. */

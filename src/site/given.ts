@@ -4,7 +4,7 @@ import { hrefOf } from "../core/url.ts";
 import type { GivenResponse } from "./browser.ts";
 import { NotHere } from "./gatherer.ts";
 
-/** Knows only these responses, by `hrefOf` their URLs. */
+/** A fetcher that serves only these responses, keyed by `hrefOf` their URLs. */
 export function givenFetcher(responses: ReadonlyMap<string, GivenResponse>): Fetcher {
   return async (url, read) => {
     const response = responses.get(hrefOf(url));

@@ -7,7 +7,7 @@ export interface InputFile {
   open(): Chunks;
   /** Set where the text was pasted, so that a charset named in it no longer applies. */
   charset?: string;
-  /** The files beside it, for its scripts. */
+  /** The folder that contains it, from which its scripts are loaded. */
   folder?(): InputFolder;
 }
 

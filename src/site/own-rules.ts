@@ -1,4 +1,4 @@
-// Our own requests obey robots.txt, where a group names us. No verdict depends on that group.
+// canicrawl's own requests obey robots.txt groups that name canicrawl. Those groups affect no verdict.
 
 import { CanicrawlError } from "../core/errors.ts";
 import type { Fetcher } from "../core/fetcher.ts";
@@ -12,26 +12,26 @@ import { type CompiledBot, CompiledRobots } from "../robots/robots.ts";
 import { type FetchedRobots, fetchRobots } from "./robots-facts.ts";
 
 const OUR_TOKEN = "canicrawl";
-/** A file with neither word asks nothing of us, and need not be parsed. */
+/** A file with neither word cannot restrict canicrawl, so it need not be parsed. */
 const MAY_CONCERN_US = /canicrawl|crawl-?delay/i;
 /** What remembering an origin costs, in characters. */
 const ORIGIN_CHARS = 100;
 
-/** What one origin asks of us. */
-interface Terms {
+/** The restrictions that one origin puts on canicrawl's requests. */
+interface Restrictions {
   /** Null where no group names us. */
   rules: CompiledBot | null;
   crawlDelay: number;
 }
 
-const NO_TERMS: Terms = { rules: null, crawlDelay: 0 };
+const UNRESTRICTED: Restrictions = { rules: null, crawlDelay: 0 };
 
 export interface OwnRulesOptions {
-  /** Set for a public server's visitors. Where no group names us, the Crawl-delay for all crawlers then holds too. */
+  /** Set for a public server's visitors. If no group names canicrawl, the Crawl-delay for `*` then applies. */
   forVisitor?: { jobSeconds: number };
 }
 
-function termsOf(robots: CompiledRobots, { forVisitor }: OwnRulesOptions): Terms {
+function restrictionsOf(robots: CompiledRobots, { forVisitor }: OwnRulesOptions): Restrictions {
   const bot = robots.for({ tokens: [OUR_TOKEN] });
   const isNamed = bot.group === OUR_TOKEN;
   return { rules: isNamed ? bot : null, crawlDelay: ((isNamed || forVisitor) && bot.crawlDelay) || 0 };
@@ -39,19 +39,19 @@ function termsOf(robots: CompiledRobots, { forVisitor }: OwnRulesOptions): Terms
 
 /** The seconds that a file asks us to leave between requests. */
 export function crawlDelayIn(robots: CompiledRobots, options: OwnRulesOptions): number {
-  return termsOf(robots, options).crawlDelay;
+  return restrictionsOf(robots, options).crawlDelay;
 }
 
 /**
- * A group of its own joins any other that names us. At the top of the file it touches no other crawler. At the end it
- * could run together with the last group, and editing a group that we share would let the others in too.
+ * Advises a new group at the top of the file, which merges with any other canicrawl group and affects no other crawler.
+ * At the end it could merge with the last group, and editing a shared group would let the other crawlers in too.
  */
 function howToLetIn(...lines: string[]): string {
   const quoted = [`User-agent: ${OUR_TOKEN}`, ...lines].map(quote);
   return `The site's owner can let it in by adding the lines ${list(quoted)} at the top of the file`;
 }
 
-function whyKeptOut({ rules, crawlDelay }: Terms, url: URL, longestDelay: number): string | null {
+function whyKeptOut({ rules, crawlDelay }: Restrictions, url: URL, longestDelay: number): string | null {
   const path = normalPath(url);
   const line = rules?.allows(path) === false && rules.ruleSet.winner(path)?.line;
   if (line)
@@ -65,8 +65,8 @@ export class ObedientFetcher {
   readonly #fetcher: Fetcher;
   readonly #options: OwnRulesOptions;
   readonly #longestDelay: number;
-  readonly #terms = new Lru<() => Promise<Terms>>(Infinity, CACHE_LIMITS.termsChars);
-  /** Files that were fetched for our own sake, and that the job may yet ask for. */
+  readonly #restrictions = new Lru<() => Promise<Restrictions>>(Infinity, CACHE_LIMITS.termsChars);
+  /** robots.txt files fetched to check our own requests, kept in case the job asks for them too. */
   readonly #unclaimed = new Lru<Promise<FetchedRobots>>(FETCH_LIMITS.sites, Infinity);
 
   constructor(fetcher: Fetcher, options: OwnRulesOptions) {
@@ -77,20 +77,20 @@ export class ObedientFetcher {
 
   #fetchRobots(origin: string): Promise<FetchedRobots> {
     const fetched = fetchRobots(this.#fetcher, origin);
-    // With no file there are no terms, and the request itself then meets whatever went wrong.
+    // If the fetch fails there are no restrictions, and the request itself will then hit the same failure.
     const text = fetched.then(
       (facts) => (facts.kind === "answered" && MAY_CONCERN_US.test(facts.bytes) ? facts.bytes : ""),
       () => "",
     );
-    let terms: Promise<Terms> | undefined;
-    const parsed = (): Promise<Terms> => {
-      terms ??= text.then((bytes) =>
-        bytes ? termsOf(new CompiledRobots(readByteString(bytes)), this.#options) : NO_TERMS,
+    let restrictions: Promise<Restrictions> | undefined;
+    const parsed = (): Promise<Restrictions> => {
+      restrictions ??= text.then((bytes) =>
+        bytes ? restrictionsOf(new CompiledRobots(readByteString(bytes)), this.#options) : UNRESTRICTED,
       );
-      return terms;
+      return restrictions;
     };
-    this.#terms.set(origin, parsed, ORIGIN_CHARS);
-    text.then(({ length }) => length > 0 && this.#terms.set(origin, parsed, ORIGIN_CHARS + length));
+    this.#restrictions.set(origin, parsed, ORIGIN_CHARS);
+    text.then(({ length }) => length > 0 && this.#restrictions.set(origin, parsed, ORIGIN_CHARS + length));
     return fetched;
   }
 
@@ -101,13 +101,13 @@ export class ObedientFetcher {
     return unclaimed ?? this.#fetchRobots(origin);
   };
 
-  /** Throws `disallowed` for a URL that we are asked to leave alone. */
+  /** Throws `disallowed` for a URL that robots.txt forbids canicrawl to fetch. */
   readonly fetcher: Fetcher = async (url, read, options) => {
     const { origin } = url;
-    if (!this.#terms.get(origin)) this.#unclaimed.set(origin, this.#fetchRobots(origin));
-    const terms = (await this.#terms.get(origin)?.()) ?? NO_TERMS;
-    const why = terms !== NO_TERMS && whyKeptOut(terms, url, this.#longestDelay);
+    if (!this.#restrictions.get(origin)) this.#unclaimed.set(origin, this.#fetchRobots(origin));
+    const restrictions = (await this.#restrictions.get(origin)?.()) ?? UNRESTRICTED;
+    const why = restrictions !== UNRESTRICTED && whyKeptOut(restrictions, url, this.#longestDelay);
     if (why) throw new CanicrawlError("disallowed", why);
-    return this.#fetcher(url, read, { ...options, crawlDelay: terms.crawlDelay });
+    return this.#fetcher(url, read, { ...options, crawlDelay: restrictions.crawlDelay });
   };
 }

@@ -1,5 +1,5 @@
-// Answers the requests of one rendered page. Each obeys robots.txt and goes through our own fetcher, and none can change
-// anything on a server.
+// Answers the requests of one rendered page. Each obeys robots.txt and goes through our own fetcher, and none can
+// change anything on a server.
 
 import {
   headerOf,
@@ -34,9 +34,9 @@ import { NotHere, type RulesOf } from "./gatherer.ts";
 import type { Responses } from "./responses.ts";
 import { asFailure } from "./robots-facts.ts";
 
-/** These belong to the connection, or would tell of the user's machine. */
+/** Connection-level headers, and those that would reveal details of the user's machine. */
 const UNSENT_HEADERS = /^(?:host|connection|content-length|accept-encoding|user-agent|sec-ch-.*)$/;
-/** The body has been unpacked, and is never saved as a file. */
+/** Not passed to the browser: the body is already decompressed, and must never be saved as a download. */
 const UNPASSED_HEADERS = /^(?:content-(?:encoding|length|disposition)|transfer-encoding|connection)$/;
 const NEVER_LOADED = new Set([
   "media",
@@ -49,15 +49,15 @@ const NEVER_LOADED = new Set([
 ]);
 const CUT_BY_GOOGLE = new Set(["script", "stylesheet", "document"]);
 /** A page may have many of these, so they have a budget of their own. */
-const LOOKS_ONLY = new Set(["image", "font"]);
-/** Of data, more is read than Google's limit for a script. */
+const COSMETIC_TYPES = new Set(["image", "font"]);
+/** Data files may be larger than Google's limit for a script. */
 const DATA_BYTES = RENDER_LIMITS.bytes / 2;
 const DATA_FILE = /\.(?:json|md|ya?ml|csv|txt)$/i;
-/** An old script may start with a comment of HTML too, but no tag follows it. */
+/** Matches a tag at the start. An old script may also start with an HTML comment, but no tag follows it. */
 const STARTS_AS_HTML = /^\s*(?:<!--.*?-->\s*)?<(?!!--)/s;
 const OWN_FILES: Responder = { origin: null, isPrivate: true };
 
-/** Stands in for every image, so that a script which waits for one goes on. */
+/** A placeholder for every image, so that a script that waits for one can continue. */
 const ANY_IMAGE: GivenResponse = {
   status: 200,
   headers: [
@@ -69,7 +69,7 @@ const ANY_IMAGE: GivenResponse = {
 
 type Refusal = Omit<RefusedRequest, "url" | "type">;
 
-function failedForUs(detail: string): Refusal {
+function uncertainFailure(detail: string): Refusal {
   return { outcome: "failed", detail, uncertain: true };
 }
 
@@ -97,7 +97,7 @@ function forBrowser(response: GivenResponse, type: string, { runsScripts }: Craw
   return { ...response, headers };
 }
 
-/** What is wrong with a response that the page is given all the same. */
+/** Any fault in a response that is still delivered to the page. */
 function faultOf(response: GivenResponse, { url, type }: BrowserRequest): Refusal | null {
   const { status, body } = response;
   if (status >= 400)
@@ -109,7 +109,7 @@ function faultOf(response: GivenResponse, { url, type }: BrowserRequest): Refusa
     };
   if (CUT_BY_GOOGLE.has(type) && body.length > PAGE_LIMITS.bytes)
     return { outcome: "too-large", detail: "Googlebot reads only the first 2 MB of it", uncertain: true };
-  // A server for an app answers every unknown path with the app's shell.
+  // A single-page app's server answers every unknown path with the app's HTML shell.
   const wanted = type === "script" ? "a script" : type === "fetch" && DATA_FILE.test(url.pathname) && "data";
   const isPage =
     mediaTypeOf(response) === "text/html" && STARTS_AS_HTML.test(String.fromCharCode(...body.subarray(0, 512)));
@@ -124,7 +124,7 @@ export interface LoaderOptions extends RenderOptions, Omit<Network, "fetcher"> {
 }
 
 export class PageLoader implements Loader {
-  /** The page's own requests that got no good answer, by URL. Its frames' are not its concern. */
+  /** The page's own failed or refused requests, by URL. Requests from its frames are not recorded. */
   readonly refused = new Map<string, RefusedRequest>();
   /** The page's own requests for scripts and data that we chose not to send. */
   readonly unasked: NotFetchedFacts[] = [];
@@ -135,10 +135,10 @@ export class PageLoader implements Loader {
   readonly #spent = {
     page: { requests: 0, bytes: 0 },
     frames: { requests: 0, bytes: 0 },
-    looks: { requests: 0, bytes: 0 },
+    cosmetic: { requests: 0, bytes: 0 },
   };
   readonly #asked = new Set<string>();
-  /** For each origin that has given a frame, whether it did so from a private address. */
+  /** For each origin that has served a frame, whether it always did so from a private address. */
   readonly #privateFrames = new Map<string, boolean>();
   #from: Responder | undefined;
 
@@ -152,13 +152,13 @@ export class PageLoader implements Loader {
     if (NEVER_LOADED.has(type) || isPrefetch(request)) return null;
     if (type === "image" && !this.#options.hasScreenshot) return ANY_IMAGE;
     const answer = await this.#answer(request).catch((error): Refusal => {
-      if (error instanceof NotHere) return failedForUs("it is not among the files that were given");
+      if (error instanceof NotHere) return uncertainFailure("it is not among the files that were given");
       if (!isFetchFailure(error)) this.fatal ??= error;
       else if (wasNotRequested(error) && !request.frameOrigins && affectsContent(request)) {
         this.unasked.push({ ...asFailure(error), at: hrefOf(request.url) });
-        return { ...failedForUs(error.message), outcome: "not-asked" };
+        return { ...uncertainFailure(error.message), outcome: "not-asked" };
       }
-      return failedForUs(isFetchFailure(error) ? error.message : "the check ended");
+      return uncertainFailure(isFetchFailure(error) ? error.message : "the check ended");
     });
     if ("outcome" in answer) {
       this.#note(request, answer);
@@ -173,16 +173,16 @@ export class PageLoader implements Loader {
     return this.#options.isPacing?.() ?? false;
   }
 
-  /** Whether the page may send the crawler on to this URL. If not, that is noted. */
+  /** Whether the page may navigate to this URL. A refusal is recorded. */
   async mayMoveTo(url: URL): Promise<boolean> {
     const page = this.#from ?? OWN_FILES;
-    const borrows =
+    const usesCredentials =
       page.origin !== null &&
       url.origin !== page.origin &&
       url.origin !== this.#url.origin &&
       this.#options.credentialedOrigins?.includes(url.origin);
-    const refusal = borrows
-      ? failedForUs("another origin's page may not use your credentials")
+    const refusal = usesCredentials
+      ? uncertainFailure("another origin's page may not use your credentials")
       : await this.#outOfReach(url, page);
     this.#note({ url, type: "document", frameOrigins: null }, refusal);
     return !refusal;
@@ -192,14 +192,14 @@ export class PageLoader implements Loader {
     { url, type, frameOrigins }: Pick<BrowserRequest, "url" | "type" | "frameOrigins">,
     refusal: Refusal | null,
   ): void {
-    if (frameOrigins || (refusal?.outcome === "past-limit" && LOOKS_ONLY.has(type))) return;
+    if (frameOrigins || (refusal?.outcome === "past-limit" && COSMETIC_TYPES.has(type))) return;
     const href = recordedUrl(url);
     if (refusal && this.refused.size <= RENDER_LIMITS.requests) this.refused.set(href, { url: href, type, ...refusal });
-    // A second try went well.
+    // A retry succeeded.
     else if (!refusal && this.refused.get(href)?.outcome === "failed") this.refused.delete(href);
   }
 
-  /** A frame of another origin has none of the page's rights, and nor has any frame inside it. */
+  /** A cross-origin frame, and any frame inside it, gets none of the page's privileges. */
   #initiatorOf(request: BrowserRequest, page: Responder): Responder {
     const others = request.frameOrigins?.filter((origin) => origin !== this.#url.origin) ?? [];
     if (others.length === 0 && headerOf(request, "origin") !== OPAQUE_ORIGIN) return page;
@@ -207,14 +207,14 @@ export class PageLoader implements Loader {
     return { origin: null, isPrivate: page.isPrivate && others.every(isPrivate) };
   }
 
-  /** The fetcher would refuse it too, but only after the host's robots.txt had been fetched. */
+  /** Refuses a private address early. The fetcher would too, but only after fetching the host's robots.txt. */
   async #outOfReach(url: URL, initiator: Responder): Promise<Refusal | null> {
     if (initiator.isPrivate || url.origin === this.#url.origin || !(await this.#options.reachesPrivate?.(url)))
       return null;
-    return failedForUs(`${url.hostname} is a private address, which a page on a public one may not reach`);
+    return uncertainFailure(`${url.hostname} is a private address, which a page on a public one may not reach`);
   }
 
-  /** The browser leaves this rule to us, since a preview on http is shown to it at an https address. */
+  /** Checked here and not in the browser, which sees an http preview under its https address. */
   #isMixedContent({ url, type }: BrowserRequest, page: Responder): boolean {
     const isSecure = (page.origin ?? this.#url.origin).startsWith("https:");
     return isSecure && url.protocol === "http:" && type !== "image" && !isLocalName(url.hostname);
@@ -223,7 +223,7 @@ export class PageLoader implements Loader {
   #withheld(request: BrowserRequest): Refusal | null {
     const method = methodOf(request);
     if (method === "GET" || method === "HEAD") return null;
-    // Analytics avoid a preflight by posting plain text. An API of another origin takes JSON, or a key.
+    // Analytics post plain text, with no preflight. A cross-origin API needs one, for its JSON or its key.
     const asksForData = request.url.origin === this.#url.origin || request.method === "OPTIONS";
     return {
       outcome: "withheld",
@@ -233,8 +233,8 @@ export class PageLoader implements Loader {
   }
 
   /**
-   * It holds for every frame, since the browser may have been given a session cookie. A preview's own site has two
-   * origins: its real one, and the address that it is shown at.
+   * Refuses action URLs that would carry credentials, from any frame, since the browser may hold a session cookie.
+   * A preview has two origins to check: its real one, and the address that it is shown at.
    */
   #action(url: URL, { origin }: Responder): Refusal | null {
     const hasCredentials = origin !== null && this.#options.credentialedOrigins?.includes(origin);
@@ -245,7 +245,7 @@ export class PageLoader implements Loader {
 
   async #blocked(url: URL): Promise<Refusal | null> {
     const rules = await this.#options.rulesOf(url.origin);
-    if (rules?.facts.kind === "failed") return failedForUs(rules.facts.cause);
+    if (rules?.facts.kind === "failed") return uncertainFailure(rules.facts.cause);
     const { allowed = true, line, rule } = rules?.check(this.#options.crawler, normalPath(url)) ?? {};
     if (allowed) return null;
     const detail = line
@@ -265,7 +265,7 @@ export class PageLoader implements Loader {
       return { outcome: "failed", detail: "it is on http, which browsers refuse for a page on https" };
     const withheld = this.#withheld(request);
     if (withheld) return withheld;
-    const spent = this.#spent[frameOrigins ? "frames" : LOOKS_ONLY.has(type) ? "looks" : "page"];
+    const spent = this.#spent[frameOrigins ? "frames" : COSMETIC_TYPES.has(type) ? "cosmetic" : "page"];
     if (++spent.requests > RENDER_LIMITS.requests) return pastLimit(`${RENDER_LIMITS.requests} requests`);
     const initiator = this.#initiatorOf(request, this.#from);
     const refusal =

@@ -1,4 +1,4 @@
-// A preview, seen at the address that it will have. That address is never contacted, and other sites only for a rendered page.
+// Shows a preview under its production address, which is never contacted. Only rendered pages reach other sites.
 
 import { mapStrings } from "../core/collections.ts";
 import { type Fetcher, type Header, headerOf, type PageRequest, type Reply } from "../core/fetcher.ts";
@@ -8,7 +8,7 @@ import { type Gatherer, NotHere } from "./gatherer.ts";
 
 const ALLOW_ORIGIN = "access-control-allow-origin";
 
-/** Changes one origin to another, wherever it stands in some plain JSON. */
+/** Replaces one origin with another in every string of a JSON value. */
 function replacer(from: string, to: string): <Value>(value: Value) => Value {
   const pattern = new RegExp(`${from.replace(/[.[\]]/g, "\\$&")}(?![\\w.:-])`, "g");
   return (value) => mapStrings(value, (text) => text.replace(pattern, to));
@@ -36,7 +36,7 @@ export class Preview {
     return { ...reply, headers: this.#toAddress(reply.headers) };
   }
 
-  /** To the browser, a full URL on the preview is another origin's. To the page it is its own, so it may read all. */
+  /** Adds CORS headers, since the browser sees the page's own full URLs on the preview as cross-origin. */
   #readable(reply: Reply, page: PageRequest): Reply {
     const granted: Header[] = [
       [ALLOW_ORIGIN, headerOf(page, "origin") ?? "*"],
@@ -48,7 +48,7 @@ export class Preview {
     return { ...reply, headers: [...own, ...granted] };
   }
 
-  /** Asks the preview for the URLs of both its names. */
+  /** Sends requests for both the preview's origin and its production address to the preview. */
   forOwnSite(fetcher: Fetcher): Fetcher {
     return async (url, read, options) => {
       if (url.origin !== this.#origin && !isSameSite(url, this.#address)) throw new NotHere();
@@ -63,7 +63,7 @@ export class Preview {
     };
   }
 
-  /** A build's API may let only the address read it, or only the preview, so a page that is refused asks as the other. */
+  /** An API's CORS may allow only the production address or only the preview, so the second is tried if needed. */
   forOtherSites(fetcher: Fetcher): Fetcher {
     return async (url, read, options) => {
       const page = options?.page;
@@ -76,7 +76,7 @@ export class Preview {
     };
   }
 
-  /** URLs on the preview's own origin are read as the address's too. */
+  /** Rewrites the preview's origin to the production address in all gathered facts. */
   atAddress(inner: Gatherer): Gatherer {
     const moved = this.#toAddress;
     return {

@@ -1,4 +1,4 @@
-// The one walk along redirects, for pages, sitemaps, robots.txt and downloads alike.
+// Follows redirects for pages, sitemaps, robots.txt and downloads.
 
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { hrefOf } from "../core/url.ts";
@@ -32,7 +32,7 @@ export async function followRedirects<Step>(start: URL, { limit, ask, targetOf }
   return { steps, last, end: "arrived" };
 }
 
-/** For a file that Google follows as many redirects to as for a page. */
+/** Why a redirect chain was abandoned, for a file with the same redirect limit as a page. */
 export function whyGivenUp(end: Chain<unknown>["end"]): string {
   return end === "loop" ? "its redirects form a loop" : `it redirects more than ${PAGE_LIMITS.redirects} times`;
 }

@@ -50,11 +50,11 @@ export class Renderer {
     const shown = httpUrl(location) ?? url;
     const isRouted = addressOf(shown) !== addressOf(url);
     const document = html === null ? null : withoutLines(readDocument(html));
-    // Going without a tracker is no loss, but another site may also hold the app or its data.
+    // An unsent request to another site, such as a tracker, matters only if the page is empty without it.
     const isEmpty = (document && isNearlyEmpty(document)) || fillsPage(rest, true);
     const unasked = loader.unasked.find(({ at }) => isEmpty || urlOf(at).origin === url.origin);
     if (unasked) return unasked;
-    // No API can be expected to admit a folder whose address is not known.
+    // With the folder's address unknown, no API's CORS can allow it, so these rejections are uncertain.
     const byBrowser = rejected
       .filter((each) => !loader.refused.has(each.url))
       .map((each): RefusedRequest => (url.origin === NO_ORIGIN ? { ...each, uncertain: true } : each));

@@ -7,7 +7,7 @@ import { readUpTo } from "../core/streams.ts";
 import { hrefOf } from "../core/url.ts";
 import type { GivenResponse } from "./browser.ts";
 
-/** Its body holds one byte past the limit, where there was more. */
+/** Reads the body into memory. If it is over the limit, one extra byte is kept to show that. */
 async function whole(reply: Reply, limit: number): Promise<GivenResponse> {
   return { ...reply, body: (await readUpTo(reply.body, limit)).bytes };
 }
@@ -24,7 +24,7 @@ export class Responses {
     this.#kept.set(key, Promise.resolve(response), key.length + response.body.length);
   }
 
-  /** A failure is not kept, so that one bad moment does not ruin every page. */
+  /** Failures are not cached, so that a temporary one does not affect every page. */
   async #once(key: string, fetch: () => Promise<GivenResponse>): Promise<GivenResponse> {
     const known = this.#kept.get(key);
     if (known) return known;
@@ -39,7 +39,7 @@ export class Responses {
     this.#keep(hrefOf(url), response);
   }
 
-  /** The page to render, by a request of our own. It may have carried credentials, so no page can ask for it. */
+  /** Fetches the page to render. Our request may carry credentials, so pages' requests never share this response. */
   document(url: URL): Promise<GivenResponse> {
     return this.#once(hrefOf(url), () => this.#fetcher(url, (reply) => whole(reply, PAGE_LIMITS.bytes)));
   }
@@ -48,7 +48,7 @@ export class Responses {
     return this.#fetcher(url, (reply) => whole(reply, page.method === "GET" ? limit : 0), { page });
   }
 
-  /** Only pages of one origin share a response, and only where they ask with the same headers, but for those in `ignored`. */
+  /** A cached fetch, shared only by pages of one origin that send the same headers, apart from `ignored`. */
   shared(url: URL, page: PageRequest, limit: number, ignored: readonly string[]): Promise<GivenResponse> {
     const headers = page.headers.filter(([name]) => !ignored.includes(name));
     const key = JSON.stringify([hrefOf(url), { ...page, headers }, limit]);

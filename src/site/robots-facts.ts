@@ -33,10 +33,10 @@ interface Answer {
   status: number;
   /** A byte string, read to one byte past Google's limit. Empty unless the status is a success. */
   bytes: string;
-  /** Seconds that Cache-Control lets it be kept, if it says. */
+  /** The cache lifetime from Cache-Control in seconds, if given. */
   maxAge: number | null;
   retryAfterMs: number | null;
-  /** Milliseconds since 1970, if it says. */
+  /** Last-Modified in milliseconds since 1970, if given. */
   lastModified?: number;
   /** Why the last redirect was not followed. */
   gaveUp?: "not-http" | "loop" | "too-many";
@@ -68,7 +68,7 @@ function maxAgeOf(reply: Reply): number | null {
 async function readAnswer(reply: Reply): Promise<[Answer, location: string | undefined]> {
   const { status } = reply;
   const bytes = isSuccess(status) ? await readRobotsBytes(reply.body) : "";
-  // No server "accepts" a request for a static file for later. Firewalls do, with nothing or a page in its place.
+  // A 202 Accepted with no rules is a firewall's challenge; servers do not send that status for static files.
   if (status === 202 && !readByteString(bytes).lines.some(isFieldLine))
     throw new CanicrawlError("challenged", "the site answered 202 with no rules, as a firewall's challenge does");
   const lastModified = (isSuccess(status) && Date.parse(headerOf(reply, "last-modified") ?? "")) || undefined;
@@ -95,7 +95,7 @@ async function follow(fetcher: Fetcher, start: URL, redirects: Redirected[]): Pr
   return end === "arrived" ? last.answer : { ...last.answer, gaveUp: end === "loop" ? "loop" : "too-many" };
 }
 
-/** A site's failure to answer is a fact. Any other error ends the job. */
+/** Turns a fetch failure into facts. Any other error is rethrown and ends the job. */
 export function asFailure(error: unknown): FailedFacts {
   if (!isFetchFailure(error)) throw error;
   return { kind: "failed", code: error.code, cause: error.message };

@@ -29,12 +29,12 @@ export class SiteRules {
     return this.facts.kind === "failed" ? "" : this.facts.bytes;
   }
 
-  /** What it costs to keep, in lines. */
+  /** Its weight in the cache, in lines. */
   get weight(): number {
     return this.robots.file.lines.length + this.source.size / BYTES_PER_LINE;
   }
 
-  /** Where the file is not what it seems. */
+  /** Warnings about the file's status, format or size. */
   get notices(): string[] {
     const { name, meaning } = this.source;
     const format = foreignFormat(this.robots.file);
@@ -49,20 +49,20 @@ export class SiteRules {
     return this.#bots.get(crawler) ?? ensure(this.#bots, crawler, () => this.robots.for(crawler));
   }
 
-  /** `path` is already normal. */
+  /** `path` must already be normalised. */
   check(crawler: Crawler, path: string): Verdict {
     if (this.source.state === "none") return { allowed: true, reason: "no-file", ...NO_RULE };
     if (this.source.state === "unreachable") return { allowed: false, reason: "unreachable", ...NO_RULE };
     return this.bot(crawler).checkPath(path);
   }
 
-  /** For a job that cannot go on without the site's own answer. */
+  /** Throws unless the site gave an HTTP response. */
   answered(): this {
     if (this.facts.kind === "failed") throw cannotFetch(this.source.name, this.facts);
     return this;
   }
 
-  /** For a job about the file's content. It throws unless that content is known. */
+  /** Throws unless the file's content is known. */
   known(): this {
     const { name, status, redirects } = this.answered().source;
     if (isKnown(this.source)) return this;
@@ -71,7 +71,7 @@ export class SiteRules {
     throw cannotFetch(name, { code: "unreachable", cause: `${answer}, so its rules are unknown` });
   }
 
-  /** For a job that writes the file again. */
+  /** Throws unless the file can be rewritten safely. */
   editable(): this {
     const refusal = whyNotEditable(this.known().robots.file);
     if (!refusal) return this;

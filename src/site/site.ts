@@ -8,7 +8,7 @@ import { FactCache } from "./cache.ts";
 import type { Gatherer } from "./gatherer.ts";
 import { SiteRules } from "./rules.ts";
 
-/** What a job knows of the web. Whatever it asks for twice is gathered once. */
+/** A job's view of the web. It caches robots.txt files, pages and renders, so each is gathered once. */
 export class Site {
   readonly #gatherer: Gatherer;
   readonly #facts = new FactCache();
@@ -19,7 +19,7 @@ export class Site {
     this.#gatherer = gatherer;
   }
 
-  /** Lets a file judge an origin in place of its own. */
+  /** Uses `rules` for an origin instead of its own robots.txt. */
   overrideRobots(origin: string, rules: SiteRules): void {
     this.#overrides.set(origin, rules);
   }
@@ -42,12 +42,12 @@ export class Site {
     return this.#facts.get(`page ${hrefOf(url)} ${userAgent ?? ""}`, () => this.#gatherer.page(url, userAgent));
   }
 
-  /** A fresh answer for a page that was fetched before. Each such request of a job has its own number. */
+  /** Fetches a page again, bypassing the cache. `again` must be unique within the job. */
   pageAgain(url: URL, again: number): Promise<PageFacts> {
     return this.#gatherer.page(url, undefined, again);
   }
 
-  /** With no script or request that robots.txt keeps from the crawler. */
+  /** Renders a page without the scripts and requests that robots.txt disallows for the crawler. */
   render(url: URL, options: RenderOptions): Promise<RenderFacts> {
     return this.#facts.get(`render ${hrefOf(url)}`, () =>
       this.#gatherer.render(url, (origin) => this.rules(origin), options),

@@ -31,7 +31,7 @@ export const headerSchema = z.object({
   hasCredentials: z.optional(z.boolean()),
   /** How far ahead pages were chosen, which decides their order. */
   lookahead: z.optional(number),
-  /** URLs that were checked before all others, with their clicks. */
+  /** URLs that were checked before all others. `value` is a URL's number of clicks. */
   first: z.array(z.object({ url, value: z.optional(number) })),
 });
 

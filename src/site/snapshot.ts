@@ -19,9 +19,9 @@ export interface Snapshot {
   gatherer: Gatherer;
   /** The user ended its crawl early. */
   wasStopped: boolean;
-  /** Its crawl checked as many pages as it might. */
+  /** Its crawl reached the page limit. */
   isSample: boolean;
-  /** Whether a page was rendered that today's order of crawling might not choose. */
+  /** Whether a crawl with a different lookahead rendered this page, which the current order might not sample. */
   wasSampled(href: string): boolean;
 }
 
@@ -44,7 +44,7 @@ export class Recorder {
     if (this.#isEnded) return facts;
     const line = JSON.stringify({ type, key, facts });
     this.#records++;
-    // The bytes of robots.txt are public, and decide verdicts.
+    // robots.txt is not redacted: its bytes are public, and verdicts depend on them.
     this.#write(`${type === "robots" ? line : line.replace(CREDENTIALS, "//")}\n`);
     return facts;
   }
@@ -82,7 +82,7 @@ function replaying(lines: ReadonlyMap<string, string[]>): Gatherer {
         for (const { entries, kind } of lines.get(`entries ${hrefOf(url)}`)?.map(factsOf) ?? [])
           await onEntries(entries, kind);
       } catch (error) {
-        // The answer already says where the reading stopped.
+        // The recorded answer already says where reading stopped.
         if (!hasCode(error, "too-large")) throw error;
       }
       return find("sitemap", hrefOf(url));

@@ -22,7 +22,7 @@ export interface SourceInfo {
   size: number;
   /** Time to fetch it. */
   ms: number | null;
-  /** What an answer other than a plain file means, in words. */
+  /** An explanation of any response other than a plain file. */
   meaning: string | null;
   /** Set when there was no complete HTTP answer. */
   failure: { code: ErrorCode; message: string } | null;
@@ -36,7 +36,7 @@ const GAVE_UP = {
   "too-many": `There are more than ${ROBOTS_LIMITS.redirects} redirects.`,
 };
 
-/** Google reads it as no rules, but it may be a firewall that turns away this tester alone. */
+/** Google treats 401 and 403 as no rules, but they may come from a firewall that blocks only this tester. */
 export function isForbidden({ status }: Pick<SourceInfo, "status">): boolean {
   return status === 401 || status === 403;
 }
@@ -47,7 +47,7 @@ export function detourOf({ redirects }: Pick<SourceInfo, "redirects">): string |
   return end?.endsWith(ROBOTS_PATH) ? undefined : end;
 }
 
-function reading(facts: FetchedRobots): Pick<SourceInfo, "state" | "meaning"> {
+function interpretResponse(facts: FetchedRobots): Pick<SourceInfo, "state" | "meaning"> {
   if (facts.kind === "failed") {
     const meaning =
       facts.code === "challenged"
@@ -93,7 +93,7 @@ export function infoOf(facts: RobotsFacts, ms: number | null = null): SourceInfo
   return {
     name: hrefOf(new URL(ROBOTS_PATH, facts.origin)),
     origin,
-    ...reading(facts),
+    ...interpretResponse(facts),
     status: facts.kind === "failed" ? null : facts.status,
     redirects: facts.redirects,
     size,
@@ -106,7 +106,7 @@ export function cannotFetch(name: string, { code, cause }: Pick<FailedFacts, "co
   return Object.assign(new CanicrawlError(code, `Cannot fetch ${name}: ${cause}.`), { cause });
 }
 
-/** For jobs about the file's content, only a 404 or 410 is an empty file. Any other failure hides what is there. */
+/** Whether the file's content is known. A 404 or 410 counts as an empty file; any other failure does not. */
 export function isKnown({ state, status }: SourceInfo): boolean {
   return state === "rules" || isGone(status);
 }

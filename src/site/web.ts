@@ -28,7 +28,7 @@ async function fileOrNextHop(url: URL, reply: Reply): Promise<Uint8Array | URL> 
   return bytes;
 }
 
-/** All that a job can reach, and the only holder of the `Fetcher`. With none, nothing live is known. */
+/** A job's access to the web, and the only holder of the `Fetcher`. Without a network, live facts are unknown. */
 export class Web {
   readonly live: Site;
   readonly gatherer: Gatherer;
@@ -50,7 +50,7 @@ export class Web {
     this.#elsewhere = { fetcher: this.#obedient.fetcher, rulesOf: (origin) => this.live.rules(origin) };
   }
 
-  /** Whether requests to this site carry credentials, under any of its names. */
+  /** Whether requests to this site carry credentials, ignoring www and the scheme. */
   hasCredentials(site: URL): boolean {
     return this.#network.credentialedOrigins?.some((origin) => isSameSite(new URL(origin), site)) ?? false;
   }
@@ -68,7 +68,7 @@ export class Web {
   }
 
   /**
-   * Files that stand in for a site. Their robots.txt does not bind us, since no server is asked. With `hasNetwork`, a
+   * Serves local files as a site. Their robots.txt does not restrict us, since no server is asked. With `hasNetwork`, a
    * rendered page may load what other sites serve.
    */
   local(files: Fetcher, { hasNetwork }: { hasNetwork: boolean }): Gatherer {
