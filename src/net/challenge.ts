@@ -1,4 +1,4 @@
-// Firewalls answer a client that they doubt with a puzzle for a browser, under any status. That is not the site's answer.
+// Detects firewalls' browser challenges, which come with any status and must not be taken for the site's response.
 
 import { CanicrawlError } from "../core/errors.ts";
 import { headerOf, type Reply } from "../core/fetcher.ts";
@@ -26,7 +26,7 @@ async function* unlessAnubis({ status, body }: Reply): Chunks {
   }
 }
 
-/** The reply, unless it is a challenge. One that shows only in the body throws as that is read. */
+/** Throws if the reply is a challenge. A challenge that shows only in the body throws when the body is read. */
 export function unlessChallenged(reply: Reply): Reply {
   for (const [name, firewall] of Object.entries(HEADERS)) {
     const action = headerOf(reply, name)?.trim().toLowerCase();

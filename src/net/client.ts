@@ -35,7 +35,7 @@ export interface ClientOptions extends GuardOptions {
   headers?: { origin: string; values: Record<string, string> };
   /** The URLs that the user typed. A password in one is sent as `headers` are. */
   typed?: readonly string[];
-  /** False for a caller that has its own times for asking a busy site again. */
+  /** False for a caller that schedules its own retries. */
   retry?: boolean;
   /** Honour HTTPS_PROXY, HTTP_PROXY and NO_PROXY. */
   proxy?: boolean;
@@ -53,9 +53,9 @@ interface Route {
 }
 
 const USER_AGENT = "Mozilla/5.0 (compatible; canicrawl)";
-const ASK_AGAIN = Symbol("ask again");
+const RETRY = Symbol("ask again");
 const OVERLOAD_PAUSE_MS = 100;
-/** Ends what is left of a body. A new error for each request would take a stack trace each time. */
+/** The abort reason for an unread body. It is shared, because each new error would capture a stack trace. */
 const FINISHED = new Error("The request is over.");
 
 /** Header bytes arrive as Latin-1, but a Location with anything past ASCII in it is UTF-8. */
@@ -79,7 +79,7 @@ export function createClient(options: ClientOptions = {}): Client {
     dispatcher: createDispatcher(routeGuard, timeoutMs, options.proxy ?? false),
   });
   const usual = routeBy(guard);
-  /** A page on a public address reaches no private one, so it shares no connection with those that may. */
+  /** Public pages must not reach private addresses, so their requests use separate connections. */
   let publicOnly: Route | undefined;
   if (signal) setMaxListeners(0, signal);
 
@@ -93,7 +93,7 @@ export function createClient(options: ClientOptions = {}): Client {
     return publicOnly;
   }
 
-  function headersFor({ origin }: URL, { page, userAgent: borrowed }: RequestOptions): Record<string, string> {
+  function headersFor({ origin }: URL, { page, userAgent: crawlerAgent }: RequestOptions): Record<string, string> {
     const isOwn = !page || page.initiator.origin === origin;
     const authorization = isOwn && credentials.get(origin);
     const given = Object.entries(isOwn && options.headers?.origin === origin ? options.headers.values : {});
@@ -107,7 +107,7 @@ export function createClient(options: ClientOptions = {}): Client {
       "accept-encoding": ACCEPT_ENCODING,
       ...extra,
       ...(asked.cookie && extra.cookie && { cookie: `${extra.cookie}; ${asked.cookie}` }),
-      ...(borrowed && { "user-agent": `${borrowed} canicrawl` }),
+      ...(crawlerAgent && { "user-agent": `${crawlerAgent} canicrawl` }),
     };
   }
 
@@ -147,8 +147,8 @@ export function createClient(options: ClientOptions = {}): Client {
     }
   }
 
-  /** Handles come free as other requests end, so running out of them is waited out for as long as a request may take. */
-  async function whenAble<T>(attempt: () => Promise<T>): Promise<T> {
+  /** Retries while out of file handles, for up to the request timeout, since other requests free theirs. */
+  async function retryWhileOverloaded<T>(attempt: () => Promise<T>): Promise<T> {
     for (let waited = 0; ; waited += OVERLOAD_PAUSE_MS) {
       try {
         return await attempt();
@@ -162,15 +162,15 @@ export function createClient(options: ClientOptions = {}): Client {
   const fetcher: Fetcher = async (url, read, request = {}) => {
     routeFor(request).guard.checkUrl(url);
     for (let retries = 0; ; retries++) {
-      const outcome = await queues.run(url, request.crawlDelay ?? 0, (hear) =>
-        whenAble(() =>
+      const outcome = await queues.run(url, request.crawlDelay ?? 0, (recordResponse) =>
+        retryWhileOverloaded(() =>
           sendAndRead(url, request, async (answer) => {
             const reply = unlessChallenged(answer);
-            return hear(reply, retries) && retry ? ASK_AGAIN : { value: await read(reply) };
+            return recordResponse(reply, retries) && retry ? RETRY : { value: await read(reply) };
           }),
         ),
       );
-      if (outcome !== ASK_AGAIN) return outcome.value;
+      if (outcome !== RETRY) return outcome.value;
     }
   };
 

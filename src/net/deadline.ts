@@ -3,12 +3,12 @@ import { FETCH_LIMITS } from "../core/limits.ts";
 import type { Chunks } from "../core/streams.ts";
 
 const TICK_MS = 50;
-/** A tick that comes later than this was held up by our own work, or by a busy processor. */
+/** A longer tick was delayed by our own work or a busy processor, so the excess is not counted. */
 const LONGEST_TICK_MS = 2 * TICK_MS;
 
 /**
  * One time limit for a whole request, body included. It counts only time spent waiting for the site. Content that
- * arrives extends it; silence, a drip and compressed bytes that unpack to nothing do not.
+ * arrives extends it; silence, a slow trickle and compressed bytes that unpack to nothing do not.
  */
 export class Deadline {
   readonly #timeoutMs: number;
@@ -17,7 +17,7 @@ export class Deadline {
   #tickedAt = performance.now();
   #isWaiting = true;
   #waitedMs = 0;
-  #lastHeardMs = 0;
+  #lastChunkMs = 0;
   #wireBytes = 0;
   #contentBytes = 0;
 
@@ -26,7 +26,7 @@ export class Deadline {
     this.#onExpired = onExpired;
   }
 
-  /** The reader has the headers, and nothing is awaited until it asks for the body. */
+  /** Pauses the clock once the headers arrive, until the reader asks for the body. */
   answered(): void {
     this.#isWaiting = false;
   }
@@ -35,12 +35,12 @@ export class Deadline {
     this.#wireBytes += bytes;
   };
 
-  /** The clock stands still while the reader works on a chunk. */
+  /** Passes the body through, pausing the clock while the reader processes a chunk. */
   async *timing(content: Chunks): Chunks {
     this.#isWaiting = true;
     for await (const chunk of content) {
       this.#contentBytes += chunk.length;
-      this.#lastHeardMs = this.#waitedMs;
+      this.#lastChunkMs = this.#waitedMs;
       this.#isWaiting = false;
       yield chunk;
       this.#isWaiting = true;
@@ -57,7 +57,7 @@ export class Deadline {
     if (this.#isWaiting) this.#waitedMs += Math.min(now - this.#tickedAt, LONGEST_TICK_MS);
     this.#tickedAt = now;
     const earnedMs = (Math.min(this.#wireBytes, this.#contentBytes) / FETCH_LIMITS.bytesPerExtraSecond) * 1000;
-    if (this.#waitedMs < this.#timeoutMs + Math.min(earnedMs, this.#lastHeardMs)) return;
+    if (this.#waitedMs < this.#timeoutMs + Math.min(earnedMs, this.#lastChunkMs)) return;
     this.#onExpired(
       new CanicrawlError("unreachable", `it timed out after ${Number((this.#waitedMs / 1000).toFixed(1))} s`),
     );

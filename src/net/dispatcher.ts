@@ -3,15 +3,15 @@ import { CanicrawlError } from "../core/errors.ts";
 import { FETCH_LIMITS } from "../core/limits.ts";
 import type { Guard } from "./guard.ts";
 
-/** Time is the deadline's business. */
+/** undici's timeouts are off, because `Deadline` enforces the time limit. */
 const LIMITS = { maxHeaderSize: FETCH_LIMITS.headerBytes, headersTimeout: 0, bodyTimeout: 0 };
 
-/** As curl reads it: the lower-case name first, and http where there is no scheme. */
+/** Reads a proxy variable as curl does: the lower-case name first, and http if there is no scheme. */
 function proxyFrom(name: string): string {
   const value = (process.env[name] ?? process.env[name.toUpperCase()] ?? "").trim();
   const url = value.includes("://") ? value : `http://${value}`;
   if (value === "" || /^(?:https?|socks5?):$/.test(URL.parse(url)?.protocol ?? "")) return value && url;
-  // The value may hold a password.
+  // The message omits the value, which may hold a password.
   throw new CanicrawlError("invalid-input", `${name.toUpperCase()} is not an http, https or socks5 address.`);
 }
 

@@ -3,7 +3,7 @@
 import type { Dispatcher } from "undici";
 import type { Chunks } from "../core/streams.ts";
 
-/** With this much unread, the socket is left alone until the reader catches up. */
+/** With this much unread, the socket is paused until the reader catches up. */
 const BUFFERED_BYTES = 65_536;
 
 export type Head = Pick<Dispatcher.ResponseData, "statusCode" | "headers">;
@@ -58,7 +58,7 @@ export class Exchange {
     }
   }
 
-  /** Whoever waits gets the error at once, even while the connection is still being made. A whole answer is unaffected. */
+  /** Rejects a pending read at once, even while still connecting. Does nothing once the response is complete. */
   abort(error: unknown): void {
     if (this.#isWhole || this.#failure) return;
     this.#failure = { error };

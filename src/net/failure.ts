@@ -21,7 +21,7 @@ const CAUSES: [RegExp, string][] = [
 
 const OUT_OF_RESOURCES = /^(?:EMFILE|ENFILE|ENOMEM|ENOBUFS|EBUSY|EAI_MEMORY)$/;
 
-/** With no handle to read its files, the system's look-up says that the name was not found. */
+/** When file handles run out, the system's DNS look-up wrongly reports that the name was not found. */
 function isOutOfHandles(): boolean {
   try {
     closeSync(openSync(devNull, "r"));

@@ -17,9 +17,9 @@ export interface GuardOptions {
 }
 
 export interface Guard {
-  /** Refuses what can be told without a look-up: IP addresses, which skip it, and localhost. */
+  /** Rejects private hosts that need no DNS look-up: IP addresses, which bypass `lookup`, and localhost. */
   checkUrl(url: URL): void;
-  /** For the socket, so that the addresses checked are the addresses connected to. */
+  /** The socket's DNS look-up, so that the addresses checked are the ones connected to. */
   lookup: LookupFunction;
   /** Whether every connection that was made to this host went to a private address. */
   wasPrivate(url: URL): boolean;
@@ -27,7 +27,7 @@ export interface Guard {
   reachesPrivate(url: URL): Promise<boolean>;
 }
 
-/** A crawl asks about one host over and over. */
+/** Caches the last result, since a crawl checks the same host repeatedly. */
 let last = { hostname: "", isPrivate: false };
 
 function isPrivateByName(hostname: string): boolean {
@@ -50,7 +50,7 @@ export function createGuard(options: GuardOptions): Guard {
     );
   const isExempt = (hostname: string): boolean =>
     typeof allowPrivate === "boolean" ? allowPrivate : allowPrivate.includes(hostname);
-  /** A name that once had a public address stays public, so that changing its DNS record gains a page nothing. */
+  /** A name that once resolved to a public address stays public, which defeats DNS rebinding. */
   const privateNames = new Map<string, boolean>();
 
   return {

@@ -5,19 +5,19 @@ import { CanicrawlError } from "../core/errors.ts";
 import { type Reply, retryAfterMs } from "../core/fetcher.ts";
 import { FETCH_LIMITS } from "../core/limits.ts";
 
-/** The pause after a first 429 that names none. It doubles until something gets through. */
+/** The pause after a first 429 with no Retry-After. It doubles until a request gets through. */
 const FIRST_PAUSE_MS = 1000;
-/** The gap between requests to a host that has been busy. It doubles with each sign of that, up to a limit by status. */
+/** The gap between requests to a busy host. It doubles with each 429 or 503, up to that status's limit. */
 const FIRST_GAP_MS = 50;
 const LONGEST_GAP_MS = { 429: 2000, 503: 250 };
-/** Each good answer takes a little off the gap, so that the pace settles near what the host can bear. */
+/** Any other response shrinks the gap by this factor, so the rate settles near what the host can handle. */
 const RECOVERY = 0.95;
 
 async function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   await sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
 }
 
-/** Lets requests start in the order in which they came, each some time after the one before. */
+/** Starts requests in arrival order, with a minimum gap between them. */
 class Spacing {
   #line: PQueue | undefined;
   #lastAt = -Infinity;
@@ -39,7 +39,7 @@ class Spacing {
   }
 }
 
-/** What one host has asked of us, by being busy. */
+/** Slows requests to a host that has answered 429 or 503. */
 class Backoff {
   #notBefore = 0;
   #gapMs = 0;
@@ -60,34 +60,34 @@ class Backoff {
     this.#notBefore = Date.now() + Math.floor(this.#gapMs);
   }
 
-  /** Takes note of an answer, and tells whether the request is worth sending again. */
-  hear(reply: Reply, startedAt: number, retries: number): boolean {
+  /** Records a response, and returns whether to retry the request. */
+  recordResponse(reply: Reply, startedAt: number, retries: number): boolean {
     const { status } = reply;
-    // Requests that were already under way when we slowed down say nothing new.
-    const isNews = startedAt > this.#slowedAt;
+    // Requests that started before the last slowdown must not change the pace again.
+    const startedAfterSlowdown = startedAt > this.#slowedAt;
     if (status !== 429 && status !== 503) {
       this.#gapMs *= RECOVERY;
-      if (isNews) this.#pauseMs = 0;
+      if (startedAfterSlowdown) this.#pauseMs = 0;
       return false;
     }
-    if (isNews) {
+    if (startedAfterSlowdown) {
       this.#slowedAt = Date.now();
       this.#gapMs = Math.max(this.#gapMs, Math.min(LONGEST_GAP_MS[status], this.#gapMs * 2), FIRST_GAP_MS);
       if (status === 429) this.#pauseMs = this.#pauseMs * 2 || FIRST_PAUSE_MS;
     }
     const wait = retryAfterMs(reply) ?? (status === 429 ? this.#pauseMs || FIRST_PAUSE_MS : null);
     if (wait === null) return false;
-    const isWorthIt = retries < FETCH_LIMITS.retries && wait * (retries + 1) <= FETCH_LIMITS.retryAfterMs;
+    const shouldRetry = retries < FETCH_LIMITS.retries && wait * (retries + 1) <= FETCH_LIMITS.retryAfterMs;
     // A 503 with a long wait is often one page under maintenance; a 429 is about the whole host.
-    if (status === 429 || isWorthIt) this.#notBefore = Math.max(this.#notBefore, Date.now() + wait);
-    return isWorthIt;
+    if (status === 429 || shouldRetry) this.#notBefore = Math.max(this.#notBefore, Date.now() + wait);
+    return shouldRetry;
   }
 }
 
-/** Takes note of a request's answer, and tells whether it is worth sending again. */
-export type Hear = (reply: Reply, retries: number) => boolean;
+/** Records a response, and returns whether to retry the request. */
+export type RecordResponse = (reply: Reply, retries: number) => boolean;
 
-/** Keeps to a few requests at a time for each host, to the pace of each origin, and to one rate for all. */
+/** Enforces a concurrency limit for each host, a pace for each origin, and one overall rate. */
 export class HostQueues {
   readonly #queues = new Map<string, PQueue>();
   readonly #paces = new Map<string, { backoff: Backoff; spacing: Spacing }>();
@@ -106,7 +106,7 @@ export class HostQueues {
   }
 
   /** Runs `send` when its turn has come. */
-  run<T>({ hostname, origin }: URL, crawlDelay: number, send: (hear: Hear) => Promise<T>): Promise<T> {
+  run<T>({ hostname, origin }: URL, crawlDelay: number, send: (record: RecordResponse) => Promise<T>): Promise<T> {
     const queue = ensure(this.#queues, hostname, () => {
       const fresh = new PQueue({ concurrency: FETCH_LIMITS.perHost });
       return fresh.on("idle", () => this.#queues.delete(hostname));
@@ -125,7 +125,7 @@ export class HostQueues {
       const startedAt = Date.now();
       return send((reply, retries) => {
         spacing.mark();
-        return backoff.hear(reply, startedAt, retries);
+        return backoff.recordResponse(reply, startedAt, retries);
       });
     });
   }

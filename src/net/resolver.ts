@@ -21,7 +21,7 @@ export function createResolver(servers?: string[]): Resolver {
   const resolver = new SystemResolver({ timeout: TIMEOUT_MS, tries: 2 });
   if (servers) resolver.setServers(servers);
   return {
-    // Node's `reverse` says "not found" for a server that does not answer, too.
+    // Node's `reverse` is not used, because it also reports "not found" when the server does not answer.
     names: (address) => resolver.resolvePtr(pointerName(address)).catch(orNone),
     addresses: (name, family) => (family === 6 ? resolver.resolve6(name) : resolver.resolve4(name)).catch(orNone),
   };

@@ -1,4 +1,4 @@
-// The one request that is not a GET. Its URL is a secret, so no message holds any part of it.
+// The only POST request. The webhook's URL is a secret, so no message includes any part of it.
 
 import { CanicrawlError } from "../core/errors.ts";
 import { isSuccess } from "../core/fetcher.ts";
