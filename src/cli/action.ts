@@ -1,4 +1,4 @@
-// Under action.yml a result also becomes a job summary and annotations, whatever is printed.
+// When run from action.yml, a result is also written as a job summary and annotations, in any output format.
 
 import { appendFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";

@@ -21,7 +21,7 @@ export const onDemand: Browser = {
     if (!closed) browser ??= start();
     const drawn = browser?.then((started) => started.draw(...page));
     await drawn?.catch(() => {});
-    // The command is ending. A job that went on would report, or save, pages that it did not render.
+    // If the command is exiting, never resolve: the job would otherwise report or save pages that it did not render.
     return closed || !drawn ? new Promise(() => {}) : drawn;
   },
 };

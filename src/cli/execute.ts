@@ -19,7 +19,7 @@ import { assertReader } from "./stdout.ts";
 
 export interface Flags extends NetworkFlags {
   format: Format;
-  /** For a report that is also a page. */
+  /** Where to write the HTML report, for commands that have one. */
   out?: string;
   column?: string;
   sheet?: string;

@@ -6,7 +6,7 @@ import { notice } from "./output.ts";
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
-/** One line names the cause. */
+/** Prints the cause on one line, and returns the exit code for an incomplete job. */
 export function failWith(cause: string): ExitCode {
   notice(`canicrawl: ${cause}`);
   tellAction([headline("bad", redacted(cause))]);

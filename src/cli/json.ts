@@ -4,7 +4,7 @@ import { write } from "./output.ts";
 
 const ITEMS_PER_WRITE = 2000;
 
-/** JSON leaves these raw, and some terminals act on them. */
+/** Escapes control characters that JSON.stringify leaves as they are, since some terminals act on them. */
 function escaped(json: string): string {
   return json.replace(
     /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g,
@@ -17,7 +17,7 @@ export class JsonList {
   readonly #lead: string;
   #isEmpty = true;
 
-  /** `lead` is held back until there is something to follow it, so that bad input leaves nothing behind. */
+  /** `lead` is not written until the first item or the end, so that bad input produces no partial output. */
   constructor(lead: string) {
     this.#lead = lead;
   }

@@ -8,7 +8,7 @@ import { failWith } from "./exit.ts";
 import { ReaderGone } from "./stdout.ts";
 import { createProgram } from "./usage/program.ts";
 
-// Each write of a result hears of its own failure, and a notice that cannot be written is no reason to stop.
+// Writes of the result handle their own errors, and a notice that cannot be written should not stop the command.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 const SPELT_OUT_CHOICES = 2;
@@ -28,7 +28,7 @@ function report(error: unknown): number {
   if (error.exitCode === 0) return EXIT.clean;
   // For a missing subcommand, the help has been printed.
   if (error.code === "commander.help") return EXIT.incomplete;
-  // What follows a misspelt option may be a secret.
+  // Drop the value of a misspelt option, since it may be a secret.
   const message = error.message.replace(/^(error: unknown option '[^=\n]*)=.*'/, "$1'");
   return failWith(capitalise(message.replace(/^error: /, "").replaceAll("\n", " ")));
 }
@@ -40,7 +40,7 @@ async function main(): Promise<void> {
       process.exitCode = report(error);
     });
   await closeBrowser();
-  // Idle connections and look-ups that were given up on must not keep the process.
+  // Exit explicitly, since idle connections and abandoned DNS look-ups would keep the process alive.
   process.stdout.write("", () => process.stderr.write("", () => process.exit()));
 }
 

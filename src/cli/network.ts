@@ -36,7 +36,7 @@ function headersFor(typed: string[], { header = [], origin }: NetworkFlags): Cli
   return { origin: only, values: Object.fromEntries(header) };
 }
 
-/** `typed` are the command's arguments. Only the hosts among them and the flags may be private. */
+/** `typed` are the command's arguments. Only hosts named in them or in the flags may be private. */
 export function networkFor(flags: NetworkFlags, typed: readonly (string | undefined)[]): Network {
   const listUrl = flags.urls && isAbsoluteUrl(flags.urls) ? flags.urls : undefined;
   const sites = [...typed, flags.robots, listUrl, flags.typedOrigin].flatMap((text) =>

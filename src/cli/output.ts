@@ -53,7 +53,7 @@ export async function print(blocks: readonly Block[]): Promise<void> {
   await write(await render(blocks, process.stdout));
 }
 
-/** For a report on a result that is itself on standard output. */
+/** Prints to standard error, for when standard output holds the result itself. */
 export async function printAside(blocks: readonly Block[]): Promise<void> {
   clearProgress();
   process.stderr.write(await render(blocks, process.stderr));

@@ -16,7 +16,7 @@ export class Printer<Result extends object, Row extends object> {
   readonly #view: Presentation<Result, Row>;
   readonly #format: Format;
   readonly #list: JsonList | undefined;
-  /** It waits for the first batch, so that bad input leaves nothing behind. */
+  /** Written with the first batch, so that bad input produces no partial output. */
   #csvHeader: string;
   #shown: Row[] = [];
 

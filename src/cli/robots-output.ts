@@ -1,4 +1,4 @@
-// Where a robots.txt that a command has made goes: to standard output, or to --out.
+// Writes a generated or edited robots.txt to standard output, or to --out.
 
 import { statSync } from "node:fs";
 import { CanicrawlError } from "../core/errors.ts";
@@ -37,7 +37,7 @@ function shown(bytes: Uint8Array): string | Uint8Array {
     : bytes;
 }
 
-/** Refuses at once to replace any file but `source`, and gives the function that hands the result over. */
+/** Returns the function that writes the result. Throws early if --out would replace a file other than `source`. */
 export function robotsOutput(
   source: string | undefined,
   flags: OutFlags,

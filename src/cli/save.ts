@@ -1,4 +1,4 @@
-// The one writer of files. Each is written beside its place and then renamed, so nothing is ever half-written.
+// Saves files atomically: each is written to a temporary file in the same folder, then renamed.
 
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
@@ -16,7 +16,7 @@ const READABLE_BY_ALL = 0o004;
 
 const TEMPORARY = ".canicrawl-";
 
-/** Only a run that was killed outright leaves such a file. */
+/** Temporary files are left behind only by a run that was killed before it could clean up. */
 export function isTemporary(name: string): boolean {
   return name.startsWith(TEMPORARY);
 }
@@ -42,7 +42,7 @@ function writeError(path: string, error: unknown): CanicrawlError {
   );
 }
 
-/** Only root can give a file away. Whoever read the old one must still be able to read the new. */
+/** Copies the old file's owner and mode. Only root can change the owner, so that may fail if everyone can read it. */
 function inherit(descriptor: number, { uid, gid, mode }: fs.Stats): void {
   try {
     fs.fchownSync(descriptor, uid, gid);
@@ -52,7 +52,7 @@ function inherit(descriptor: number, { uid, gid, mode }: fs.Stats): void {
   fs.fchmodSync(descriptor, mode);
 }
 
-/** Files that are written, but not yet in their places. */
+/** Temporary files that are written but not yet renamed. */
 class Stage {
   readonly #moves = new Map<string, string>();
 
@@ -60,7 +60,7 @@ class Stage {
     const target = destinationOf(path);
     if (typeof target === "number") return target === 1 ? writeOut(data) : writeWhole(target, data);
     const existing = fs.statSync(target, { throwIfNoEntry: false });
-    // A device or a named pipe is written to, and a folder refuses.
+    // A device or a named pipe is written to directly; a folder throws.
     if (existing && !existing.isFile()) return fs.writeFileSync(target, data);
     const temporary = join(dirname(target), TEMPORARY + crypto.randomUUID().slice(0, 8));
     const descriptor = fs.openSync(temporary, "wx", existing?.mode);
@@ -84,8 +84,8 @@ class Stage {
   }
 }
 
-/** A signal that came during a write is heard in the event loop's poll, which only a second turn is sure to pass. */
-async function heardSignals(): Promise<void> {
+/** Lets handlers run for signals that came during a write. It takes two turns to be sure of passing the poll phase. */
+async function runSignalHandlers(): Promise<void> {
   await nextTurn();
   await nextTurn();
 }
@@ -102,7 +102,7 @@ async function staged<T>(job: (save: Save) => Promise<T>): Promise<T> {
   for (const signal of FATAL_SIGNALS) process.once(signal, die);
   try {
     const result = await job((path, data) =>
-      stage.add(path, data).then(heardSignals, (error) => {
+      stage.add(path, data).then(runSignalHandlers, (error) => {
         throw writeError(path, error);
       }),
     );
@@ -114,7 +114,7 @@ async function staged<T>(job: (save: Save) => Promise<T>): Promise<T> {
   }
 }
 
-/** Throws now what saving the file would throw only once the work is done. */
+/** Checks that a file can be saved, so that the command fails before doing the work. */
 export function assertWritable(path: string): void {
   try {
     const target = destinationOf(path);
@@ -132,7 +132,7 @@ export function saveFile(path: string, data: Data): Promise<void> {
   return staged((save) => save(path, data));
 }
 
-/** The same for several files in one folder. */
+/** Like `saveFile`, for several files in one folder. */
 export async function saveFolder<T>(folder: string, job: (save: Save) => Promise<T>): Promise<T> {
   let created: string | undefined;
   const create = (): void => {
@@ -143,7 +143,7 @@ export async function saveFolder<T>(folder: string, job: (save: Save) => Promise
     created = undefined;
   };
   try {
-    // A bad path fails before the job, and a job that is killed before its first file leaves no folder.
+    // Create and remove the folder, so that a bad path fails early and a job killed before saving leaves nothing.
     create();
     fs.accessSync(folder, fs.constants.W_OK);
     removeCreated();

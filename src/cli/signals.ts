@@ -6,23 +6,23 @@ import { notice } from "./output.ts";
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const LAST_LISTENER_MS = 1000;
 
-/** Set while the next Ctrl+C is only to stop a crawl. */
+/** Set while the next Ctrl+C should stop only the crawl, not the command. */
 let stopCrawl: (() => void) | undefined;
 let cleanUp: (() => Promise<void>) | undefined;
 
-async function hear(signal: NodeJS.Signals): Promise<void> {
+async function onSignal(signal: NodeJS.Signals): Promise<void> {
   const stop = signal === "SIGINT" && stopCrawl;
   stopCrawl = undefined;
   if (stop) return stop();
   await cleanUp?.().catch(() => {});
-  for (const each of ENDING_SIGNALS) process.off(each, hear);
+  for (const each of ENDING_SIGNALS) process.off(each, onSignal);
   process.kill(process.pid, signal);
-  // Another listener, such as that of watch's lock, hears it in a later turn. An empty event loop would exit 0 first.
+  // Keeps the event loop alive for other listeners, such as watch's lock. Otherwise the process would exit 0 first.
   setTimeout(() => process.exit(EXIT.incomplete), LAST_LISTENER_MS);
 }
 
 function listen(): void {
-  for (const signal of ENDING_SIGNALS) process.off(signal, hear).on(signal, hear);
+  for (const signal of ENDING_SIGNALS) process.off(signal, onSignal).on(signal, onSignal);
 }
 
 /** The first Ctrl+C ends the crawl and gives the report so far. A second one ends the command. */
@@ -36,7 +36,7 @@ export function stopSignal(): AbortSignal {
   return controller.signal;
 }
 
-/** A signal then ends the command only after this. */
+/** Registers clean-up to run before a signal ends the command. */
 export function beforeSignalEnds(work: () => Promise<void>): void {
   cleanUp = work;
   listen();

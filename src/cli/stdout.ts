@@ -5,7 +5,7 @@ import { fileError } from "./files.ts";
 
 const STDOUT = 1;
 
-/** A reader such as `head` has had enough, so a job that streams its result is left unfinished. */
+/** Ends a streaming job when the reader of standard output, such as `head`, has closed the pipe. */
 export class ReaderGone extends Error {}
 
 let isClosed = false;
@@ -13,7 +13,7 @@ let sizeAtStart = 0;
 let written = 0;
 let isFile: boolean | undefined;
 
-/** Node's own stream for a file takes a short write for a whole one. */
+/** Writes until every byte is out, since Node's file stream treats a partial write as complete. */
 export function writeWhole(descriptor: number, data: string | Uint8Array, onWritten?: (bytes: number) => void): void {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
   for (let at = 0; at < bytes.length; ) {
@@ -27,7 +27,7 @@ function toFile(data: string | Uint8Array): void {
   try {
     writeWhole(STDOUT, data, (bytes) => (written += bytes));
   } catch (error) {
-    // Half a robots.txt looks like a whole one. It is taken back, unless someone else has written there too.
+    // Half a robots.txt looks complete, so the output is removed, unless another process has also written to the file.
     if (fstatSync(STDOUT).size === sizeAtStart + written) ftruncateSync(STDOUT, sizeAtStart);
     throw error;
   }
@@ -53,7 +53,7 @@ export async function writeOut(data: string | Uint8Array): Promise<void> {
   }
 }
 
-/** For a job that is still making its result. */
+/** Throws if standard output was closed, so that a running job stops early. */
 export function assertReader(): void {
   if (isClosed) throw new ReaderGone();
 }

@@ -13,7 +13,7 @@ import { notice } from "./output.ts";
 
 const NOT_SERVED = new Set([".git", "node_modules"]);
 
-/** A symbolic link counts only where it stays inside the folder, and leads to no folder above itself. */
+/** Lists a folder's files. Symbolic links that leave the folder, or lead to one of their own ancestors, are skipped. */
 function pathsIn(folder: string, onOutside: (path: string) => void): string[] {
   const root = realpathSync(folder);
   const paths: string[] = [];
@@ -41,7 +41,7 @@ export function inputFolder(name: string, onOutside: (path: string) => void = ()
   return { name, paths: pathsIn(name, onOutside), read: (path) => inputFile(join(name, path)).open() };
 }
 
-/** A folder that is named after its site is meant only with a path before it, as in ./example.com. */
+/** A name such as example.com means the site, even if there is such a folder; ./example.com means the folder. */
 export function targetOf(text: string): SiteInput {
   if (hasScheme(text) || startsWithHost(text) || !statSync(text, { throwIfNoEntry: false })?.isDirectory())
     return sourceOf(text);

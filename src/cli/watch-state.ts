@@ -27,7 +27,7 @@ function stateIn(folder: string): SiteState {
       const file = new SnapshotFile();
       for (const line of lines) file.add(line);
       mkdirSync(folder, { recursive: true });
-      // The number keeps the order, whatever the clock does.
+      // The sequence number keeps snapshots in order even if the clock changes.
       const number = String(Number.parseInt(latest ?? "0", 10) + 1).padStart(6, "0");
       await file.save(join(folder, `${number}-${new Date().toISOString().replace(/:|\.\d+/g, "")}.jsonl.gz`));
       for (const name of snapshots.slice(0, 1 - WATCH_LIMITS.states)) rmSync(join(folder, name));
@@ -47,7 +47,7 @@ function folderName(site: string): string {
   return origin.replace("://", "_").replace(/[^\w.-]/g, "_") + path;
 }
 
-/** Runs `work` as the only user of the folder. */
+/** Runs `work` while holding an exclusive lock on the folder. */
 export async function withState<T>(
   root: string,
   work: (storeFor: (site: string) => SiteState) => Promise<T>,

@@ -18,12 +18,12 @@ interface GenerateFlags
 
 export async function run(flags: GenerateFlags): Promise<ExitCode> {
   const { from, blockPath: blockPaths, allowPath: allowPaths, blockParam: blockParams, sitemap: sitemaps } = flags;
-  const handOver = robotsOutput(from, flags);
+  const writeResult = robotsOutput(from, flags);
   const result = await runJob(
     generateJob,
     { ...flags, from: sourceOf(from), blockPaths, allowPaths, blockParams, sitemaps },
     envFor(flags, from),
   );
-  await handOver(result, generateBlocks(result));
+  await writeResult(result, generateBlocks(result));
   return exitFor(result);
 }

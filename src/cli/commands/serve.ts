@@ -6,7 +6,7 @@ import { notice, write } from "../output.ts";
 
 export async function run(flags: Omit<ServeOptions, "assets" | "worker">): Promise<ExitCode> {
   const stopped = new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
-  // This file is built into dist/cli.cjs, beside these.
+  // This file is bundled into dist/cli.cjs, next to web/ and worker.cjs.
   const server = await startServer({
     ...flags,
     assets: join(import.meta.dirname, "web"),

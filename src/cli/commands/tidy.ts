@@ -8,8 +8,8 @@ import type { NetworkFlags } from "../network.ts";
 import { type OutFlags, robotsOutput } from "../robots-output.ts";
 
 export async function run(path: string, flags: NetworkFlags & OutFlags): Promise<ExitCode> {
-  const handOver = robotsOutput(path, flags);
+  const writeResult = robotsOutput(path, flags);
   const result = await runJob(tidyJob, { source: sourceOf(path) }, envFor(flags, path));
-  await handOver(result, tidyBlocks(result));
+  await writeResult(result, tidyBlocks(result));
   return exitFor(result);
 }

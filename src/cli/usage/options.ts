@@ -16,7 +16,7 @@ export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-/** Reads a number, and holds it to the schema that the library and the server use too. */
+/** Parses a number, and validates it with the schema that the library and the server also use. */
 export function numberBy(schema: z.ZodMiniType): (text: string) => number {
   return (text) => checked(schema, text.trim() ? Number(text) : Number.NaN);
 }
@@ -35,7 +35,7 @@ export function url(text: string): string {
   }
 }
 
-/** Its errors are our own, since commander's would print the value, which is often a secret. */
+/** Throws its own error, since commander's would print the value, which is often a secret. */
 function header(text: string, earlier: [string, string][] = []): [string, string][] {
   const [, name, value = ""] = /^([\w!#$%&'*+.^`|~-]+):(.*)$/s.exec(text) ?? [];
   if (name && value.trim() && !faultOf(headerValue, value)) return [...earlier, [name, value.trim()]];
