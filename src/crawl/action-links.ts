@@ -7,11 +7,11 @@ import { isAction, isActionLink } from "../page/actions.ts";
 export interface ActionTest {
   /** `isMarked` is for a link whose attributes say what it does. */
   isLink(url: URL, isMarked?: boolean): boolean;
-  /** For where a redirect or a canonical leads. A token there is mostly part of logging in. */
+  /** For the target of a redirect or a canonical, where a token is usually part of a login and not an action. */
   isTarget(url: URL): boolean;
 }
 
-/** A URL that a sitemap or the user lists is a page, whatever it looks like. */
+/** A URL listed in a sitemap or by the user is never treated as an action. */
 export function actionTest(home: URL, isListed: (address: string) => boolean): ActionTest {
   const mayAct = (url: URL): boolean => url.origin === home.origin && !isListed(addressOf(url));
   return {

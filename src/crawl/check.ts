@@ -23,7 +23,7 @@ export function visitInCrawl(
   return visit(site, url, { crawler: GOOGLEBOT, now, isOneOfMany: true, fetchesBlocked: false, leaves, ...extras });
 }
 
-/** A folder's pages are rendered only when asked. Of other pages that have scripts, those that are `chosen` are. */
+/** By default, app shells are rendered, and any page with scripts if `isChosen`. A folder's are only on request. */
 export function renderPlanIn({ source, render }: CrawlPlan, isChosen: boolean): RenderPlan | undefined {
   return renderPlan(render, source.kind === "folder" ? null : isChosen ? "scripted" : "shells");
 }

@@ -23,7 +23,7 @@ import { movedTo } from "./source.ts";
 const MADE_UP_PATH = "canicrawl-asks-for-a-page-that-is-not-there";
 const SPEED_AFTER_MS = 1000;
 
-/** A site that sends its home page to www or https has moved there. */
+/** If the home page redirects to www or https, the crawl uses that origin. */
 async function findHome(plan: CrawlPlan): Promise<Pick<CrawlStart, "home" | "start" | "rules">> {
   const { site, source } = plan;
   (await site.rules(source.home.origin))?.answered();
@@ -55,7 +55,7 @@ async function startOf(plan: CrawlPlan, env: Env): Promise<CrawlStart> {
   };
 }
 
-/** A folder's pages that no link led to, at clean URLs if the links use those. */
+/** A folder's pages that no link led to. Their URLs omit .html if the site's links do. */
 function unlinkedFiles({ source }: CrawlPlan, { pages }: PageCrawler): URL[] {
   const folder = folderMapOf(source);
   if (!folder) return [];
@@ -75,7 +75,7 @@ async function checkOne(plan: CrawlPlan, url: URL, actions: ActionTest | undefin
   return { page: judgeVisit(visited), content: contentIn(visited), inSitemap: false };
 }
 
-/** Yields each page as it is judged, before it is compared with any other, and returns the whole. */
+/** Yields each page as it is judged, before any comparison across pages, and returns the full result. */
 export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<JudgedPage, CrawlResult> {
   const { source, isThorough } = plan;
   const start = await startOf(plan, env);
@@ -103,7 +103,7 @@ export async function crawl(plan: CrawlPlan, env: Env): Promise<CrawlResult> {
   }
 }
 
-/** Checks URLs that the crawl did not come to. Those that a snapshot has nothing on are left out. */
+/** Checks URLs that the crawl did not reach. With a snapshot, URLs that it did not record are left out. */
 export async function checkMore(
   plan: CrawlPlan,
   { actions }: CrawlResult,

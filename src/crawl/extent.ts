@@ -23,9 +23,9 @@ export interface Extent {
   /** URLs that were found, in links or in sitemaps, and those of them that were checked. */
   known: number;
   checked: number;
-  /** All of them were, all answered, and every sitemap was read. */
+  /** Every known URL was checked and answered, and every sitemap was read. */
   complete: boolean;
-  /** Why not. */
+  /** Why the crawl is not complete. */
   stoppedBy: keyof typeof WHY | null;
   /** For `disallowed` and `server-limit`, what was not asked for and why. */
   notAsked?: string;
@@ -41,7 +41,7 @@ export interface CrawlEnd {
   shortfall: "limit" | "endless" | undefined;
   unchecked: string[];
   unreadSitemaps: readonly Omission[];
-  /** Of something other than a page that we chose not to ask for. */
+  /** Why a request other than for a page, such as for a sitemap, was not sent. */
   refusal: Pick<Finding, "cause" | "message"> | undefined;
   notFollowed: string[];
 }
@@ -73,7 +73,7 @@ export function extentOf(end: CrawlEnd): { extent: Extent; omissions: Omission[]
         {
           ...(interruption ? { kind: "unjudged" } : { kind: "setAside", isSample: true }),
           cause,
-          // Even with every known URL checked, a crawl that ended so may not have found them all.
+          // Even with every known URL checked, a crawl that ended early may not have found them all.
           ...(known > pages.length ? { count: known - pages.length, unit: "URL" } : { count: 1 }),
           reason: limitReached ?? extentText({ checked, known, stoppedBy: cause }),
           examples: end.unchecked,

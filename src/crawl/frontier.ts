@@ -1,4 +1,4 @@
-// Which URL is next. With more than can be checked, each part of the site gets its turn.
+// Chooses the next URL to crawl, round-robin across the site's sections so that a limited crawl covers them all.
 
 import { ensure } from "../core/collections.ts";
 import { sectionOf } from "../core/url.ts";
@@ -39,10 +39,10 @@ export class Frontier {
     this.#listed.push(id);
   }
 
-  /** Variations and files share one turn, however many there are. */
+  /** URL variations and non-HTML files share a single queue, however many there are. */
   addLinked(id: number, url: string): void {
-    const isLesser = variationKind(url) !== null || FILE.test(url);
-    const group = ensure(this.#groups, isLesser ? "lesser" : sectionOf(url), () => new Queue());
+    const isLowPriority = variationKind(url) !== null || FILE.test(url);
+    const group = ensure(this.#groups, isLowPriority ? "lesser" : sectionOf(url), () => new Queue());
     group.push(id);
     this.#turns.add(group);
   }
@@ -56,7 +56,7 @@ export class Frontier {
     return id;
   }
 
-  /** An id can come more than once. */
+  /** May return the same id more than once. */
   next(): number | undefined {
     this.#isListedTurn = !this.#isListedTurn;
     return (

@@ -10,13 +10,13 @@ const NO_LINKS = new Int32Array();
 export class LinkGraph {
   /** By id, in the form of `addressOf`. */
   readonly urls: string[] = [];
-  /** Set once there was a URL that it had no room for. */
+  /** Set once a URL was dropped because a limit was reached. */
   isFull = false;
   readonly #ids = new Map<string, number>();
-  /** Where a URL's escapes were written in another letter case, which a server may mind. */
+  /** The original spelling of URLs whose escapes were not in upper case, since a server may tell them apart. */
   readonly #written = new Map<number, string>();
   readonly #home: string;
-  /** Pairs of a target's id and a line, or 0. Each page's links are one run. */
+  /** Pairs of a target's id and a line number (0 if unknown). Each page's links are contiguous. */
   #table = new Int32Array(1024);
   #used = 0;
   #longChars = 0;
@@ -69,7 +69,7 @@ export class LinkGraph {
     };
   }
 
-  /** `links` has the first line of each target. */
+  /** `links` maps each target's id to the first line that links to it. */
   setLinks(from: number, links: ReadonlyMap<number, number | null>): void {
     const start = this.#used;
     if (start + links.size * 2 > this.#table.length) {

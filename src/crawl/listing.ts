@@ -15,14 +15,14 @@ export interface Listing {
   /** Null where the site has no sitemap. */
   summary: SitemapSummary | null;
   has(address: string): boolean;
-  /** How many URLs of this site they list. */
+  /** How many URLs of this site the sitemaps list. */
   count: number;
-  /** Those that robots.txt blocks, and a sample of the others. Each has as many as the crawl may check. */
+  /** Listed URLs that robots.txt blocks, and a sample of the others. Each list is capped at the page limit. */
   blocked: string[];
   chosen: ListedUrl[];
-  /** How many URLs they list on each other origin. */
+  /** How many URLs the sitemaps list on each other origin. */
   elsewhere: Map<string, number>;
-  /** Their URLs passed the limit, so the rest were not read. */
+  /** The sitemaps passed the URL limit, so the rest were not read. */
   isFull: boolean;
 }
 
@@ -36,7 +36,7 @@ export async function readListing(
   const [sample, elsewhere, base] = [new Sample(maxPages), new Map<string, number>(), addressOf(home)];
   const blocked: string[] = [];
   let count = 0;
-  // A folder has nothing above its top, so a URL there is a mistake. On a server it is another part of the site.
+  // For a whole folder, a URL outside its base path is a mistake. On a server it is just another part of the site.
   const isWholeFolder = source.kind === "folder" && source.root?.href === home.href;
   const checker = new SitemapChecker({
     ...env,

@@ -24,7 +24,7 @@ export interface LookaheadLimits<T> {
 export class Lookahead<T> {
   readonly #limits: LookaheadLimits<T>;
   readonly #queue: Queued<T>[] = [];
-  /** The end of the queue that has not started. */
+  /** The tasks at the end of the queue that have not started. */
   #waiting: Queued<T>[] = [];
   #running = 0;
   #weight = 0;
@@ -44,7 +44,7 @@ export class Lookahead<T> {
     this.#startMore();
   }
 
-  /** The earliest. Tasks start in order and the weight is of later ones, so it has always started. */
+  /** Removes the earliest task. It has always started, since tasks start in order and only later ones add weight. */
   shift(): Slot<T> | undefined {
     const first = this.#queue.shift();
     this.#weight -= first?.weight ?? 0;
@@ -52,7 +52,7 @@ export class Lookahead<T> {
     return first;
   }
 
-  /** Starts no more. It returns the ids that are still queued. */
+  /** Stops starting tasks, and returns the ids that are still queued. */
   close(): number[] {
     this.#waiting = [];
     return this.#queue.map(({ id }) => id);

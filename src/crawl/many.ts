@@ -1,4 +1,4 @@
-// Checks a list of pages, of which only some are rendered unless those show that scripts matter.
+// Checks a list of pages. A sample is rendered first, and the rest too if the sample shows that scripts matter.
 
 import pMap, { pMapIterable } from "p-map";
 import type { PageResult } from "../checks/page/judge.ts";

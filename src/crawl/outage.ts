@@ -1,4 +1,4 @@
-// Tells a site that has stopped answering us from one that only has a broken or private section.
+// Distinguishes a site that has stopped answering from one that only has a broken or private section.
 
 import { notAsked, type PageResult } from "../checks/page/judge.ts";
 import { isTemporaryFailure, isTurnedAway, wasNotRequested } from "../core/fetcher.ts";
@@ -14,7 +14,7 @@ function isFailure({ status, finalState }: PageResult): boolean {
 }
 
 export class OutageWatch {
-  /** A snapshot did not say how a check went, as those of early releases do not. */
+  /** Set if a snapshot has no record of a recheck, as is the case with those from early releases. */
   isInDoubt = false;
   readonly #site: Site;
   #failures = 0;
@@ -26,7 +26,7 @@ export class OutageWatch {
     this.#site = site;
   }
 
-  /** Takes note of each page in turn, and says whether the crawl should end. */
+  /** Records each judged page, and returns the outage if the crawl should end. */
   async after(page: PageResult): Promise<Outage | undefined> {
     if (page.finalState === "blocked" || page.reason === "leaves-site" || notAsked(page)) return undefined;
     if (page.status === 200 && !page.redirected) this.#lastGood = page.url;
@@ -34,11 +34,11 @@ export class OutageWatch {
     this.#failures = isFailure(page) ? this.#failures + 1 : 0;
     if (this.#failures < CRAWL_LIMITS.failures) return undefined;
     this.#failures = 0;
-    // A site that is all behind a login is answering.
+    // With no good page to recheck, 401 or 403 means that the whole site needs a login, not that it is down.
     return this.#lastGood ? this.#recheck(this.#lastGood) : isForbidden(page) ? undefined : "down";
   }
 
-  /** A firewall that shuts us out near the end leaves only a few refusals, which look like private pages. */
+  /** Rechecks at the end, since a firewall that blocks us late causes only a few refusals, like private pages. */
   async atEnd(): Promise<Outage | undefined> {
     const outage = this.#hasRefusals && this.#lastGood && (await this.#recheck(this.#lastGood));
     return outage === "turned-away" ? outage : undefined;

@@ -39,7 +39,7 @@ export interface CrawlStart {
 export type Interruption = { by: "user" | Outage } | { by: "server-limit"; cause: string };
 
 const HOME_ID = 0;
-/** Blocked URLs cost no request, so they are listed beside the budget, up to the budget or this. */
+/** Blocked URLs cost no request, so they are outside the page budget. The cap is this or the budget, if larger. */
 const BLOCKED_PAGES = 1000;
 /** Googlebot-Image asks for no pages. */
 const SEARCH_AND_AI = MAIN_CRAWLERS.filter(
@@ -58,12 +58,12 @@ export class PageCrawler {
   readonly pages = new Map<number, JudgedPage>();
   /** By id, where a redirect leads. */
   readonly redirects = new Map<number, number>();
-  /** The addresses of links that were left, as they look like actions. */
+  /** The addresses of links that were not followed because they look like actions. */
   readonly left = new Set<string>();
   readonly variations: Variations;
   readonly outages: OutageWatch;
   interruption: Interruption | undefined;
-  /** A snapshot had nothing on some URL that the crawl came to. */
+  /** Set if the crawl reached a URL that the snapshot did not record. */
   lacksFacts = false;
   readonly #plan: CrawlPlan;
   readonly #start: CrawlStart;
@@ -184,13 +184,13 @@ export class PageCrawler {
     const href = this.graph.hrefOf(id);
     const isSampledPage = isSampled(this.#taken.size - 1) || source.saved?.wasSampled(href) === true;
     const render = renderPlanIn(this.#plan, this.#rendersAll || (isThorough && isSampledPage));
-    // Under a Crawl-delay, each further name would cost a page's worth of time.
+    // Under a Crawl-delay, each extra User-Agent would take as long as another page.
     const names = this.#start.crawlDelay > 0 ? [GOOGLEBOT] : SEARCH_AND_AI;
     const askAs = id === HOME_ID && isThorough && source.kind !== "folder" ? names : undefined;
     this.#ahead.add(id, () => visitInCrawl(this.#plan, urlOf(href), this.#start.actions, { render, askAs }));
   }
 
-  /** Every page with scripts is rendered from now on, and those that were judged without them are judged again. */
+  /** Renders every page with scripts from now on, and requeues those that were judged without rendering. */
   #renderAll(): void {
     const unrendered = [...this.pages].flatMap(([id, { page }]) => (page.rendering?.ran === false ? id : []));
     const queued = this.#ahead.close();
@@ -204,19 +204,19 @@ export class PageCrawler {
     const visited = ready ?? (pending && (await untilStopped(pending, this.#stop)));
     const last = visited?.last;
     if (this.#stop?.aborted) this.#interrupt({ by: "user" });
-    // The snapshot of a crawl that was stopped has no render for a page that was still being drawn.
+    // The snapshot of a stopped crawl has no render for a page that was still being rendered.
     const wasBeingDrawn =
       this.#plan.source.saved?.wasStopped && last?.kind === "page" && last.scripts?.facts.kind === "unknown";
     if (last?.kind === "failed" && last.failure.code === "server-limit")
       this.#interrupt({ by: "server-limit", cause: last.failure.cause });
     else if (visited && !wasBeingDrawn) return visited;
-    // The home page was fetched before the crawl began, and only its render or its other names can be outstanding.
+    // The home page was fetched before the crawl, so it can be judged without its render or User-Agent probes.
     return id === HOME_ID && !this.pages.has(id)
       ? visitInCrawl(this.#plan, this.#start.start, this.#start.actions)
       : undefined;
   }
 
-  /** A snapshot may hold nothing on a URL of its own site. */
+  /** Whether this is a URL of the site itself that the snapshot did not record. */
   #isMissingFromInput({ last }: Visit): boolean {
     return last.kind === "unknown" && !last.isAction && this.graph.idOf(last.url) !== undefined;
   }

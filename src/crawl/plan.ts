@@ -1,4 +1,4 @@
-// How one site is to be crawled. A snapshot's first line holds the same, so that its crawl can be repeated.
+// The settings for crawling one site. A snapshot's header stores them, so that its crawl can be repeated.
 
 import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
 import { hrefOf } from "../core/url.ts";
@@ -10,7 +10,7 @@ import type { SiteSource } from "./source.ts";
 export interface CrawlOptions {
   maxPages?: number;
   render?: boolean;
-  /** Also renders a sample, asks for a made-up URL, and asks for the home page under the main crawlers' names. */
+  /** Also renders a sample, requests a made-up URL, and requests the home page with the main crawlers' User-Agents. */
   isThorough?: boolean;
   first?: SnapshotHeader["first"];
   /** Checks the home page and `first`, and looks for no others. */
@@ -24,7 +24,7 @@ export interface CrawlPlan extends Required<Omit<CrawlOptions, "record" | "rende
   site: Site;
   render: boolean | undefined;
   now: number;
-  /** The caller ends it, once it has asked the site for all that it needs. */
+  /** The caller must call its `end` after the last request to the site. */
   recorder: Recorder | undefined;
 }
 

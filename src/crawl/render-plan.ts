@@ -1,4 +1,4 @@
-// Which pages are rendered, and what that came to.
+// Chooses which pages to render, and tallies the results.
 
 import { lacksContent } from "../checks/page/failure.ts";
 import type { PageResult } from "../checks/page/judge.ts";
@@ -13,7 +13,7 @@ export interface RenderPlan extends Omit<RenderOptions, "crawler"> {
 
 const FIRST_SAMPLED = 4;
 
-/** The first few, then ever fewer: 11 of 500. */
+/** Samples the first few positions, then the powers of two: 11 of 500. */
 export function isSampled(position: number): boolean {
   return position < FIRST_SAMPLED || (position & (position - 1)) === 0;
 }
@@ -28,10 +28,10 @@ export function isToRender(document: DocumentFacts, { pages, hasScreenshot }: Re
   return pages === "all" || (pages === "scripted" ? document.scriptCount > 0 : isShell(document));
 }
 
-/** The causes of `changed-by-script` that a crawl cannot do without. */
+/** The causes of `changed-by-script` that can change a crawl's results. */
 const DECISIVE = ["redirect", "noindex", "canonical", "canonical added", "links", "text lost"];
 
-/** Whether a rendered page shows that others, judged without their scripts, may well be misjudged. */
+/** Whether a rendered page suggests that other pages would be misjudged without rendering. */
 export function showsScriptsMatter(page: PageResult): boolean {
   const isChanged = page.findings.some(({ id, cause = "" }) => id === "changed-by-script" && DECISIVE.includes(cause));
   return isChanged || (page.basis === "rendered" && lacksContent(page));
@@ -41,7 +41,7 @@ export interface RenderTally {
   rendered: number;
   /** Of those, where scripts changed what is indexed, the text or the links. */
   changed: number;
-  /** Pages with scripts that were not run, and why the first that should have been was not. */
+  /** Pages whose scripts were not run. `why` is the reason for the first one that should have been rendered. */
   unrendered: number;
   why: string | null;
   /** Of those, application shells. */
@@ -66,7 +66,7 @@ export function addToTally(tally: RenderTally, page: PageResult): RenderTally {
   return { ...tally, rendered: tally.rendered + 1, changed: tally.changed + Number(matters) };
 }
 
-/** Whether pages that were not rendered may well be otherwise than they seem. */
+/** Whether the results for unrendered pages are likely to be wrong. */
 export function scriptsMatter({ changed, unrendered }: RenderTally): boolean {
   return changed > 0 && unrendered > 0;
 }

@@ -26,12 +26,12 @@ export interface CrawlResult extends SiteGraph {
   listing: Listing;
   extent: Extent;
   omissions: Omission[];
-  /** Known URLs that it did not come to. Where `stoppedBy` is endless, the variations that were held back. */
+  /** Known URLs that were not checked. If `stoppedBy` is endless, the variations that were held back. */
   unchecked: string[];
-  /** The crawl ended early, or a snapshot is of one that did. */
+  /** The crawl ended early, or the snapshot's crawl did. */
   wasInterrupted: boolean;
   actions: ActionTest | undefined;
-  /** Whether a URL that was not checked must be left alone, as an action. */
+  /** Whether an unchecked URL looks like an action, and so must not be requested. */
   leaves(url: URL): boolean;
   /** The file on disk that answers for a URL, in a folder. */
   fileOf(href: string): string | undefined;
@@ -41,7 +41,7 @@ export function folderMapOf({ paths, root, home }: SiteSource): FolderMap | unde
   return paths && new FolderMap(paths, root ?? home);
 }
 
-/** A redirect adds nothing to the depth of where it leads. */
+/** Each page's click depth from the home page. Redirects add no depth. */
 function depthsIn({ graph, redirects }: PageCrawler, pages: ReadonlyMap<number, unknown>): Map<number, number> {
   const depths = new Map<number, number>();
   const reach = (start: number, depth: number): void => {
@@ -80,7 +80,7 @@ function linksBetween(graph: LinkGraph, pages: ReadonlyMap<number, GraphPage>): 
   };
 }
 
-/** Why known URLs went unchecked. A snapshot that lacks some, and is no sample, is of a crawl that was cut short. */
+/** Why known URLs went unchecked. A snapshot that lacks some without reaching its page limit was interrupted. */
 function endOf(
   { source: { saved }, isFixed }: CrawlPlan,
   crawler: PageCrawler,
@@ -155,7 +155,7 @@ export function crawlResult(
     unchecked,
     unreadSitemaps: listing.summary?.unread ?? [],
     refusal: listing.summary?.refusal ?? (madeUp && notAsked(madeUp.page)),
-    // A plain link may have led to one of them as well.
+    // A page may also have been reached by an ordinary link.
     notFollowed: [...left]
       .filter((address) => !pages.has(idOf(address)))
       .sort()

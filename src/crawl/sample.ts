@@ -12,10 +12,10 @@ export interface ListedUrl {
   lastmod?: string;
 }
 
-/** Pruning takes a sort, so it waits until there are this many too many. */
+/** Pruning needs a sort, so it waits until there are this many surplus URLs. */
 const SLACK = 20_000;
 
-/** One of each list in turn. */
+/** Interleaves the lists, round-robin. */
 export function inTurn<T>(lists: Iterable<readonly T[]>): T[] {
   return [...lists]
     .flatMap((list) => list.map((item, turn) => ({ item, turn })))
@@ -23,7 +23,7 @@ export function inTurn<T>(lists: Iterable<readonly T[]>): T[] {
     .map(({ item }) => item);
 }
 
-/** The newest, and between them the others at random. With no dates, the last listed are taken for the newest. */
+/** Alternates the newest URLs with pseudo-random ones. Without dates, the last listed count as the newest. */
 function ranked(group: readonly ListedUrl[]): ListedUrl[] {
   const newest = group.toSorted(({ lastmod: a = "", line }, { lastmod: b = "", line: other }) =>
     a === b ? other - line : a < b ? 1 : -1,
@@ -51,7 +51,7 @@ export class Sample {
       }));
   }
 
-  /** The first are the best spread. */
+  /** Ordered so that any prefix is also well spread. */
   get chosen(): ListedUrl[] {
     const files = [...groupBy(this.#kept, ({ file }) => file).values()];
     const spread = files.map((file) => inTurn([...groupBy(file, ({ url }) => sectionOf(url)).values()].map(ranked)));

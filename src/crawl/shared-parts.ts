@@ -3,7 +3,7 @@ import { Lru } from "../core/lru.ts";
 
 const KINDS_OF_PART = 5000;
 
-/** Pages of one template have the same findings and directives, and one copy of each serves them all. */
+/** Saves memory by sharing one copy of the findings and directives that pages of one template have in common. */
 export class SharedParts {
   readonly #parts = new Lru<unknown>(KINDS_OF_PART, Infinity);
 

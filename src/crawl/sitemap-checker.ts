@@ -1,4 +1,4 @@
-// What the files of one sitemap check share, and the judging of their entries.
+// Judges sitemap entries, and holds the state shared by all the files of one check.
 
 import { FindingLog } from "../checks/log.ts";
 import { notAskedProblem } from "../checks/rule.ts";
@@ -24,11 +24,11 @@ import type { BlockedUrl, OccurrenceRow, SitemapFile, SitemapSummary, UnreadSite
 
 /** How one file's entries are to be judged. */
 export interface EntryContext {
-  /** What its pages may be, and what its sitemaps. Null for a local file, whose first URL then sets the origin. */
+  /** Where its listed pages and sitemaps may be. Null for a local file, whose first URL then sets the origin. */
   scope: Scope | null;
   indexScope: Scope | null;
   site: string | null;
-  /** "unknown" where they could not be had, and "unasked" where no robots.txt is being checked. */
+  /** "unknown" if the origin's robots.txt could not be read, and "unasked" if no robots.txt is being checked. */
   rulesFor(origin: string): SiteRules | "unknown" | "unasked";
 }
 
@@ -49,7 +49,7 @@ export interface CheckerOptions extends Pick<Env<OccurrenceRow>, "now" | "progre
   ignore: ReadonlySet<string>;
   /** Whether a listed page belongs to another part of the site, and is passed over. */
   skips?(target: FullTarget): boolean;
-  /** Hears of each URL once. */
+  /** Called once for each distinct URL. */
   onListed(listed: ListedUrl, target: FullTarget, isFetchable: boolean): void;
 }
 
@@ -119,13 +119,13 @@ export class SitemapChecker {
     };
   }
 
-  async add(reading: SitemapProgress, context: EntryContext, entries: Entry[], kind: SitemapKind): Promise<void> {
-    for (const entry of entries) this.#addEntry(reading, context, entry, kind);
+  async add(sitemap: SitemapProgress, context: EntryContext, entries: Entry[], kind: SitemapKind): Promise<void> {
+    for (const entry of entries) this.#addEntry(sitemap, context, entry, kind);
     this.#options.progress(`Read ${count(this.#urls, "URL")}`);
     await this.flush();
   }
 
-  #addEntry(reading: SitemapProgress, context: EntryContext, entry: Entry, kind: SitemapKind): void {
+  #addEntry(sitemap: SitemapProgress, context: EntryContext, entry: Entry, kind: SitemapKind): void {
     const { crawler, now } = this.#options;
     const { loc, line, lastmod } = entry;
     const target = (/^https?:\/\/[^/]/i.test(loc) ? toTarget(loc) : null) as ListedEntry["target"];
@@ -133,7 +133,7 @@ export class SitemapChecker {
     const isPage = kind !== "sitemapindex";
     if (isPage && this.isFull)
       throw new CanicrawlError("too-large", `this check is past its limit of ${figure(this.#urls)} URLs`);
-    if (loc && ++reading.entries > SITEMAP_LIMITS.entries) reading.excess.entries ??= line;
+    if (loc && ++sitemap.entries > SITEMAP_LIMITS.entries) sitemap.excess.entries ??= line;
     if (isPage && target && this.#options.skips?.(target)) return;
     if (isPage && loc) this.#urls++;
 
@@ -154,9 +154,9 @@ export class SitemapChecker {
     if (target && isPage) {
       listed.isRepeat = !this.listed.add(url);
       const rules = context.rulesFor(target.origin);
-      if (rules === "unknown") reading.uncovered++;
+      if (rules === "unknown") sitemap.uncovered++;
       else if (rules !== "unasked") {
-        reading.rules ??= rules;
+        sitemap.rules ??= rules;
         listed.verdict = rules.check(crawler, target.path);
         this.#judged++;
       }
@@ -165,24 +165,24 @@ export class SitemapChecker {
         this.#blocked.push({ url: detached(url), line: verdict.line, rule: verdict.rule });
       if (!isRepeat)
         this.#options.onListed(
-          { url: loc, file: reading.name, line, lastmod },
+          { url: loc, file: sitemap.name, line, lastmod },
           target,
           rules !== "unknown" && verdict?.allowed !== false,
         );
-    } else if (target && reading.children.length < SITEMAP_LIMITS.entries)
-      reading.children.push({ loc: detached(hrefOf(new URL(loc))), line });
+    } else if (target && sitemap.children.length < SITEMAP_LIMITS.entries)
+      sitemap.children.push({ loc: detached(hrefOf(new URL(loc))), line });
     else if (!isPage) this.#isComplete = false;
 
-    const place = { url: url || reading.name, file: reading.name, line };
+    const place = { url: url || sitemap.name, file: sitemap.name, line };
     this.log.run(ENTRY_RULES, listed, place);
     if (!entry.tags && loc) return;
     this.log.run(TAG_RULES, listed, place);
-    if (tagsOf(entry, "news").length > 0 && ++reading.newsEntries > SITEMAP_LIMITS.newsEntries)
-      reading.excess.news ??= line;
+    if (tagsOf(entry, "news").length > 0 && ++sitemap.newsEntries > SITEMAP_LIMITS.newsEntries)
+      sitemap.excess.news ??= line;
   }
 
-  close(reading: SitemapProgress): void {
-    const { name, facts, status, redirects, uncovered, unchecked, failure } = reading;
+  close(sitemap: SitemapProgress): void {
+    const { name, facts, status, redirects, uncovered, unchecked, failure } = sitemap;
     if (failure && wasNotRequested(failure)) this.#refusal ??= notAskedProblem(name, failure);
     if (uncovered > 0) {
       const reason = `${count(uncovered, "URL")} could not be held against robots.txt, as the file for their origin was not read.`;
@@ -197,13 +197,13 @@ export class SitemapChecker {
       status,
       ...(redirects.length > 0 && { redirects }),
     });
-    const unread = asUnread(reading);
+    const unread = asUnread(sitemap);
     for (const omission of unread ? [unread, ...unchecked] : unchecked) this.#omissions.add(omission);
-    // A crawl misses nothing for want of a sitemap that is not there, and says so where its own limit ends the reading.
-    const isAbsent = isGone(status ?? null) && !reading.isChild;
+    // Not unread: a missing top-level sitemap, which hides no URLs, or one cut off by the URL limit, reported apart.
+    const isAbsent = isGone(status ?? null) && !sitemap.isChild;
     if (unread && !isAbsent && !(this.isFull && facts))
-      this.#unread.push({ ...unread, url: name, isLasting: isLasting(reading) });
-    this.log.run(FILE_RULES, reading, { url: name, file: name });
+      this.#unread.push({ ...unread, url: name, isLasting: isLasting(sitemap) });
+    this.log.run(FILE_RULES, sitemap, { url: name, file: name });
   }
 
   async flush(): Promise<void> {

@@ -35,7 +35,7 @@ export interface OccurrenceRow extends Occurrence, Pick<Finding, "id" | "severit
 /** A sitemap that exists, or may, and was not read to its end. */
 export interface UnreadSitemap extends Omission {
   url: string;
-  /** The site answered, so asking again would give the same. */
+  /** The site answered, so a retry would give the same result. */
   isLasting: boolean;
 }
 
@@ -43,7 +43,7 @@ export interface SitemapSummary {
   findings: SitemapFinding[];
   files: SitemapFile[];
   blocked: BlockedUrl[];
-  /** Page URLs listed, and those of them held against a robots.txt. */
+  /** Page URLs listed, and how many of them were checked against a robots.txt. */
   urls: number;
   judged: number;
   /** False where some file or URL that should have been checked was not. */
@@ -51,8 +51,8 @@ export interface SitemapSummary {
   /** Sitemaps that an index lists and that were not opened. */
   notChecked: string[];
   unread: UnreadSitemap[];
-  /** The files and the listed URLs that were not judged, the unread among them. */
+  /** The files and listed URLs that were not judged, including those in `unread`. */
   omissions: Omission[];
-  /** Of the first sitemap that we chose not to ask for. */
+  /** Why the first sitemap that we chose not to request was skipped. */
   refusal: Pick<Finding, "cause" | "message"> | undefined;
 }

@@ -23,13 +23,13 @@ interface QueuedSitemap {
   /** The indexes above it, and the entry that lists it. */
   ancestors: string[];
   parent?: { file: string; line: number };
-  /** Set where nothing names it. It is passed over if it is not there, and a `spare` one if it is anything but a sitemap. */
+  /** Set for a guessed URL. A `usual` guess is ignored if missing, and a `spare` one unless it is a sitemap. */
   guess?: "usual" | "spare";
 }
 
 type Root = Pick<QueuedSitemap, "url" | "guess">;
 
-/** One request is left free, so that the file whose turn it is can always be fetched. */
+/** One connection is left free, so that the next file to be judged can always be fetched. */
 const FILES_AT_ONCE = FETCH_LIMITS.perHost - 1;
 
 function usable(rules: SiteRules | null): SiteRules | "unknown" {
@@ -51,7 +51,7 @@ class Walk {
   readonly #site: Site;
   readonly #checker: SitemapChecker;
   readonly #contextFor: (at: URL, root: URL) => Promise<EntryContext>;
-  readonly #met = new Set<string>();
+  readonly #seen = new Set<string>();
 
   constructor(site: Site, checker: SitemapChecker, contextFor: (at: URL, root: URL) => Promise<EntryContext>) {
     this.#site = site;
@@ -59,20 +59,20 @@ class Walk {
     this.#contextFor = contextFor;
   }
 
-  /** Files are asked for together but judged in `turn`, so that every run gives the same findings. */
-  async #read({ url: start, root }: QueuedSitemap, reading: SitemapProgress, turn: Promise<unknown>): Promise<void> {
+  /** Files are fetched concurrently but judged in order, after `turn`, so that every run gives the same findings. */
+  async #read({ url: start, root }: QueuedSitemap, sitemap: SitemapProgress, turn: Promise<unknown>): Promise<void> {
     const ask = async (url: URL): Promise<{ url: URL; answer: SitemapAnswer; next: URL | null }> => {
       const context = await this.#contextFor(url, root);
       const rules = context.rulesFor(url.origin);
-      if (typeof rules !== "string" && reading.verdict?.allowed !== false)
-        reading.verdict = rules.check(reading.crawler, normalPath(url));
+      if (typeof rules !== "string" && sitemap.verdict?.allowed !== false)
+        sitemap.verdict = rules.check(sitemap.crawler, normalPath(url));
       const answer = await this.#site.sitemap(url, async (entries, kind) => {
         await turn;
-        await this.#checker.add(reading, context, entries, kind);
+        await this.#checker.add(sitemap, context, entries, kind);
       });
       const next =
         answer.kind === "answered" && !answer.file && answer.location !== null && httpUrl(answer.location, url);
-      if (next) reading.redirects.push({ url: hrefOf(url), status: answer.status, to: hrefOf(next) });
+      if (next) sitemap.redirects.push({ url: hrefOf(url), status: answer.status, to: hrefOf(next) });
       return { url, answer, next: next || null };
     };
     const { last, end } = await followRedirects(start, {
@@ -81,71 +81,71 @@ class Walk {
       targetOf: ({ next }) => next,
     });
     const { url, answer } = last;
-    if (end !== "arrived") reading.failure = { code: "unreachable", cause: whyGivenUp(end) };
+    if (end !== "arrived") sitemap.failure = { code: "unreachable", cause: whyGivenUp(end) };
     else if (answer.kind === "unknown")
-      reading.unchecked.push(
+      sitemap.unchecked.push(
         leftOut("setAside", "out-of-reach", `${hrefOf(url)} was not read, as this check does not reach it.`),
       );
-    else if (answer.kind === "failed") [reading.failure, reading.isSilent] = [answer, answer.code === "unreachable"];
-    else if (answer.file) reading.facts = answer.file;
+    else if (answer.kind === "failed") [sitemap.failure, sitemap.isSilent] = [answer, answer.code === "unreachable"];
+    else if (answer.file) sitemap.facts = answer.file;
     else
-      [reading.status, reading.failure] = [
+      [sitemap.status, sitemap.failure] = [
         answer.status,
         { code: "unreachable", cause: `the site answered ${answer.status}` },
       ];
   }
 
-  #childrenOf({ root, parent, ...queued }: QueuedSitemap, reading: SitemapProgress): QueuedSitemap[] {
+  #childrenOf({ root, parent, ...queued }: QueuedSitemap, sitemap: SitemapProgress): QueuedSitemap[] {
     const { log, notChecked } = this.#checker;
-    const { name: file } = reading;
+    const { name: file } = sitemap;
     const ancestors = [...queued.ancestors, file];
     if (parent)
       log.run(
         CHILD_RULES,
-        { url: file, isIndex: reading.facts?.kind === "sitemapindex", isAncestor: false },
+        { url: file, isIndex: sitemap.facts?.kind === "sitemapindex", isAncestor: false },
         { url: file, ...parent },
       );
     const before = notChecked.length;
-    const children = reading.children.splice(0).flatMap(({ loc: url, line }): QueuedSitemap[] => {
+    const children = sitemap.children.splice(0).flatMap(({ loc: url, line }): QueuedSitemap[] => {
       log.run(CHILD_RULES, { url, isIndex: false, isAncestor: ancestors.includes(url) }, { url, file, line });
-      if (this.#met.has(url)) return [];
-      if (this.#met.size >= SITEMAP_LIMITS.files || ancestors.length > SITEMAP_LIMITS.indexDepth) {
+      if (this.#seen.has(url)) return [];
+      if (this.#seen.size >= SITEMAP_LIMITS.files || ancestors.length > SITEMAP_LIMITS.indexDepth) {
         notChecked.push(url);
         return [];
       }
-      this.#met.add(url);
+      this.#seen.add(url);
       return [{ url: urlOf(url), root, ancestors, parent: { file, line } }];
     });
     const limits = `${figure(SITEMAP_LIMITS.files)} files and ${SITEMAP_LIMITS.indexDepth} levels of index`;
     const past = notChecked.length - before;
     const reason = `Not checked: ${count(past, "listed sitemap")}, past this check's limits of ${limits}.`;
-    if (past > 0) reading.unchecked.push(leftOut("unjudged", "limit", reason, past));
+    if (past > 0) sitemap.unchecked.push(leftOut("unjudged", "limit", reason, past));
     return children;
   }
 
-  /** `onRoot` is shown each of the roots before it is judged. */
-  async run(roots: readonly Root[], onRoot: (reading: SitemapProgress) => void): Promise<void> {
+  /** `onRoot` is called for each root before it is judged. */
+  async run(roots: readonly Root[], onRoot: (sitemap: SitemapProgress) => void): Promise<void> {
     const checker = this.#checker;
     let level = roots
       .slice(0, SITEMAP_LIMITS.files)
       .map((root): QueuedSitemap => ({ ...root, root: root.url, ancestors: [] }));
-    for (const { url } of level) this.#met.add(hrefOf(url));
+    for (const { url } of level) this.#seen.add(hrefOf(url));
     for (const { url } of roots.slice(SITEMAP_LIMITS.files)) checker.notChecked.push(hrefOf(url));
     let last: Promise<unknown> = Promise.resolve();
 
     const check = async (queued: QueuedSitemap, turn: Promise<unknown>): Promise<QueuedSitemap[]> => {
-      const reading = { ...checker.open(hrefOf(queued.url)), isChild: queued.parent !== undefined };
+      const sitemap = { ...checker.open(hrefOf(queued.url)), isChild: queued.parent !== undefined };
       if (checker.isFull)
-        reading.unchecked.push(
+        sitemap.unchecked.push(
           leftOut("unjudged", "limit", "Not checked: the limit of URLs was reached before this file."),
         );
-      else await this.#read(queued, reading, turn);
+      else await this.#read(queued, sitemap, turn);
       await turn;
-      if (isAbsent(queued, reading)) return [];
-      if (!reading.facts && !reading.failure && !checker.isFull) checker.notChecked.push(reading.name);
-      if (!queued.parent) onRoot(reading);
-      const children = this.#childrenOf(queued, reading);
-      checker.close(reading);
+      if (isAbsent(queued, sitemap)) return [];
+      if (!sitemap.facts && !sitemap.failure && !checker.isFull) checker.notChecked.push(sitemap.name);
+      if (!queued.parent) onRoot(sitemap);
+      const children = this.#childrenOf(queued, sitemap);
+      checker.close(sitemap);
       return children;
     };
     while (level.length > 0) {
@@ -159,7 +159,7 @@ class Walk {
   }
 }
 
-/** `rootsFor` chooses where to start, given the sitemaps that the robots.txt of `origin` names. With none, `url` is a sitemap. */
+/** `rootsFor` picks the first sitemaps from those in the robots.txt of `origin`. Without it, `url` is the sitemap. */
 async function walk(
   site: Site,
   url: URL,
@@ -174,7 +174,7 @@ async function walk(
     addressOf,
   );
   const named = new Set(declared.map(addressOf));
-  // A site whose robots.txt moved, as from example.com to www, has moved too.
+  // If robots.txt redirects to another origin's, as from example.com to www, the site has moved there too.
   const movedTo = URL.parse(siteRules?.source.redirects.at(-1)?.to ?? "");
   const home = movedTo?.pathname === ROBOTS_PATH ? movedTo.origin : origin;
 

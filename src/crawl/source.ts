@@ -22,11 +22,11 @@ export interface SiteSource extends Pick<SnapshotHeader, "kind" | "name" | "path
   root?: URL;
   gatherer: Gatherer;
   saved?: Snapshot;
-  /** The same site, judged as another address. A path there is the part to crawl, unless one was typed. */
+  /** The same site, judged as if served at `address`. Its path selects the part to crawl, unless one was typed. */
   at(address: URL, how?: { isInferred: boolean }): SiteSource;
 }
 
-/** A typed URL that ends so names a file, and stands for the folder around it. */
+/** A typed URL with one of these endings names a file, and stands for the folder that contains it. */
 const FILE = /\/[^/]*\.(?:x?html?|php|aspx?|jsp|txt|xml|gz)$/i;
 const PAGE_OF_ITS_OWN = /\/(?!index\.)[^/]*\.(?:x?html?|php|aspx?|jsp)$/i;
 
@@ -34,7 +34,7 @@ function folderOf({ pathname, origin }: URL): URL {
   return new URL(origin + pathname.replace(/\/?$/, "/"));
 }
 
-/** The part of a site that a typed URL stands for. Hosts differ on a final slash, so the crawl starts at the URL as typed. */
+/** The part of a site that a typed URL covers. The crawl starts at that URL, as hosts differ on a final slash. */
 export function partOf(typed: URL): Pick<SiteSource, "home" | "start"> {
   const page = new URL(typed.origin + typed.pathname);
   const isFile = FILE.test(page.pathname);
@@ -89,7 +89,7 @@ function folderSource(folder: InputFolder, home: URL, root: URL, web: Web): Site
     at(address, how) {
       const part = folderOf(address);
       const top = new URL("/", part);
-      // Beside example.com/docs/, a build of the whole site has docs/ in it, and a build of that part has not.
+      // For example.com/docs/, a build of the whole site contains docs/, while a build of only that part does not.
       const holdsPart = how?.isInferred && root.pathname === "/" && new FolderMap(paths, top).fileAt(part);
       return folderSource(folder, part, holdsPart ? top : part, web);
     },
@@ -128,7 +128,7 @@ async function readSource(input: SiteInput, web: Web): Promise<SiteSource> {
   return folderSource(input, home, home, web);
 }
 
-/** `address` is the one that a folder or a preview will have. */
+/** `address` is where a folder or a preview will be published. */
 export async function openSource(
   input: SiteInput,
   address: URL | undefined,

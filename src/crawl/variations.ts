@@ -1,5 +1,5 @@
-// A calendar or a set of filters links to ever more URLs of its own kind. So do articles at ?id=N and a list's pages.
-// Only those that turn out to have nothing new count towards the limit for their kind.
+// Limits crawler traps, such as calendars and filters, which link to endless URLs of their own kind.
+// Articles at ?id=N and paginated lists look the same, so only pages with no new content count towards the limit.
 
 import type { JudgedPage } from "../checks/site/graph.ts";
 import { ensure } from "../core/collections.ts";
@@ -9,7 +9,7 @@ import { SeenUrls } from "../sitemap/seen.ts";
 
 const DATE_AT_END = /\b\d{4}[-/]\d\d?(?:[-/]\d\d?)?\/?$/;
 const DATE_PARAMETER = /^(?:y(?:ear|r)?|m(?:o|onth)?|w(?:eek)?|d(?:ay)?|\w*date)=|=(?:19|20)\d\d-\d/i;
-/** Two empty months differ by their names and a few days. */
+/** Calendar pages closer in length than this count as repeats: empty months differ only in names and a few days. */
 const CALENDAR_CHARS = 100;
 
 /** The same for all the URLs of one calendar, or of one page's filters; null for a URL that looks like neither. */
@@ -42,7 +42,7 @@ interface Admitted {
 }
 
 interface Kind {
-  /** Those admitted that have not proved new. */
+  /** Admitted URLs that have not turned out to have new content. */
   size: number;
   waiting: Map<number, Admitted>;
 }
@@ -63,7 +63,7 @@ export class Variations {
     return [...this.#kinds.values()].flatMap(({ waiting }) => [...waiting.keys()]);
   }
 
-  /** Whether a linked URL may be crawled now. If not, `settle` may give it back later. */
+  /** Whether a linked URL may be crawled now. If not, `settle` may return it later. */
   admits(id: number, url: string, { page, content }: JudgedPage): boolean {
     const name = variationKind(url);
     if (name === null || name !== variationKind(page.url)) return true;
@@ -75,7 +75,7 @@ export class Variations {
     return hasRoom;
   }
 
-  /** Takes note of each page in turn, or of a URL that has none. If that makes room, it gives a URL that was waiting. */
+  /** Records a URL's page, or that it has none. If that frees a slot, returns the id of a URL that was held back. */
   settle(id: number, judged?: JudgedPage): number | undefined {
     const admitted = this.#admitted.get(id);
     this.#admitted.delete(id);

@@ -22,17 +22,17 @@ import { isToRender, type RenderPlan } from "./render-plan.ts";
 export interface VisitOptions extends Pick<Visit, "crawler" | "now" | "isOneOfMany"> {
   /** Fetches the URL even if it is blocked, to see what the crawler will not. */
   fetchesBlocked: boolean;
-  /** It is one file, so there is nothing to follow a refresh to. */
+  /** The input is a single file, so a meta refresh cannot be followed. */
   isFile?: boolean;
   hasAddress?: boolean;
   render?: RenderPlan;
-  /** The page is asked for once more under each of these names. */
+  /** The page is requested again with each of these crawlers' User-Agents. */
   askAs?: readonly Crawler[];
-  /** Whether to leave alone a URL that a redirect or a canonical leads to. */
+  /** Whether to skip the target of a redirect or a canonical. */
   leaves?(url: URL): boolean;
 }
 
-/** For `leaves`: an action that our credentials would carry out. With a `preview`, that is where every URL is asked. */
+/** For `leaves`: matches action URLs that would carry credentials. With a `preview`, all requests go there. */
 export function actionsOn(web: Web, preview?: URL): (url: URL) => boolean {
   return (url) => web.hasCredentials(preview ?? url) && isAction(url);
 }
@@ -49,7 +49,7 @@ async function withScripts(
   if (!served.document || served.status !== 200 || !isToRender(served.document, plan, crawler)) return step;
   const facts = await site.render(url, { ...plan, crawler });
   const scripts = { served, facts };
-  // Google may not render a page that is served as noindex, so no script can change its fate.
+  // Google may not render a page that is served as noindex, so scripts cannot change the verdict.
   const isNoindex = directivesOf(served, crawler, 0).noindex;
   if (facts.kind === "failed" && !isNoindex)
     return { url, robots: step.robots, kind: "failed", at: facts.at, failure: facts };
@@ -109,7 +109,7 @@ async function resourcesByOrigin(site: Site, page: Page): Promise<Visit["resourc
   return Promise.all(withRules);
 }
 
-/** The first URL is asked for, and the last too where they differ. */
+/** Requests the chain's first URL, and its last if different, with each crawler's User-Agent. */
 async function probesOf(
   site: Site,
   { steps: [first], last }: Pick<Visit, "steps" | "last">,
