@@ -16,10 +16,10 @@ export interface Element {
   place: "head" | "body" | "template";
 }
 
-/** Elements that a main element with no text may still have to show. */
+/** Elements that count as content in a main element that has no text. */
 const CONTENT = new Set(["img", "h1", "input", "iframe", "video"]);
 
-/** The elements that `element` has a use for. */
+/** The elements that `Collector.element` handles. */
 export const COLLECTED = new Set([
   "html",
   "base",
@@ -33,14 +33,14 @@ export const COLLECTED = new Set([
   ...CONTENT,
 ]);
 
-/** Other tags are dropped, as some hold a visitor's token. */
+/** Other meta tags are dropped, since some hold a visitor's token. */
 const WANTED_META = /^(?:description|viewport|generator|(?:og|twitter):image(?::.*)?)$|robots|bot\b|spider|yandex/;
 const DIRECTIVE = /\b(?:no(?:index|follow|snippet)|none|max-\w+|unavailable_after)\b/i;
 const RUNS = /^(?:|module|.*(?:java|ecma)script.*)$/;
 const OTHER_SCHEME = /^(?!https?:)[a-z][a-z\d+.-]*:/i;
 const NOT_FOLLOWED = /(?:^|\s)(?:nofollow|ugc|sponsored)(?:\s|$)/;
 const LONGEST_TEXT = 500;
-/** Room for "Loading…", and little else. */
+/** A main element with less text than this counts as empty; it may only say "Loading…". */
 const NOTICE_TEXT = 20;
 
 export function within(value: number, limit: number, what: string): void {
@@ -73,7 +73,7 @@ export class Collector {
   readonly #actions = new Set<string>();
   readonly #text = new TextHash();
   #kept = 0;
-  /** What comes from the start of the main element to the footer, or to the end. */
+  /** The text offsets from the start of the main element to the footer, or to the end of the document. */
   #main: { start: number; end?: number; hasContent: boolean } | undefined;
   /** The h1 that is open. */
   #heading: TextFact | undefined;
@@ -160,7 +160,7 @@ export class Collector {
     if (title) title.text += text;
   }
 
-  /** With scripts on, all that a noscript holds is text. */
+  /** With scripting on, the content of a noscript is parsed as plain text. */
   noscript(text: string, line: number | null): void {
     if (/<meta\s[^<>]{0,200}noindex/i.test(text))
       this.#facts.metas.push({ name: "robots", content: "noindex", line, inside: "noscript" });
