@@ -1,4 +1,4 @@
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { expect } from "vitest";
 import { axeViolations, downloadOf, enter, goTo, press, sees, setRules, useBrowser } from "../support/browser.js";
 import { server, site, star } from "../support/fixtures.js";
@@ -196,6 +196,23 @@ browserTest("Audit saves snapshots that Compare takes, and Page checks a map of 
   for (const title of [/Old URLs/, /New URLs/])
     await page.getByRole("group", { name: title }).getByRole("button").first().click();
   await sees(page, /0 of 1 old URL[\s\S]*not-indexable[\s\S]*301 → \/plans 302/);
+});
+
+browserTest("a run that fails loses no report, and a report's snapshot outlives a reload", async () => {
+  const { page, target } = await openOn(shop());
+  await goTo(page, "Audit");
+  await press(page, "Run audit");
+  const saved = gunzipSync(await downloadOf(page, "Save snapshot")).toString();
+  await page.getByLabel("Site to audit").fill(`ftp://${new URL(target.origin).host}`);
+  await press(page, "Run audit");
+  await page.getByRole("alert").waitFor();
+  expect(await page.getByText("Pages checked").count()).toBe(0);
+  await page.reload();
+  await press(page, "Show the earlier result");
+  await sees(page, /result of an earlier run[\s\S]*Pages checked/);
+  expect(gunzipSync(await downloadOf(page, "Save snapshot")).toString()).toBe(saved);
+  await press(page, "Back to the latest run");
+  expect(await page.getByText("Pages checked").count()).toBe(0);
 });
 
 browserTest("Page shows the page as the chosen crawler would see it", async () => {

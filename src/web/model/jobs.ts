@@ -3,6 +3,7 @@
 import { ChoiceNeeded, messageOf } from "../../core/errors.ts";
 import type { Call } from "../api.ts";
 import { update, workspace } from "./store.ts";
+import type { KeptResult } from "./workspace.ts";
 
 interface Status {
   /** The progress message; null when the job is not running. */
@@ -16,6 +17,8 @@ export interface Job extends Status {
   /** Starts it, cancelling an earlier run. Only the latest run's result reaches `done`. */
   start<T>(work: (call: Call) => Promise<T>, done: (result: T) => void): void;
   cancel(): void;
+  /** Set where the latest run replaced a result, which can be shown in its place. */
+  earlier?: { isShown: boolean; toggle(): void };
 }
 
 const IDLE: Status = { progress: null, error: null, question: null };
@@ -63,15 +66,20 @@ export interface JobWithResult<Result> {
 export function ask<Result>(key: string, inputs: (string | boolean | null)[]): JobWithResult<Result> {
   const job = jobOf(key);
   const last = workspace().results[key];
-  const keep = (result: Result | null): void =>
-    update({ results: { ...workspace().results, [key]: { inputs, result } } });
-  const isCurrent = last?.inputs.every((input, at) => input === inputs[at]);
+  const keep = (changes: Partial<KeptResult>): void => {
+    const { results } = workspace();
+    update({ results: { ...results, [key]: { inputs, result: null, ...results[key], ...changes } } });
+  };
+  const current = last?.inputs.every((input, at) => input === inputs[at]) ? last : undefined;
+  const isShown = current?.showsEarlier === true;
+  const earlier = current?.earlier ? { isShown, toggle: () => keep({ showsEarlier: !isShown }) } : undefined;
   return {
-    job: isCurrent || job.progress !== null ? job : { ...job, ...IDLE },
-    result: isCurrent ? (last?.result as Result | null) : null,
+    job: current || job.progress !== null ? { ...job, earlier } : { ...job, ...IDLE },
+    result: ((isShown ? current?.earlier : current?.result) ?? null) as Result | null,
     start(work) {
-      keep(null);
-      job.start(work, keep);
+      const now = workspace().results[key];
+      keep({ inputs, result: null, earlier: now?.result ?? now?.earlier, showsEarlier: false });
+      job.start(work, (result) => keep({ result, showsEarlier: false }));
     },
   };
 }

@@ -55,6 +55,15 @@ export interface ResultView {
   downloads?: Download[];
 }
 
+export interface KeptResult {
+  inputs: unknown[];
+  /** Null while the job runs, and if it failed or was cancelled. */
+  result: unknown;
+  /** The result that the latest run replaced. */
+  earlier?: unknown;
+  showsEarlier?: boolean;
+}
+
 export interface Workspace extends Sides {
   url: string;
   crawler: string;
@@ -91,7 +100,7 @@ export interface Workspace extends Sides {
   /** Whether each drawer is open and each checkbox ticked, by label. */
   switches: Record<string, boolean>;
   /** Each job's last result, with the inputs that it was computed for. */
-  results: Record<string, { inputs: unknown[]; result: unknown }>;
+  results: Record<string, KeptResult>;
 }
 
 export const NO_LIST: ListInput = { given: "", column: "", sheet: "", origin: "", base: "", dates: "" };

@@ -10,8 +10,25 @@ export function Problem({ message }: { message: string | null | undefined }): VN
   ) : null;
 }
 
+function EarlierResult({ isShown, toggle }: NonNullable<Job["earlier"]>): VNode {
+  return (
+    <div class={isShown ? "notice row" : "row"}>
+      {isShown && <span class="grow">This is the result of an earlier run, which may have had other inputs.</span>}
+      <button type="button" onClick={toggle}>
+        {isShown ? "Back to the latest run" : "Show the earlier result"}
+      </button>
+    </div>
+  );
+}
+
 export function JobStatus({ job }: { job: Job }): VNode | null {
-  if (job.progress === null) return <Problem message={job.error} />;
+  if (job.progress === null)
+    return (
+      <>
+        <Problem message={job.error} />
+        {job.earlier && <EarlierResult {...job.earlier} />}
+      </>
+    );
   const cancel = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
     // The Cancel button is about to disappear, so focus returns to the button that started the job.
     currentTarget.parentElement?.previousElementSibling?.querySelector<HTMLElement>("button.primary")?.focus();

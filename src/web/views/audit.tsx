@@ -19,18 +19,14 @@ import { SiteBar } from "../parts/site-bar.tsx";
 import { download } from "../parts/transfer.tsx";
 import { runOnFile } from "../workers/clients.ts";
 
-type Audit = AuditResult & Outcome;
+/** `snapshotLines` is missing after a reload, if the browser had no room for it. */
+type Audit = AuditResult & Outcome & { snapshotLines?: string[] };
 
 /** The snapshot lines received so far for the running crawl. */
 let gathered: string[] = [];
 
-/** Each audit's snapshot lines. They are too large to store, so a reload loses them. */
-const snapshots = new WeakMap<Audit, string[]>();
-
-async function withSnapshot(pending: Promise<Audit>, lines: string[]): Promise<Audit> {
-  const audit = await pending;
-  snapshots.set(audit, lines);
-  return audit;
+async function withSnapshot(pending: Promise<Audit>, snapshotLines: string[]): Promise<Audit> {
+  return { ...(await pending), snapshotLines };
 }
 
 function gzipped(lines: string[]): Promise<Blob> {
@@ -39,7 +35,7 @@ function gzipped(lines: string[]): Promise<Blob> {
 
 function Result({ audit }: { audit: Audit }): VNode {
   const [summary, details] = useMemo(() => [auditSummary(audit), auditDetails(audit)], [audit]);
-  const lines = snapshots.get(audit);
+  const lines = audit.snapshotLines;
   const name = `audit-${URL.parse(audit.site)?.hostname ?? "site"}`;
   return (
     <>
@@ -48,13 +44,15 @@ function Result({ audit }: { audit: Audit }): VNode {
           <button type="button" onClick={() => download(`${name}.html`, auditPage(audit))}>
             Download report
           </button>
-          {lines && (
+          {lines ? (
             <button
               type="button"
               onClick={async () => download(`${name}-${audit.date.slice(0, 10)}.jsonl.gz`, await gzipped(lines))}
             >
               Save snapshot
             </button>
+          ) : (
+            <span>The snapshot was too large to outlive the reload. Run the audit again to save one.</span>
           )}
         </div>
         <Report blocks={summary} />
