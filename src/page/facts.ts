@@ -121,6 +121,8 @@ export interface Placeholder {
    * content area is empty. `empty-part`: a heading, a list or another container is empty.
    */
   kind: "blank" | "hidden" | "empty-root" | "empty-part" | "loading" | "error";
+  /** Set for an error notice that has a subheading of its own. */
+  isHeading?: true;
   /** The placeholder's text, or "" if it has none. */
   text: string;
 }

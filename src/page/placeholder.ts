@@ -7,9 +7,10 @@ export interface Outline {
   /** Characters other than white space, shown or not. */
   textLength: number;
   mainLength: number;
-  /** The first short visible texts in the main part, and those of them that are headings. */
+  /** The first short visible texts in the main part, and those of them in an h1 or h2, and in an h3. */
   texts: string[];
   headings: string[];
+  subheadings: string[];
   /** An image, a video, a frame or a drawing. */
   hasMedia: boolean;
   /** The main part has such media, or a form field. */
@@ -33,11 +34,15 @@ const LOADING = new RegExp(`^(?:${WAITING})(?:[.!]?|.{0,40}(?:\\.\\.\\.|…)|,? 
 const ELLIPSIS = /(?:\.\.\.|…)$/;
 const ERROR =
   /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render)|(?:we )?(?:could not|couldn.t|cannot|can.t|were unable to) (?:load|fetch)|content missing|please try again later|this page crashed|this page (?:couldn.t|could not) load|error(?::| loading|\W*$))/i;
+/** Documentation has such headings too. */
+const BARE_ERROR = /^error(?::|\W*$)/i;
 const ERROR_STATUS = /^(?:error )?50\d(?:$| ?\W)/i;
 
 /** Main text below `LITTLE_TEXT` characters is thin, and below `HEADING_TEXT` it is no more than a heading. */
 const LITTLE_TEXT = 300;
 const HEADING_TEXT = 60;
+/** An error notice under a subheading may come with this much detail, such as a stack trace. */
+const NOTICE_TEXT = 1000;
 
 export function isThin({ mainLength = Infinity }: Pick<RenderedFacts, "mainLength">): boolean {
   return mainLength < LITTLE_TEXT;
@@ -50,6 +55,9 @@ export function hasOnlyHeading({ mainLength = Infinity }: Pick<RenderedFacts, "m
 export function placeholderOf(outline: Outline): Placeholder | undefined {
   const { textLength, mainLength, shownLength, headings, hasMedia, hasSpinner } = outline;
   if (textLength === 0 && !hasMedia && !hasSpinner) return { kind: "blank", text: "" };
+  const isNotice = (text: string): boolean => ERROR.test(text) && !BARE_ERROR.test(text);
+  const notice = mainLength < NOTICE_TEXT && outline.subheadings.find(isNotice);
+  if (notice) return { kind: "error", text: notice, isHeading: true };
   // A heading is a real title if it says "Loading" above other text, or "Something went wrong" above an article.
   const isTitle = (text: string): boolean =>
     headings.includes(text) &&

@@ -37,7 +37,7 @@ export const READ_PAGE = `(() => {
   const main = document.querySelector("main, [role=main]") ?? document.body;
   const isAround = (element) => element.matches(AROUND) ||
     (AROUND_NAME.test(element.getAttribute("id") + " " + element.getAttribute("class")) && !element.querySelector("h1"));
-  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, shownLength: 0, hasMainMedia: false, hasHeading: false };
+  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], subheadings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, shownLength: 0, hasMainMedia: false, hasHeading: false };
   const isShown = (element) => element?.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const escape = (text) => text.replace(/[&<"]/g, (mark) => "&#" + mark.charCodeAt(0) + ";");
   const parts = [];
@@ -56,6 +56,7 @@ export const READ_PAGE = `(() => {
     const text = node.data.replace(/\\s+/g, " ").trim();
     outline.texts.push(text);
     if (parent.closest("h1, h2")) outline.headings.push(text);
+    if (parent.closest("h3")) outline.subheadings.push(text);
   };
 
   const write = (node, place) => {

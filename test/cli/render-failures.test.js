@@ -288,6 +288,11 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           bare(`app.innerHTML = "<h3>Unable to render this definition</h3><p>${advice}</p>"`),
           "ok? app-shell",
         ],
+        "/detailed": [
+          bare(`app.innerHTML = "<h3>Unable to render this definition</h3><p>${advice.repeat(5)}</p>"`),
+          "ok? app-shell",
+        ],
+        "/reference": [bare(`app.innerHTML = "<h3>Error: no version</h3><p>${advice.repeat(5)}</p>"`), "ok"],
         "/markdown": [
           bare('fetch("/guide.md").then(() => { app.innerHTML = "<h1>Tea docs</h1>" })'),
           "ok? script-error",
@@ -318,6 +323,14 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     ];
     const { code, pages } = await canicrawlJson(["diff", before.origin, after.origin, "--pages", "--render"]);
     expect([code, pages[0].change]).toEqual([1, "lost"]);
+  });
+
+  test("a short page that is served whole is not called undrawn for a blocked request", async () => {
+    const about = `<p>${"We have made kettles since 1921. ".repeat(5)}</p><script>fetch("/shop/data.json").catch(() => {})</script>`;
+    await expectVerdicts(
+      { "/about": [html("", about), "ok blocked-request"] },
+      { "/robots.txt": star("Disallow: /shop") },
+    );
   });
 
   test("no sitemap is written where the scripts of a page draw nothing and nothing fails", async () => {
@@ -434,7 +447,7 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
       "/sent-home": [drawn(fill), drawn('fetch("/api").then(() => location.assign("/"))'), "lost"],
       "/widget": [drawn(fill), drawn(`${fill}; document.body.append("Something went wrong."); chat()`), "changed"],
       "/tracker": [drawn(fill), drawn(`${fill}; gtag()`)],
-      "/edited": [drawn(`${fill}; gtag()`), drawn('list.append("Sold out"); gtag()')],
+      "/edited": [drawn(`${fill}; gtag()`), drawn('list.append("Sold out"); gtag()'), "changed"],
     };
     const paths = Object.keys(releases);
     const [before, after] = await Promise.all(

@@ -85,9 +85,12 @@ export function emptinessOf(rendered: Rendered): string | null {
   const blocked = missed.filter((each) => each.outcome === "blocked" && isOwn(each, rendered));
   // An app may catch an error and show it only on the page, with nothing in the console.
   const isDrawnNotice = placeholder?.kind === "error" && isShell(served.document);
+  if (isDrawnNotice && placeholder.isHeading) return placeholderText(placeholder);
   if (placeholder && (blocked.length > 0 || fillsPage(rendered.facts, hadTrouble || isDrawnNotice)))
     return placeholderText(placeholder);
-  if (blocked.some(isData) && isThin(rendered.facts)) return "the page has little text";
+  // A page that was served with its text does not need the data, which is mostly a prefetch for another page.
+  const needsData = isShell(served.document) || hasOnlyHeading(rendered.facts);
+  if (blocked.some(isData) && needsData && isThin(rendered.facts)) return "the page has little text";
   // One image may be a logo.
   const isGallery = !placeholder && document.images.length > 1;
   return isNearlyEmpty(document) && !isGallery ? "the page is next to empty" : null;
