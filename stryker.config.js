@@ -8,10 +8,10 @@ export default {
   tsconfigFile: "none",
   disableTypeChecks: false,
   ignorePatterns: ["dist", "docs"],
-  reporters: ["clear-text", "json"],
+  reporters: ["progress", "clear-text", "json"],
   clearTextReporter: { reportTests: false, logTests: false },
   incremental: true,
-  timeoutMS: 3000,
+  timeoutMS: 10_000,
   concurrency: 2,
   thresholds: { high: 95, low: 90, break: 90 },
 };
