@@ -4,6 +4,8 @@ import { causeOf, causeText } from "../checks/page/cause.ts";
 import { lacksContent, scriptFailureOf } from "../checks/page/failure.ts";
 import { isPermanentHop, type PageFindingId, type PageResult } from "../checks/page/judge.ts";
 import { isEligible, statesOf } from "../checks/page/state.ts";
+import { QUOTED_CHARS } from "../checks/site/copies.ts";
+import type { PageContent } from "../checks/site/graph.ts";
 import { urlOf } from "../core/url.ts";
 import { isUnder } from "../crawl/source.ts";
 import { isForbidden } from "../site/source.ts";
@@ -20,14 +22,59 @@ export type ChangeKind = "lost" | "moved" | "gained" | "changed";
 /** A page as one of the two crawls saw it. `home` is that crawl's base URL. */
 export interface PageVersion {
   page: PageResult;
+  content: PageContent | undefined;
   home: string;
   isFolder: boolean;
+  /** Several pages of its crawl have the same text and images. */
+  sharesBody: boolean;
+  /** Its crawl did not learn what the site gives for a made-up URL, as those in early snapshots did not. */
+  lacksMadeUp: boolean;
   /** For a preview that is judged as `home`, the origin that was really requested. */
   servedFrom: string | undefined;
 }
 
+type Phrases = [one: string, many: string];
+
+/** A change of one page. `was` is missing for a new one. */
+export interface Change {
+  change: ChangeKind;
+  was: PageVersion | undefined;
+  is: PageVersion;
+}
+
+/** An edit may shorten a page. It has lost its text if under this share is left, and that many characters are gone. */
+const KEPT_TEXT = 0.25;
+const LOST_CHARS = 200;
+
 export function pathUnder(home: string, url: string): string {
   return isUnder(url, home) ? url.slice(home.length - 1) : url;
+}
+
+/** The finding which says that a page has nothing to read, though it answers 200. */
+function unreadableAs({ findings }: PageResult): PageResult["findings"][number] | undefined {
+  return findings.find(({ id }) => id === "empty-page" || id === "wrong-content-type");
+}
+
+/** Whether one side may call a page a copy or an error page only because it saw more of the site than the other. */
+function hasSameText(before: PageVersion, after: PageVersion): boolean {
+  const [was, is] = [before.content, after.content];
+  if (!was || !is || before.page.title !== after.page.title) return false;
+  if (was.textHash === null || is.textHash === null) return false;
+  return (
+    was.textHash === is.textHash || (before.lacksMadeUp && Math.abs(was.textLength - is.textLength) < QUOTED_CHARS)
+  );
+}
+
+/** How a page that can still be indexed has lost what it said, if it has. */
+function contentLossOf(before: PageVersion, after: PageVersion): Phrases | null {
+  const [was, is] = [before.content, after.content];
+  if (!was || !is || before.page.basis !== after.page.basis || after.page.state !== "indexable") return null;
+  const isCut = was.textLength - is.textLength >= LOST_CHARS && is.textLength < was.textLength * KEPT_TEXT;
+  if (isCut || (was.textHash !== null && is.textHash === null))
+    return ["has lost most of its text", "have lost most of their text"];
+  if (after.sharesBody && !before.sharesBody && was.textHash !== is.textHash)
+    return ["has the same text as other pages", "all have the same text"];
+  return before.page.title && !after.page.title ? ["has no title", "have no title"] : null;
 }
 
 /** `isLost` marks the later version of a lost page, whose scripts may have failed without causing a finding. */
@@ -36,7 +83,8 @@ export function sideOf(page: PageResult, isLost = false): PageSide {
   const flaw =
     finalState === "soft-404"
       ? "soft-404"
-      : (scriptFailureOf(page)?.id ?? (isLost && !page.redirected ? "script-error" : undefined));
+      : ((unreadableAs(page) ?? scriptFailureOf(page))?.id ??
+        (isLost && !page.redirected ? "script-error" : undefined));
   return {
     state,
     finalState,
@@ -48,11 +96,11 @@ export function sideOf(page: PageResult, isLost = false): PageSide {
   };
 }
 
-/** Equal for an unchanged page. Duplicate counts as indexable, since only a side that crawled the page can tell. */
+/** Equal for an unchanged page. */
 function signatureOf({ page, home }: PageVersion): string {
-  const { finalState, reason, status, finalUrl, canonical, hops } = page;
+  const { state, reason, status, finalUrl, canonical, hops } = page;
   return [
-    isEligible(finalState),
+    state,
     reason,
     status,
     pathUnder(home, finalUrl ?? ""),
@@ -91,13 +139,18 @@ export function changeOf(
   is: PageVersion,
 ): ChangeKind | "same" | "hidden" | "half-rendered" | "kept-from-us" {
   const isMixed = was.isFolder !== is.isFolder;
-  const [before, after] = [was, is].map((version) =>
+  const [before, later] = [was, is].map((version) =>
     isMixed && version.isFolder ? withoutSlashRedirect(version) : version,
   ) as [PageVersion, PageVersion];
-  const [wasEligible, isNowEligible] = [isEligible(before.page.state), isEligible(after.page.state)];
+  const { state, finalState, reason } = before.page;
+  const isAsBefore = reason === "ok" && later.page.reason === "ok" && hasSameText(before, later);
+  const after = isAsBefore ? { ...later, page: { ...later.page, state, finalState } } : later;
+  const [wasEligible, isNowEligible] = [isEligible(state), isEligible(after.page.state)];
+  if (wasEligible && isEligible(after.page.finalState) && unreadableAs(after.page) && !unreadableAs(before.page))
+    return "lost";
   const byScripts = wasEligible && isEligible(after.page.finalState) ? scriptChange(before.page, after.page) : "same";
-  if (byScripts === "lost" || byScripts === "kept-from-us" || signatureOf(before) === signatureOf(after))
-    return byScripts;
+  if (byScripts === "lost" || byScripts === "kept-from-us") return byScripts;
+  if (signatureOf(before) === signatureOf(after)) return contentLossOf(before, after) ? "changed" : byScripts;
   if (
     isMixed &&
     [before, after].some(({ page, isFolder }) => (isFolder ? page.finalState === "not-a-page" : dependsOnServer(page)))
@@ -113,26 +166,35 @@ export function changeOf(
   return isEligible(after.page.finalState) && after.page.hops.every(isPermanentHop) ? "moved" : "lost";
 }
 
-function specialCause(change: ChangeKind, { page, home }: PageVersion): [one: string, many: string] | null {
+function specialCause({ change, was, is }: Change): Phrases | null {
+  const { page, home } = is;
   if (page.reason !== "ok") return null;
-  if (page.finalState === "soft-404")
+  if (page.findings.some(({ id }) => id === "soft-404"))
     return ["says that it is missing, with a 200", "say that they are missing, with a 200"];
+  const unreadable = change !== "gained" && unreadableAs(page);
+  if (unreadable)
+    return unreadable.id === "empty-page" ? ["is empty", "are empty"] : ["is not sent as HTML", "are not sent as HTML"];
+  if (page.finalState === "soft-404")
+    return ["is the site's error page, with a 200", "are the site's error page, with a 200"];
   if (scriptFailureOf(page)?.cause === "redirect")
     return ["redirects after a script fails", "redirect after a script fails"];
   if (!page.redirected && (change === "lost" || (change === "changed" && lacksContent(page))))
     return ["is not drawn in full by its scripts", "are not drawn in full by their scripts"];
   if (!page.redirected && change === "changed" && scriptFailureOf(page))
     return ["has a script that fails", "have a script that fails"];
+  if (page.state === "duplicate") return ["is a copy of another page", "are copies of another page"];
+  if (!page.redirected && change !== "changed") return null;
   if (!page.redirected)
-    return change === "changed" ? ["has another canonical or status", "have another canonical or status"] : null;
+    return (was && contentLossOf(was, is)) ?? ["has another canonical or status", "have another canonical or status"];
   const how = page.hops.every(isPermanentHop) ? "" : " temporarily";
   const where = pathUnder(home, page.finalUrl ?? "").length <= 1 ? "the home page" : "a page that can be indexed";
   return [`redirects${how} to ${where}`, `redirect${how} to ${where}`];
 }
 
 /** A grouping key: equal for pages with the same change and cause. */
-export function causeKey(change: ChangeKind, after: PageVersion): string {
-  return `${change} ${specialCause(change, after)?.[0] ?? causeOf(after.page)} ${after.page.redirected}`;
+export function causeKey(changed: Change): string {
+  const { page } = changed.is;
+  return `${changed.change} ${specialCause(changed)?.[0] ?? causeOf(page)} ${page.redirected}`;
 }
 
 /** Evidence of the page's script failure. A preview's URLs are shown with the origin that was really requested. */
@@ -142,9 +204,10 @@ export function failureText({ page, home, servedFrom }: PageVersion): string | u
 }
 
 /** Describes the new state of pages with one cause, as in "now they answer 404". */
-export function nowText(change: ChangeKind, same: [PageVersion, ...PageVersion[]]): string {
-  const pages = same.map(({ page }) => page) as [PageResult, ...PageResult[]];
-  const asked = change === "lost" || change === "changed" ? failureText(same[0]) : undefined;
-  const evidence = asked ? `. ${same.length > 1 ? "For one: " : ""}${asked}` : "";
-  return `now ${same.length > 1 ? "they" : "it"} ${specialCause(change, same[0])?.[Number(same.length > 1)] ?? causeText(pages)}${evidence}`;
+export function nowText(same: readonly [Change, ...Change[]]): string {
+  const [[first], isMany] = [same, same.length > 1];
+  const pages = same.map(({ is }) => is.page) as [PageResult, ...PageResult[]];
+  const failure = first.change === "lost" || first.change === "changed" ? failureText(first.is) : undefined;
+  const evidence = failure ? `. ${isMany ? "For one: " : ""}${failure}` : "";
+  return `now ${isMany ? "they" : "it"} ${specialCause(first)?.[Number(isMany)] ?? causeText(pages)}${evidence}`;
 }

@@ -2,14 +2,24 @@
 
 import { lineOf } from "../checks/page/cause.ts";
 import type { PageResult } from "../checks/page/judge.ts";
-import { underText } from "../checks/site/graph.ts";
+import { type JudgedPage, underText } from "../checks/site/graph.ts";
+import { FEWEST_ALIKE } from "../checks/site/placeholders.ts";
 import { groupBy, sumOf, unique } from "../core/collections.ts";
 import { folded, type Omission } from "../core/outcome.ts";
 import { clip, figure } from "../core/text.ts";
 import { addressOf, urlOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
 import { type Diff, diffCompiled } from "../proof/diff.ts";
-import { type ChangeKind, causeKey, nowText, type PageSide, type PageVersion, pathUnder, sideOf } from "./change.ts";
+import {
+  type Change,
+  type ChangeKind,
+  causeKey,
+  nowText,
+  type PageSide,
+  type PageVersion,
+  pathUnder,
+  sideOf,
+} from "./change.ts";
 import { comparePage } from "./page.ts";
 
 export interface PageChange {
@@ -49,7 +59,7 @@ export interface SiteChanges extends Diff {
 /** One side of a comparison: its crawl, and what it answered for the URLs that only the other side knew. */
 export interface Side {
   crawled: CrawlResult;
-  asked: readonly PageResult[];
+  asked: readonly JudgedPage[];
 }
 
 interface Pair {
@@ -59,12 +69,12 @@ interface Pair {
   value: number | undefined;
 }
 
-type Changed = Pair & { is: PageVersion; change: ChangeKind };
+type Changed = Pair & Change;
 
 const ORDER: ChangeKind[] = ["lost", "moved", "changed", "gained"];
 
-function byPath<Page extends PageResult>(pages: readonly Page[], home: string): Map<string, Page> {
-  return new Map(pages.map((page) => [pathUnder(home, addressOf(urlOf(page.url))), page]));
+function pathIn({ home }: CrawlResult, { url }: PageResult): string {
+  return pathUnder(home, addressOf(urlOf(url)));
 }
 
 function hrefAt({ home }: CrawlResult, path: string): string {
@@ -74,22 +84,30 @@ function hrefAt({ home }: CrawlResult, path: string): string {
 /** URLs that only `other` knows. They are fetched on this side too, so an unlinked or unsampled page is not "lost". */
 export function urlsToAsk(own: CrawlResult, other: CrawlResult): string[] {
   if (own.wasInterrupted && !own.source.saved) return [];
-  const known = byPath(own.pages, own.home);
-  return [...byPath(other.pages, other.home).keys()]
+  const known = new Set(own.pages.map((page) => pathIn(own, page)));
+  return other.pages
+    .map((page) => pathIn(other, page))
     .filter((path) => !known.has(path))
     .map((path) => hrefAt(own, path))
     .filter((href) => !own.leaves(urlOf(href)));
 }
 
 function versionsByPath({ crawled, asked }: Side): Map<string, PageVersion & { value?: number }> {
-  const { home, source } = crawled;
-  const servedFrom = source.kind === "preview" ? urlOf(source.name).origin : undefined;
-  const pages = byPath<PageResult & { value?: number }>([...asked, ...crawled.pages], home);
+  const { home, source, madeUp, contentAt } = crawled;
+  const side = {
+    home,
+    isFolder: source.kind === "folder",
+    servedFrom: source.kind === "preview" ? urlOf(source.name).origin : undefined,
+    lacksMadeUp: source.kind !== "folder" && (madeUp?.page.state ?? "unknown") === "unknown",
+  };
+  const own = crawled.pages.map((page) => ({ page, content: contentAt(page), value: page.value }));
+  const all = [...asked, ...own];
+  const byBody = groupBy(all, ({ content }) => content?.bodyKey);
   return new Map(
-    [...pages].map(([path, page]) => [
-      path,
-      { page, home, isFolder: source.kind === "folder", servedFrom, value: page.value },
-    ]),
+    all.map((each) => {
+      const sharesBody = (byBody.get(each.content?.bodyKey)?.length ?? 0) >= FEWEST_ALIKE && each.content !== undefined;
+      return [pathIn(crawled, each.page), { ...each, ...side, sharesBody }];
+    }),
   );
 }
 
@@ -110,14 +128,14 @@ function pairsOf(before: Side, after: Side): Pair[] {
 
 /** Groups changes by cause: lost pages first, then by clicks and by number of pages. */
 function grouped(changed: readonly Changed[]): { cause: Cause; same: Changed[] }[] {
-  return [...groupBy(changed, ({ change, is }) => causeKey(change, is)).values()]
+  return [...groupBy(changed, causeKey).values()]
     .map((same) => {
       const [{ change, path }] = same;
       const subject =
         same.length > 1
           ? `${figure(same.length)} pages${underText(same.map((each) => ({ url: each.path })))}`
           : clip(path || "/");
-      const message = `${subject} ${change}: ${nowText(change, same.map(({ is }) => is) as [PageVersion, ...PageVersion[]])}`;
+      const message = `${subject} ${change}: ${nowText(same)}`;
       const value = sumOf(same, (each) => each.value ?? 0) || undefined;
       return {
         cause: { change, message, pages: same.length, value },
@@ -130,7 +148,7 @@ function grouped(changed: readonly Changed[]): { cause: Cause; same: Changed[] }
     );
 }
 
-/** With `acceptsShells`, an application shell that was not rendered is compared by its served HTML. */
+/** With `acceptsShells`, a page that was and is an unrendered application shell is compared by its served HTML. */
 export function compareSites(before: Side, after: Side, { acceptsShells }: { acceptsShells: boolean }): SiteChanges {
   const pairs = pairsOf(before, after);
   const changed: Changed[] = [];

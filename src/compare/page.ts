@@ -65,7 +65,9 @@ export function comparePage(
   if (change === "kept-from-us")
     return unjudged(change, `A page lost its content, but perhaps only for this tester. ${failureText(is)}`);
   if (change === "half-rendered") return unjudged(change, "Scripts were run on one side only");
-  if (acceptsShells || change === "lost" || is.page.finalState !== "indexable" || !isUnrenderedShell(is.page))
+  const isAccepted =
+    acceptsShells && (isUnrenderedShell(was.page) || !isEligible(was.page.state) || was.page.basis === "rendered");
+  if (isAccepted || change === "lost" || is.page.finalState !== "indexable" || !isUnrenderedShell(is.page))
     return change;
   const { rendering } = is.page;
   const why = (rendering?.ran === false && rendering.why) || "Rendering was not asked for";

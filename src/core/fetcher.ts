@@ -90,6 +90,11 @@ export function isGone(status: number | null): boolean {
   return status === 404 || status === 410;
 }
 
+/** Any 4xx but those for a missing page. Firewalls and rate limits use many of them. */
+export function isRefusal(status: number | null): boolean {
+  return status !== null && status >= 400 && status < 500 && !isGone(status);
+}
+
 /** Refused by a login, a firewall or a rate limit. Another client may get through. */
 export function isTurnedAway(status: number | null): boolean {
   return status === 401 || status === 403 || status === 429;

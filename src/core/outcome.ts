@@ -63,11 +63,12 @@ export class OmissionLog {
     const folded = this.#folded[omission.kind];
     let same = folded.find(({ cause }) => cause === omission.cause) ?? folded[CAUSES - 1];
     if (!same) {
-      const { kind, cause, unit, reason, isSample, choose } = omission;
-      same = { kind, cause: detached(cause), count: 0, unit, reason: detached(reason), examples: [], isSample, choose };
+      const { kind, cause, unit, reason, choose } = omission;
+      same = { kind, cause: detached(cause), count: 0, unit, reason: detached(reason), examples: [], choose };
       folded.push(same);
     }
     same.count += omission.count;
+    same.isSample ??= omission.isSample;
     same.examples?.push(...(omission.examples ?? []).slice(0, EXAMPLES - same.examples.length).map(detached));
   }
 

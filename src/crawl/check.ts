@@ -8,6 +8,7 @@ import { GOOGLEBOT } from "../crawlers/select.ts";
 import { metasNamed } from "../page/page.ts";
 import { alternatesOf } from "../page/relations.ts";
 import { isShell } from "../page/rendered.ts";
+import { fingerprint } from "../sitemap/seen.ts";
 import type { ActionTest } from "./action-links.ts";
 import type { CrawlPlan } from "./plan.ts";
 import { type RenderPlan, renderPlan } from "./render-plan.ts";
@@ -35,6 +36,7 @@ export function contentIn(visited: Visit): PageContent | undefined {
   const { document } = page;
   return {
     textHash: document.textLength > 0 && !isShell(document) ? document.textHash : null,
+    bodyKey: fingerprint(document.textHash + document.images.map(([src]) => src).join(" ")),
     textLength: document.textLength,
     heading: document.headings[0]?.text,
     alternates: alternatesOf(page).flatMap(({ url, line, inHead }) =>

@@ -1,7 +1,8 @@
 // Gathers a whole site: robots.txt, the sitemaps, then the pages. Every job on a whole site starts with this.
 
 import pMap from "p-map";
-import { judgeVisit, type PageResult } from "../checks/page/judge.ts";
+import { judgeVisit } from "../checks/page/judge.ts";
+import { copiesIn, withCopies } from "../checks/site/copies.ts";
 import type { JudgedPage } from "../checks/site/graph.ts";
 import { CanicrawlError } from "../core/errors.ts";
 import { wasNotRequested } from "../core/fetcher.ts";
@@ -77,7 +78,7 @@ async function checkOne(plan: CrawlPlan, url: URL, actions: ActionTest | undefin
 
 /** Yields each page as it is judged, before any comparison across pages, and returns the full result. */
 export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<JudgedPage, CrawlResult> {
-  const { source, isThorough } = plan;
+  const { source } = plan;
   const start = await startOf(plan, env);
   const crawler = new PageCrawler(plan, start, env.stop);
   const startedAt = Date.now();
@@ -85,7 +86,7 @@ export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<Jud
     env.progress(progressText(crawler, start, Date.now() - startedAt));
     yield judged;
   }
-  const asksMadeUp = isThorough && source.kind !== "folder" && !crawler.interruption;
+  const asksMadeUp = plan.asksMadeUp && source.kind !== "folder" && !crawler.interruption;
   const madeUp = asksMadeUp
     ? await untilStopped(checkOne(plan, new URL(MADE_UP_PATH, start.home), start.actions), env.stop)
     : undefined;
@@ -106,11 +107,14 @@ export async function crawl(plan: CrawlPlan, env: Env): Promise<CrawlResult> {
 /** Checks URLs that the crawl did not reach. With a snapshot, URLs that it did not record are left out. */
 export async function checkMore(
   plan: CrawlPlan,
-  { actions }: CrawlResult,
+  crawled: CrawlResult,
   hrefs: readonly string[],
-): Promise<PageResult[]> {
-  const pages = await pMap(hrefs, async (href) => (await checkOne(plan, urlOf(href), actions)).page, {
+): Promise<JudgedPage[]> {
+  const all = await pMap(hrefs, (href) => checkOne(plan, urlOf(href), crawled.actions), {
     concurrency: CRAWL_LIMITS.atOnce,
   });
-  return pages.filter(({ finalState }) => !plan.source.saved || finalState !== "unknown");
+  const more = all.filter(({ page }) => !plan.source.saved || page.finalState !== "unknown");
+  const known = crawled.pages.map((page) => ({ page, content: crawled.contentAt(page), inSitemap: page.inSitemap }));
+  const copies = copiesIn([...known, ...more], crawled.madeUp ?? undefined, crawled.home);
+  return more.map((each) => ({ ...each, page: withCopies(each.page, each, copies) }));
 }

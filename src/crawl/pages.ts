@@ -36,7 +36,7 @@ export interface CrawlStart {
   crawlDelay: number;
 }
 
-export type Interruption = { by: "user" | Outage } | { by: "server-limit"; cause: string };
+export type Interruption = Outage | { by: "user" } | { by: "server-limit"; cause: string };
 
 const HOME_ID = 0;
 /** Blocked URLs cost no request, so they are outside the page budget. The cap is this or the budget, if larger. */
@@ -118,7 +118,7 @@ export class PageCrawler {
     for (const url of more()) this.#addFirst(url);
     yield* this.#drain();
     const outage = !this.interruption && (await untilStopped(this.outages.atEnd(), this.#stop));
-    if (outage) this.#interrupt({ by: outage });
+    if (outage) this.#interrupt(outage);
   }
 
   async *#drain(): AsyncIterable<JudgedPage> {
@@ -137,8 +137,8 @@ export class PageCrawler {
         yield judged;
         if (this.interruption) continue;
         if (!this.#rendersAll && this.#plan.isThorough && showsScriptsMatter(judged.page)) this.#renderAll();
-        const outage = isFirstTime && (await untilStopped(this.outages.after(judged.page), this.#stop));
-        if (outage) return this.#interrupt({ by: outage });
+        const outage = isFirstTime && (await untilStopped(this.outages.after(judged), this.#stop));
+        if (outage) return this.#interrupt(outage);
       }
     } finally {
       this.#ahead.close();

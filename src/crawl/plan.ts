@@ -10,8 +10,10 @@ import type { SiteSource } from "./source.ts";
 export interface CrawlOptions {
   maxPages?: number;
   render?: boolean;
-  /** Also renders a sample, requests a made-up URL, and requests the home page with the main crawlers' User-Agents. */
+  /** Also renders a sample, and requests the home page under the main crawlers' names. */
   isThorough?: boolean;
+  /** False not to request a URL that does not exist, which shows what the site's error page is. */
+  asksMadeUp?: boolean;
   first?: SnapshotHeader["first"];
   /** Checks the home page and `first`, and looks for no others. */
   isFixed?: boolean;
@@ -52,5 +54,13 @@ export function planCrawl(source: SiteSource, options: CrawlOptions, clock: numb
   };
   const recorder = options.record && new Recorder(header, options.record);
   const site = new Site(recorder?.recording(gatherer) ?? gatherer);
-  return { ...settings, source, site, now, recorder, isThorough: options.isThorough ?? false };
+  return {
+    ...settings,
+    source,
+    site,
+    now,
+    recorder,
+    isThorough: options.isThorough ?? false,
+    asksMadeUp: options.asksMadeUp ?? true,
+  };
 }

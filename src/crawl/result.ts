@@ -9,7 +9,6 @@ import type { Omission } from "../core/outcome.ts";
 import { addressOf, hrefOf, urlOf } from "../core/url.ts";
 import { FolderMap } from "../site/folder.ts";
 import type { SiteRules } from "../site/rules.ts";
-import { isForbidden } from "../site/source.ts";
 import type { ActionTest } from "./action-links.ts";
 import { type CrawlEnd, type Extent, extentOf } from "./extent.ts";
 import type { LinkGraph } from "./links.ts";
@@ -93,7 +92,7 @@ function endOf(
   if (pages.size >= known) return ended(undefined);
   if (crawler.isSpent) return ended("limit");
   if (crawler.variations.waiting.some((id) => !pages.has(id))) return ended("endless");
-  const wasCutShort = crawler.lacksFacts && !saved?.isSample;
+  const wasCutShort = crawler.lacksFacts && saved && saved.pages < saved.header.maxPages;
   return wasCutShort
     ? { interruption: { by: outages.isInDoubt ? "down" : "user" }, shortfall: undefined }
     : ended("limit");
@@ -109,10 +108,9 @@ export function crawlResult(
   const home = hrefOf(start.home);
   const end = endOf(plan, crawler, listing);
   // Once a firewall refuses a page that it had served, its other refusals say nothing about the site.
+  const refusal = end.interruption?.by === "turned-away" && end.interruption.refusal;
   const judged = new Map(
-    [...crawler.pages].filter(
-      ([id, { page }]) => id === 0 || end.interruption?.by !== "turned-away" || !isForbidden(page),
-    ),
+    [...crawler.pages].filter(([id, each]) => id === 0 || crawler.outages.answerOf(each) !== refusal),
   );
   const idOf = (href: string): number => graph.find(href) ?? graph.find(addressOf(urlOf(href))) ?? -1;
   const folder = folderMapOf(source);
@@ -154,7 +152,7 @@ export function crawlResult(
     known: crawler.known,
     unchecked,
     unreadSitemaps: listing.summary?.unread ?? [],
-    refusal: listing.summary?.refusal ?? (madeUp && notAsked(madeUp.page)),
+    refusal: listing.summary?.refusal ?? (madeUp && plan.isThorough ? notAsked(madeUp.page) : undefined),
     // A page may also have been reached by an ordinary link.
     notFollowed: [...left]
       .filter((address) => !pages.has(idOf(address)))
@@ -177,7 +175,7 @@ export function crawlResult(
     hasWholeSitemap: listing.summary?.complete === true && listing.count > 0,
     listedElsewhere: listing.elsewhere,
     madeUp: madeUp
-      ? { page: madeUp.page, matches: all.filter((page) => copies.likeMadeUp.has(judgedAs.get(page) as JudgedPage)) }
+      ? { ...madeUp, matches: all.filter((page) => copies.likeMadeUp.has(judgedAs.get(page) as JudgedPage)) }
       : null,
     contentAt: (page) => judgedAs.get(page)?.content,
     pageAt: (href) => pages.get(graph.find(href) ?? (href.includes("%") ? idOf(href) : -1)),

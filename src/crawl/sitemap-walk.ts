@@ -205,21 +205,35 @@ async function walk(
   });
 }
 
-/** Checks a sitemap by its URL or, given a site, those that the robots.txt of `origin` names, else /sitemap.xml. */
-export function walkSitemaps(site: Site, url: URL, origin: string, checker: SitemapChecker): Promise<void> {
-  const isSite = !url.search && (url.pathname === "/" || url.pathname === ROBOTS_PATH);
+/** Whether a URL such as example.com/docs/ is the home page of a site under a path, and not a sitemap. */
+async function isHomePage(site: Site, url: URL): Promise<boolean> {
+  if (!url.pathname.endsWith("/") || /sitemap/i.test(url.pathname)) return false;
+  const facts = await site.page(url);
+  const document = facts.kind === "answered" ? facts.served : null;
+  // Sitemaps are often sent as text/html. Of their kinds only a feed has a title.
+  return document !== null && document.titles.length > 0 && !/^<(?:rss|feed)>$/.test(document.bodyStart?.name ?? "");
+}
+
+/** Checks a sitemap by its URL or, given a site, those that the robots.txt of `origin` names, else its sitemap.xml. */
+export async function walkSitemaps(site: Site, url: URL, origin: string, checker: SitemapChecker): Promise<void> {
+  const isRoot = url.pathname === "/" || url.pathname === ROBOTS_PATH;
+  const isSite = !url.search && (isRoot || (await isHomePage(site, url)));
   const rootsFor = (declared: Root[]): Root[] =>
-    declared.length > 0 ? declared : [{ url: new URL("/sitemap.xml", url) }];
+    declared.length > 0 ? withOwnSitemap(declared, new URL(".", url)) : [{ url: new URL("sitemap.xml", url) }];
   return walk(site, url, origin, checker, isSite ? rootsFor : undefined);
+}
+
+/** A site under a path may have a sitemap there that its host's robots.txt does not name. */
+function withOwnSitemap(declared: Root[], home: URL): Root[] {
+  const isNamed = home.pathname === "/" || declared.some(({ url }) => url.href.startsWith(home.href));
+  return isNamed ? declared : [...declared, { url: new URL("sitemap.xml", home), guess: "spare" }];
 }
 
 /** For a crawl, where having no sitemap is no error. A site under a path may have one there, or share its host's. */
 export function walkSiteSitemaps(site: Site, home: URL, checker: SitemapChecker): Promise<void> {
   const [own, top] = [new URL("sitemap.xml", home), new URL("/sitemap.xml", home)];
   return walk(site, home, home.origin, checker, (declared) => {
-    if (declared.some(({ url }) => url.href.startsWith(home.href)) || (declared.length > 0 && home.pathname === "/"))
-      return declared;
-    if (declared.length > 0) return [...declared, { url: own, guess: "spare" }];
+    if (declared.length > 0) return withOwnSitemap(declared, home);
     return [{ url: own, guess: "usual" }, ...(own.href === top.href ? [] : [{ url: top, guess: "spare" } as const])];
   });
 }

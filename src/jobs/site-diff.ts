@@ -20,6 +20,7 @@ import { addToTally, NO_RENDERING, type RenderTally } from "../crawl/render-plan
 import type { CrawlResult } from "../crawl/result.ts";
 import { openSource, type SiteInput, type SiteSource } from "../crawl/source.ts";
 import type { Env } from "../site/env.ts";
+import type { SiteRules } from "../site/rules.ts";
 import { assessDiff } from "./diff.ts";
 import { firstUrls } from "./first-urls.ts";
 import { crawlInput, listSource, siteInput } from "./input.ts";
@@ -93,17 +94,23 @@ export const siteDiffJob = defineJob({
     const hasCredentials = sources.some((side) => side.hasCredentials && !side.saved);
     const anchor = as && !primary.saved ? primary.at(as) : narrowedTo(other, primary);
     const first = list && (await firstUrls(list, anchor.home, env));
-    const crawlSide = async (source: SiteSource): Promise<Crawled> => {
+    const crawlSide = async (source: SiteSource, hostRules?: SiteRules): Promise<Crawled> => {
       const plan = planCrawl(
         source.saved ? source : { ...source, hasCredentials },
         { maxPages, render, first },
         env.now,
       );
+      // A build of one part of a host cannot hold the host's robots.txt, and so cannot change it.
+      if (hostRules && source.root && source.kind === "folder" && source.root.pathname !== "/")
+        plan.site.overrideRobots(source.home.origin, hostRules);
       return [plan, await crawl(plan, env)];
     };
     const one = await crawlSide(anchor);
     const address = anchor.start ? new URL(anchor.start.pathname, urlOf(one[1].home)) : urlOf(one[1].home);
-    const two = await crawlSide(as && !other.saved ? other.at(as) : other.at(address, { isInferred: true }));
+    const two = await crawlSide(
+      as && !other.saved ? other.at(as) : other.at(address, { isInferred: true }),
+      one[1].rules,
+    );
     const [before, after] = isAfterPrimary ? [two, one] : [one, two];
     const changes = await compareCrawls(before, after, { acceptsShells: chosen === false });
     await env.rows(changes.pages);

@@ -42,7 +42,10 @@ export async function* crawlSite(site: string, options: CrawlOptions = {}): Asyn
   const browser = browserFor(options);
   try {
     const env = wholeEnv({ web: new Web(client, { browser }), notice: (message) => process.emitWarning(message) });
-    const pages = crawlPages(planCrawl(await openSource(site, input.as, env), input, env.now), env);
+    const pages = crawlPages(
+      planCrawl(await openSource(site, input.as, env), { ...input, asksMadeUp: false }, env.now),
+      env,
+    );
     let next = await pages.next();
     for (; !next.done; next = await pages.next())
       yield structuredClone({ ...next.value.page, inSitemap: next.value.inSitemap });

@@ -45,7 +45,13 @@ function sitemapBlocks(report: SitemapReport & Outcome): Block[] {
   const isSample = pages.length > 0 && pages.length < urls;
   const sample = isSample ? `, of which ${figure(pages.length)} got the page check` : "";
   return [
-    ...outcomeBlocks(report, text + sample + ignoredClause(report), scriptsText(report.scripts)),
+    ...outcomeBlocks(
+      report,
+      text + sample + ignoredClause(report),
+      scriptsText(report.scripts),
+      report.identical > 0 &&
+        `${figure(report.identical)} of the pages have the same text, as when a site serves an error page for all.`,
+    ),
     ...(robots || pages.length > 0
       ? [
           facts([

@@ -19,8 +19,10 @@ export interface Snapshot {
   gatherer: Gatherer;
   /** The user ended its crawl early. */
   wasStopped: boolean;
-  /** Its crawl reached the page limit. */
-  isSample: boolean;
+  /** How many URLs it has an answer for. */
+  pages: number;
+  /** How many of those answered 200. */
+  served(): number;
   /** Whether a crawl with a different lookahead rendered this page, which the current order might not sample. */
   wasSampled(href: string): boolean;
 }
@@ -130,12 +132,14 @@ async function readLines(chunks: Chunks): Promise<Snapshot> {
   }
   if (!header) refuse("it is empty");
   if (records !== stated) refuse("it is damaged, or cut short");
-  const { maxPages, lookahead } = header;
+  const { lookahead } = header;
+  const pages = [...lines].filter(([key]) => /^page \S+$/.test(key));
   return {
     header,
     gatherer: replaying(lines),
     wasStopped,
-    isSample: [...lines.keys()].filter((key) => /^page \S+$/.test(key)).length >= maxPages,
+    pages: pages.length,
+    served: () => pages.filter(([, [line = ""]]) => JSON.parse(line).facts.status === 200).length,
     wasSampled: (href) => lookahead !== CRAWL_LIMITS.lookahead && lines.has(`render ${href}`),
   };
 }

@@ -104,6 +104,39 @@ test.each([
   ]);
 });
 
+test("neither --save nor sitemap build replaces a site's worth with what an empty deploy gives", async () => {
+  const paths = numbered(12, (n) => `/p${n}`);
+  const [target, cwd] = [
+    await site({ "/": page("home", paths), ...Object.fromEntries(paths.map((path) => [path, page(path)])) }),
+    folder(),
+  ];
+  const run = () =>
+    Promise.all(
+      [
+        ["audit", target.origin, "--save", "s.gz"],
+        ["sitemap", "build", "--site", target.origin, "--gzip", "--out", "."],
+      ].map((args) => canicrawl(args, { cwd })),
+    );
+  const files = () => ["s.gz", "sitemap-1.xml.gz"].map((name) => readFileSync(join(cwd, name)));
+  await run();
+  const whole = files();
+  for (const path of paths) delete target.routes[path];
+  target.routes["/"] = { ...html(), body: "<title>Index of /</title><h1>Index of /</h1>" };
+  const [audit, build] = await run();
+  expect([audit.code, audit.stdout[0], build.code, files()]).toEqual([2, "!", 2, whole]);
+});
+
+test("--save keeps its file where the pages now lead to a login", async () => {
+  const paths = numbered(12, (n) => `/p${n}`);
+  const routes = { "/": page("home", paths), ...Object.fromEntries(paths.map((path) => [path, page(path)])) };
+  const [target, cwd] = [await site(routes), folder()];
+  const save = () => canicrawl(["audit", target.origin, "--save", "s.gz"], { cwd });
+  await save();
+  const whole = readFileSync(join(cwd, "s.gz"));
+  for (const path of paths) routes[path] = { status: 302, headers: { location: "/" } };
+  expect([(await save()).code, readFileSync(join(cwd, "s.gz"))]).toEqual([2, whole]);
+});
+
 test.each([
   [["audit", "{site}", "--out", "none/report.html"], /its folder does not exist/],
   [["audit", "{site}", "--save", "."], /it is a folder/],

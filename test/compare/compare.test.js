@@ -67,8 +67,7 @@ test.each([
 
 test.each([
   [SOUND, page("other words")],
-  [SOUND, page("b")],
-  [page("b"), SOUND],
+  [page("b"), page("b")],
   [redirect("/b"), redirect("{origin}/b", 308)],
 ])("what is no change (%#)", async (was, is) => {
   expect(await diffOf(withPage(was), withPage(is))).toMatchObject({
@@ -528,6 +527,81 @@ describe("scripts", () => {
     expect(
       (await diffOf(rendered, withPage({ ...shell(), body: NOINDEX + shell().body }), { network })).changes,
     ).toEqual({ "/a": "lost" });
+  });
+});
+
+describe("pages that still answer 200", () => {
+  const posts = many(3, "/p");
+  const withAll = (route) => ({ ...linked(posts), ...many(3, "/p", () => route) });
+
+  test.each([
+    [{ ...linked({}), "/robots.txt": "", "*": page("Back soon") }, "lost", "are the site's error page, with a 200"],
+    [withAll({ ...html(), body: "" }), "lost", "are empty"],
+    [withAll({ headers: { "content-type": "text/plain" }, body: SOUND.body }), "lost", "are not sent as HTML"],
+    [withAll(page("Database error")), "changed", "are copies of another page"],
+  ])("earn no tick once they are no longer themselves (%#)", async (after, change, now) => {
+    const { messages, mark } = await diffOf(linked(posts), after);
+    expect([messages[0], mark]).toEqual([
+      expect.stringMatching(`pages ${change}: now they ${now}$`),
+      change === "lost" ? "✗" : "!",
+    ]);
+  });
+
+  const titled = (title, text) => ({ ...html(), body: `<title>${title}</title><p>${text}` });
+  const articles = (text) => linked(many(3, "/p", (path) => titled(path, text(path))));
+
+  test.each([
+    [(path) => `${path} ${"word ".repeat(100)}`, (path) => `Index of ${path}`, "have lost most of their text"],
+    [(path) => `About ${path}`, () => "Fatal error: call to an undefined function", "all have the same text"],
+  ])("are changed once their own text is gone (%#)", async (was, is, now) => {
+    expect((await diffOf(articles(was), articles(is))).messages).toEqual([`3 pages changed: now they ${now}`]);
+    expect((await diffOf(articles(is), articles(was))).messages).toEqual([]);
+    expect((await diffOf(articles(is), articles(is))).messages).toEqual([]);
+  });
+
+  test.each([
+    [400, 100, undefined],
+    [400, 99, "changed"],
+    [210, 11, undefined],
+    [210, 10, "changed"],
+  ])("a text of %i characters that is cut to %i is %s", async (was, is, change) => {
+    const [before, after] = [was, is].map((length) => withPage(titled("A", "x".repeat(length))));
+    expect((await diffOf(before, after)).changes["/a"]).toBe(change);
+  });
+
+  test("are changed once they have no title, as when compressed bytes are sent as they are", async () => {
+    const garbled = { ...html(), body: "x".repeat(500) };
+    expect((await diffOf(withPage(SOUND), withPage(garbled))).messages).toEqual(["/a changed: now it has no title"]);
+    expect((await diffOf(withPage(garbled), withPage(garbled))).messages).toEqual([]);
+  });
+
+  test("are no change where only one side could tell that they are the error page", async () => {
+    const site = (text) => ({
+      ...Object.fromEntries(Object.entries(linked(posts)).filter(([path]) => path !== "/p0")),
+      "/robots.txt": "",
+      "*": (path) => ({ ...html(), body: `<title>Oh dear</title>${text} ${path}` }),
+    });
+    const { lines } = await auditOf(site("Monday"));
+    const kept = lines.filter((line) => !/not-there|"type":"end"/.test(line));
+    const early = fileOf(`${kept.join("")}{"type":"end","records":${kept.length - 1}}\n`);
+    expect((await diffOf(early, site("Tuesday"))).pages).toEqual([]);
+    const files = {
+      "index.html": linked(posts)["/"],
+      "p0.html": "<title>Oh dear</title>Monday /p0",
+      "p1.html": posts["/p1"],
+      "p2.html": posts["/p2"],
+    };
+    expect((await diffOf(folderOf(files), site("Monday"))).pages).toEqual([]);
+  });
+});
+
+test("a build of one part of a host is judged by the host's robots.txt", async () => {
+  const live = { "/robots.txt": star("Disallow: /docs/x"), "/docs/": page("docs", ["/docs/x"]) };
+  const built = folderOf({ "index.html": live["/docs/"], "x.html": SOUND });
+  expect(await diffOf(live, built, { before: `${SITE}/docs/` })).toMatchObject({
+    equivalent: true,
+    pages: [],
+    mark: "✓",
   });
 });
 

@@ -52,3 +52,7 @@ test("it counts the file and its URLs: those beyond the sample are set aside, an
     counts: { judged: 2, setAside: 0, unjudged: 1 },
   });
 });
+
+test("it gives no tick where most of the pages are one and the same", async () => {
+  expect(await check(listed(many(5, "/p", () => page("Back soon"))))).toMatchObject({ mark: "!", identical: 5 });
+});

@@ -22,13 +22,12 @@ test.each([
   expect(requests.filter((path) => path === "/")).toHaveLength(3);
 });
 
-test("failures that are not in a row, and pages that are only missing or blocked, cause no further request", async () => {
+test("failures that are not in a row, and pages that we may not or did not ask for, cause no further request", async () => {
   const routes = {
     ...many(30, "/a-", (path, n) => (n % 12 === 11 ? page(path) : { status: 502 })),
-    ...many(13, "/gone-", () => ({ status: 404 })),
     ...many(13, "/x-"),
     ...many(13, "/ours-"),
-    ...many(13, "/out-", () => redirect("https://b.test/")),
+    ...many(13, "/out-", (path) => redirect(`https://b.test${path}`)),
   };
   const { requests } = await crawlOf({
     ...linked(routes),
@@ -66,6 +65,35 @@ test("a firewall that starts near the end is noticed, and its refusals are not t
     },
   ]);
 });
+
+test.each([[{ status: 406 }], [{ status: 404 }], [redirect("/", 302)], [page("One moment, please")]])(
+  "a firewall that answers every page with %j is known for one, and nothing is held against the site",
+  async (refusal) => {
+    const { extent, states } = await crawlOf(failingAfter(30, refusal));
+    expect([extent.stoppedBy, extent.checked, new Set(Object.values(states))]).toEqual([
+      "turned-away",
+      30,
+      new Set(["indexable"]),
+    ]);
+  },
+);
+
+test("a firewall's page is known though it quotes another id each time", async () => {
+  let [asked, id] = [0, 0];
+  const refusal = () => ({ ...page(""), body: `<title>Request Rejected</title><p>Your support ID is ${++id * 7919}` });
+  const routes = Object.entries(linked(many(100, "/post/"))).map(([path, route]) => [
+    path,
+    () => (asked++ < 30 ? route : refusal()),
+  ]);
+  expect((await crawlOf(Object.fromEntries(routes))).extent).toMatchObject({ stoppedBy: "turned-away", checked: 30 });
+});
+
+test.each([[{ status: 404 }], [redirect("/")], [page("Sold out")]])(
+  "a long run of %j on a site that still answers is the site's own",
+  async (route) => {
+    expect((await crawlOf(linked(many(30, "/a-", () => route)))).extent).toMatchObject({ checked: 31, complete: true });
+  },
+);
 
 test("a private page is the site's own answer, even if the last check fails", async () => {
   const { extent, states } = await crawlOf(failingAfter(2, DROP, linked({ "/admin": { status: 401 } })));

@@ -26,7 +26,8 @@ export function memoryWeb(routes, network = {}) {
     const path = url.href.slice(url.origin.length);
     const route = routes[url.href] ??
       (url.origin === SITE ? routes[path] : undefined) ??
-      routes["*"] ?? { status: 404 };
+      routes[`${url.origin}*`] ??
+      (url.origin === STAGING ? undefined : routes["*"]) ?? { status: 404 };
     return typeof route === "function" ? route(path, url) : route;
   };
   async function fetcher(url, read, { userAgent, page: byPage } = {}) {

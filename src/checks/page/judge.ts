@@ -1,9 +1,7 @@
 import { isSuccess } from "../../core/fetcher.ts";
 import type { Finding } from "../../core/finding.ts";
-import { quote } from "../../core/text.ts";
 import { addressOf, hrefOf } from "../../core/url.ts";
 import { type Directives, directivesOf } from "../../page/directives.ts";
-import type { TextFact } from "../../page/facts.ts";
 import type { Page } from "../../page/page.ts";
 import type { Redirect } from "../../page/redirect.ts";
 import { type Canonical, canonicalOf } from "../../page/relations.ts";
@@ -15,7 +13,7 @@ import { CONTENT_RULES } from "./content.ts";
 import { DIRECTIVE_RULES } from "./directives.ts";
 import { isExclusionInDoubt, renderedIn } from "./harm.ts";
 import { HREFLANG_RULES } from "./hreflang.ts";
-import { missingWords } from "./missing.ts";
+import { soft404Sign } from "./missing.ts";
 import { PROBE_RULES } from "./probes.ts";
 import { type BlockedResource, blockedResourcesOf, RESOURCE_RULES } from "./resources.ts";
 import { RESPONSE_RULES } from "./response.ts";
@@ -123,11 +121,11 @@ function renderFailureOf({ last }: Visit): string | undefined {
 /** Adjusts an "ok" verdict for a soft 404, a failed render or an uncertain finding. */
 function adjustedVerdict(
   verdict: PageVerdict,
-  missing: TextFact | null,
+  missing: string | null,
   renderFailure: string | undefined,
   isUncertain: boolean,
 ): PageVerdict {
-  if (missing) return softNotFound(`says ${quote(missing.text)}`);
+  if (missing) return softNotFound(missing);
   if (renderFailure)
     return {
       ...verdict,
@@ -156,7 +154,7 @@ export function judgeVisit(visit: Visit): PageResult {
   const uncertain =
     findings.some(({ id, uncertain: doubts }) => doubts && (reason === "ok" || DOUBTS_ANY_VERDICT.includes(id))) ||
     renderedIn(visit).some((rendered) => isExclusionInDoubt(rendered, visit));
-  const [missing, renderFailure] = [document ? missingWords(document) : null, renderFailureOf(visit)];
+  const [missing, renderFailure] = [document ? soft404Sign(document) : null, renderFailureOf(visit)];
   const redirected = visit.steps[0].kind === "redirect";
   return {
     url: hrefOf(visit.steps[0].url),

@@ -1,5 +1,6 @@
 // Detects "page not found" wording. The phrase must make up a whole heading or a whole part of the title.
 
+import { quote } from "../../core/text.ts";
 import type { DocumentFacts, TextFact } from "../../page/facts.ts";
 
 /** A page with more text than this is real content, such as an article about 404 errors. */
@@ -32,4 +33,15 @@ export function missingWords({ titles: [title], headings, textLength }: Document
   const heading = headings.find(({ text }) => saysMissing(text));
   const isTopic = headings.some(({ text }) => /404|not found/i.test(text));
   return heading ?? (title && !isTopic && title.text.split(/\s[-|–—·•»]\s/).some(saysMissing) ? title : null);
+}
+
+/** Whether the response has nothing in it at all, as a file of no bytes. */
+function isVoid({ textLength, scriptCount, titles, metas, links, bodyStart, stoppedAt }: DocumentFacts): boolean {
+  return textLength + scriptCount + titles.length + metas.length + links.length === 0 && !bodyStart && !stoppedAt;
+}
+
+/** Why a page is probably a soft 404, to follow "It answers 200, but". */
+export function soft404Sign(document: DocumentFacts): string | null {
+  const words = missingWords(document);
+  return words ? `says ${quote(words.text)}` : isVoid(document) ? "is empty" : null;
 }

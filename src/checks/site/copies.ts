@@ -9,7 +9,7 @@ import { softNotFound } from "../page/verdict.ts";
 import type { JudgedPage } from "./graph.ts";
 
 /** The allowed difference in text length, since an error page may quote the requested URL. */
-const QUOTED_CHARS = 100;
+export const QUOTED_CHARS = 100;
 
 export interface Copies {
   likeMadeUp: Set<JudgedPage>;
@@ -77,6 +77,7 @@ export function withCopies(page: PageResult, final: JudgedPage, copies: Copies):
     duplicateOf,
     summary: `It has the same title and text as ${clip(duplicateOf, 300)}, so Google will index only one of them.`,
     searchConsole: "Duplicate without user-selected canonical",
-    nextStep: "Redirect it to that URL, or name that as its canonical.",
+    nextStep:
+      "If they are meant to be one page, redirect this one or name the other as its canonical. If not, mend what makes them the same.",
   };
 }

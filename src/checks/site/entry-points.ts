@@ -1,13 +1,14 @@
 // What every crawler meets first: robots.txt, the home page and the sitemap.
 
 import { isGone } from "../../core/fetcher.ts";
-import { list } from "../../core/text.ts";
+import { list, quote } from "../../core/text.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import type { SourceInfo } from "../../site/source.ts";
 import type { PageResult } from "../page/judge.ts";
 import { isEligible } from "../page/state.ts";
 import { type CheckRule, type Example, rulesAbout } from "../rule.ts";
 import { SOUND as SITEMAP } from "../sitemap/examples.ts";
+import { hasStockTitle } from "./placeholders.ts";
 
 export interface EntryPoints {
   robots: SourceInfo;
@@ -96,6 +97,21 @@ export const ENTRY_POINT_RULES = [
         severity: indexable === false || finalState === "blocked" ? "error" : "warning",
         message: `The home page may not be indexed. ${summary}`,
         fix: homeCause ?? nextStep ?? undefined,
+      },
+  }),
+  rule({
+    id: "default-page",
+    severity: "warning",
+    explanation:
+      "By its title, the home page is a server's stock page, a list of files or a holding page, as after an empty deploy.",
+    fix: "Deploy the site. During maintenance answer 503, so that Google keeps the pages that it has.",
+    bad: { ...SOUND, "/": "<!doctype html><title>Welcome to nginx!</title><h1>Welcome to nginx!</h1>" },
+    good: SOUND,
+    check: ({ home: { url, title, finalState } }) =>
+      isEligible(finalState) &&
+      hasStockTitle({ title }) && {
+        url,
+        message: `The home page is titled ${quote(title ?? "")}, so it is probably not the site's own.`,
       },
   }),
   rule({

@@ -57,6 +57,7 @@ function adviceFor(page: GraphPage): string {
 }
 
 const TEN = Array.from({ length: MANY }, (_, at) => `/post/${at}`);
+const THREE = TEN.slice(0, 3);
 const LINKED = { "/": linking(...TEN), ...Object.fromEntries(TEN.map((path) => [path, about(path)])) };
 
 export const EXCLUDED_RULES = [
@@ -85,6 +86,21 @@ export const EXCLUDED_RULES = [
         message: state === "redirect" ? `It redirects to ${clip(finalUrl ?? "")}` : summary,
         ...(state === "blocked" && { line: hops[0]?.robots?.line, file: hrefOf(new URL(ROBOTS_PATH, urlOf(home))) }),
       }));
+    },
+  }),
+  rulesAbout<SiteGraph>()({
+    id: "most-pages-refused",
+    severity: "warning",
+    explanation: `Most linked pages of a small site answer 401 or 403, as where files have the wrong permissions. From ${MANY} such pages, it is most-pages-excluded.`,
+    fix: "If they should be found, serve them to visitors who are not logged in.",
+    bad: { "/": linking(...THREE), ...Object.fromEntries(THREE.map((path) => [path, { status: 403 }])) },
+    good: LINKED,
+    check({ pages, home }): Problem[] {
+      const ordinary = pages.filter((page) => page.state !== "redirect" && isOrdinaryPage(page, home));
+      const refused = ordinary.filter((page) => page.state === "http-error" && isForbidden(page));
+      if (refused.length < THREE.length || refused.length >= MANY || refused.length * 2 <= ordinary.length) return [];
+      const heading = `${figure(refused.length)} of the ${figure(ordinary.length)} linked pages refuse a visitor who is not logged in.`;
+      return refused.map(({ url, summary }) => ({ url, heading, message: summary }));
     },
   }),
 ] as const;

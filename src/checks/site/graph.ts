@@ -21,6 +21,8 @@ export interface GraphPage extends PageResult {
 export interface PageContent {
   /** Null where there is no text to compare. */
   textHash: string | null;
+  /** Equal for pages with the same text and images. */
+  bodyKey: number;
   textLength: number;
   heading: string | undefined;
   alternates: { url: string; line: number | null }[];
@@ -54,7 +56,7 @@ export interface SiteGraph {
   /** By origin, how many URLs the sitemaps list on other origins. */
   listedElsewhere: ReadonlyMap<string, number>;
   /** The site's response to a made-up URL, if one was requested, and the pages that match it. */
-  madeUp: { page: PageResult; matches: GraphPage[] } | null;
+  madeUp: (JudgedPage & { matches: GraphPage[] }) | null;
   contentAt(page: GraphPage): PageContent | undefined;
   pageAt(url: string): GraphPage | undefined;
   linksTo(isWanted: (page: GraphPage) => boolean): Link[];

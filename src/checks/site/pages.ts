@@ -155,7 +155,7 @@ export const ACROSS_RULES = [
     id: "duplicate-page",
     severity: "warning",
     explanation: "Several URLs have the same title and text, and none names a canonical, so Google chooses one itself.",
-    fix: "Link to one of them only, and redirect the others or give them a canonical.",
+    fix: "If they are meant to be one page, redirect the others or give them a canonical. If not, mend what makes them the same, such as an error page.",
     bad: { "/": linking("/index.html"), "/index.html": linking("/index.html") },
     good: TWO_PAGES,
     check({ pages }) {

@@ -1,14 +1,34 @@
 import { statSync } from "node:fs";
 import { EXIT } from "../../core/outcome.ts";
-import { auditJob } from "../../jobs/audit/job.ts";
+import { count, figure } from "../../core/text.ts";
+import { type Audit, auditJob } from "../../jobs/audit/job.ts";
 import { AUDIT } from "../../report/audit.ts";
+import { readSnapshot } from "../../site/snapshot.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
 import { failWith } from "../exit.ts";
+import { inputFile } from "../files.ts";
 import { assertWritable } from "../save.ts";
 import { stopSignal } from "../signals.ts";
 import { SnapshotFile } from "../snapshot-file.ts";
 import { targetOf } from "../target.ts";
+
+/** Smaller sites can halve by a page or two. */
+const FEWEST_PAGES = 10;
+
+/** Why the file at this path must not be replaced by the snapshot of this audit, if there is a reason. */
+async function whyKeep(path: string, { outage, known, pages, site }: Audit): Promise<string | null> {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size === 0) return null;
+  if (outage) return outage;
+  const earlier = await readSnapshot(path, inputFile(path).open()).catch(() => null);
+  const had = earlier?.header.home === `${site}/` ? earlier.served() : 0;
+  // URLs that a limit left unchecked may well be served.
+  const has = known - pages.filter(({ hops }) => hops[0]?.status !== 200).length;
+  return had >= FEWEST_PAGES && has * 2 < had
+    ? `It found ${count(has, "URL")} that the site serves, where that file has ${figure(had)}.`
+    : null;
+}
 
 export async function run(target: string, flags: Flags & { save?: string }): Promise<ExitCode> {
   const { save } = flags;
@@ -18,11 +38,11 @@ export async function run(target: string, flags: Flags & { save?: string }): Pro
   const input = { ...flags, target: targetOf(target), list: optionalList(flags), record };
   const env = { ...envFor(flags, target), stop: stopSignal() };
   let kept: string | undefined;
-  const code = await execute(auditJob, input, AUDIT, flags, env, async ({ outage }) => {
+  const code = await execute(auditJob, input, AUDIT, flags, env, async (audit) => {
     if (save === undefined) return;
-    const earlier = statSync(save, { throwIfNoEntry: false });
-    if (outage && earlier?.isFile() && earlier.size > 0)
-      kept = `${save} was left as it is, since this crawl may have only a part of the site. ${outage} To keep this one too, save it under a new name.`;
+    const why = await whyKeep(save, audit);
+    if (why)
+      kept = `${save} was left as it is, since this crawl may have only a part of the site. ${why} To keep this one too, save it under a new name.`;
     else await snapshot.save(save);
   });
   if (kept === undefined) return code;

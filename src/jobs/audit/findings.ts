@@ -9,6 +9,7 @@ import type { GraphPage } from "../../checks/site/graph.ts";
 import { LINK_RULES } from "../../checks/site/links.ts";
 import { MADE_UP_RULES } from "../../checks/site/made-up.ts";
 import { ACROSS_RULES, knownCause, sharedCanonicalsOf } from "../../checks/site/pages.ts";
+import { PLACEHOLDER_RULES } from "../../checks/site/placeholders.ts";
 import { VARIANT_RULES, type Variant } from "../../checks/site/variants.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import { sumOf, unique } from "../../core/collections.ts";
@@ -18,7 +19,7 @@ import type { LintFinding } from "../../lint/lint.ts";
 import { NOT_PROVED_ID } from "../../lint/problems.ts";
 import { LINT_RULES } from "../../lint/rules.ts";
 
-const GRAPH_RULES = [...EXCLUDED_RULES, ...MADE_UP_RULES, ...ACROSS_RULES, ...LINK_RULES];
+const GRAPH_RULES = [...EXCLUDED_RULES, ...PLACEHOLDER_RULES, ...MADE_UP_RULES, ...ACROSS_RULES, ...LINK_RULES];
 export const SITE_RULES = [...ENTRY_POINT_RULES, ...VARIANT_RULES, ...GRAPH_RULES];
 export const AUDIT_RULES = [...SITE_RULES, ...PAGE_RULES, ...SITEMAP_RULES, ...LINT_RULES, { id: NOT_PROVED_ID }];
 
@@ -46,6 +47,7 @@ const HARM = [
   "not-robots-txt",
   "wrong-encoding",
   "search-closed",
+  "default-page",
   "shared-canonical",
   "most-pages-excluded",
   "blocked-url",

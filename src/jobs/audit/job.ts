@@ -3,7 +3,6 @@
 import * as z from "zod/mini";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { compareVariant, type Variant, variantsOf } from "../../checks/site/variants.ts";
-import { isTurnedAway } from "../../core/fetcher.ts";
 import type { Omission } from "../../core/outcome.ts";
 import { untilStopped } from "../../core/stop.ts";
 import { capitalise, count, figure } from "../../core/text.ts";
@@ -64,8 +63,7 @@ async function variantsIn({ site }: CrawlPlan, { source, home, rules }: CrawlRes
 
 function outageIn({ wasInterrupted, extent, rules, pages, listing }: CrawlResult): string | null {
   const failing = pages.filter(
-    ({ finalState, status, reason }) =>
-      (finalState === "unknown" && reason !== "leaves-site") || isTurnedAway(status) || (status ?? 0) >= 500,
+    ({ finalState, reason }) => ["unknown", "http-error", "soft-404"].includes(finalState) && reason !== "leaves-site",
   );
   const sitemap = listing.summary?.unread.find(({ isLasting }) => !isLasting);
   if (wasInterrupted) return `${capitalise(extentText(extent))}.`;

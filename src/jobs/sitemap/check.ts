@@ -6,12 +6,14 @@ import { judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.t
 import { LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import { sumOf } from "../../core/collections.ts";
+import { Counter } from "../../core/counter.ts";
 import { SITEMAP_LIMITS } from "../../core/limits.ts";
 import { folded, type Omission } from "../../core/outcome.ts";
 import { typedUrl } from "../../core/site.ts";
 import { peek } from "../../core/streams.ts";
 import { count, figure, list } from "../../core/text.ts";
 import { httpUrl } from "../../core/url.ts";
+import { contentIn } from "../../crawl/check.ts";
 import { checkMany } from "../../crawl/many.ts";
 import { addToTally, isSampled, NO_RENDERING, type RenderTally, renderPlan } from "../../crawl/render-plan.ts";
 import { type ListedUrl, Sample } from "../../crawl/sample.ts";
@@ -45,6 +47,8 @@ export interface SitemapReport extends SitemapsChecked, CoverageSummary {
   /** The page check's results, where it was asked for. */
   pages: PageResult[];
   scripts: RenderTally;
+  /** How many of those pages have one and the same text, where that is most of them. Otherwise 0. */
+  identical: number;
 }
 
 export function sitemapsChecked(
@@ -90,7 +94,7 @@ async function checkPages(
   checker: SitemapChecker,
   { crawler, render }: { crawler: Crawler; render?: boolean },
   { web, now, progress }: Env,
-): Promise<PageResult[]> {
+): Promise<{ pages: PageResult[]; identical: number }> {
   let done = 0;
   const inOrder = chosen.toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
   const results = checkMany(inOrder, {
@@ -100,18 +104,21 @@ async function checkPages(
       const plan = renderPlan(render, runsScripts ? "scripted" : "shells");
       const visited = await visit(web.live, new URL(listed.url), { ...options, render: plan });
       progress(`Checked ${figure(++done)} of ${count(chosen.length, "page")}`);
-      return { listed, page: judgeVisit(visited) };
+      return { listed, page: judgeVisit(visited), text: contentIn(visited)?.textHash };
     },
     pageOf: ({ page }) => page,
   });
   const pages: PageResult[] = [];
-  for await (const { listed, page } of results) {
+  const texts = new Counter(chosen.length);
+  for await (const { listed, page, text } of results) {
+    if (text) texts.add(text);
     checker.log.run(LISTED_PAGE_RULES, page, listed);
     const unasked = notAsked(page);
     if (unasked) checker.log.add({ ...unasked, id: "not-checked" }, { ...unasked, line: listed.line }, listed);
     pages.push(page);
   }
-  return pages;
+  const [, most = 0] = texts.top(1)[0] ?? [];
+  return { pages, identical: most > 2 && most * 2 > pages.length ? most : 0 };
 }
 
 export const sitemapCheckJob = defineJob({
@@ -155,7 +162,7 @@ export const sitemapCheckJob = defineJob({
       await walkSitemaps(env.web.live, url, coverage.origin, checker);
     }
     overrideRobots();
-    const pages = await checkPages(sample.chosen, checker, input, env);
+    const { pages, identical } = await checkPages(sample.chosen, checker, input, env);
     await checker.flush();
     const checked = sitemapsChecked(checker.summary(), ignore);
     const unknown = pages.filter(({ finalState }) => finalState === "unknown");
@@ -183,12 +190,13 @@ export const sitemapCheckJob = defineJob({
       crawler: crawler.name,
       ...coverage.summary(),
       pages,
+      identical,
       scripts: pages.reduce(addToTally, NO_RENDERING),
     };
   },
 
   // `judged` counts both the sitemap files and the URLs that they list.
-  assess: ({ files, urls, findings, omissions, pages, scripts, complete }, { failOn }) => ({
+  assess: ({ files, urls, findings, omissions, pages, scripts, complete, identical }, { failOn }) => ({
     judged:
       files.filter(({ entries }) => entries !== null).length +
       sumOf(findings, ({ id, count: times }) => (id === "unsupported-format" ? times : 0)) +
@@ -197,6 +205,6 @@ export const sitemapCheckJob = defineJob({
     omissions,
     findings,
     failOn,
-    isUncertain: !complete || scripts.unrendered > 0 || pages.some(({ uncertain }) => uncertain),
+    isUncertain: !complete || identical > 0 || scripts.unrendered > 0 || pages.some(({ uncertain }) => uncertain),
   }),
 });

@@ -2,28 +2,30 @@
 
 import * as z from "zod/mini";
 import type { GraphPage } from "../../checks/site/graph.ts";
+import { placeholdersIn } from "../../checks/site/placeholders.ts";
 import { w3cTime } from "../../checks/sitemap/subjects.ts";
 import { unique } from "../../core/collections.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
+import { isRefusal } from "../../core/fetcher.ts";
 import { folded, type Omission } from "../../core/outcome.ts";
 import { typedTarget } from "../../core/site.ts";
 import { capitalise, clip, count, figure, list } from "../../core/text.ts";
 import { NO_ORIGIN, pathOf, urlOf } from "../../core/url.ts";
 import { notFollowedText } from "../../crawl/action-links.ts";
 import { crawl } from "../../crawl/crawl.ts";
-import { type Extent, extentText } from "../../crawl/extent.ts";
+import { extentText } from "../../crawl/extent.ts";
 import { planCrawl } from "../../crawl/plan.ts";
 import { addToTally, NO_RENDERING, scriptsMatter } from "../../crawl/render-plan.ts";
 import type { CrawlResult } from "../../crawl/result.ts";
 import { openSource } from "../../crawl/source.ts";
 import { type Glob, matches, toGlob } from "../../robots/rule.ts";
 import type { Env } from "../../site/env.ts";
-import { isForbidden } from "../../site/source.ts";
 import type { Row } from "../../url-list/row.ts";
-import { callback, crawlInput, flag, siteInput, texts, url } from "../input.ts";
+import { callback, crawlInput, file, flag, siteInput, texts, url } from "../input.ts";
 import { defineJob } from "../job.ts";
 import type { Save } from "./build.ts";
 import { assessBuild, type BuildReport, buildSitemap } from "./build.ts";
+import { earlierUrls } from "./earlier.ts";
 import { type Gap, gapsIn } from "./gaps.ts";
 
 const NAMED_URLS = 5;
@@ -60,7 +62,8 @@ function assertWhole({ extent, wasInterrupted }: CrawlResult, gaps: readonly Gap
 }
 
 /** Warnings that the crawl may have missed pages. They are too uncertain to stop the build. */
-function doubtsOf(pages: readonly GraphPage[], { notFollowed }: Extent): string[] {
+function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
+  const [{ notFollowed }, { madeUp }] = [crawled.extent, crawled];
   const some = (isDoubtful: (page: GraphPage) => boolean, problem: string): string[] => {
     const doubtful = pages.filter(isDoubtful);
     return doubtful[0]
@@ -75,7 +78,11 @@ function doubtsOf(pages: readonly GraphPage[], { notFollowed }: Extent): string[
       ({ state, basis, uncertain }) => state === "indexable" && basis === "rendered" && uncertain,
       "may not have been drawn in full",
     ),
-    ...some(isForbidden, "refused our request"),
+    ...some(({ status }) => isRefusal(status), "refused our request"),
+    ...[placeholdersIn(crawled)?.text ?? []].flat(),
+    ...(madeUp?.page.state === "indexable" && pages.length === 1
+      ? ["Every URL answers 200, and only the home page was found."]
+      : []),
   ];
 }
 
@@ -90,23 +97,29 @@ export const siteSitemapJob = defineJob({
       z._default(texts, []),
       z.transform((typed) => typed.map(toPattern)),
     ),
+    /** The files that the result will replace. Their URLs are checked too. */
+    earlier: z._default(z.array(file), []),
     save: callback<Save>(),
   }),
 
-  async run({ base, gzip, save, without, ...input }, env: Env): Promise<BuildReport> {
+  async run({ base, gzip, save, without, earlier: files, ...input }, env: Env): Promise<BuildReport> {
     const source = await openSource(input.target, input.as, env);
     if (source.home.origin === NO_ORIGIN)
       throw new ChoiceNeeded("A sitemap needs the address that the folder will have.", "as");
-    const crawled = await crawl(planCrawl(source, { ...input, isThorough: true }, env.now), env);
-    crawled.rules.known();
     const isWanted = (href: string): boolean => !without.some((pattern) => matches(pattern, pathOf(href)));
-    const gaps = gapsIn(crawled).map((gap) => ({ ...gap, urls: gap.urls.filter(isWanted) }));
+    // A snapshot cannot be asked for other URLs than it has.
+    const earlier = source.saved ? [] : await earlierUrls(files, source.home);
+    const first = earlier.length > 0 ? earlier.map((href) => ({ url: href })) : undefined;
+    const crawled = await crawl(planCrawl(source, { ...input, first, isThorough: true }, env.now), env);
+    crawled.rules.known();
+    const allGaps = gapsIn(crawled, earlier);
+    const gaps = allGaps.map((gap) => ({ ...gap, urls: gap.urls.filter(isWanted) }));
     assertWhole(
       crawled,
       gaps.filter(({ urls }) => urls.length > 0),
     );
 
-    const home = urlOf(crawled.home);
+    const [home, wasListed] = [urlOf(crawled.home), new Set(earlier)];
     const pages = crawled.pages.filter(({ url: href }) => isWanted(href)).sort((a, b) => (a.url < b.url ? -1 : 1));
     const dates = new Map(
       crawled.listing.chosen.map(({ url: loc, lastmod = "" }) => [loc, w3cTime(lastmod) ? lastmod : undefined]),
@@ -118,14 +131,16 @@ export const siteSitemapJob = defineJob({
         target: { origin: home.origin, path: pathOf(page.url) },
         lastmod: dates.get(page.url),
         // A document or an image can be indexed too, but is listed only if the site's current sitemap lists it.
-        state: page.state === "indexable" && !crawled.contentAt(page) && !page.inSitemap ? "not-a-page" : page.state,
+        state:
+          page.state === "indexable" && !crawled.contentAt(page) && !page.inSitemap && !wasListed.has(page.url)
+            ? "not-a-page"
+            : page.state,
       }));
     }
     const built = await buildSitemap(rows(), { base: base ?? home, gzip }, save);
-    const named = unique([
-      ...crawled.pages.map((page) => page.url),
-      ...gapsIn(crawled).flatMap(({ urls }) => urls),
-    ]).filter((href) => !isWanted(href));
+    const named = unique([...crawled.pages.map((page) => page.url), ...allGaps.flatMap(({ urls }) => urls)]).filter(
+      (href) => !isWanted(href),
+    );
     const leftOut: Omission = {
       kind: "setAside",
       cause: "without",
@@ -137,7 +152,7 @@ export const siteSitemapJob = defineJob({
     };
     const notices = [
       ...built.notices,
-      ...doubtsOf(pages, crawled.extent),
+      ...doubtsOf(pages, crawled),
       ...(scriptsMatter(pages.reduce(addToTally, NO_RENDERING))
         ? ["Scripts change some pages, and were not run on all."]
         : []),

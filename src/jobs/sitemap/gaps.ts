@@ -3,9 +3,10 @@
 import { isUnrenderedShell, lacksContent } from "../../checks/page/failure.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { sharedCanonicalsOf } from "../../checks/site/pages.ts";
+import { unique } from "../../core/collections.ts";
+import { isRefusal } from "../../core/fetcher.ts";
 import { clip } from "../../core/text.ts";
 import type { CrawlResult } from "../../crawl/result.ts";
-import { isForbidden } from "../../site/source.ts";
 
 /** URLs that leave the crawl in doubt, for one reason. */
 export interface Gap {
@@ -15,13 +16,15 @@ export interface Gap {
   advice?: string;
 }
 
-/** A few 401s or 403s are private pages. This many are more likely caused by a firewall. */
+/** A few refusals are private pages. This many are more likely caused by a firewall. */
 const MANY_REFUSED = 10;
+
+const FEWEST_DROPPED = 5;
 
 function pageGaps({ pages }: CrawlResult): Gap[] {
   const urlsOf = (isAtFault: (page: GraphPage) => boolean): string[] =>
     pages.filter((page) => page.state !== "redirect" && isAtFault(page)).map(({ url }) => url);
-  const refused = pages.filter((page) => page.state === "http-error" && isForbidden(page));
+  const refused = pages.filter((page) => page.state === "http-error" && isRefusal(page.status));
   const shell = pages.find(isUnrenderedShell)?.rendering;
   return [
     { urls: urlsOf(({ state }) => state === "unknown"), problem: "could not be checked" },
@@ -46,8 +49,29 @@ function pageGaps({ pages }: CrawlResult): Gap[] {
   ];
 }
 
+/** Whatever the cause, losing most of a sitemap at once is more likely a fault of the site than the owner's wish. */
+function droppedGap({ pages, pageAt }: CrawlResult, earlier: readonly string[]): Gap {
+  const listed = unique([
+    ...pages.filter(({ inSitemap }) => inSitemap),
+    ...earlier.flatMap((href) => pageAt(href) ?? []),
+  ]);
+  // A page that moved, or names another canonical, lives on there. Many cannot live on in one.
+  const successors = new Set<string>();
+  const dropped = listed.filter(({ state, finalState, finalUrl, canonical }) => {
+    const successor = finalState === "canonicalised" ? canonical?.url : state === "redirect" && finalUrl;
+    if (!successor || pageAt(successor)?.state !== "indexable" || successor === pages[0]?.finalUrl)
+      return state !== "indexable";
+    return successors.size === successors.add(successor).size;
+  });
+  const isMost = dropped.length >= FEWEST_DROPPED && dropped.length * 2 > listed.length;
+  return {
+    urls: isMost ? dropped.map(({ url }) => url) : [],
+    problem: "can no longer be indexed, which is most of the present sitemap",
+  };
+}
+
 /** The gaps that have URLs. The sitemap can be written only if the user leaves all those URLs out. */
-export function gapsIn(crawled: CrawlResult): Gap[] {
+export function gapsIn(crawled: CrawlResult, earlier: readonly string[]): Gap[] {
   const { listing, extent, unchecked } = crawled;
   const gaps: Gap[] = [
     ...(listing.summary?.unread ?? []).map(({ url, reason }) => ({
@@ -56,6 +80,7 @@ export function gapsIn(crawled: CrawlResult): Gap[] {
       advice: reason,
     })),
     ...pageGaps(crawled),
+    droppedGap(crawled, earlier),
     {
       urls: extent.stoppedBy === "endless" ? unchecked : [],
       problem: "went unchecked, after many like them had nothing new",

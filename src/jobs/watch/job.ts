@@ -6,7 +6,7 @@ import { type Cause, isHarmful, type PageChange } from "../../compare/compare.ts
 import { groupBy, unique } from "../../core/collections.ts";
 import { CanicrawlError } from "../../core/errors.ts";
 import { WATCH_LIMITS } from "../../core/limits.ts";
-import { type Assessment, decide, errorIf, type Omission, type Outcome } from "../../core/outcome.ts";
+import { type Assessment, decide, errorIf, type Omission, type Outcome, omissionText } from "../../core/outcome.ts";
 import { typedUrl } from "../../core/site.ts";
 import { capitalise, clip, count, figure } from "../../core/text.ts";
 import { hrefOf, pathAndQuery, urlOf } from "../../core/url.ts";
@@ -113,7 +113,9 @@ async function runSite(site: string, typed: URL[], state: SiteState, options: Cr
   const unanswered =
     silent.length > 0 ? `${count(silent.length, "page")} could not be checked, such as ${silent.sort()[0]}.` : null;
   const interrupted = after.wasInterrupted ? `${capitalise(extentText(after.extent))}.` : null;
-  const failure = changes?.equivalent === null ? NOT_PROVED : (unanswered ?? after.extent.notAsked ?? interrupted);
+  const unseen = changes?.omissions.find(({ cause }) => cause === "shell" || cause === "kept-from-us");
+  const cause = unanswered ?? after.extent.notAsked ?? interrupted ?? (unseen ? omissionText(unseen) : null);
+  const failure = changes?.equivalent === null ? NOT_PROVED : cause;
   const shared = { ...NOTHING, site, failure, checked: after.pages.length };
   if (!before || !changes) {
     const isUsable = after.pages[0]?.reason !== "unreachable" && !after.wasInterrupted;

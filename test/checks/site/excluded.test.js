@@ -52,3 +52,18 @@ test("in a sample, the pages that were refused stand for those that were not fet
   const audit = await auditOf(linked(many(200, "/post/", () => ({ status: 403 }))), { maxPages: 20 });
   expect(excludedIn(audit).count).toBe(19);
 });
+
+test.each([
+  [3, 1, true],
+  [3, 2, false],
+  [2, 0, false],
+  [10, 0, false],
+])(
+  "%i linked pages that refuse us, beside %i others and the home page, are most-pages-refused: %s",
+  async (refused, open, isFound) => {
+    const { findings } = await auditOf(
+      linked({ ...many(refused, "/p", () => ({ status: 403 })), ...many(open, "/q") }),
+    );
+    expect(ids(findings).includes("most-pages-refused")).toBe(isFound);
+  },
+);

@@ -133,3 +133,17 @@ test("the page check runs on as many listed URLs as asked", async () => {
   ]);
   expect((await checkSitemap(target.origin, { ...options, pages: 2 })).pages).toHaveLength(2);
 });
+
+test("a URL that ends in a slash is a site under a path if it is a page, and otherwise a sitemap", async () => {
+  const listing = urlset(["{origin}/docs/"]);
+  const { origin, routes } = await site({ "/docs/": html(), "/docs/sitemap.xml": listing, "/docs/sitemap/": html() });
+  routes["/docs/urls/"] = { ...html(), body: listing };
+  routes["/docs/news/"] = {
+    ...html(),
+    body: "<rss><channel><title>News</title><item><link>{origin}/a</link></item></channel></rss>",
+  };
+  const checked = (path) => checkSitemap(origin + path, options);
+  expect(await checked("/docs/")).toMatchObject({ urls: 1, findings: [] });
+  expect([(await checked("/docs/urls/")).urls, (await checked("/docs/news/")).urls]).toEqual([1, 1]);
+  expect(ids((await checked("/docs/sitemap/")).findings)).toEqual(["unsupported-format"]);
+});

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { runJob } from "../../../src/jobs/job.ts";
 import { siteSitemapJob } from "../../../src/jobs/sitemap/from-site.ts";
-import { DROP, linked, listed, many, memoryWeb, pathIn, SITE } from "../../support/memory.js";
-import { html, NOINDEX, page } from "../../support/site.js";
+import { DROP, fileOf, linked, listed, many, memoryWeb, pathIn, SITE } from "../../support/memory.js";
+import { html, NOINDEX, page, redirect, urlset } from "../../support/site.js";
 
 async function build(routes, input) {
   let paths;
@@ -35,7 +35,7 @@ test.each([
     /7 URLs answered with a server error: \S+\/x\/0, .* and 2 more/,
     "/x/*",
   ],
-  [linked({ "/a": page("a"), ...many(10, "/x/", () => ({ status: 403 })) }), /10 URLs refused our request/, "/x/*"],
+  [linked({ "/a": page("a"), ...many(10, "/x/", () => ({ status: 406 })) }), /10 URLs refused our request/, "/x/*"],
   [listed({ "/a": page("a"), "/x": { status: 403 } }), /1 URL refused our request: \S+\/x\. A firewall/, "/x"],
   [linked({ "/a": page("a"), ...many(3, "/x/", toHome) }), /3 URLs name \S+ as their canonical/, "/x/*"],
   [{ ...linked({ "/a": page("a"), "/x?n=0": endless }), "*": endless }, /1 URL went unchecked.*\/x\?n=51/, "/x?*"],
@@ -109,4 +109,33 @@ test("a site under a path gets its sitemap there", async () => {
     sitemapUrl: `${SITE}/docs/sitemap.xml`,
     mark: "✓",
   });
+});
+
+const earlier = (...paths) => [fileOf(urlset(paths.map((path) => SITE + path)), "sitemap.xml")];
+const POSTS = Object.keys(many(6, "/p"));
+
+test.each([
+  ["every URL gets one page", { "/robots.txt": "", "*": page("Account suspended") }],
+  ["the pages are gone", linked({})],
+  ["they all lead to the home page", { ...linked({}), ...many(6, "/p", () => redirect("/")) }],
+])("a sitemap is not replaced by one that drops most of it, as when %s", async (_, routes) => {
+  const input = { earlier: earlier("/", ...POSTS) };
+  expect((await build(routes, input)).message).toMatch(
+    /6 URLs can no longer be indexed, which is most of the present sitemap: \S+\/p0/,
+  );
+  expect((await build(routes, { ...input, without: ["/p*"] })).paths).toEqual(["/"]);
+});
+
+test("it keeps the unlinked pages of the file that it replaces, and follows a move or a few deletions", async () => {
+  const moved = { ...linked(many(6, "/new")), ...many(6, "/p", (_, n) => redirect(`/new${n}`)) };
+  expect((await build(moved, { earlier: earlier(...POSTS) })).paths).toHaveLength(7);
+  const kept = await build(
+    { ...linked({}), ...many(3, "/p") },
+    { earlier: [...earlier(...POSTS), fileOf(urlset(["https://b.test/"]), "b.xml"), fileOf("", "empty.xml")] },
+  );
+  expect(kept.paths).toEqual(["/", "/p0", "/p1", "/p2"]);
+});
+
+test("a site that gives one page for every URL earns no tick", async () => {
+  expect((await build({ "*": page("Account suspended") })).mark).toBe("!");
 });

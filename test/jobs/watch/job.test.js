@@ -89,3 +89,15 @@ test.each([
   const diff = await runJob(siteDiffJob, { before, after: SITE, render: false }, memoryWeb(largeShop()).env);
   expect([diff.outcome, diff.pages]).toEqual(["clean", []]);
 });
+
+test("a page that turns into a shell, with no browser to draw it, is a failure, and one that always was is not", async () => {
+  const shell = { ...page(""), body: '<title>App</title><div id="app"></div><script src="/a.js"></script>' };
+  const [run, always] = [watcher(), watcher()];
+  await run(linked({ "/a": page("a") }));
+  expect(await run(linked({ "/a": shell }))).toMatchObject({
+    outcome: "incomplete",
+    message: expect.stringMatching(/application shell/),
+  });
+  await always(linked({ "/a": shell }));
+  expect((await always(linked({ "/a": shell }))).outcome).toBe("clean");
+});

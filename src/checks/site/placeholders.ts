@@ -1,0 +1,54 @@
+// Detects pages that answer 200 with something that stands in for the site: a stock page, or one text for all.
+
+import { groupBy } from "../../core/collections.ts";
+import { clip, figure, quote } from "../../core/text.ts";
+import { rulesAbout } from "../rule.ts";
+import { about, linking } from "./examples.ts";
+import type { GraphPage, SiteGraph } from "./graph.ts";
+
+const STOCK_TITLE =
+  /^(?:(?:index of|directory listing for) \/|welcome to (?:nginx|openresty)|apache2 .*default page|test page for the|iis windows|caddy works)|^(?:it works|account suspended|coming soon|under construction|(?:down for |under |site )?maintenance|site not found|database error)\W*$/i;
+
+/** One or two pages may be alike by chance. */
+export const FEWEST_ALIKE = 3;
+
+export function hasStockTitle({ title }: Pick<GraphPage, "title">): boolean {
+  return STOCK_TITLE.test(title ?? "");
+}
+
+/** The placeholders, where they are most of the pages that can be indexed, and a sentence that says so. */
+export function placeholdersIn({ pages, contentAt }: SiteGraph): { same: GraphPage[]; text: string } | undefined {
+  const indexable = pages.filter((page) => page.state === "indexable" && contentAt(page));
+  // Regional versions share their text on purpose.
+  const comparable = indexable.filter((page) => contentAt(page)?.textHash && !contentAt(page)?.alternates.length);
+  const stock = indexable.filter(hasStockTitle);
+  const same = [stock, ...groupBy(comparable, (page) => contentAt(page)?.bodyKey).values()].find(
+    ({ length }) => length >= FEWEST_ALIKE && length * 2 > indexable.length,
+  );
+  if (!same) return undefined;
+  const sign = same === stock ? `a title like ${quote(same[0]?.title ?? "")}` : "the same text";
+  const text = `${figure(same.length)} of the ${figure(indexable.length)} pages that can be indexed have ${sign}, so they are probably not the site's own.`;
+  return { same, text };
+}
+
+const PATHS = ["/a/", "/b/", "/c/"];
+const siteOf = (pageAt: (path: string) => ReturnType<typeof about> | string) => ({
+  "/": linking(...PATHS),
+  ...Object.fromEntries(PATHS.map((path) => [path, pageAt(path)])),
+});
+
+export const PLACEHOLDER_RULES = [
+  rulesAbout<SiteGraph>()({
+    id: "placeholder-pages",
+    severity: "warning",
+    explanation:
+      "Most pages that can be indexed have the same text and images under different titles, or are lists of files or holding pages.",
+    fix: "Restore their content. During maintenance answer 503, so that Google keeps the pages that it has.",
+    bad: siteOf((path) => `<!doctype html><title>Index of ${path}</title><h1>Index of ${path}</h1>`),
+    good: siteOf(about),
+    check(site) {
+      const { same = [], text: heading } = placeholdersIn(site) ?? {};
+      return same.map(({ url }) => ({ url, heading, message: `${clip(url)} seems to be a placeholder.` }));
+    },
+  }),
+] as const;

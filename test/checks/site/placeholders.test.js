@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { auditOf, linked, many } from "../../support/memory.js";
+import { html } from "../../support/site.js";
+
+const siteOf = (pages, body, others = 0) =>
+  linked({ ...many(pages, "/p", (path) => ({ ...html(), body: body(path) })), ...many(others, "/q") });
+const sameText = (path) => `<title>${path}</title><img src="/logo.png"><p>We are working on something new`;
+const found = async (routes) => (await auditOf(routes)).findings.find(({ id }) => id === "placeholder-pages");
+
+test("most pages having one text under their own titles, or a server's stock title, is a warning", async () => {
+  expect((await found(siteOf(4, sameText))).message).toBe(
+    "4 of the 5 pages that can be indexed have the same text, so they are probably not the site's own.",
+  );
+  expect((await found(siteOf(4, (path) => `<title>Index of ${path}</title><p>${path}`))).message).toMatch(
+    /^4 of the 5 pages that can be indexed have a title like "Index of \/p0"/,
+  );
+});
+
+test("a few such pages, or a gallery, are not", async () => {
+  expect(await found(siteOf(2, sameText))).toBeUndefined();
+  expect(await found(siteOf(4, sameText, 3))).toBeUndefined();
+  expect(await found(siteOf(9, (path) => `<title>${path}</title><img src="${path}.jpg"><p>Next`))).toBeUndefined();
+});
+
+test("a page of no bytes is a soft 404", async () => {
+  const { states, pages } = await auditOf(siteOf(1, () => ""));
+  expect([states["/p0"], pages[1].summary]).toEqual(["soft-404", expect.stringMatching(/is empty/)]);
+});
