@@ -211,8 +211,11 @@ browserTest("a run that fails loses no report, and a report's snapshot outlives 
   await press(page, "Show the earlier result");
   await sees(page, /result of an earlier run[\s\S]*Pages checked/);
   expect(gunzipSync(await downloadOf(page, "Save snapshot")).toString()).toBe(saved);
-  await press(page, "Back to the latest run");
+  await press(page, "Hide the earlier result");
   expect(await page.getByText("Pages checked").count()).toBe(0);
+  await page.getByLabel("Site to audit").fill("another.example");
+  await press(page, "Show the earlier result");
+  await sees(page, /Pages checked/);
 });
 
 browserTest("Page shows the page as the chosen crawler would see it", async () => {

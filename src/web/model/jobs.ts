@@ -17,7 +17,7 @@ export interface Job extends Status {
   /** Starts it, cancelling an earlier run. Only the latest run's result reaches `done`. */
   start<T>(work: (call: Call) => Promise<T>, done: (result: T) => void): void;
   cancel(): void;
-  /** Set where the latest run replaced a result, which can be shown in its place. */
+  /** Set where a result was replaced by the latest run, or is for other inputs. It can be shown on request. */
   earlier?: { isShown: boolean; toggle(): void };
 }
 
@@ -71,11 +71,13 @@ export function ask<Result>(key: string, inputs: (string | boolean | null)[]): J
     update({ results: { ...results, [key]: { inputs, result: null, ...results[key], ...changes } } });
   };
   const current = last?.inputs.every((input, at) => input === inputs[at]) ? last : undefined;
-  const isShown = current?.showsEarlier === true;
-  const earlier = current?.earlier ? { isShown, toggle: () => keep({ showsEarlier: !isShown }) } : undefined;
+  // A result for other inputs is never shown unasked, but stays within reach.
+  const hidden = current ? current.earlier : (last?.result ?? last?.earlier);
+  const isShown = Boolean(hidden && last?.showsEarlier);
+  const earlier = hidden ? { isShown, toggle: () => keep({ showsEarlier: !isShown }) } : undefined;
   return {
-    job: current || job.progress !== null ? { ...job, earlier } : { ...job, ...IDLE },
-    result: ((isShown ? current?.earlier : current?.result) ?? null) as Result | null,
+    job: { ...job, ...(!current && job.progress === null && IDLE), earlier },
+    result: ((isShown ? hidden : current?.result) ?? null) as Result | null,
     start(work) {
       const now = workspace().results[key];
       keep({ inputs, result: null, earlier: now?.result ?? now?.earlier, showsEarlier: false });

@@ -15,7 +15,7 @@ function EarlierResult({ isShown, toggle }: NonNullable<Job["earlier"]>): VNode 
     <div class={isShown ? "notice row" : "row"}>
       {isShown && <span class="grow">This is the result of an earlier run, which may have had other inputs.</span>}
       <button type="button" onClick={toggle}>
-        {isShown ? "Back to the latest run" : "Show the earlier result"}
+        {isShown ? "Hide the earlier result" : "Show the earlier result"}
       </button>
     </div>
   );
