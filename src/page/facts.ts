@@ -121,8 +121,8 @@ export interface Placeholder {
    * content area is empty. `empty-part`: a heading, a list or another container is empty.
    */
   kind: "blank" | "hidden" | "empty-root" | "empty-part" | "loading" | "error";
-  /** Set for an error notice that has a subheading of its own. */
-  isHeading?: true;
+  /** It is all that scripts drew, if the page was served as a shell: a notice with details, or an unfilled outline. */
+  isWhole?: true;
   /** The placeholder's text, or "" if it has none. */
   text: string;
 }

@@ -23,6 +23,7 @@ export interface Outline {
   hasEmptyRoot: boolean;
   /** An h1, a list, or another container with an id is empty. */
   hasEmptyPart: boolean;
+  hasEmptyParagraph: boolean;
   /** The length of the visible main text, counted only up to about 1,000 characters. */
   shownLength: number;
 }
@@ -57,7 +58,7 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   if (textLength === 0 && !hasMedia && !hasSpinner) return { kind: "blank", text: "" };
   const isNotice = (text: string): boolean => ERROR.test(text) && !BARE_ERROR.test(text);
   const notice = mainLength < NOTICE_TEXT && outline.subheadings.find(isNotice);
-  if (notice) return { kind: "error", text: notice, isHeading: true };
+  if (notice) return { kind: "error", text: notice, isWhole: true };
   // A heading is a real title if it says "Loading" above other text, or "Something went wrong" above an article.
   const isTitle = (text: string): boolean =>
     headings.includes(text) &&
@@ -83,6 +84,8 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   if (outline.hasEmptyRoot || (hasEmptyMain && !outline.hasHeading)) return { kind: "empty-root", text: "" };
   if (hasSpinner) return { kind: "loading", text: "" };
   const hasOnlyHeadings = !outline.hasMainMedia && mainLength <= headings.join("").replace(/\s/g, "").length;
+  if (hasOnlyHeadings && (outline.hasEmptyPart || outline.hasEmptyParagraph))
+    return { kind: "empty-part", text: "", isWhole: true };
   return hasOnlyHeadings || (outline.hasEmptyPart && isThin(outline)) ? { kind: "empty-part", text: "" } : undefined;
 }
 

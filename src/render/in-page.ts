@@ -37,7 +37,7 @@ export const READ_PAGE = `(() => {
   const main = document.querySelector("main, [role=main]") ?? document.body;
   const isAround = (element) => element.matches(AROUND) ||
     (AROUND_NAME.test(element.getAttribute("id") + " " + element.getAttribute("class")) && !element.querySelector("h1"));
-  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], subheadings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, shownLength: 0, hasMainMedia: false, hasHeading: false };
+  const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], subheadings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, hasEmptyParagraph: false, shownLength: 0, hasMainMedia: false, hasHeading: false };
   const isShown = (element) => element?.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const escape = (text) => text.replace(/[&<"]/g, (mark) => "&#" + mark.charCodeAt(0) + ";");
   const parts = [];
@@ -83,6 +83,7 @@ export const READ_PAGE = `(() => {
       if (name.includes("-") && !node.shadowRoot && !node.firstChild && node.matches(":defined") && node.offsetHeight > 0) media++;
       else if (node.matches(ROOT)) outline.hasEmptyRoot = true;
       else if (place === "main" && node.matches(PART) && !SPARE_NAME.test(node.id) && isShown(node)) outline.hasEmptyPart = true;
+      else if (place === "main" && node.matches("p:not([aria-live], [role])") && isShown(node)) outline.hasEmptyParagraph = true;
     }
     if (!/^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/.test(name)) parts.push("</" + name + ">");
   };

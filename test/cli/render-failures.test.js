@@ -292,6 +292,7 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           bare(`app.innerHTML = "<h3>Unable to render this definition</h3><p>${advice.repeat(5)}</p>"`),
           "ok? app-shell",
         ],
+        "/unfilled": [bare('app.innerHTML = "<h1>Stock</h1><p></p>"'), "ok? app-shell"],
         "/reference": [bare(`app.innerHTML = "<h3>Error: no version</h3><p>${advice.repeat(5)}</p>"`), "ok"],
         "/markdown": [
           bare('fetch("/guide.md").then(() => { app.innerHTML = "<h1>Tea docs</h1>" })'),

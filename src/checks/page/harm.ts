@@ -85,7 +85,7 @@ export function emptinessOf(rendered: Rendered): string | null {
   const blocked = missed.filter((each) => each.outcome === "blocked" && isOwn(each, rendered));
   // An app may catch an error and show it only on the page, with nothing in the console.
   const isDrawnNotice = placeholder?.kind === "error" && isShell(served.document);
-  if (isDrawnNotice && placeholder.isHeading) return placeholderText(placeholder);
+  if (placeholder?.isWhole && isShell(served.document)) return placeholderText(placeholder);
   if (placeholder && (blocked.length > 0 || fillsPage(rendered.facts, hadTrouble || isDrawnNotice)))
     return placeholderText(placeholder);
   // A page that was served with its text does not need the data, which is mostly a prefetch for another page.
