@@ -4,7 +4,7 @@ import { BaseSequencer } from "vitest/node";
 import usual from "../vitest.config.js";
 
 const FOLDERS = ["compare", "crawl", "checks/site", "jobs/audit", "jobs/sitemap", "jobs/watch"];
-const FILES = ["test/core/outcome.test.js", "test/checks/page/state.test.js"];
+const FILES = ["test/core/outcome.test.js", "test/checks/page/state.test.js", "test/checks/page/judge.test.js"];
 
 /** A mutant's run ends at the first failure, so the slow files go last. */
 class QuickFirst extends BaseSequencer {

@@ -575,6 +575,57 @@ describe("pages that still answer 200", () => {
     expect((await diffOf(withPage(garbled), withPage(garbled))).messages).toEqual([]);
   });
 
+  test.each([
+    [{ ...html(), body: "" }, "lost: now it is empty"],
+    [{ headers: { "content-type": "text/plain" }, body: SOUND.body }, "lost: now it is not sent as HTML"],
+    [titled("Oh dear", "Nothing here"), "lost: now it is the site's error page, with a 200"],
+    [page("b"), "changed: now it is a copy of another page"],
+    [titled("Z", "z".repeat(5)), "changed: now it has lost most of its text"],
+  ])("one such page is named (%#)", async (is, message) => {
+    const site = (z) => ({
+      ...linked({ "/b": page("b"), "/z": z }),
+      "/robots.txt": "",
+      "*": titled("Oh dear", "Nothing here"),
+    });
+    expect((await diffOf(site(titled("Z", "z".repeat(400))), site(is))).messages).toEqual([`/z ${message}`]);
+  });
+
+  test("a page that keeps its text is no change when others copy it", async () => {
+    const site = (text) => articles((path) => (path === "/p0" ? "Soon" : text(path)));
+    expect(
+      (
+        await diffOf(
+          site((path) => path),
+          site(() => "Soon"),
+        )
+      ).changes,
+    ).toEqual({ "/p1": "changed", "/p2": "changed" });
+  });
+
+  test("a page that was not indexable anyway may lose its text", async () => {
+    const hidden = (length) => withPage(page("x".repeat(length), [], NOINDEX));
+    expect((await diffOf(hidden(900), hidden(9))).pages).toEqual([]);
+  });
+
+  test("a short page that its scripts leave with next to nothing has lost its text", async () => {
+    const app = (text) => withPage({ ...html(), body: `<title>A</title><script></script><p>${text}` });
+    const { messages } = await diffOf(app("word ".repeat(40)), app("Fatal error"), { render: true });
+    expect(messages).toEqual([expect.stringMatching(/^\/a (lost|changed)/)]);
+  });
+
+  test("an early snapshot hides no page that has become the error page", async () => {
+    const site = (a) => ({ ...withPage(a), "/robots.txt": "", "*": titled("Oh dear", "x") });
+    const early = async (a) => {
+      const kept = (await auditOf(site(a))).lines.filter((line) => !/not-there|"type":"end"/.test(line));
+      return fileOf(`${kept.join("")}{"type":"end","records":${kept.length - 1}}\n`);
+    };
+    for (const was of [titled("A", "x"), titled("Oh dear", "x".repeat(101))])
+      expect((await diffOf(await early(was), site(titled("Oh dear", "x")))).changes).toEqual({ "/a": "lost" });
+    expect((await diffOf(await early(titled("Oh dear", "x".repeat(100))), site(titled("Oh dear", "x")))).pages).toEqual(
+      [],
+    );
+  });
+
   test("are no change where only one side could tell that they are the error page", async () => {
     const site = (text) => ({
       ...Object.fromEntries(Object.entries(linked(posts)).filter(([path]) => path !== "/p0")),
@@ -607,4 +658,46 @@ test("a build of one part of a host is judged by the host's robots.txt", async (
 
 test("a listed site is compared whole", async () => {
   expect((await diffOf(listed(many(5, "/p")), listed(many(4, "/p")))).changes).toEqual({ "/p4": "lost" });
+});
+
+test("each URL that is not compared has its cause", async () => {
+  const causes = async (...sides) =>
+    (await diffOf(...sides)).omissions.map(({ kind, cause, isSample }) => [kind, cause, isSample]);
+  const [gone, whole] = [
+    await snapshotOf(linked({})),
+    await snapshotOf(linked({ "/a": SOUND, "/x": { status: 404 } })),
+  ];
+  expect(await causes(whole, gone)).toEqual([
+    ["unjudged", "unlinked", undefined],
+    ["setAside", "gone", undefined],
+  ]);
+  expect(await causes(withPage(SOUND), withPage(DROP))).toEqual([["unjudged", "no-answer", undefined]]);
+  expect(await causes(await snapshotOf(withPage(DROP)), withPage(SOUND))).toEqual([["setAside", "no-baseline", true]]);
+  const sample = await snapshotOf(linked(many(9, "/p")), { maxPages: 3 });
+  expect(await causes(sample, linked(many(9, "/p")))).toContainEqual(["setAside", "not-in-sample", true]);
+});
+
+test("a URL that both sides crawled is asked for once on each", async () => {
+  const { requests } = await diffOf(withPage(SOUND), withPage(SOUND));
+  expect(requests.filter((url) => url.endsWith("/a"))).toEqual(["/a", `${STAGING}/a`]);
+});
+
+test("a sitemap that is newly broken is not excused by another that was broken before", async () => {
+  const site = (name) => ({
+    ...withPage(SOUND),
+    "/robots.txt": `Sitemap: ${SITE}/${name}`,
+    [`/${name}`]: { status: 403 },
+  });
+  expect((await diffOf(site("a.xml"), site("b.xml"))).outcome).toBe("incomplete");
+});
+
+test("a shell that is not rendered says why, and is accepted only if it was one before", async () => {
+  const shell = { ...html(), body: '<title>App</title><script src="/a.js"></script>' };
+  const unrendered = { network: { hasNoBrowser: true } };
+  expect((await diffOf(withPage(shell), withPage(shell), unrendered)).cause).toMatch(/unless its scripts are run/);
+  expect((await diffOf(withPage(SOUND), withPage(shell), { render: false })).cause).toMatch(/was not asked for/);
+  expect((await diffOf(withPage(shell), withPage(shell), { render: false })).outcome).toBe("clean");
+  expect((await diffOf(withPage({ status: 404 }), withPage(shell), { render: false })).changes).toEqual({
+    "/a": "gained",
+  });
 });

@@ -130,3 +130,15 @@ test("an early snapshot, which has no second request, still tells an outage from
     null,
   );
 });
+
+test("a site that answers 500 for a page that worked is down, and so is one that never gave an answer", async () => {
+  expect((await crawlOf(failingAfter(30, { status: 500 }))).extent.stoppedBy).toBe("down");
+  const silent = { ...listed(many(40, "/post/", () => DROP)), "/": { status: 404 } };
+  expect((await crawlOf(silent)).extent.stoppedBy).toBe("down");
+});
+
+test("long pages that share a title are not taken for one answer", async () => {
+  const article = (path) => ({ ...page(""), body: `<title>News</title><p>${path.padEnd(1000, "x")}` });
+  const { requests } = await crawlOf(linked(many(30, "/post/", article)));
+  expect(new Set(requests).size).toBe(requests.length);
+});

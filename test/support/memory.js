@@ -21,7 +21,7 @@ export const DROP = { fails: "unreachable" };
  * what a browser makes of it: HTML, or more of what a browser reports.
  */
 export function memoryWeb(routes, network = {}) {
-  const [requests, renders, notices] = [[], [], []];
+  const [requests, renders, notices, steps] = [[], [], [], []];
   const routeAt = (url) => {
     const path = url.href.slice(url.origin.length);
     const route = routes[url.href] ??
@@ -56,7 +56,8 @@ export function memoryWeb(routes, network = {}) {
     },
   };
   const web = new Web({ fetcher, ...network }, { browser: network.hasNoBrowser ? undefined : browser });
-  return { requests, renders, notices, env: { web, notice: (message) => notices.push(message) } };
+  const env = { web, notice: (message) => notices.push(message), progress: (message) => steps.push(message) };
+  return { requests, renders, notices, steps, env };
 }
 
 export async function crawlOf(routes, { target = SITE, as, stop, network, ...options } = {}) {
