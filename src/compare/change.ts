@@ -43,7 +43,7 @@ export interface Change {
 }
 
 /** An edit may shorten a page. It has lost its text if under this share is left, and that many characters are gone. */
-const KEPT_TEXT = 0.25;
+const KEPT_TEXT = 0.5;
 const LOST_CHARS = 200;
 
 export function pathUnder(home: string, url: string): string {
@@ -69,7 +69,13 @@ function hasSameText(before: PageVersion, after: PageVersion): boolean {
 function contentLossOf(before: PageVersion, after: PageVersion): Phrases | null {
   const [was, is] = [before.content, after.content];
   if (!was || !is || before.page.basis !== after.page.basis || after.page.state !== "indexable") return null;
-  const isCut = was.textLength - is.textLength >= LOST_CHARS && is.textLength < was.textLength * KEPT_TEXT;
+  // Menus and footers would hide the loss, so the main text counts where both sides measured it.
+  const [mainBefore, mainAfter] = [before, after].map(({ page }) =>
+    page.rendering?.ran ? page.rendering.mainLength : undefined,
+  );
+  const [had, has] =
+    mainBefore === undefined || mainAfter === undefined ? [was.textLength, is.textLength] : [mainBefore, mainAfter];
+  const isCut = had - has >= LOST_CHARS && has < had * KEPT_TEXT;
   if (isCut || (was.textHash !== null && is.textHash === null))
     return ["has lost most of its text", "have lost most of their text"];
   if (after.sharesBody && !before.sharesBody && was.textHash !== is.textHash)

@@ -34,7 +34,7 @@ const WAITING =
 const LOADING = new RegExp(`^(?:${WAITING})(?:[.!]?|.{0,40}(?:\\.\\.\\.|…)|,? please wait\\.?)$`, "iu");
 const ELLIPSIS = /(?:\.\.\.|…)$/;
 const ERROR =
-  /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render)|(?:we )?(?:could not|couldn.t|cannot|can.t|were unable to) (?:load|fetch)|content missing|please try again later|this page crashed|this page (?:couldn.t|could not) load|error(?::| loading|\W*$))/i;
+  /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render)|(?:we )?(?:could not|couldn.t|cannot|can.t|were unable to) (?:load|fetch)|content missing|please try again later|this page crashed|this page (?:couldn.t|could not) load|(?:fatal|parse) error\b|\{\s*"errors?"\s*:|error(?::| loading|\W*$))/i;
 /** Documentation has such headings too. */
 const BARE_ERROR = /^error(?::|\W*$)/i;
 const ERROR_STATUS = /^(?:error )?50\d(?:$| ?\W)/i;

@@ -52,6 +52,7 @@ const CUT_BY_GOOGLE = new Set(["script", "stylesheet", "document"]);
 const COSMETIC_TYPES = new Set(["image", "font"]);
 /** Data files may be larger than Google's limit for a script. */
 const DATA_BYTES = RENDER_LIMITS.bytes / 2;
+const LOGIN = /\b(?:log|sign)[-_]?[io]n\b/i;
 const DATA_FILE = /\.(?:json|md|ya?ml|csv|txt)$/i;
 /** Matches a tag at the start. An old script may also start with an HTML comment, but no tag follows it. */
 const STARTS_AS_HTML = /^\s*(?:<!--.*?-->\s*)?<(?!!--)/s;
@@ -107,6 +108,9 @@ function faultOf(response: GivenResponse, { url, type }: BrowserRequest): Refusa
       status,
       ...(isTurnedAway(status) && { uncertain: true }),
     };
+  const target = status >= 300 && URL.parse(headerOf(response, "location") ?? "", url);
+  if (target && (type === "fetch" || type === "xhr") && LOGIN.test(target.pathname) && !LOGIN.test(url.pathname))
+    return { outcome: "failed", detail: "it was redirected to a login", uncertain: true };
   if (CUT_BY_GOOGLE.has(type) && body.length > PAGE_LIMITS.bytes)
     return { outcome: "too-large", detail: "Googlebot reads only the first 2 MB of it", uncertain: true };
   // A single-page app's server answers every unknown path with the app's HTML shell.

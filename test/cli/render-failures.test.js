@@ -293,6 +293,20 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           "ok? app-shell",
         ],
         "/unfilled": [bare('app.innerHTML = "<h1>Stock</h1><p></p>"'), "ok? app-shell"],
+        "/php": [
+          bare(
+            'app.innerHTML = "<b>Fatal error</b>: Uncaught PDOException: SQLSTATE[HY000] [2002] Connection refused in /var/www/html/db.php:12 Stack trace: #0 {main} thrown"',
+          ),
+          "ok? app-shell",
+        ],
+        "/json": [bare('app.textContent = JSON.stringify({ error: "Internal Server Error" })'), "ok? app-shell"],
+        "/database": [shell("<h1>Error establishing a database connection</h1>"), "ok? error-page"],
+        "/about-errors": [shell(`<h1>502 Bad Gateway</h1>${ARTICLE.repeat(3)}`), "ok"],
+        "/walled": [
+          bare('fetch("/private").then((reply) => reply.text()).then((text) => { app.innerHTML = text })'),
+          "ok? script-error",
+          /private.*redirected to a login/,
+        ],
         "/reference": [bare(`app.innerHTML = "<h3>Error: no version</h3><p>${advice.repeat(5)}</p>"`), "ok"],
         "/markdown": [
           bare('fetch("/guide.md").then(() => { app.innerHTML = "<h1>Tea docs</h1>" })'),
@@ -301,7 +315,11 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
         ],
         "/sidebar": [bare(`fetch("/sub/_sidebar.md").then(() => { app.innerHTML = "${contact}" })`), "ok"],
       },
-      { "/guide.md": { ...shell(), body: `<!-- built -->\n${shell().body}` } },
+      {
+        "/private": { status: 302, headers: { location: "/users/sign_in?next=1" } },
+        "/users/sign_in?next=1": "<h1>Sign in</h1><p>Enter the address and the password of your account.</p><input>",
+        "/guide.md": { ...shell(), body: `<!-- built -->\n${shell().body}` },
+      },
     );
   });
 

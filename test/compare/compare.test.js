@@ -473,8 +473,9 @@ describe("scripts", () => {
     [{}, { ...failed({ type: "image" }), mainLength: 100 }],
     [{}, { ...failed({ outcome: "withheld" }, "https://b.test/"), mainLength: 100 }],
     [{ mainLength: undefined }, { ...error, ...loading, mainLength: 8 }],
-  ])("what is no doing of a failure (%#)", async (was, is) => {
-    expect((await diffOf(withPage(drawn(was)), withPage(drawn(is)))).pages).toEqual([]);
+  ])("what is no doing of a failure loses no page (%#)", async (was, is) => {
+    const { changes } = await diffOf(withPage(drawn(was)), withPage(drawn(is)));
+    expect(changes).toEqual(is.mainLength === 100 ? { "/a": "changed" } : {});
   });
 
   test("several pages share a cause, with the evidence of one", async () => {
@@ -560,8 +561,8 @@ describe("pages that still answer 200", () => {
   });
 
   test.each([
-    [400, 100, undefined],
-    [400, 99, "changed"],
+    [600, 300, undefined],
+    [600, 299, "changed"],
     [210, 11, undefined],
     [210, 10, "changed"],
   ])("a text of %i characters that is cut to %i is %s", async (was, is, change) => {

@@ -218,6 +218,24 @@ browserTest("a run that fails loses no report, and a report's snapshot outlives 
   await sees(page, /Pages checked/);
 });
 
+browserTest("cancelled audits leave the last whole one as the earlier result", async () => {
+  const { page, target } = await openOn({ "/robots.txt": "", "/": html("", '<a href="/a">a</a>'), "/a": html() });
+  await goTo(page, "Audit");
+  await press(page, "Run audit");
+  await sees(page, /2 of 2 pages/);
+  for (const _ of [1, 2]) {
+    await new Promise((asked) => {
+      target.routes["/a"] = asked;
+      press(page, "Run audit");
+    });
+    await sees(page, /Checked 1 of/);
+    await press(page, "Cancel");
+    await sees(page, /the crawl was stopped/);
+  }
+  await press(page, "Show the earlier result");
+  await sees(page, /2 of 2 pages/);
+});
+
 browserTest("Page shows the page as the chosen crawler would see it", async () => {
   const { page } = await openOn({ "/robots.txt": "", "/": scripted(ADD_NOINDEX) }, "/", {
     app: await server(["--render"]),

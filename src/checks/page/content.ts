@@ -6,8 +6,8 @@ import type { WithLine } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isNearlyEmpty } from "../../page/rendered.ts";
 import { type CheckRule, type Example, type ExampleResponse, rulesAbout } from "../rule.ts";
-import { isOwn, missedBy, renderedAt } from "./harm.ts";
-import { missingWords } from "./missing.ts";
+import { emptinessOf, isOwn, missedBy, renderedAt } from "./harm.ts";
+import { errorWords, missingWords } from "./missing.ts";
 import type { HtmlVisit } from "./visit.ts";
 
 const rule = rulesAbout<HtmlVisit>();
@@ -61,6 +61,21 @@ export const CONTENT_RULES = [
           message: `It answers 200, but says ${quote(words.text)}, so Google will probably take it for a soft 404.`,
         }
       );
+    },
+  }),
+  rule({
+    id: "error-page",
+    severity: "warning",
+    uncertain: true,
+    explanation: "A short page answers 200, but its title or heading reports a server error or maintenance.",
+    fix: "Restore the page. Until then answer 503, so that Google keeps the version that it has.",
+    bad: { "/": "<!doctype html><title>Kettles</title><h1>Error establishing a database connection</h1>" },
+    good: SOUND,
+    check({ document, last }) {
+      const [words, rendered] = [errorWords(document), renderedAt(last)];
+      // That already has a finding on the page's scripts.
+      if (rendered && emptinessOf(rendered)) return null;
+      return words && { line: words.line, message: `It answers 200, but says ${quote(words.text)}.` };
     },
   }),
   rule({

@@ -1,4 +1,4 @@
-// Detects "page not found" wording. The phrase must make up a whole heading or a whole part of the title.
+// Detects "page not found" and server error wording. The phrase must make up a whole heading or a whole part of the title.
 
 import { quote } from "../../core/text.ts";
 import type { DocumentFacts, TextFact } from "../../page/facts.ts";
@@ -33,6 +33,16 @@ export function missingWords({ titles: [title], headings, textLength }: Document
   const heading = headings.find(({ text }) => saysMissing(text));
   const isTopic = headings.some(({ text }) => /404|not found/i.test(text));
   return heading ?? (title && !isTopic && title.text.split(/\s[-|–—·•»]\s/).some(saysMissing) ? title : null);
+}
+
+const SERVER_ERROR =
+  /^\W*(?:50\d\W+)?(?:error establishing a database connection|database (?:connection )?error|(?:internal )?server error|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|there has been a critical error.*|(?:[\p{L}'’ ]+ )?(?:down|closed|unavailable) for (?:scheduled )?maintenance.*)\W*$/iu;
+/** An article on such an error has more text than this. */
+const LONGEST_ERROR = 1000;
+
+/** The heading or title of a short page, if it reports a server's failure. */
+export function errorWords({ titles, headings, textLength }: DocumentFacts): TextFact | undefined {
+  return textLength < LONGEST_ERROR ? [...headings, ...titles].find(({ text }) => SERVER_ERROR.test(text)) : undefined;
 }
 
 /** Whether the response has nothing in it at all, as a file of no bytes. */

@@ -62,8 +62,15 @@ export interface JobWithResult<Result> {
   start(work: (call: Call) => Promise<Result>): void;
 }
 
-/** A job and its last result. The result is null once `inputs` differ from those that it was computed for. */
-export function ask<Result>(key: string, inputs: (string | boolean | null)[]): JobWithResult<Result> {
+/**
+ * A job and its last result. The result is null once `inputs` differ from those that it was computed for. One that
+ * `isPartial` never takes the place of a whole one as the earlier result.
+ */
+export function ask<Result>(
+  key: string,
+  inputs: (string | boolean | null)[],
+  isPartial?: (result: Result) => boolean,
+): JobWithResult<Result> {
   const job = jobOf(key);
   const last = workspace().results[key];
   const keep = (changes: Partial<KeptResult>): void => {
@@ -80,7 +87,9 @@ export function ask<Result>(key: string, inputs: (string | boolean | null)[]): J
     result: ((isShown ? hidden : current?.result) ?? null) as Result | null,
     start(work) {
       const now = workspace().results[key];
-      keep({ inputs, result: null, earlier: now?.result ?? now?.earlier, showsEarlier: false });
+      const kept = [now?.result, now?.earlier].filter(Boolean) as Result[];
+      const earlier = kept.find((each) => !isPartial?.(each)) ?? kept[0];
+      keep({ inputs, result: null, earlier, showsEarlier: false });
       job.start(work, (result) => keep({ result, showsEarlier: false }));
     },
   };

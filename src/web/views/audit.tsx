@@ -71,7 +71,7 @@ export function AuditView(workspace: Workspace): VNode {
   const { rules, address, auditUrl } = workspace;
   const url = siteUrlOf(workspace, auditUrl);
   const site = fullUrl(url, rules);
-  const { job, result, start } = ask<Audit>("audit", [site.trim(), address]);
+  const { job, result, start } = ask<Audit>("audit", [site.trim(), address], ({ stoppedBy }) => stoppedBy === "user");
   const run = (): void =>
     start(async (call) => {
       const lines: string[] = [];
