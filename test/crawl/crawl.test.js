@@ -79,3 +79,13 @@ test.each([["<title>A</title><img src=a.png>"], ["<title>A</title><script></scri
     expect(Object.values(states)).not.toContain("duplicate");
   },
 );
+
+test("pages of one template share their findings in memory", async () => {
+  const { pages } = await crawlOf(linked(many(2, "/p")));
+  expect(pages[1].directives).toBe(pages[2].directives);
+});
+
+test("a sitemap that lists none of the site's pages is not a whole sitemap", async () => {
+  const has = async (url) => (await crawlOf({ "/": page("home"), "/sitemap.xml": urlset([url]) })).hasWholeSitemap;
+  expect([await has(`${SITE}/`), await has(`${SITE}.other/`)]).toEqual([true, false]);
+});

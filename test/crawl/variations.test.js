@@ -39,6 +39,10 @@ test.each([
   ["a calendar by date", (n) => `/events?from=${2000 + n}-01-01`],
   ["a calendar by year", (n) => `/events?year=${2000 + n}`, (n, links) => titled(word(n), n, links)],
   ["a calendar by month", (n) => `/events?view=all&m=${n}`],
+  ...["y", "yr", "mo", "month", "w", "week", "d", "day", "date", "startdate"].map((name) => [
+    `a calendar by ?${name}=`,
+    (n) => `/events?${name}=${n}`,
+  ]),
   ["filters that pile up", (n) => `/shop?a=1${"&id=1".repeat(n)}`],
   ["filters that combine", (n) => `/shop?size=m&colour=${n}&page=${n}`, (n, links) => titled(`Shop ${n}`, n, links)],
 ])("a trap gets a tenth of the pages: %s", async (_, at, make) => {
