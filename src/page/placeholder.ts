@@ -34,7 +34,10 @@ const WAITING =
 const LOADING = new RegExp(`^(?:${WAITING})(?:[.!]?|.{0,40}(?:\\.\\.\\.|…)|,? please wait\\.?)$`, "iu");
 const ELLIPSIS = /(?:\.\.\.|…)$/;
 const ERROR =
-  /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render)|(?:we )?(?:could not|couldn.t|cannot|can.t|were unable to) (?:load|fetch)|content missing|please try again later|this page crashed|this page (?:couldn.t|could not) load|(?:fatal|parse) error\b|\{\s*"errors?"\s*:|error(?::| loading|\W*$))/i;
+  /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render|initiali[sz]e|start|connect)|(?:we )?(?:could not|couldn.t|cannot|can.t|were unable to) (?:load|fetch)|content missing|please try again later|this page crashed|this page (?:couldn.t|could not) load|(?:fatal|parse) error\b|\{\s*"errors?"\s*:|error(?::| loading|\W*$))/i;
+/** Googlebot is often the browser that a site turns away, and it has no WebGL. */
+const UNSUPPORTED =
+  /\bbrowser (?:is |version is )?(?:not |no longer |un)supported|\b(?:unsupported|outdated) browser|browser (?:isn.t supported|is (?:out of date|outdated|too old))|(?:update|upgrade) your browser|(?:requires|not support|enable) webgl|webgl ?2? (?:is )?(?:required|disabled|not (?:supported|available))/i;
 /** Documentation has such headings too. */
 const BARE_ERROR = /^error(?::|\W*$)/i;
 const ERROR_STATUS = /^(?:error )?50\d(?:$| ?\W)/i;
@@ -65,7 +68,9 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
     !ELLIPSIS.test(text) &&
     (!isThin(outline) || (LOADING.test(text) && outline.texts.length > 1));
   const texts = outline.texts.filter((text) => !isTitle(text));
-  const error = headings.find((text) => ERROR_STATUS.test(text)) ?? texts.find((text) => ERROR.test(text));
+  const error =
+    headings.find((text) => ERROR_STATUS.test(text)) ??
+    texts.find((text) => ERROR.test(text) || (isThin(outline) && UNSUPPORTED.test(text)));
   if (error) return { kind: "error", text: error };
   const template = texts.find((text) => /\{\{.+\}\}/.test(text));
   if (template && isThin(outline)) return { kind: "loading", text: template };

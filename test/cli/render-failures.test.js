@@ -299,6 +299,12 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
           ),
           "ok? app-shell",
         ],
+        "/unsupported": [
+          bare('app.innerHTML = "<h1>Your browser is not supported</h1><p>Please update it.</p>"'),
+          "ok? app-shell",
+        ],
+        "/webgl": [bare('app.innerHTML = "<h1>WebGL is required</h1><p>See the help.</p>"'), "ok? app-shell"],
+        "/video": [bare('app.innerHTML = "<h1>Tour</h1><video>Your browser does not support video.</video>"'), "ok"],
         "/json": [bare('app.textContent = JSON.stringify({ error: "Internal Server Error" })'), "ok? app-shell"],
         "/database": [shell("<h1>Error establishing a database connection</h1>"), "ok? error-page"],
         "/about-errors": [shell(`<h1>502 Bad Gateway</h1>${ARTICLE.repeat(3)}`), "ok"],
