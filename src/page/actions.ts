@@ -12,7 +12,7 @@ const CHANGE_VERB =
   /^(?:cancel|trash|untrash|clear|empty|reset|flush|(?:un)?(?:approve|publish|follow|like|block|ban|lock|watch)|reject|(?:up|down)?vote|toggle|enable|disable|activate|impersonate|duplicate|resend|reorder|edit|dismiss)$/;
 const CART = "(?:cart|basket|bag|wishlist|compare|favou?rites?)";
 const PHRASES = new RegExp(
-  `(?:addto|removefrom|empty|clear)${CART}(?![a-z])|${CART}/(?:add|change|update)(?![a-z])|(?:sessions?/end|endsession|securitylogout)(?![a-z])|mark(?:all)?(?:as)?(?:un)?read(?![a-z])`,
+  `(?:addto|removefrom|empty|clear)${CART}(?![a-z])|${CART}/(?:add|change|update)(?![a-z])|(?:sessions?/end|endsession|securitylogout|saml/sl[os])(?![a-z])|mark(?:all)?(?:as)?(?:un)?read(?![a-z])`,
 );
 /** WordPress makes drafts and takes locks as its dashboard's pages are opened. */
 const DASHBOARD = /\/wp-admin\//;

@@ -9,7 +9,7 @@ test.each(
   /d%C3%A9connexion /account/delete?id=1 /posts/7/destroy /deleteUser.php?id=1 /delete-account /user_delete/4
   /?add-to-cart=5 /cart/add?id=1 /cart/clear /basket/remove/3 /cart/?remove_item=a1 /wishlist/add/3 /addToCart/9
   /post.php?post=1&action=trash /?do=vote /index.php?task=article.publish /newsletter/unsubscribe /orders/5/cancel
-  /logout;jsessionid=AB12 /orders/5/cancel;jsessionid=AB12 /logout.do;jsessionid=1?a /j_spring_security_logout /connect/endsession
+  /logout;jsessionid=AB12 /orders/5/cancel;jsessionid=AB12 /logout.do;jsessionid=1?a /j_spring_security_logout /connect/endsession /saml/slo
   /comments/3/approve /users/ann/follow /notifications/mark-all-read /post.php?post=1&action=edit`.split(/\s+/),
 )("%s is an action", (path) => {
   expect(isAction(at(path))).toBe(true);
