@@ -2,6 +2,7 @@
 
 import { causeOf, causeText } from "../checks/page/cause.ts";
 import { lacksContent, scriptFailureOf } from "../checks/page/failure.ts";
+import { MOST_TEXT } from "../checks/page/harm.ts";
 import { isPermanentHop, type PageFindingId, type PageResult } from "../checks/page/judge.ts";
 import { isEligible, statesOf } from "../checks/page/state.ts";
 import { QUOTED_CHARS } from "../checks/site/copies.ts";
@@ -42,8 +43,7 @@ export interface Change {
   is: PageVersion;
 }
 
-/** An edit may shorten a page. It has lost its text if under this share is left, and that many characters are gone. */
-const KEPT_TEXT = 0.5;
+/** An edit may halve a short page, so it has lost its text only if this many characters are gone too. */
 const LOST_CHARS = 200;
 
 export function pathUnder(home: string, url: string): string {
@@ -75,7 +75,7 @@ function contentLossOf(before: PageVersion, after: PageVersion): Phrases | null 
   );
   const [had, has] =
     mainBefore === undefined || mainAfter === undefined ? [was.textLength, is.textLength] : [mainBefore, mainAfter];
-  const isCut = had - has >= LOST_CHARS && has < had * KEPT_TEXT;
+  const isCut = had - has >= LOST_CHARS && has < had * MOST_TEXT;
   if (isCut || (was.textHash !== null && is.textHash === null))
     return ["has lost most of its text", "have lost most of their text"];
   if (after.sharesBody && !before.sharesBody && was.textHash !== is.textHash)

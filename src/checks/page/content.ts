@@ -73,9 +73,9 @@ export const CONTENT_RULES = [
     good: SOUND,
     check({ document, last }) {
       const [words, rendered] = [errorWords(document), renderedAt(last)];
-      // That already has a finding on the page's scripts.
-      if (rendered && emptinessOf(rendered)) return null;
-      return words && { line: words.line, message: `It answers 200, but says ${quote(words.text)}.` };
+      // A render that lacks its content already has a finding on the page's scripts.
+      if (!words || (rendered && emptinessOf(rendered))) return null;
+      return { line: words.line, message: `It answers 200, but says ${quote(words.text)}.` };
     },
   }),
   rule({

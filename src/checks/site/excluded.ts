@@ -13,6 +13,8 @@ import type { GraphPage, SiteGraph } from "./graph.ts";
 
 /** Fewer excluded pages may well be intended. This many redirects to one page count as exclusion, not as moves. */
 const MANY = 10;
+/** One or two refused pages are probably private. */
+const FEWEST_REFUSED = 3;
 /** Parts of a site that are rightly closed, and that every page may link to. */
 const RIGHTLY_CLOSED =
   /\/(?:search|suche|cart|basket|checkout|(?:my-?)?account|log-?in|sign-?(?:in|up)|register|admin|wishlist|compare|filters?|print|share|reply|feed|trackback|amp|go|out|visit|redirect|download|cdn-cgi)(?:\.\w+)?(?:\/|$)|\/Special:/i;
@@ -26,6 +28,10 @@ function isOrdinaryPage({ url, depth }: GraphPage, home: string): boolean {
   );
 }
 
+function isRefused(page: GraphPage): boolean {
+  return page.state === "http-error" && isForbidden(page);
+}
+
 function excludedAmong(pages: readonly GraphPage[]): GraphPage[] {
   const byTarget = groupBy(
     pages.filter(({ state }) => state === "redirect"),
@@ -33,11 +39,7 @@ function excludedAmong(pages: readonly GraphPage[]): GraphPage[] {
   );
   const massRedirected = new Set([...byTarget.values()].filter((same) => same.length >= MANY).flat());
   return pages.filter(
-    (page) =>
-      page.state === "blocked" ||
-      page.state === "not-a-page" ||
-      (page.state === "http-error" && isForbidden(page)) ||
-      massRedirected.has(page),
+    (page) => page.state === "blocked" || page.state === "not-a-page" || isRefused(page) || massRedirected.has(page),
   );
 }
 
@@ -57,7 +59,7 @@ function adviceFor(page: GraphPage): string {
 }
 
 const TEN = Array.from({ length: MANY }, (_, at) => `/post/${at}`);
-const THREE = TEN.slice(0, 3);
+const THREE = TEN.slice(0, FEWEST_REFUSED);
 const LINKED = { "/": linking(...TEN), ...Object.fromEntries(TEN.map((path) => [path, about(path)])) };
 
 export const EXCLUDED_RULES = [
@@ -97,8 +99,8 @@ export const EXCLUDED_RULES = [
     good: LINKED,
     check({ pages, home }): Problem[] {
       const ordinary = pages.filter((page) => page.state !== "redirect" && isOrdinaryPage(page, home));
-      const refused = ordinary.filter((page) => page.state === "http-error" && isForbidden(page));
-      if (refused.length < THREE.length || refused.length >= MANY || refused.length * 2 <= ordinary.length) return [];
+      const refused = ordinary.filter(isRefused);
+      if (refused.length < FEWEST_REFUSED || refused.length >= MANY || refused.length * 2 <= ordinary.length) return [];
       const heading = `${figure(refused.length)} of the ${figure(ordinary.length)} linked pages refuse a visitor who is not logged in.`;
       return refused.map(({ url, summary }) => ({ url, heading, message: summary }));
     },

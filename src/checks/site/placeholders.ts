@@ -12,6 +12,10 @@ const STOCK_TITLE =
 /** One or two pages may be alike by chance. */
 export const FEWEST_ALIKE = 3;
 
+export function areMostAlike(alike: number, pages: number): boolean {
+  return alike >= FEWEST_ALIKE && alike * 2 > pages;
+}
+
 export function hasStockTitle({ title }: Pick<GraphPage, "title">): boolean {
   return STOCK_TITLE.test(title ?? "");
 }
@@ -22,8 +26,8 @@ export function placeholdersIn({ pages, contentAt }: SiteGraph): { same: GraphPa
   // Regional versions share their text on purpose.
   const comparable = indexable.filter((page) => contentAt(page)?.textHash && !contentAt(page)?.alternates.length);
   const stock = indexable.filter(hasStockTitle);
-  const same = [stock, ...groupBy(comparable, (page) => contentAt(page)?.bodyKey).values()].find(
-    ({ length }) => length >= FEWEST_ALIKE && length * 2 > indexable.length,
+  const same = [stock, ...groupBy(comparable, (page) => contentAt(page)?.bodyKey).values()].find(({ length }) =>
+    areMostAlike(length, indexable.length),
   );
   if (!same) return undefined;
   const sign = same === stock ? `a title like ${quote(same[0]?.title ?? "")}` : "the same text";

@@ -3,6 +3,7 @@
 import * as z from "zod/mini";
 import { unjudgedPage } from "../../checks/page/assess.ts";
 import { judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
+import { areMostAlike } from "../../checks/site/placeholders.ts";
 import { LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import { sumOf } from "../../core/collections.ts";
@@ -118,7 +119,7 @@ async function checkPages(
     pages.push(page);
   }
   const [, most = 0] = texts.top(1)[0] ?? [];
-  return { pages, identical: most > 2 && most * 2 > pages.length ? most : 0 };
+  return { pages, identical: areMostAlike(most, pages.length) ? most : 0 };
 }
 
 export const sitemapCheckJob = defineJob({
