@@ -1,7 +1,9 @@
 import type { Severity } from "../core/finding.ts";
 import { clip } from "../core/text.ts";
 import type { FailedFacts } from "../page/facts.ts";
+import { foreignFormat } from "../robots/foreign.ts";
 import type { Decider } from "../robots/robots.ts";
+import type { SiteRules } from "../site/rules.ts";
 
 /** One occurrence of a rule's mistake. */
 export interface Problem {
@@ -90,3 +92,16 @@ export const ROBOTS_FORBIDDEN = {
     "robots.txt is refused, as with 401 or 403, or its redirects lead to no file, as to a login page. Google takes that as no rules, but it may be a firewall that turns away only this tester.",
   fix: "Let this tester fetch robots.txt, or give it the file.",
 } as const;
+
+export const ROBOTS_UNREADABLE = {
+  id: "robots-unreadable",
+  severity: "note",
+  explanation: "What is served as robots.txt is HTML or some other format, often a login page or the home page.",
+  fix: "Serve a plain text file at /robots.txt.",
+} as const;
+
+export function unreadableProblem({ source, robots }: SiteRules): Problem | undefined {
+  const format = foreignFormat(robots.file);
+  const message = `${source.name} is ${format}, not a plain robots.txt. ${source.meaning ?? "Google takes from it only what looks like rules."}`;
+  return format ? { cause: source.name, message } : undefined;
+}

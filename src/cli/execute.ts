@@ -48,8 +48,6 @@ export async function execute<Schema extends z.ZodMiniType, Result extends objec
   view: Presentation<NoInfer<Result>, NoInfer<Row>>,
   { format, out }: Flags,
   env: Partial<Env>,
-  /** Runs once there is a result, before it is printed. */
-  onResult?: (result: Result) => Promise<void>,
 ): Promise<ExitCode> {
   if (view.page && out !== undefined) assertWritable(out);
   const printer = new Printer(view, format);
@@ -58,7 +56,6 @@ export async function execute<Schema extends z.ZodMiniType, Result extends objec
     return batch.length > 0 && printer.rows(batch);
   };
   const result = await runJob(job, raw, { ...env, rows });
-  await onResult?.(result);
   if (view.page && out !== undefined) await saveFile(out, view.page(result));
   await printer.end(result);
   if (view.page && out !== undefined) notice(`Wrote ${out}.`);

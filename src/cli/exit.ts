@@ -14,6 +14,7 @@ export function failWith(cause: string): ExitCode {
 }
 
 export function exitFor(result: Outcome): ExitCode {
+  if (result.outcome === "found" && result.cause) notice(`canicrawl: ${result.cause}`);
   if (result.outcome !== "incomplete") return EXIT[result.outcome];
   return failWith(result.choose ? `${result.cause} Give --${result.choose}.` : result.cause);
 }

@@ -4,6 +4,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { destinationOf } from "../checks/page/cause.ts";
 import { contentFlawOf, isUnrenderedShell } from "../checks/page/failure.ts";
+import { isTemporaryFailure } from "../core/fetcher.ts";
 import { count, figure } from "../core/text.ts";
 import { isSameSite } from "../core/url.ts";
 import { type Audit, auditJob, type SitePage } from "../jobs/audit/job.ts";
@@ -32,7 +33,7 @@ function differentPages({ pages }: Audit, countsShells: boolean): number {
     !["duplicate", "soft-404"].includes(page.state) &&
     !contentFlawOf(page) &&
     (countsShells || !isUnrenderedShell(page)) &&
-    !page.siteFindings.includes("placeholder-pages");
+    !page.siteFindings.some((id) => id === "placeholder-pages" || id === "no-own-text");
   const destinations = new Map(
     pages.filter((page) => page.redirected).map((page) => [page.finalUrl, destinationOf(page)]),
   );
@@ -40,6 +41,13 @@ function differentPages({ pages }: Audit, countsShells: boolean): number {
   const keyOf = ({ url, canonical, title, state }: SitePage): string =>
     destinations.get(url) ?? `${state === "noindex" ? "" : (canonical?.url ?? url)} ${title}`;
   return new Set(pages.filter(isServed).map(keyOf)).size;
+}
+
+function newlyFailing(earlier: Audit, { pages }: Audit): number {
+  const served = new Set(earlier.pages.flatMap(({ url, status }) => (status === 200 ? url : [])));
+  return pages.filter(
+    ({ url, status, reason }) => served.has(url) && (reason === "unreachable" || isTemporaryFailure(status ?? 0)),
+  ).length;
 }
 
 /** Why the file at this path must not be replaced by the snapshot of this audit, if there is a reason. */
@@ -52,6 +60,10 @@ export async function whyKeep(path: string, audit: Audit): Promise<string | null
   if (!earlier || !areOfOneSite(earlier, audit)) return null;
   if (sawRobots(earlier) && !sawRobots(audit) && (earlier.robots.size > 0 || !isKnown(robots)))
     return `${robots.name} could not be read.`;
+  if (earlier.sitemaps?.complete && audit.sitemaps?.complete === false && known < earlier.known)
+    return "A sitemap could not be read.";
+  const failing = newlyFailing(earlier, audit);
+  if (failing >= FEWEST_PAGES) return `${figure(failing)} pages that it has now give a server error or no answer.`;
   const wasApp = earlier.pages.filter(isUnrenderedShell).length * 2 > earlier.pages.length;
   const [had, found] = [differentPages(earlier, wasApp), differentPages(audit, wasApp)];
   // URLs that a limit left unchecked may well be served, unless next to none of the checked ones were.

@@ -79,6 +79,8 @@ class EarlierSide {
     if (scope === "robots") return this.#readRobots(place);
     if (scope === "sitemap") return this.#readSitemap(place);
     if (occurrence.url === after.madeUp?.page.url) return (before.madeUp?.page.state ?? "unknown") !== "unknown";
+    if (finding.id === "no-own-text" && before.pages.every((page) => before.contentAt(page)?.parts === undefined))
+      return false;
     if (finding.id === "differs-by-user-agent")
       return Object.keys(after.refusals).every((name) => name in before.refusals);
     const pair = this.#pairAt(occurrence.url);

@@ -40,12 +40,15 @@ export interface Assessment {
   failOn?: Severity;
   /** Whether the result may be wrong. */
   isUncertain?: boolean;
+  /** Why something else that was asked for, such as a file to be written, was not done. */
+  undone?: string;
 }
 
 export type Mark = "✓" | "!" | "✗";
 
 export type Outcome = { mark: Mark; counts: Counts; omissions: Omission[] } & (
-  | { outcome: "clean" | "found" }
+  | { outcome: "clean" }
+  | { outcome: "found"; cause?: string }
   | { outcome: "incomplete"; cause: string; choose?: Choosable }
 );
 
@@ -103,11 +106,12 @@ export function single(whyNot?: string | false | null): Pick<Assessment, "judged
 }
 
 export function decide(assessment: Assessment): Outcome {
-  const { judged, findings = [], failOn = "error", isUncertain } = assessment;
+  const { judged, findings = [], failOn = "error", isUncertain, undone } = assessment;
   const omissions = folded(assessment.omissions ?? []);
   const total = (kind: Omission["kind"]): number => sumOf(omissions, (each) => (each.kind === kind ? each.count : 0));
   const seen = { counts: { judged, setAside: total("setAside"), unjudged: total("unjudged") }, omissions };
-  if (reaches(findings, failOn)) return { outcome: "found", mark: "✗", ...seen };
+  if (reaches(findings, failOn)) return { outcome: "found", mark: "✗", ...(undone && { cause: undone }), ...seen };
+  if (undone) return { outcome: "incomplete", mark: "!", cause: undone, ...seen };
   if (seen.counts.unjudged > 0 || judged === 0) {
     const [first] = omissions;
     const cause = first ? omissionText(first) : "There was nothing to judge.";

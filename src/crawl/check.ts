@@ -9,6 +9,7 @@ import { GOOGLEBOT } from "../crawlers/select.ts";
 import { metasNamed } from "../page/page.ts";
 import { alternatesOf } from "../page/relations.ts";
 import { isShell } from "../page/rendered.ts";
+import { hashOf } from "../page/text-hash.ts";
 import { fingerprint } from "../sitemap/seen.ts";
 import type { ActionTest } from "./action-links.ts";
 import type { CrawlPlan } from "./plan.ts";
@@ -45,7 +46,11 @@ export function contentIn(visited: Visit): PageContent | undefined {
     alternates: alternatesOf(page).flatMap(({ url, line, inHead, code }) =>
       url && inHead ? { url: addressOf(url), line, isUsable: !hreflangProblem(code) } : [],
     ),
-    hasLinks: document.anchors.length > 0,
+    links: document.anchors.length,
+    parts: document.stretches && [
+      ...document.stretches,
+      ...document.images.map(([src]) => hashOf(src.replace(/^[./]+/, ""))),
+    ],
     isWordPress: metasNamed(page, "generator").some(({ content }) => content.startsWith("WordPress")),
   };
 }

@@ -5,7 +5,7 @@ import { PAGE_LIMITS } from "../core/limits.ts";
 import { figure } from "../core/text.ts";
 import { hasActionMark } from "./actions.ts";
 import { type Anchor, type DocumentFacts, LINK_ATTRIBUTES, type MetaFact, type TextFact } from "./facts.ts";
-import { LongestPassage } from "./passage.ts";
+import { Passages } from "./passage.ts";
 import { srcsetUrls } from "./srcset.ts";
 import { TextHash } from "./text-hash.ts";
 
@@ -76,8 +76,9 @@ export class Collector {
   readonly #anchors = new Map<string, Anchor>();
   readonly #actions = new Set<string>();
   readonly #text = new TextHash();
-  readonly #passage = new LongestPassage();
+  readonly #passage = new Passages();
   #kept = 0;
+  #hasMedia = false;
   /** The text offsets from the start of the main element to the footer, or to the end of the document. */
   #main: { start: number; end?: number; hasContent: boolean } | undefined;
   /** The h1 that is open. */
@@ -93,6 +94,7 @@ export class Collector {
     const { name, attributes, line } = element;
     const facts = this.#facts;
     if (BREAKS.has(name)) this.#passage.end(this.#text.length);
+    this.#hasMedia ||= name === "iframe" || name === "video";
     if (name === "main") this.#main ??= { start: this.#text.length, hasContent: false };
     else if (this.#main && this.#main.end === undefined) {
       if (name === "footer") this.#main.end = this.#text.length;
@@ -174,7 +176,7 @@ export class Collector {
   }
 
   endHeading(): void {
-    if (this.#heading) this.#passage.end(this.#text.length);
+    if (this.#heading) this.#passage.end(this.#text.length, true);
     this.#heading = undefined;
   }
 
@@ -186,7 +188,7 @@ export class Collector {
     const { titles, headings } = this.#facts;
     const main = this.#main;
     this.#passage.end(this.#text.length);
-    const passage = this.#passage.result();
+    const passage = this.#passage.longest();
     const mainLength = main ? (main.end ?? this.#text.length) - main.start : 0;
     const hasEmptyMain = main && !main.hasContent && mainLength < NOTICE_TEXT;
     return {
@@ -196,6 +198,7 @@ export class Collector {
       anchors: [...this.#anchors.values()],
       ...(this.#actions.size > 0 && { actions: [...this.#actions] }),
       ...(passage && { passage }),
+      stretches: this.#hasMedia ? null : this.#passage.stretches.hashes,
       ...(main && { mainLength }),
       ...(hasEmptyMain && { hasEmptyMain }),
       textLength: this.#text.length,

@@ -56,6 +56,8 @@ export interface DocumentFacts {
   mainLength?: number;
   /** The longest stretch of text with no link, image or heading in it, unless that is short. */
   passage?: Passage;
+  /** Hashes of such stretches, where they are so few that all may be a template's, and else null. Early snapshots lack it. */
+  stretches?: string[] | null;
   /** The page has a main element that is almost empty. */
   hasEmptyMain?: true;
   /** A server's error that is the body's only text, or PHP's name for the one that ends it. PHP's details name files. */

@@ -1,4 +1,5 @@
-import { TextHash } from "./text-hash.ts";
+import { Stretches } from "./stretches.ts";
+import { hashOf } from "./text-hash.ts";
 
 export interface Passage {
   hash: string;
@@ -13,8 +14,10 @@ const STEP = 100;
 const SHORTEST = 200;
 const MOST_HASHED = 2000;
 
-/** Finds the longest stretch of text that has no link, image or heading in it. */
-export class LongestPassage {
+/** Cuts text into stretches that have no link, image or heading in them, and finds the longest. */
+export class Passages {
+  readonly stretches = new Stretches();
+  #followsHeading = false;
   #pieces: string[] = [];
   #start = 0;
   #longest = { pieces: this.#pieces, length: 0 };
@@ -24,22 +27,22 @@ export class LongestPassage {
   }
 
   /** `offset` is the length of the page's text so far. */
-  end(offset: number): void {
+  end(offset: number, isHeading = false): void {
     const length = offset - this.#start;
+    if (!isHeading) this.stretches.add(this.#pieces, length, this.#followsHeading);
+    this.#followsHeading = isHeading;
     if (length > this.#longest.length) this.#longest = { pieces: this.#pieces, length };
     if (this.#pieces.length > 0) this.#pieces = [];
     this.#start = offset;
   }
 
-  result(): Passage | undefined {
+  longest(): Passage | undefined {
     const { pieces, length } = this.#longest;
     if (length < SHORTEST) return undefined;
     const hashed = Math.min(MOST_HASHED, Math.floor((length - LEAD) / STEP) * STEP);
     let tail = "";
     for (let at = pieces.length - 1; at >= 0 && tail.length < hashed; at--)
       tail = pieces[at]?.replace(/[^!-\x9f\xa1-\uffff]+/g, "") + tail;
-    const hash = new TextHash();
-    hash.add(tail.slice(-hashed));
-    return { hash: hash.digest(), length };
+    return { hash: hashOf(tail.slice(-hashed)), length };
   }
 }

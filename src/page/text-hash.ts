@@ -23,3 +23,9 @@ export class TextHash {
     return [this.#high, this.#low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
   }
 }
+
+export function hashOf(text: string): string {
+  const hash = new TextHash();
+  hash.add(text);
+  return hash.digest();
+}

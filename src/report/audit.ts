@@ -72,6 +72,7 @@ function auditHeadline(audit: Audit & Outcome): Block[] {
     text,
     uncertain > 0 && `For ${figure(uncertain)} of those that is uncertain.`,
     scriptsText(scripts),
+    audit.notSaved && "The snapshot was not saved.",
     ...hostCaveats(audit.host),
   );
 }

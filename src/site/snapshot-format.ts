@@ -90,6 +90,7 @@ const document = z.object({
   textHash: text,
   mainLength: z.optional(number),
   passage: z.optional(z.object({ hash: text, length: number })),
+  stretches: z.optional(z.nullable(z.array(text))),
   crash: z.optional(text),
   isBinary: z.optional(z.literal(true)),
 });

@@ -6,6 +6,7 @@ import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { canicrawl, canicrawlJson } from "../support/command.js";
 import { deadOrigin, expectRefusal, folder, site, star } from "../support/fixtures.js";
+import { listed, many } from "../support/memory.js";
 import { holding, html, numbered, page, redirect, urlset } from "../support/site.js";
 
 /** A served site of 13 pages, whose snapshot is in `cwd`. `save` audits it into that file again. */
@@ -15,7 +16,7 @@ async function savedSite() {
   const [target, cwd] = [await site(routes), folder()];
   const save = () => canicrawl(["audit", target.origin, "--save", "s.gz"], { cwd });
   await save();
-  return { paths, routes, save, cwd };
+  return { paths, routes, save, cwd, origin: target.origin };
 }
 
 const MISSING = { ...html(), body: "<!doctype html><title>Page not found</title><h1>Page not found</h1>" };
@@ -260,4 +261,24 @@ test("--save keeps its file where the pages have turned into shells that were no
   for (const path of paths)
     routes[path] = { ...html(), body: `<!doctype html><title>${path}</title><script src="/app.js"></script>` };
   expect([(await save()).code, readFileSync(join(cwd, "s.gz")).equals(whole)]).toEqual([2, true]);
+});
+
+test("--save that keeps its file has no tick, in any format", async () => {
+  const { routes, origin, cwd } = await savedSite();
+  routes["/"] = page("home");
+  const args = ["audit", origin, "--save", "s.gz"];
+  expect(await canicrawlJson(args, { cwd })).toMatchObject({ code: 2, outcome: "incomplete", mark: "!" });
+  expect((await canicrawl(args, { cwd })).stdout).toMatch(/^! /);
+});
+
+test.each([
+  [{ "/sitemap.xml": { status: 403 } }, /A sitemap could not be read/],
+  [many(10, "/p", () => ({ status: 502 })), /10 pages that it has now give a server error/],
+])("--save keeps its file where a part of the site is out of reach (%#)", async (faults, why) => {
+  const routes = listed({ "/": page("home", Object.keys(many(25, "/p"))), ...many(30, "/p") });
+  const [{ origin }, cwd] = [await site(routes), folder()];
+  const save = () => canicrawl(["audit", origin, "--save", "s.gz"], { cwd });
+  await save();
+  Object.assign(routes, faults);
+  expect((await save()).stderr).toMatch(why);
 });

@@ -7,10 +7,17 @@ import { hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
 import { isPermanent } from "../../page/redirect.ts";
 import { canonicalOf } from "../../page/relations.ts";
-import { foreignFormat } from "../../robots/foreign.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { LET_TESTER_IN } from "../../site/source.ts";
-import { type ExampleResponse, notAskedProblem, ROBOTS_FORBIDDEN, rulesAbout, UNDOCUMENTED } from "../rule.ts";
+import {
+  type ExampleResponse,
+  notAskedProblem,
+  ROBOTS_FORBIDDEN,
+  ROBOTS_UNREADABLE,
+  rulesAbout,
+  UNDOCUMENTED,
+  unreadableProblem,
+} from "../rule.ts";
 import type { Step, Visit } from "./visit.ts";
 
 const rule = rulesAbout<Visit>();
@@ -67,19 +74,10 @@ export const CHAIN_RULES = [
       ),
   }),
   rule({
-    id: "robots-unreadable",
-    severity: "note",
-    explanation: "What is served as robots.txt is HTML or some other format, often a login page or the home page.",
-    fix: "Serve a plain text file at /robots.txt.",
+    ...ROBOTS_UNREADABLE,
     bad: { "/": {}, "/robots.txt": to("/") },
     good: { "/": {}, "/robots.txt": "User-agent: *\nDisallow:\n" },
-    *check(visit) {
-      for (const { source, robots } of filesOf(visit)) {
-        const format = foreignFormat(robots.file);
-        const message = `${source.name} is ${format}, not a plain robots.txt. ${source.meaning ?? "Google takes from it only what looks like rules."}`;
-        if (format) yield { cause: source.name, message };
-      }
-    },
+    check: (visit) => filesOf(visit).flatMap((rules) => unreadableProblem(rules) ?? []),
   }),
   rule({
     id: "https-downgrade",

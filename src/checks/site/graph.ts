@@ -31,7 +31,9 @@ export interface PageContent {
   heading: string | undefined;
   /** `isUsable` is false where Google cannot read the language code. */
   alternates: { url: string; line: number | null; isUsable: boolean }[];
-  hasLinks: boolean;
+  links: number;
+  /** Its stretches of text and the names of its images, where all may be a template's. Null if not, and undefined if unknown. */
+  parts: string[] | null | undefined;
   isWordPress: boolean;
 }
 

@@ -16,19 +16,26 @@ const NOTICE_TEXT = 1000;
 /** One or two pages may be alike by chance. */
 export const FEWEST_ALIKE = 3;
 
-/** Equal for pages with the same text and images. Undefined for regional versions, which share them on purpose. */
-export function comparableBody(content: PageContent | undefined): number | undefined {
-  return content?.textHash && content.alternates.length === 0 ? content.bodyKey : undefined;
+/** So many copies of one notice are no part of a site, however large it is. */
+const MANY_NOTICES = 5;
+
+export interface ComparedPage extends Pick<GraphPage, "url" | "title"> {
+  content: PageContent;
 }
 
-/** Equal for short pages with one title and heading and no links. Undefined for any other, and under the home page's title. */
-export function noticeKey(
-  { title }: Pick<GraphPage, "title">,
-  content: PageContent | undefined,
-  homeTitle: string | null | undefined,
-): string | undefined {
-  const isNotice = content?.textHash && !content.hasLinks && content.textLength < NOTICE_TEXT;
-  return isNotice && title && title !== homeTitle ? `${title} ${content.heading}` : undefined;
+export interface Alike {
+  same: ComparedPage[];
+  /** What they have in common, after "have". */
+  sign: string;
+  /** They are enough to be taken for placeholders. */
+  isTelling: boolean;
+}
+
+export function indexablePages({ pages, contentAt }: SiteGraph): ComparedPage[] {
+  return pages.flatMap((page) => {
+    const content = page.state === "indexable" && contentAt(page);
+    return content ? { url: page.url, title: page.title, content } : [];
+  });
 }
 
 export function areMostAlike(alike: number, pages: number): boolean {
@@ -44,27 +51,43 @@ export function isHoldingPage(home: GraphPage): boolean {
   return hasHoldingTitle(home) || home.findings.some(({ id }) => id === "error-page" || id === "default-page");
 }
 
-/** The placeholders, where they are most of the pages that can be indexed, and a sentence that says so. */
-export function placeholdersIn({ pages, contentAt }: SiteGraph): { same: GraphPage[]; text: string } | undefined {
-  const indexable = pages.filter((page) => page.state === "indexable" && contentAt(page));
-  const comparable = indexable.filter((page) => comparableBody(contentAt(page)));
-  const holding = indexable.filter(hasHoldingTitle);
-  const notices = indexable.filter((page) => noticeKey(page, contentAt(page), pages[0]?.title));
-  const titleOf = ([first]: GraphPage[]): string => quote(first?.title ?? "");
-  const groups: [GraphPage[], string][] = [
-    [holding, `a title like ${titleOf(holding)}`],
-    ...[...groupBy(comparable, (page) => contentAt(page)?.bodyKey).values()].map((alike): [GraphPage[], string] => [
-      alike,
-      "the same text",
-    ]),
-    ...[...groupBy(notices, (page) => noticeKey(page, contentAt(page), null)).values()].map(
-      (alike): [GraphPage[], string] => [alike, `one short notice, titled ${titleOf(alike)}`],
-    ),
-  ];
-  const [same, sign] = groups.find(([{ length }]) => areMostAlike(length, indexable.length)) ?? [];
-  if (!same) return undefined;
-  const text = `${figure(same.length)} of the ${figure(indexable.length)} pages that can be indexed have ${sign}, so they are probably not the site's own.`;
-  return { same, text };
+/** The groups of pages that may be placeholders. */
+export function alikeAmong(pages: readonly ComparedPage[], homeTitle: string | null | undefined): Alike[] {
+  const withText = pages.filter(({ content }) => content.textHash);
+  // Regional versions share their text on purpose.
+  const comparable = withText.filter(({ content }) => content.alternates.length === 0);
+  const notices = withText.filter(
+    ({ title, content }) => title && title !== homeTitle && content.links === 0 && content.textLength < NOTICE_TEXT,
+  );
+  const withLinks = pages.filter(({ content }) => content.links > 0).length;
+  const titleOf = ([first]: ComparedPage[]): string => quote(first?.title ?? "");
+  const alike = (same: ComparedPage[], sign: string, isTelling = false): Alike => ({
+    same,
+    sign,
+    isTelling: isTelling || areMostAlike(same.length, pages.length),
+  });
+  const holding = pages.filter(hasHoldingTitle);
+  return [
+    alike(holding, `a title like ${titleOf(holding)}`),
+    ...[...groupBy(comparable, ({ content }) => content.bodyKey).values()].map((same) => alike(same, "the same text")),
+    ...[...groupBy(notices, ({ title, content }) => `${title} ${content.heading}`).values()]
+      .map((same) =>
+        alike(
+          same,
+          `one short notice, titled ${titleOf(same)}`,
+          same.length >= MANY_NOTICES && withLinks >= same.length,
+        ),
+      )
+      .filter(({ isTelling }) => isTelling),
+  ].filter(({ same }) => same.length >= FEWEST_ALIKE);
+}
+
+/** The site's placeholders, and a sentence that tells of them. */
+export function placeholdersIn(site: SiteGraph): { same: ComparedPage[]; text: string } | undefined {
+  const pages = indexablePages(site);
+  const { same, sign } = alikeAmong(pages, site.pages[0]?.title).find(({ isTelling }) => isTelling) ?? {};
+  const text = `${figure(same?.length ?? 0)} of the ${figure(pages.length)} pages that can be indexed have ${sign}, so they are probably not the site's own.`;
+  return same && { same, text };
 }
 
 const PATHS = ["/a/", "/b/", "/c/"];
@@ -77,8 +100,7 @@ export const PLACEHOLDER_RULES = [
   rulesAbout<SiteGraph>()({
     id: "placeholder-pages",
     severity: "warning",
-    explanation:
-      "Most pages that can be indexed have the same text and images under different titles, are holding pages, or are one short notice with no links.",
+    explanation: `Most pages that can be indexed have the same text and images under different titles, or are holding pages. Or ${MANY_NOTICES} or more are one short notice with no links, as a firewall sends.`,
     fix: "Restore their content. During maintenance answer 503, so that Google keeps the pages that it has.",
     bad: siteOf((path) => `<!doctype html><title>Coming soon</title><h1>${path} is on its way</h1>`),
     good: siteOf(about),

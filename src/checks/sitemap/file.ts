@@ -6,7 +6,15 @@ import { byteSize, capitalise, clip, figure, quote } from "../../core/text.ts";
 import { LET_TESTER_IN } from "../../site/source.ts";
 import type { ReadError } from "../../sitemap/facts.ts";
 import { EXTENSIONS, SITEMAP_NAMESPACE } from "../../sitemap/protocol.ts";
-import { notAskedProblem, type Problem, ROBOTS_FORBIDDEN, type RuleDescription, rulesAbout } from "../rule.ts";
+import {
+  notAskedProblem,
+  type Problem,
+  ROBOTS_FORBIDDEN,
+  ROBOTS_UNREADABLE,
+  type RuleDescription,
+  rulesAbout,
+  unreadableProblem,
+} from "../rule.ts";
 import { HOME, index, listing, SOUND, urlset } from "./examples.ts";
 import type { SitemapFile } from "./subjects.ts";
 
@@ -235,6 +243,12 @@ export const FILE_RULES = [
         cause: rules.source.name,
         message: `${rules.source.name}: ${rules.source.meaning}`,
       },
+  }),
+  rule({
+    ...ROBOTS_UNREADABLE,
+    bad: { ...SOUND, "/robots.txt": {} },
+    good: SOUND,
+    check: ({ rules }) => rules && !rules.isWithheld && unreadableProblem(rules),
   }),
   rule({
     id: "not-checked",

@@ -9,6 +9,7 @@ import type { GraphPage } from "../../checks/site/graph.ts";
 import { HOST_RULES } from "../../checks/site/host.ts";
 import { LINK_RULES } from "../../checks/site/links.ts";
 import { MADE_UP_RULES } from "../../checks/site/made-up.ts";
+import { OWN_TEXT_RULES } from "../../checks/site/own-text.ts";
 import { ACROSS_RULES, knownCause, sharedCanonicalsOf } from "../../checks/site/pages.ts";
 import { PLACEHOLDER_RULES } from "../../checks/site/placeholders.ts";
 import { VARIANT_RULES, type Variant } from "../../checks/site/variants.ts";
@@ -30,6 +31,7 @@ const GRAPH_RULES = [
   ...EXCLUDED_RULES,
   ...HOST_RULES,
   ...PLACEHOLDER_RULES,
+  ...OWN_TEXT_RULES,
   ...MADE_UP_RULES,
   ...ACROSS_RULES,
   ...LINK_RULES,
@@ -77,6 +79,8 @@ const HARM = [
   "soft-404",
   "error-page",
   "default-page",
+  "placeholder-pages",
+  "no-own-text",
   "noindex-pages",
   "host-rule",
   "broken-link",

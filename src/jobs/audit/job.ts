@@ -55,6 +55,8 @@ export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Ext
   omissions: Omission[];
   /** Why the audit may not reflect the site's normal state: the crawl was stopped, or the site was failing. */
   outage: string | null;
+  /** Why the command did not replace the snapshot that it was asked to. */
+  notSaved?: string;
 }
 
 const ROWS_AT_ONCE = 2000;
@@ -126,11 +128,12 @@ export const auditJob = defineJob({
     };
   },
 
-  assess: ({ pages, omissions, findings, scripts, host }, { failOn }) => ({
+  assess: ({ pages, omissions, findings, scripts, host, notSaved }, { failOn }) => ({
     judged: pages.filter((page) => !isUnseen(page)).length,
     omissions,
     findings,
     failOn,
+    undone: notSaved,
     isUncertain:
       scriptsMatter(scripts) ||
       // No link then leads to any other page.

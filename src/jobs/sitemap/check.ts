@@ -42,7 +42,7 @@ export interface SitemapReport extends SitemapsChecked, CoverageSummary {
   /** The page check's results, where it was asked for. */
   pages: PageResult[];
   scripts: RenderTally;
-  /** How many of those pages have the same text and images, or are holding pages, from three up. Otherwise 0. */
+  /** How many of those pages have the same text and images, no text of their own or a holding page's title, from three up. Otherwise 0. */
   identical: number;
 }
 

@@ -2,16 +2,9 @@
 
 import { judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
 import { statesOf } from "../../checks/page/state.ts";
-import {
-  areMostAlike,
-  comparableBody,
-  FEWEST_ALIKE,
-  hasHoldingTitle,
-  noticeKey,
-} from "../../checks/site/placeholders.ts";
+import { withoutOwnText } from "../../checks/site/own-text.ts";
+import { alikeAmong, type ComparedPage } from "../../checks/site/placeholders.ts";
 import { LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
-import { groupBy } from "../../core/collections.ts";
-import { Counter } from "../../core/counter.ts";
 import { SITEMAP_LIMITS } from "../../core/limits.ts";
 import { count, figure } from "../../core/text.ts";
 import { pathOf, urlOf } from "../../core/url.ts";
@@ -75,20 +68,16 @@ export async function checkPages(
     checked.map(({ page }) => page),
   );
   const pages: PageResult[] = [];
-  const bodies = new Counter(chosen.length);
+  const compared: ComparedPage[] = [];
   for (const { listed, page: seen, content } of checked) {
     const page = refusals.has(seen.status) ? asTurnedAway(seen) : seen;
-    const body = comparableBody(content);
-    if (body) bodies.add(hasHoldingTitle(page) ? "holding" : String(body));
+    if (content) compared.push({ url: page.url, title: page.title, content });
     checker.log.run(LISTED_PAGE_RULES, page, listed);
     const unasked = notAsked(page);
     if (unasked) checker.log.add({ ...unasked, id: "not-checked" }, { ...unasked, line: listed.line }, listed);
     pages.push(page);
   }
-  const [, most = 0] = bodies.top(1)[0] ?? [];
   const homeTitle = pages.find(({ url }) => pathOf(url) === "/")?.title ?? pages[0]?.title;
-  const notices = [...groupBy(checked, ({ page, content }) => noticeKey(page, content, homeTitle))].find(
-    ([key, same]) => key && areMostAlike(same.length, pages.length),
-  );
-  return { pages, identical: most >= FEWEST_ALIKE ? most : (notices?.[1].length ?? 0) };
+  const [alike] = alikeAmong(compared, homeTitle);
+  return { pages, identical: (alike?.same ?? withoutOwnText(compared)).length };
 }

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
-import { auditOf, linked, listed, many } from "../../support/memory.js";
-import { html } from "../../support/site.js";
+import { runJob } from "../../../src/jobs/job.ts";
+import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
+import { auditOf, linked, listed, many, memoryWeb, SITE } from "../../support/memory.js";
+import { html, numbered, page } from "../../support/site.js";
 
+const raw = (body) => ({ ...html(), body });
 const siteOf = (pages, body, others = 0) =>
   linked({ ...many(pages, "/p", (path) => ({ ...html(), body: body(path) })), ...many(others, "/q") });
 const sameText = (path) => `<title>${path}</title><img src="/logo.png"><p>We are working on something new`;
@@ -54,4 +57,52 @@ test("a home page whose links may not be followed has no tick", async () => {
 test("nor with a sitemap, since no link then reaches any page", async () => {
   const home = html('<meta name="robots" content="nofollow">', '<a href="/p0">a</a>');
   expect((await auditOf({ ...listed(many(1, "/p")), "/": home })).mark).toBe("!");
+});
+
+test("five notices with no links are a warning among any number of pages that have links", async () => {
+  const notices = (length) => many(length, "/p", (path) => raw(`<title>Request Rejected</title><p>Your ID is ${path}`));
+  const others = many(20, "/q", (path) => page(path, ["/"]));
+  expect((await found(linked({ ...notices(5), ...others }))).count).toBe(5);
+  expect(await found(linked({ ...notices(4), ...others }))).toBeUndefined();
+});
+
+const MENU = numbered(6, (n) => `<a href="/p${n}">The chapter numbered ${n}</a>`).join("");
+const FOOTER = "<footer>All that is here was written by the people who make the kettles.</footer>";
+const framed = (content, folder = "/p") =>
+  linked(many(6, folder, (path) => raw(`<title>${path}</title>${MENU}<main>${content(path)}</main>${FOOTER}`)));
+const story = (path) => `The story of ${path} is long enough to be a sentence of its own.`;
+const bare = async (routes) => (await auditOf(routes)).findings.find(({ id }) => id === "no-own-text");
+
+test.each([
+  ["only their headings", (path) => `<h1>${path}</h1><div></div>`],
+  ["only a link to the next", (path) => `<div></div><a href="${path}">Next: ${path}</a>`],
+  ["a server's error under their headings", (path) => `<h1>${path}</h1><p>Error establishing a database connection`],
+  ["a notice in place of their text", (path) => `<h1>${path}</h1><p>Sorry, we could not load this article.`],
+])("pages that keep their menus, but have %s, get no tick", async (_, content) => {
+  expect(await bare(framed(content))).toMatchObject({
+    severity: "warning",
+    count: 6,
+    message: "6 of the 7 pages that can be indexed have no text of their own, apart from a heading and links.",
+  });
+  const { env } = memoryWeb(listed(framed(content)));
+  expect(await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, env)).toMatchObject({ mark: "!", identical: 6 });
+});
+
+test.each([
+  ["a few words", (path) => `<h1>${path}</h1><p>£${path.at(-1)}`],
+  ["a sentence after a link", (path) => `<h1>${path}</h1><a href="/">By us</a><p>${story(path)}`],
+  ["a sentence and no heading", story],
+  ["a long text", (path) => story(path).repeat(40)],
+  ["an image", (path) => `<h1>${path}</h1><img src="${path}.jpg">`],
+  ["a video", (path) => `<h1>${path}</h1><iframe src="https://video.test${path}"></iframe>`],
+  [
+    "a list of links",
+    (path) => `<h1>${path}</h1>${numbered(8, (n) => `<a href="https://b.test${path}/${n}">${n}</a>`)}`,
+  ],
+])("a page with %s of its own is no placeholder", async (_, content) => {
+  expect(await bare(framed(content))).toBeUndefined();
+});
+
+test("a tag's page is only links by design", async () => {
+  expect(await bare(framed((path) => `<h1>${path}</h1><a href="/">A post</a>`, "/tags/"))).toBeUndefined();
 });

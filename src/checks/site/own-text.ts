@@ -1,0 +1,60 @@
+// Detects pages that have their template and a heading, but no content, as when a template no longer gets its data.
+
+import { clip, figure } from "../../core/text.ts";
+import { type Example, rulesAbout } from "../rule.ts";
+import { linking } from "./examples.ts";
+import type { SiteGraph } from "./graph.ts";
+import { areMostAlike, type ComparedPage, indexablePages, placeholdersIn } from "./placeholders.ts";
+
+/** With less than this, a page has no template to speak of, and its few words are all its own. */
+const TEMPLATE = { links: 5, text: 100 };
+/** A template adds a few links that differ, such as to the next page. More are the page's content. */
+const OWN_LINKS = 4;
+/** Pages that are only a heading and links by design. */
+const LISTING = /\/(?:tags?|categor(?:y|ies)|authors?|archives?|series|topics?|page)\//;
+
+/** The pages with nothing of their own, where they are most of the site. `all` starts with the home page, if it is there. */
+export function withoutOwnText(all: readonly ComparedPage[]): ComparedPage[] {
+  const pages = all.filter(({ url }) => !LISTING.test(url));
+  const short = pages.filter(
+    ({ content }) =>
+      content.parts && content.textHash && content.links >= TEMPLATE.links && content.textLength >= TEMPLATE.text,
+  );
+  const holders = new Map<string, number>();
+  for (const { content } of short)
+    for (const part of new Set(content.parts)) holders.set(part, (holders.get(part) ?? 0) + 1);
+  const bare = short.filter(({ content }) =>
+    content.parts?.every((part) => areMostAlike(holders.get(part) ?? 0, pages.length)),
+  );
+  const median = bare.map(({ content }) => content.links).sort((a, b) => a - b)[bare.length >> 1] ?? 0;
+  const usualLinks = Math.min(median, Math.max(TEMPLATE.links, all[0]?.content.links ?? 0));
+  const empty = bare.filter(({ content }) => content.links <= usualLinks + OWN_LINKS);
+  return areMostAlike(empty.length, pages.length) ? empty : [];
+}
+
+const PATHS = ["/a/", "/b/", "/c/", "/d/", "/e/"];
+const TEMPLATE_HTML = `${linking(...PATHS).body}<footer>${"Written by the people who make the kettles. ".repeat(3)}</footer>`;
+const siteOf = (textAt: (path: string) => string): Example => ({
+  "/": linking(...PATHS),
+  ...Object.fromEntries(
+    PATHS.map((path) => [path, `<!doctype html><title>${path}</title><h1>${path}</h1>${textAt(path)}${TEMPLATE_HTML}`]),
+  ),
+});
+
+export const OWN_TEXT_RULES = [
+  rulesAbout<SiteGraph>()({
+    id: "no-own-text",
+    severity: "warning",
+    explanation:
+      "Most pages that can be indexed differ only in a heading and a few links, and the rest is the template's. Google takes such pages for soft 404s or copies. Pages of tags and archives do not count.",
+    fix: "Look for a template that no longer gets its data.",
+    bad: siteOf(() => ""),
+    good: siteOf((path) => `<p>All about ${path}</p>`),
+    check(site) {
+      const pages = indexablePages(site);
+      const empty = placeholdersIn(site) ? [] : withoutOwnText(pages);
+      const heading = `${figure(empty.length)} of the ${figure(pages.length)} pages that can be indexed have no text of their own, apart from a heading and links.`;
+      return empty.map(({ url }) => ({ url, heading, message: `${clip(url)} has no text of its own.` }));
+    },
+  }),
+] as const;
