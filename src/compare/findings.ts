@@ -4,7 +4,7 @@ import type { Folded } from "../checks/log.ts";
 import { isEligible } from "../checks/page/state.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { bySeverity, type Occurrence } from "../core/finding.ts";
-import { LISTED_OCCURRENCES } from "../core/limits.ts";
+import { CRAWL_LIMITS, LISTED_OCCURRENCES } from "../core/limits.ts";
 import { addressOf, pathOf, toTarget, urlOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
 import { foreignFormat } from "../robots/foreign.ts";
@@ -79,6 +79,7 @@ class EarlierSide {
     if (scope === "robots") return this.#readRobots(place);
     if (scope === "sitemap") return this.#readSitemap(place);
     if (occurrence.url === after.madeUp?.page.url) return (before.madeUp?.page.state ?? "unknown") !== "unknown";
+    if (finding.id === "broken-resource") return this.#sawResource(occurrence);
     if (finding.id === "no-own-text" && before.pages.every((page) => before.contentAt(page)?.parts === undefined))
       return false;
     if (finding.id === "differs-by-user-agent")
@@ -96,6 +97,16 @@ class EarlierSide {
     if (finding.id === "no-robots-txt" && after.source.kind === "folder")
       return !foreignFormat(before.rules.robots.file);
     return occurrence.line === null || isKnown(before.rules.source);
+  }
+
+  /** A build may give each version a new name, so it is enough to have seen a page that now uses it. */
+  #sawResource({ url }: Occurrence): boolean {
+    const [before, after] = [this.#before, this.#after];
+    const same = before.resources.find((each) => pathIn(before, each.url) === pathIn(after, url));
+    if (same) return same.answer !== undefined;
+    const user = this.#pairAt(after.resources.find((each) => each.url === url)?.usedBy ?? "");
+    const askedAll = before.resources.length < CRAWL_LIMITS.resources && !before.wasInterrupted;
+    return askedAll && user !== undefined && (user.was?.isCrawled === true || this.#isNew(user));
   }
 
   #pairAt(url: string): Pair | undefined {

@@ -111,7 +111,8 @@ export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<Jud
   const madeUp = asksMadeUp
     ? await untilStopped(checkOne(plan, new URL(MADE_UP_PATH, start.home), start.actions), env.stop)
     : undefined;
-  const result = crawlResult(plan, start, crawler, madeUp);
+  const resources = crawler.interruption ? [] : await untilStopped(crawler.resources.ask(start.crawlDelay), env.stop);
+  const result = crawlResult(plan, start, crawler, { madeUp, resources: resources ?? [] });
   const { notFollowed } = result.extent;
   if (notFollowed.length > 0 && !source.saved) env.notice(notFollowedText(notFollowed));
   return result;

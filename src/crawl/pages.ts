@@ -23,6 +23,7 @@ import { Lookahead, type Slot } from "./lookahead.ts";
 import { type Outage, OutageWatch } from "./outage.ts";
 import type { CrawlPlan } from "./plan.ts";
 import { isSampled, showsScriptsMatter } from "./render-plan.ts";
+import { ResourceLog } from "./resources.ts";
 import { SharedParts } from "./shared-parts.ts";
 import { Variations } from "./variations.ts";
 
@@ -66,6 +67,7 @@ export class PageCrawler {
   readonly left = new Set<string>();
   readonly variations: Variations;
   readonly outages: OutageWatch;
+  readonly resources: ResourceLog;
   interruption: Interruption | undefined;
   /** Set if the crawl reached a URL that the snapshot did not record. */
   lacksFacts = false;
@@ -90,6 +92,7 @@ export class PageCrawler {
     this.graph = new LinkGraph(start.home);
     this.variations = new Variations(plan.maxPages);
     this.outages = new OutageWatch(plan.site);
+    this.resources = new ResourceLog(plan, start);
     this.#plan = plan;
     this.#start = start;
     this.#stop = stop;
@@ -262,6 +265,7 @@ export class PageCrawler {
       ...(visited.probes.length > 0 && { refusals: refusalsIn(visited) }),
       file: hostFactsAt(visited.steps[0])?.file,
     };
+    if (this.#plan.asksForResources && !this.pages.has(id)) this.resources.add(visited);
     this.pages.set(id, judged);
     this.#release(id, judged);
     if (this.#plan.isFixed) return judged;

@@ -17,6 +17,8 @@ export interface CrawlOptions {
   asksAsGooglebot?: boolean;
   /** False not to request a URL that does not exist, which shows what the site's error page is. */
   asksMadeUp?: boolean;
+  /** Requests the stylesheets and scripts that the pages use. */
+  asksForResources?: boolean;
   /** Chooses among the URLs that links and sitemaps lead to. */
   admits?(address: string, isListed: boolean): boolean;
   first?: SnapshotHeader["first"];
@@ -75,6 +77,7 @@ export function planCrawl(source: SiteSource, options: CrawlOptions, clock: numb
     isThorough: options.isThorough ?? false,
     asksAsGooglebot: options.asksAsGooglebot ?? false,
     asksMadeUp: options.asksMadeUp ?? true,
+    asksForResources: options.asksForResources ?? false,
     admits: options.admits,
   };
 }

@@ -2,7 +2,7 @@
 
 import { notAsked } from "../checks/page/judge.ts";
 import { copiesIn, withCopies } from "../checks/site/copies.ts";
-import type { GraphPage, JudgedPage, Link, SiteGraph } from "../checks/site/graph.ts";
+import type { GraphPage, JudgedPage, Link, SiteGraph, SiteResource } from "../checks/site/graph.ts";
 import { groupBy, sumOf } from "../core/collections.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES } from "../core/limits.ts";
 import type { Omission } from "../core/outcome.ts";
@@ -112,7 +112,7 @@ export function crawlResult(
   plan: CrawlPlan,
   start: CrawlStart,
   crawler: PageCrawler,
-  madeUp: JudgedPage | undefined,
+  { madeUp, resources }: { madeUp: JudgedPage | undefined; resources: SiteResource[] },
 ): CrawlResult {
   const [{ source, first, host }, { rules, seesRobots, listing, actions }, { graph, left }] = [plan, start, crawler];
   const home = hrefOf(start.home);
@@ -194,6 +194,7 @@ export function crawlResult(
     madeUp: madeUp
       ? { ...madeUp, matches: all.filter((page) => copies.likeMadeUp.has(judgedAs.get(page) as JudgedPage)) }
       : null,
+    resources,
     contentAt: (page) => judgedAs.get(page)?.content,
     pageAt: (href) => pages.get(graph.find(href) ?? (/^(?:\/|https?:).*%/.test(href) ? idOf(href) : -1)),
     linksTo: linksBetween(graph, pages),

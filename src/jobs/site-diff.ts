@@ -113,7 +113,7 @@ export const siteDiffJob = defineJob({
     const crawlSide = async (source: SiteSource, hostRules?: SiteRules): Promise<Crawled> => {
       const plan = planCrawl(
         source.saved ? source : { ...source, hasCredentials },
-        { maxPages, render, ...listed, isThorough: true },
+        { maxPages, render, ...listed, isThorough: true, asksForResources: true },
         env.now,
       );
       // A build cannot change a robots.txt that is above its base path, or that a function answers for.

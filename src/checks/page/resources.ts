@@ -1,4 +1,4 @@
-// Each resource is judged by its own host's robots.txt. The resources themselves are not fetched.
+// Each resource is judged by its own host's robots.txt.
 
 import { groupBy } from "../../core/collections.ts";
 import { clip, list, quote } from "../../core/text.ts";

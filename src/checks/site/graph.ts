@@ -1,5 +1,6 @@
 // The input of the rules that look across pages.
 
+import type { RulePlace } from "../../core/hosts.ts";
 import type { HostReport } from "../../hosts/served.ts";
 import type { Passage } from "../../page/passage.ts";
 import type { PageResult } from "../page/judge.ts";
@@ -48,6 +49,18 @@ export interface JudgedPage {
   file?: string;
 }
 
+/** One of the site's own stylesheets or scripts. */
+export interface SiteResource {
+  url: string;
+  kind: "stylesheet" | "script";
+  /** How many pages use it, and the first that does, with the line. */
+  pages: number;
+  usedBy: string;
+  line: number | null;
+  /** At the end of its redirects. Undefined where that was not seen. */
+  answer: { status: number; isPage: boolean; rule: RulePlace | undefined } | undefined;
+}
+
 export interface Link {
   from: GraphPage;
   to: GraphPage;
@@ -71,6 +84,8 @@ export interface SiteGraph {
   listedElsewhere: ReadonlyMap<string, number>;
   /** The site's response to a made-up URL, if one was requested, and the pages that match it. */
   madeUp: (JudgedPage & { matches: GraphPage[] }) | null;
+  /** Those that were asked for. */
+  resources: SiteResource[];
   host: HostReport | undefined;
   contentAt(page: GraphPage): PageContent | undefined;
   pageAt(url: string): GraphPage | undefined;

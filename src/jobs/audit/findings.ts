@@ -12,6 +12,7 @@ import { MADE_UP_RULES } from "../../checks/site/made-up.ts";
 import { OWN_TEXT_RULES } from "../../checks/site/own-text.ts";
 import { ACROSS_RULES, knownCause, sharedCanonicalsOf } from "../../checks/site/pages.ts";
 import { PLACEHOLDER_RULES } from "../../checks/site/placeholders.ts";
+import { SITE_RESOURCE_RULES } from "../../checks/site/resources.ts";
 import { VARIANT_RULES, type Variant } from "../../checks/site/variants.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import type { FindingPlace } from "../../compare/findings.ts";
@@ -35,6 +36,7 @@ const GRAPH_RULES = [
   ...MADE_UP_RULES,
   ...ACROSS_RULES,
   ...LINK_RULES,
+  ...SITE_RESOURCE_RULES,
 ];
 export const SITE_RULES = [...ENTRY_POINT_RULES, ...VARIANT_RULES, ...GRAPH_RULES];
 export const AUDIT_RULES = [...SITE_RULES, ...PAGE_RULES, ...SITEMAP_RULES, ...LINT_RULES, { id: NOT_PROVED_ID }];
@@ -83,6 +85,7 @@ const HARM = [
   "no-own-text",
   "noindex-pages",
   "host-rule",
+  "broken-resource",
   "broken-link",
   "variant-fails",
   "variant-differs",

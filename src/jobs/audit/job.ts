@@ -95,7 +95,7 @@ export const auditJob = defineJob({
   async run({ list, ignore, ...input }, env: Env<SitePage>): Promise<Audit> {
     const source = await openSource(input.target, input, env);
     const listed = list && (await firstUrls(list, source, input.maxPages, env));
-    const plan = planCrawl(source, { ...input, ...listed, isThorough: true }, env.now);
+    const plan = planCrawl(source, { ...input, ...listed, isThorough: true, asksForResources: true }, env.now);
     const crawled = await crawl(plan, env);
     const { rules, home, extent, listing, omissions } = crawled;
     const variants = (await untilStopped(variantsIn(plan, crawled), env.stop)) ?? [];

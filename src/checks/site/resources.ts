@@ -1,0 +1,38 @@
+// The site's own stylesheets and scripts that fail.
+
+import { isTurnedAway } from "../../core/fetcher.ts";
+import { clip, count } from "../../core/text.ts";
+import { rulesAbout } from "../rule.ts";
+import type { SiteGraph, SiteResource } from "./graph.ts";
+
+function failureOf({ answer }: SiteResource): string | undefined {
+  if (answer?.isPage) return "is answered with a web page";
+  return answer && answer.status >= 400 && !isTurnedAway(answer.status) ? `answers ${answer.status}` : undefined;
+}
+
+const STYLED = { "/": { head: '<link rel="stylesheet" href="/site.css">' } };
+
+export const SITE_RESOURCE_RULES = [
+  rulesAbout<SiteGraph>()({
+    id: "broken-resource",
+    severity: "warning",
+    explanation:
+      "One of the site's own stylesheets or scripts answers with an error or with a web page, so Google renders pages without it. A refusal does not count, since it may be only for this tester.",
+    fix: "Deploy the file, or correct its URL. If a host's rule takes the request, narrow the rule.",
+    bad: STYLED,
+    good: { ...STYLED, "/site.css": { headers: { "content-type": "text/css" }, text: "p { margin: 0 }" } },
+    check({ resources }) {
+      const failing = resources.filter(failureOf);
+      const messageOf = (each: SiteResource): string =>
+        `The ${each.kind} ${clip(each.url)} ${failureOf(each)}, and ${count(each.pages, "page uses", "pages use")} it.`;
+      const [first, second] = failing;
+      const heading = first && second && `${failing.length} stylesheets or scripts fail. ${messageOf(first)}`;
+      return failing.map((each) => ({
+        url: each.url,
+        ...(each.answer?.rule ?? { file: each.usedBy, line: each.line }),
+        heading,
+        message: messageOf(each),
+      }));
+    },
+  }),
+] as const;

@@ -1,0 +1,84 @@
+// The site's own stylesheets and scripts. They are noted as pages are judged, and each is asked for once at the end.
+
+import pMap from "p-map";
+import type { Visit } from "../checks/page/visit.ts";
+import type { SiteResource } from "../checks/site/graph.ts";
+import { isSuccess, locationOf } from "../core/fetcher.ts";
+import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
+import { detached } from "../core/text.ts";
+import { addressOf, hrefOf, httpUrl, normalPath, urlOf } from "../core/url.ts";
+import { GOOGLEBOT } from "../crawlers/select.ts";
+import type { PageFacts } from "../page/facts.ts";
+import { followRedirects } from "../site/redirects.ts";
+import type { SiteRules } from "../site/rules.ts";
+import type { ActionTest } from "./action-links.ts";
+import type { CrawlPlan } from "./plan.ts";
+
+type Used = Omit<SiteResource, "answer">;
+
+/** Numbers these requests, so that a snapshot does not have them as pages. */
+const AS_RESOURCE = -2;
+/** Hosts serve these themselves, so no build has them. */
+const HOSTS_OWN = /^\/(?:_vercel|cdn-cgi|\.netlify)\//;
+
+function answerOf(facts: PageFacts): SiteResource["answer"] {
+  if (facts.kind !== "answered" || locationOf(facts) !== undefined) return undefined;
+  // Some scripts are sent as text/html, but have no title.
+  const isPage = isSuccess(facts.status) && Boolean(facts.served?.titles.length || facts.looksLikeHtml);
+  return { status: facts.status, isPage, rule: facts.byHost?.rule };
+}
+
+export class ResourceLog {
+  readonly #used = new Map<string, Used>();
+  readonly #plan: CrawlPlan;
+  readonly #rules: SiteRules;
+  readonly #origin: string;
+  readonly #actions: ActionTest | undefined;
+
+  constructor(plan: CrawlPlan, { home, rules, actions }: { home: URL; rules: SiteRules; actions?: ActionTest }) {
+    this.#plan = plan;
+    this.#rules = rules;
+    this.#origin = home.origin;
+    this.#actions = actions;
+  }
+
+  add({ steps: [first], resources }: Visit): void {
+    const own =
+      first.kind === "page" && first.page.status === 200 && resources.find(({ origin }) => origin === this.#origin);
+    for (const { url, kind, line } of own ? own.resources : []) {
+      if (kind !== "stylesheet" && kind !== "script") continue;
+      const address = addressOf(url);
+      const known = this.#used.get(address);
+      if (known) known.pages++;
+      else if (this.#used.size < PAGE_LIMITS.urls && this.#mayAsk(url))
+        this.#used.set(detached(address), { url: detached(address), kind, pages: 1, usedBy: hrefOf(first.url), line });
+    }
+  }
+
+  #mayAsk(url: URL): boolean {
+    if (this.#plan.source.kind === "folder" && HOSTS_OWN.test(url.pathname)) return false;
+    if (url.origin !== this.#origin || this.#actions?.isTarget(url)) return false;
+    return this.#rules.check(GOOGLEBOT, normalPath(url)).allowed;
+  }
+
+  async #ask(used: Used): Promise<SiteResource> {
+    const { last } = await followRedirects(urlOf(used.url), {
+      limit: PAGE_LIMITS.redirects,
+      ask: async (url) => ({ url, facts: await this.#plan.site.pageAgain(url, AS_RESOURCE) }),
+      targetOf: ({ url, facts }) => {
+        const location = facts.kind === "answered" ? locationOf(facts) : undefined;
+        const next = location === undefined ? null : httpUrl(location, url);
+        return next && this.#mayAsk(next) ? next : null;
+      },
+    });
+    return { ...used, answer: answerOf(last.facts) };
+  }
+
+  /** Asks for the most used. Under a Crawl-delay each takes as long as a page, so fewer are. */
+  ask(crawlDelay: number): Promise<SiteResource[]> {
+    const { resources, resourcesWithDelay, atOnce } = CRAWL_LIMITS;
+    const most = this.#plan.source.kind === "folder" ? Infinity : crawlDelay > 0 ? resourcesWithDelay : resources;
+    const chosen = [...this.#used.values()].sort((a, b) => b.pages - a.pages).slice(0, most);
+    return pMap(chosen, (used) => this.#ask(used), { concurrency: atOnce });
+  }
+}

@@ -1,0 +1,71 @@
+import { expect, test } from "vitest";
+import { runJob } from "../../src/jobs/job.ts";
+import { siteDiffJob } from "../../src/jobs/site-diff.ts";
+import { auditOf, fileOf, folderOf, linked, many, memoryWeb, SITE } from "../support/memory.js";
+import { page, redirect } from "../support/site.js";
+
+const CSS = { headers: { "content-type": "text/css" }, body: "p { color: red }" };
+const styled = (href) => `<link rel="stylesheet" href="${href}">`;
+const siteWith = (head, more) => ({ ...linked(many(3, "/p", (path) => page(path, [], head))), ...more });
+const broken = ({ findings }) => findings.filter(({ id }) => id === "broken-resource");
+
+test.each([
+  [{ status: 404 }, "answers 404"],
+  [{ status: 500 }, "answers 500"],
+  [redirect("/gone.css"), "answers 404"],
+  [page("home"), "is answered with a web page"],
+])("a stylesheet that fails is asked for once, and is a warning that a snapshot repeats (%#)", async (route, what) => {
+  const audit = await auditOf(siteWith(styled("/a.css"), { "/a.css": route }));
+  const message = `The stylesheet ${SITE}/a.css ${what}, and 3 pages use it.`;
+  expect([audit.mark, audit.counts.judged, broken(audit)]).toMatchObject(["!", 4, [{ message }]]);
+  expect(audit.requests.filter((path) => path === "/a.css")).toHaveLength(1);
+  expect(broken(await auditOf({}, { target: audit.snapshot }))).toEqual(broken(audit));
+});
+
+test.each([
+  ["works", "/a.css", { "/a.css": CSS }],
+  ["has moved", "/a.css", { "/a.css": redirect("/b.css"), "/b.css": CSS }],
+  ["is refused to this tester", "/a.css", { "/a.css": { status: 403 } }],
+  ["is another site's", "https://b.test/a.css", {}],
+])("one that %s is no finding", async (_, href, more) => {
+  const audit = await auditOf(siteWith(styled(href), more));
+  expect([broken(audit), audit.requests.includes("https://b.test/a.css")]).toEqual([[], false]);
+});
+
+test("one that robots.txt blocks is not asked for", async () => {
+  const audit = await auditOf(siteWith(styled("/a.css"), { "/robots.txt": "User-agent: *\nDisallow: /a.css" }));
+  expect(audit.requests).not.toContain("/a.css");
+});
+
+test("of very many, the most used are asked for", async () => {
+  const own = many(150, "/p", (path) => page(path, [], styled(`${path}.css`) + styled("/z.css")));
+  const { requests } = await auditOf(linked(own));
+  const asked = requests.filter((path) => path.endsWith(".css"));
+  expect([asked.length, asked[0]]).toEqual([100, "/z.css"]);
+});
+
+test("in a folder, a rule that swallows a script is named, and the host's own scripts are not missed", async () => {
+  const head = '<script src="/app.js"></script><script src="/_vercel/insights/script.js"></script>';
+  const files = { "index.html": page("home", [], head), "app.js": "", _redirects: "\n/* /index.html 200!" };
+  const audit = await auditOf({}, { target: folderOf(files), as: SITE, hostedOn: "netlify" });
+  expect(broken(audit)).toMatchObject([{ count: 1, file: "dist/_redirects", line: 2 }]);
+});
+
+test("in a comparison it is new only where the earlier side looked, and found it sound", async () => {
+  const snapshot = (href, more) => auditOf(siteWith(styled(href), more));
+  const newSince = async (before, after) =>
+    broken(await runJob(siteDiffJob, { before, after: after.snapshot }, memoryWeb({}).env)).length;
+  const [sound, failing, renamed] = [
+    await snapshot("/a.css", { "/a.css": CSS }),
+    await snapshot("/a.css"),
+    await snapshot("/b.css"),
+  ];
+  const older = failing.lines.filter((line) => !line.includes('"key":"https://a.test/a.css'));
+  older.push(`${JSON.stringify({ ...JSON.parse(older.pop()), records: older.length - 1 })}\n`);
+  expect([
+    await newSince(sound.snapshot, failing),
+    await newSince(sound.snapshot, renamed),
+    await newSince(failing.snapshot, failing),
+    await newSince(fileOf(older.join("")), failing),
+  ]).toEqual([1, 1, 0, 0]);
+});
