@@ -68,6 +68,8 @@ export interface Host {
   answer: Layout;
   /** The file that sets the site's domain. */
   domainFile?: TextFile;
+  /** For GitHub Pages, where the repository shows it. */
+  deployedBy?: "workflow" | "branch";
   /** The rule that keeps a file from being deployed. */
   leftOutBy?(path: string): RulePlace | undefined;
   /** The folder is a part of what is published, so the host's paths include its base path. */

@@ -174,11 +174,12 @@ function domainLoop(host: Host, files: Files, root: URL): RuleProblem[] {
   return [{ cause: "domain-loop", rule, message, fix: "Keep only the rule that leads to the address that you want." }];
 }
 
-/** Assets under such a folder are usual in builds that a workflow deploys, so only pages count. */
-function leftOutByJekyll({ names }: Host, files: Files): RuleProblem[] {
-  const isPage = (path: string): boolean => path.endsWith(".html");
-  const path = names.join() === "github-pages" && !files.has("/.nojekyll") && files.under("/_", isPage);
-  if (!path || !isPage(path)) return [];
+function leftOutByJekyll({ names, deployedBy }: Host, files: Files): RuleProblem[] {
+  if (names.join() !== "github-pages" || deployedBy === "workflow" || files.has("/.nojekyll")) return [];
+  // Assets under such a folder are usual in builds that a workflow deploys, so they count only where none does.
+  const counts = (path: string): boolean => (deployedBy === "branch" ? /\.(?:html|css|m?js)$/ : /\.html$/).test(path);
+  const path = files.under("/_", counts);
+  if (!path || !counts(path)) return [];
   const message = `A deployment from a branch runs Jekyll, which leaves out ${clip(path)} because it starts with an underscore.`;
   return [{ cause: "jekyll", message, fix: "Add an empty file named .nojekyll at the top of the build." }];
 }

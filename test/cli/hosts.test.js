@@ -594,3 +594,12 @@ test("with .nojekyll, a page under an underscore is no mistake", async () => {
   const { findings } = await canicrawlJson(["audit", "dist", ...AS], project({ ...BUILD, ...files }));
   expect(findings.map(({ id }) => id)).not.toContain("host-rule");
 });
+
+test.each([
+  ["no workflow deploys it", {}, true],
+  ["a workflow does", { ".github/workflows/pages.yml": "- uses: actions/deploy-pages@v4" }, false],
+])("Jekyll would leave out a repository's assets where %s", async (_, more, isWarned) => {
+  const files = { ".git/HEAD": "", "dist/CNAME": "example.com", "dist/_astro/a.css": "", ...more };
+  const { findings } = await canicrawlJson(["audit", "dist", ...AS], project({ ...BUILD, ...files }));
+  expect(findings.some(({ cause }) => cause === "jekyll")).toBe(isWarned);
+});

@@ -1,0 +1,162 @@
+// Reads one host's configuration from the project around a build folder.
+
+import ignore from "ignore";
+import type { HostName, RulePlace } from "../core/hosts.ts";
+import { pagesHost, workersHost } from "./cloudflare.ts";
+import { readJson, type TextFile } from "./config.ts";
+import {
+  type Configured,
+  namesIn,
+  notDeployed,
+  type ProjectFolder,
+  publishedFolder,
+  unusedCopy,
+} from "./configured.ts";
+import type { Host, RuleProblem } from "./host.ts";
+import { netlifyHost } from "./netlify.ts";
+import { GITHUB_PAGES, ignoring, SINGLE_PAGE } from "./plain.ts";
+
+/** Configuration that is a program, or that a framework wrote. It shows the host, and is not read. */
+const UNREAD: Partial<Record<HostName, string[]>> = {
+  vercel: [
+    ...["ts", "mts", "js", "mjs", "cjs", "toml"].map((ending) => `vercel.${ending}`),
+    ".vercel/output/config.json",
+  ],
+  "cloudflare-workers": [".wrangler/deploy/config.json"],
+  netlify: [".netlify/v1/config.json", ".netlify/v1/edge-functions", "netlify/edge-functions"],
+};
+
+export function projectRoot(configured: Configured | undefined, folders: readonly ProjectFolder[]): ProjectFolder {
+  const nearest = configured?.folder ?? folders.find((folder) => folder.nameOf("package.json"));
+  return nearest ?? ((folders[1] ?? folders[0]) as ProjectFolder);
+}
+
+export function unreadIn(root: ProjectFolder, name: HostName): string[] {
+  return UNREAD[name]?.flatMap((path) => root.nameOf(path) ?? []) ?? [];
+}
+
+/** Rule files that the host does not find: those that the build did not copy, put in a subfolder, or named .txt. */
+function misplaced(root: ProjectFolder, build: ProjectFolder, published: ProjectFolder): RuleProblem[] {
+  return ["_redirects", "_headers"]
+    .flatMap((path) => [
+      !published.nameOf(path) && root.nameOf(path),
+      build !== published && build.nameOf(path),
+      build.nameOf(`${path}.txt`),
+    ])
+    .flatMap((file) => file || [])
+    .map((file) => ({
+      cause: "dropped",
+      rule: { file, line: 1 },
+      message: `${file} is not read: a host takes such a file only at the top of the folder that is published, with no ending.`,
+      fix: "Have the build put it there.",
+    }));
+}
+
+/** Wrangler stops at such a file unless there is an .assetsignore, as it would make the server's code public. */
+function workerAsAsset(file: string | undefined): RuleProblem[] {
+  if (!file) return [];
+  const message = `Wrangler refuses to deploy ${file} as an asset.`;
+  return [
+    { cause: "not-deployed", rule: { file, line: 1 }, message, fix: "Remove it, or name it in an .assetsignore." },
+  ];
+}
+
+function pagesInFunctions(build: ProjectFolder): RuleProblem[] {
+  const [page] = build.list("functions").filter((path) => path.endsWith(".html"));
+  const file = page && build.nameOf(`functions/${page}`);
+  const message = `Cloudflare Pages does not upload ${build.nameOf("functions")}, so the pages in it will be missing.`;
+  return file
+    ? [{ cause: "not-deployed", rule: { file, line: 1 }, message, fix: "Give that section another name." }]
+    : [];
+}
+
+/** Neither of these actions runs Jekyll: one deploys the files as they are, and the other adds a .nojekyll. */
+const DEPLOYS_PAGES = /actions\/deploy-pages|peaceiris\/actions-gh-pages/;
+
+function deployedBy(folders: readonly ProjectFolder[]): Host["deployedBy"] {
+  const top = folders.find((folder) => folder.nameOf(".git"));
+  const workflows = top?.list(".github/workflows").map((path) => top.read(`.github/workflows/${path}`)?.text ?? "");
+  return workflows && (workflows.some((text) => DEPLOYS_PAGES.test(text)) ? "workflow" : "branch");
+}
+
+async function hostNamed(
+  name: HostName,
+  configured: Configured | undefined,
+  folders: readonly ProjectFolder[],
+): Promise<Host> {
+  const [build, root] = [publishedFolder(configured, folders), projectRoot(configured, folders)];
+  const config = configured?.config;
+  const ruleFiles = (): Record<"redirects" | "headers", TextFile | undefined> => ({
+    redirects: build.read("_redirects"),
+    headers: build.read("_headers"),
+  });
+  if (name === "netlify") {
+    const hasServer = [".netlify/v1/functions", ".netlify/functions-internal"].some(
+      (path) => root.list(path).length > 0,
+    );
+    return netlifyHost({ ...ruleFiles(), toml: config, hasServer });
+  }
+  if (name === "cloudflare-workers") {
+    const ignored = build.read(".assetsignore");
+    const host = workersHost({ ...ruleFiles(), wrangler: config });
+    if (!ignored) return { ...host, problems: [...host.problems, ...workerAsAsset(build.nameOf("_worker.js"))] };
+    const ignores = ignore().add(ignored.text.split(/\r?\n/).map((pattern, at) => ({ pattern, mark: String(at + 1) })));
+    const leftOutBy = (path: string): RulePlace | undefined => {
+      const { ignored: isIgnored, rule } = ignores.test(namesIn(`${build.toBuild}/${path}`).join("/"));
+      return isIgnored ? { file: ignored.name, line: Number(rule?.mark) } : undefined;
+    };
+    return { ...host, files: [...host.files, ignored.name], leftOutBy };
+  }
+  if (name === "cloudflare-pages") {
+    const routes = build.read("_routes.json");
+    const host = pagesHost({
+      ...ruleFiles(),
+      wrangler: config,
+      routes: routes && readJson(routes, { isLenient: true }),
+      worker: build.nameOf("_worker.js"),
+      functions: root.list("functions"),
+    });
+    return { ...host, problems: [...host.problems, ...pagesInFunctions(build)] };
+  }
+  const unread = ["_redirects", "_headers"].flatMap((path) => build.nameOf(path) ?? []);
+  if (name === "github-pages")
+    return { ...ignoring(GITHUB_PAGES, unread), domainFile: build.read("CNAME"), deployedBy: deployedBy(folders) };
+  if (name !== "vercel") return ignoring(SINGLE_PAGE, unread);
+  const { vercelHost } = await import("./vercel.ts");
+  const middleware = root.nameOf("middleware.ts") ?? root.nameOf("middleware.js");
+  const host = vercelHost({ config, hasFunctions: root.list("api").length > 0, middleware });
+  // It leaves files out of a folder that is uploaded as it is, as one must be whose project has nothing to build with.
+  const ignored =
+    build.nameOf(".vercelignore") ?? (root.nameOf("package.json") ? undefined : root.nameOf(".vercelignore"));
+  return ignoring({ ...host, unseen: [...host.unseen, ...(ignored ? [ignored] : [])] }, unread);
+}
+
+/** `folders` are the build folder and those above it. */
+export async function openHost(
+  name: HostName,
+  configured: Configured | undefined,
+  folders: readonly ProjectFolder[],
+): Promise<Host> {
+  const [build] = folders as [ProjectFolder];
+  const host = await hostNamed(name, configured, folders);
+  const [published, root] = [publishedFolder(configured, folders), projectRoot(configured, folders)];
+  return {
+    ...host,
+    problems: [
+      ...notDeployed(configured),
+      ...(configured ? unusedCopy(configured) : []),
+      ...misplaced(root, build, published),
+      ...host.problems,
+    ],
+    unseen: [
+      ...host.unseen,
+      ...unreadIn(root, name),
+      ...(configured?.rival && root === build ? [configured.rival.name] : []),
+    ],
+    seesBase: published !== build,
+    robotsAbove:
+      published !== build && published.nameOf("robots.txt")
+        ? `${"../".repeat(folders.indexOf(published))}robots.txt`
+        : undefined,
+  };
+}
