@@ -67,10 +67,11 @@ export function hasMoved({ page, endsAtHome }: PageVersion): boolean {
   return page.redirected && isEligible(page.finalState) && page.hops.every(isPermanentHop) && !endsAtHome;
 }
 
-/** Where it still leads to the same page, that page's own loss is the news, and this is false. */
+/** Where it still leads for good to the same page, that page's own loss is the news, and this is false. */
 export function hasLostRedirect(pair: Pair): pair is Pair & Record<"was" | "is", PageVersion> {
   const { was, is, outcome } = pair;
   if (outcome !== "changed" || !was || !is || !hasMoved(was)) return false;
   const [from, to] = [was, is].map((each) => pathIn(each, each.page.finalUrl ?? each.page.url));
+  if (is.page.redirected && !is.page.hops.every(isPermanentHop)) return true;
   return from !== to && (hasFailed(is.page) || is.endsAtHome);
 }

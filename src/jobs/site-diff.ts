@@ -40,6 +40,9 @@ interface SideSummary extends Extent, Pick<SiteSource, "kind" | "name"> {
   host: HostSummary | null;
 }
 
+/** These are notes in an audit, since they may be meant. A release that adds one has still changed search. */
+const RESTRICTIONS = ["nofollow", "no-snippet", "unavailable-after"];
+
 /** Ranks how likely a side is to be at the site's real address. The lower side is judged as at the higher's address. */
 function addressPriority({ kind, home, saved }: SiteSource): number {
   if (home.origin === NO_ORIGIN) return 0;
@@ -158,6 +161,7 @@ export const siteDiffJob = defineJob({
         scriptsMatter(sides[1].scripts) ||
         pages.some(({ change }) => change !== "gained") ||
         sides[1].scripts.shells > 0 ||
+        findings.some(({ id }) => RESTRICTIONS.includes(id)) ||
         caveats.length > 0 ||
         hostDoubt !== undefined,
     };

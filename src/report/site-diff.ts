@@ -49,20 +49,23 @@ export function causeLine({ message, value }: Cause): string {
 }
 
 export function causeBlocks({ causes, pages }: PageChanges): Block[] {
-  return causes.flatMap((cause, at) => [
-    headline(cause.accepted ? "muted" : TONES[cause.change], causeLine(cause)),
-    ...table(
-      ["Page", ...(cause.value ? ["Clicks"] : []), "Before", "After"],
-      pages.filter((page) => page.cause === at),
-      ({ path, before, after, value }) => [
-        code(clip(path)),
-        ...(cause.value ? [figure(value ?? 0)] : []),
-        sideText(before),
-        sideText(after),
-      ],
-      { most: SHOWN_PAGES },
-    ),
-  ]);
+  return causes.flatMap((cause, at) => {
+    const own = pages.filter((page) => page.cause === at);
+    const showsSides = own.some(({ before, after }) => sideText(before) !== sideText(after));
+    return [
+      headline(cause.accepted ? "muted" : TONES[cause.change], causeLine(cause)),
+      ...table(
+        ["Page", ...(cause.value ? ["Clicks"] : []), ...(showsSides ? ["Before", "After"] : [])],
+        own,
+        ({ path, before, after, value }) => [
+          code(clip(path)),
+          ...(cause.value ? [figure(value ?? 0)] : []),
+          ...(showsSides ? [sideText(before), sideText(after)] : []),
+        ],
+        { most: SHOWN_PAGES },
+      ),
+    ];
+  });
 }
 
 export function newFindingBlocks(findings: readonly AuditFinding[]): Block[] {

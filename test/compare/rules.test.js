@@ -271,3 +271,22 @@ test("links that now lead nowhere are an error, and links that were only removed
     [],
   ]);
 });
+
+test("a permanent redirect that turns temporary is a lost redirect", async () => {
+  const site = (status) => snapshotOf({ ...linked({ "/old": redirect("/new", status) }), "/new": page("new") });
+  const { findings } = await diffOf(await site(301), await site(302));
+  expect(findings[0]).toMatchObject({
+    id: "redirect-lost",
+    message: expect.stringMatching(/no longer leads for good/),
+  });
+});
+
+test.each([
+  ["robots", "nofollow"],
+  ["robots", "nosnippet"],
+  ["robots", "unavailable_after: 2099-01-31"],
+  ["bingbot", "noindex"],
+])("a new %s tag with %s costs the tick", async (name, content) => {
+  const site = (head) => linked({ "/a": page("a", [], head) });
+  expect(await diffOf(site(""), site(`<meta name="${name}" content="${content}">`))).toMatchObject({ mark: "!" });
+});

@@ -3,10 +3,13 @@
 import { memoised } from "../../core/collections.ts";
 import { headersOf } from "../../core/fetcher.ts";
 import { clip, quote } from "../../core/text.ts";
+import { findCrawler } from "../../crawlers/find.ts";
+import { GOOGLEBOT } from "../../crawlers/select.ts";
 import { parseDirectiveList } from "../../page/directive-list.ts";
 import {
   type Directive,
   type DirectiveError,
+  directivesOf,
   flawIn,
   headerSource,
   listedDirectives,
@@ -18,6 +21,8 @@ import { type Example, type Problem, rulesAbout, UNDOCUMENTED } from "../rule.ts
 import type { PageVisit } from "./visit.ts";
 
 const rule = rulesAbout<PageVisit>();
+
+const BINGBOT = findCrawler("Bingbot");
 
 function withMetaTag(content: string, name = "robots"): Example {
   return { "/": { head: `<meta name="${name}" content="${content}">` } };
@@ -186,6 +191,20 @@ export const DIRECTIVE_RULES = [
         line: noindex.line,
         message: `Google documents ${noindex.name}. Whether ${crawler.name} honours it is uncertain.`,
       },
+  }),
+  rule({
+    id: "noindex-for-bing",
+    severity: "note",
+    explanation:
+      "Google may index the page, but a tag or a header for Bingbot says noindex. In a crawl or a list it is a warning.",
+    fix: "If the page should be found in Bing, and in the assistants that draw on it, remove that noindex.",
+    bad: withMetaTag("noindex", "bingbot"),
+    good: withMetaTag("noarchive", "bingbot"),
+    check({ page, crawler, directives, now, isOneOfMany }) {
+      const noindex = crawler === GOOGLEBOT && !directives.noindex && directivesOf(page, BINGBOT, now).noindex;
+      const severity = isOneOfMany ? "warning" : undefined;
+      return noindex && { severity, line: noindex.line, message: `Bing will not index the page: ${noindex.source}` };
+    },
   }),
   rule({
     id: "nofollow",

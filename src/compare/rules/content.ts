@@ -61,7 +61,7 @@ export const contentLost = rule({
   id: "content-lost",
   severity: "error",
   explanation: `At least ${MANY} pages, or ${FEWEST_ALIKE} and most of the site, lost most of their text, or had their own titles or texts and now share one. A list with several pages may shrink.`,
-  fix: "Look for a template that no longer gets its data. If the change is meant, accept those paths.",
+  fix: "Look for a template that no longer gets its data. If the change is meant, diff --accept lets those paths pass.",
   good: postsAs((path) => about(`The story of ${path}. `.repeat(30))),
   bad: postsAs(about),
   check({ kept }) {

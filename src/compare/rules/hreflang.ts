@@ -20,7 +20,7 @@ export const hreflangLost = rule({
   severity: "error",
   explanation:
     "Most pages that named versions in other languages now name none, in their HTML, their headers or a sitemap.",
-  fix: "Restore the hreflang links. If a language is gone for good, accept its paths.",
+  fix: "Restore the hreflang links. If a language is gone for good, diff --accept lets its paths pass.",
   good: { "/": about("English", VERSIONS), "/de/": about("Deutsch", VERSIONS) },
   bad: { "/": about("English"), "/de/": about("Deutsch") },
   check({ kept, before, after, accepts }) {

@@ -19,13 +19,13 @@ export const redirectLost = rule({
   id: "redirect-lost",
   severity: "error",
   explanation:
-    "A URL that redirected permanently to a page that can be indexed now ends in an error or on the home page. Where the two sides are different servers it is a warning.",
-  fix: "Restore the redirect, since links and search results still use the old URL. If it is no longer needed, accept its path.",
+    "A URL that redirected permanently to a page that can be indexed now ends in an error or on the home page, or redirects only temporarily. Where the two sides are different servers it is a warning.",
+  fix: "Restore the redirect, since links and search results still use the old URL. If it is no longer needed, diff --accept lets it pass.",
   good: { ...MOVED, "/old": { status: 301, headers: { location: "/new" } } },
   bad: MOVED,
   check(release) {
     const broken = release.pairs.filter(hasLostRedirect);
-    const heading = `${count(broken.length, "old URL")}${underText(broken.map(({ is }) => is.page))} no longer ${broken.length > 1 ? "lead to their pages" : "leads to its page"}.`;
+    const heading = `${count(broken.length, "old URL")}${underText(broken.map(({ is }) => is.page))} no longer ${broken.length > 1 ? "lead for good to their pages" : "leads for good to its page"}.`;
     const severity = areOneServer(release) ? "error" : "warning";
     return broken.map(
       ({ was, is }): Problem => ({
