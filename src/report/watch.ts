@@ -17,13 +17,16 @@ const WORD_JOINER = "\u2060";
 /** A site, with the failure that is to be shown. */
 type Shown = Omit<WatchedSite, "newFailure">;
 
-function title({ site, isHarmful, since, failure, warnings }: Shown): string {
+function title({ site, isHarmful, since, failure, warnings, outstanding }: Shown): string {
   if (isHarmful || (warnings.length > 0 && !failure)) return `${site} has changed since ${timeText(since)} UTC`;
-  return failure ? `${site} could not be checked in full: ${failure}` : `${site} has recovered`;
+  return failure
+    ? `${site} could not be checked in full: ${failure}`
+    : `${site} has recovered${outstanding.length > 0 ? " in part" : ""}`;
 }
 
-function notesOn({ failure, isHarmful, warnings, recoveries }: Shown): string[] {
-  return [...(failure && isHarmful ? [failure] : []), ...(isHarmful ? [] : warnings), ...recoveries];
+function notesOn({ failure, isHarmful, warnings, recoveries, outstanding }: Shown): string[] {
+  const rest = recoveries.length > 0 && !isHarmful ? outstanding : [];
+  return [...(failure && isHarmful ? [failure] : []), ...(isHarmful ? [] : warnings), ...recoveries, ...rest];
 }
 
 function linesOf(site: Shown): string[] {

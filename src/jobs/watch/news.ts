@@ -1,5 +1,6 @@
 // What is new in one run's crawl of a site.
 
+import { isEligible } from "../../checks/page/state.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { isHoldingPage } from "../../checks/site/placeholders.ts";
 import { alertsIn } from "../../compare/alerts.ts";
@@ -39,6 +40,8 @@ export interface WatchedSite extends Pick<Comparison, "changes" | "pages" | "cau
   newFailure: string | null;
   /** What was told as lost or failing, and works again. */
   recoveries: string[];
+  /** What has been told, and has not been put right. */
+  outstanding: string[];
   /** Lesser harm, which is told and fails nothing: a page's text, or a warning of the comparison's own. */
   warnings: string[];
   /** There is harm, a warning, a new failure or a recovery. */
@@ -179,6 +182,9 @@ export async function laterRun(
   const start = told.peaks ?? coverageIn(before, {}, []).peaks;
   const { peaks, warnings } = coverageIn(after, start, [...findings.map(({ id }) => id), ...ignore]);
   const unseen = omissions.filter(({ cause }) => ["shell", "kept-from-us", "dead-end"].includes(cause));
+  const wasLost = (url: string): boolean =>
+    isOnLostPage({ url }) && !isEligible(after.pageAt(url)?.finalState ?? "indexable");
+  const stillCut = Object.keys(texts).filter((path) => texts[path]?.isCut && !(path in losses));
   const isChanged = changes.length + pages.length + findings.length > 0;
   return {
     state: isChanged ? "changed" : "same",
@@ -197,8 +203,13 @@ export async function laterRun(
       ...sentenceOn(restored, "has its text back", "have their text back"),
       ...mended.map((id) => `What was told as ${id} has been put right, in whole or in part.`),
     ],
+    outstanding: [
+      ...sentenceOn(Object.keys(losses), "is still lost", "are still lost"),
+      ...sentenceOn(stillCut, "still lacks most of its text", "still lack most of their text"),
+      ...standing.map((id) => `What was told as ${id} still holds.`),
+    ],
     troubles: [
-      ...troublesIn(after, failures),
+      ...troublesIn(after, failures, wasLost),
       ...unseen.map((omission) => ({ key: omission.cause, text: omissionText(omission) })),
       ...(equivalent === null ? [{ key: "not-proved", text: NOT_PROVED }] : []),
     ],

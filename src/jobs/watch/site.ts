@@ -100,6 +100,7 @@ export async function watchSite(
     causes: [],
     findings: [],
     warnings: [],
+    outstanding: [],
     isHarmful: false,
     since: null,
     checked: 0,

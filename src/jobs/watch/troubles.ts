@@ -19,13 +19,17 @@ function isUrl(key: string): boolean {
   return key.includes("://");
 }
 
-/** A page's server error is a loss, and so is not among these. */
-export function troublesIn(crawled: CrawlResult, failures: ReadonlyMap<string, Failure>): Trouble[] {
+/** A page's server error is a loss, and so is among these only if the page `wasLost` for another cause. */
+export function troublesIn(
+  crawled: CrawlResult,
+  failures: ReadonlyMap<string, Failure>,
+  wasLost?: (url: string) => boolean,
+): Trouble[] {
   const { pages, rules, extent } = crawled;
   const requested = new Set(pages.flatMap(({ hops }) => hops.map(({ url }) => url)));
   const ofUrls = [...failures]
     .filter(([url, { of, status }]) =>
-      of === "page" ? requested.has(url) && !status : of === "sitemap" || url === rules.source.name,
+      of === "page" ? requested.has(url) && (!status || wasLost?.(url)) : of === "sitemap" || url === rules.source.name,
     )
     .map(([url, { cause }]) => ({ key: url, text: `${clip(url)}: ${cause}` }))
     .sort((a, b) => (a.key < b.key ? -1 : 1));

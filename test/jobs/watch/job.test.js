@@ -384,3 +384,22 @@ test.each([
     undefined,
   ]);
 });
+
+test("a server error on a page that is lost already is told once, as is its end", async () => {
+  const [run, told] = [watcher(), []];
+  const noindex = page("a", [], NOINDEX);
+  for (const route of [page("a"), noindex, { status: 500 }, { status: 500 }, noindex])
+    told.push(
+      (await run(linked({ "/a": route, "/b": page("b") }))).message?.match(/lost|answered 500|answers again/)?.[0],
+    );
+  expect(told).toEqual([undefined, "lost", "answered 500", undefined, "answers again"]);
+});
+
+test("a site has recovered only in part while a page is still lost", async () => {
+  const run = watcher();
+  const site = (a, b) => linked({ "/a": a ?? page("a"), "/b": b ?? page("b"), ...many(3, "/p") });
+  await run(site());
+  await run(site({ status: 404 }, { status: 404 }));
+  expect((await run(site({ status: 404 }))).message).toMatch(/has recovered in part\n.*\n.*\/a is still lost/);
+  expect((await run(site())).message).toMatch(/has recovered\n/);
+});
