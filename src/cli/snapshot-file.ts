@@ -1,8 +1,7 @@
 import { Gzip, strToU8 } from "fflate";
 import { concat } from "../core/streams.ts";
-import { saveFile } from "./save.ts";
 
-/** Compresses a snapshot's lines as they come, and writes the file whole at the end. */
+/** Compresses a snapshot's lines as they come. */
 export class SnapshotFile {
   readonly #parts: Uint8Array[] = [];
   readonly #gzip = new Gzip({ level: 4, mtime: 0 }, (part) => this.#parts.push(part));
@@ -11,8 +10,9 @@ export class SnapshotFile {
     this.#gzip.push(strToU8(line));
   }
 
-  save(path: string): Promise<void> {
+  /** No line may be added after this is called. */
+  bytes(): Uint8Array {
     this.#gzip.push(new Uint8Array(), true);
-    return saveFile(path, concat(this.#parts));
+    return concat(this.#parts);
   }
 }

@@ -48,7 +48,10 @@ function stateIn(folder: string, assertLocked: () => void): SiteState {
       for (const line of lines) file.add(line);
       // The sequence number keeps snapshots in order even if the clock changes.
       const number = String(Number.parseInt(snapshots.at(-1) ?? "0", 10) + 1).padStart(6, "0");
-      await file.save(join(folder, `${number}-${new Date().toISOString().replace(/:|\.\d+/g, "")}.jsonl.gz`));
+      await saveFile(
+        join(folder, `${number}-${new Date().toISOString().replace(/:|\.\d+/g, "")}.jsonl.gz`),
+        file.bytes(),
+      );
       for (const name of snapshots.slice(0, 1 - WATCH_LIMITS.states)) rmSync(join(folder, name));
     },
   };

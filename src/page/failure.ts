@@ -4,19 +4,11 @@ import type { DocumentFacts } from "./facts.ts";
 
 export const SERVER_ERROR =
   /^\W*(?:50\d\W+)?(?:error establishing a database connection|database (?:connection )?error|(?:internal )?server error|\S+ setup error|wordpress › error|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|there has been a critical error.*)\W*$/iu;
-/** How an application's notice of a failure starts. */
-export const ERROR_NOTICE =
-  /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render|initiali[sz]e|start|connect)|(?:we )?(?:could not|couldn.t|cannot|can.t|were unable to) (?:load|fetch)|content missing|please try again later|this page crashed|this page (?:couldn.t|could not) load|(?:fatal|parse) error\b|\{\s*"errors?"\s*:|error(?::| loading|\W*$))/i;
 /** PHP stops at a fatal error, so its message ends the body. A page that quotes one goes on after it. */
 const PHP_CRASH =
   /\b((?:Fatal|Parse) error)(?:<\/b>)?: [\s\S]*(?: on line (?:<b>)?|\.php:)\d+(?:<\/b>)?(?:<br ?\/?>)?$/;
 const CRASH_CHARS = 4000;
 const SOLE_TEXT = /<body[^<>]*>(?:\s*<\w[^<>]*>){0,5}([^<]{1,120})(?:<\/\w+>\s*){0,8}$/i;
-
-/** The template's own text may follow the notice, so only its first line is read. */
-export function isErrorNotice(text: string): boolean {
-  return ERROR_NOTICE.test(text) || SERVER_ERROR.test(text.split(/[\n.]/, 1)[0] ?? "");
-}
 
 /** About one in ten bytes of compressed data is a control character, and text has next to none. */
 function isBinary(text: string): boolean {

@@ -1,7 +1,6 @@
 // Does a rendered page show a placeholder where its content should be?
 
 import type { Placeholder, RenderedFacts } from "./facts.ts";
-import { ERROR_NOTICE } from "./failure.ts";
 
 /** A summary of a rendered page. "Main" is its main element, or else all but header, menus, footer and widgets. */
 export interface Outline {
@@ -34,6 +33,8 @@ const WAITING =
 /** "Loading docks" is a title, and "Loading products…" is not. */
 const LOADING = new RegExp(`^(?:${WAITING})(?:[.!]?|.{0,40}(?:\\.\\.\\.|…)|,? please wait\\.?)$`, "iu");
 const ELLIPSIS = /(?:\.\.\.|…)$/;
+const ERROR =
+  /^(?:o+ps\W+|sorry\W+)?(?:(?:unexpected )?application error|something(?: has|'s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|internal (?:server )?error|(?:failed|unable) to (?:load|fetch|render|initiali[sz]e|start|connect)|(?:we )?(?:could not|couldn.t|cannot|can.t|were unable to) (?:load|fetch)|content missing|please try again later|this page crashed|this page (?:couldn.t|could not) load|(?:fatal|parse) error\b|\{\s*"errors?"\s*:|error(?::| loading|\W*$))/i;
 /** Googlebot is often the browser that a site turns away, and it has no WebGL. */
 const UNSUPPORTED =
   /\bbrowser (?:is |version is )?(?:not |no longer |un)supported|\b(?:unsupported|outdated) browser|browser (?:isn.t supported|is (?:out of date|outdated|too old))|(?:update|upgrade) your browser|(?:requires|not support|enable) webgl|webgl ?2? (?:is )?(?:required|disabled|not (?:supported|available))/i;
@@ -58,7 +59,7 @@ export function hasOnlyHeading({ mainLength = Infinity }: Pick<RenderedFacts, "m
 export function placeholderOf(outline: Outline): Placeholder | undefined {
   const { textLength, mainLength, shownLength, headings, hasMedia, hasSpinner } = outline;
   if (textLength === 0 && !hasMedia && !hasSpinner) return { kind: "blank", text: "" };
-  const isNotice = (text: string): boolean => ERROR_NOTICE.test(text) && !BARE_ERROR.test(text);
+  const isNotice = (text: string): boolean => ERROR.test(text) && !BARE_ERROR.test(text);
   const notice = mainLength < NOTICE_TEXT && outline.subheadings.find(isNotice);
   if (notice) return { kind: "error", text: notice, isWhole: true };
   // A heading is a real title if it says "Loading" above other text, or "Something went wrong" above an article.
@@ -69,7 +70,7 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
   const texts = outline.texts.filter((text) => !isTitle(text));
   const error =
     headings.find((text) => ERROR_STATUS.test(text)) ??
-    texts.find((text) => ERROR_NOTICE.test(text) || (isThin(outline) && UNSUPPORTED.test(text)));
+    texts.find((text) => ERROR.test(text) || (isThin(outline) && UNSUPPORTED.test(text)));
   if (error) return { kind: "error", text: error };
   const template = texts.find((text) => /\{\{.+\}\}/.test(text));
   if (template && isThin(outline)) return { kind: "loading", text: template };

@@ -207,7 +207,7 @@ test("--save keeps a snapshot that has the rules while robots.txt is refused, bu
 test("--save keeps a snapshot where most URLs now serve one page that names its canonical", async () => {
   const { paths, routes, save } = await savedSite();
   for (const path of paths) routes[path] = page("one", [], '<link rel="canonical" href="/p0">');
-  expect((await save()).stderr).toMatch(/left as it is.*found 2 different pages/);
+  expect((await save()).stderr).toMatch(/left as it is.*11 are lost/);
 });
 
 test.each([page("Log in"), "upstream connect error"])(
@@ -281,4 +281,17 @@ test.each([
   await save();
   Object.assign(routes, faults);
   expect((await save()).stderr).toMatch(why);
+});
+
+test.each([
+  ["have lost their text", (path) => page(path)],
+  ["say noindex", (path) => page(path.repeat(200), [], '<meta name="robots" content="noindex">')],
+  ["are lists of files", (path) => ({ ...html(), body: `<title>Index of ${path}</title>${path.repeat(200)}` })],
+])("--save keeps its file where most pages %s", async (_, ruined) => {
+  const routes = listed(many(6, "/p", (path) => page(path.repeat(200))));
+  const [{ origin }, cwd] = [await site(routes), folder()];
+  const save = () => canicrawl(["audit", origin, "--save", "s.gz"], { cwd });
+  await save();
+  Object.assign(routes, many(6, "/p", ruined));
+  expect((await save()).stderr).toMatch(/Of 7 pages that could be indexed, 6 are lost or have lost their text/);
 });

@@ -1,10 +1,11 @@
 import { CanicrawlError } from "../../core/errors.ts";
+import { chunksOf } from "../../core/streams.ts";
 import { auditJob } from "../../jobs/audit/job.ts";
 import { AUDIT } from "../../report/audit.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
 import { isSnapshotPath, whyKeep } from "../keep-snapshot.ts";
-import { assertWritable } from "../save.ts";
+import { assertWritable, saveFile } from "../save.ts";
 import { stopSignal } from "../signals.ts";
 import { SnapshotFile } from "../snapshot-file.ts";
 import { targetOf } from "../target.ts";
@@ -16,12 +17,13 @@ function savingTo(path: string): typeof auditJob {
     async run(input, env) {
       const snapshot = new SnapshotFile();
       const audit = await auditJob.run({ ...input, record: (line) => snapshot.add(line) }, env);
-      const why = await whyKeep(path, audit);
+      const bytes = snapshot.bytes();
+      const why = await whyKeep(path, audit, { name: path, open: () => chunksOf(bytes) });
       if (why === null) {
-        await snapshot.save(path);
+        await saveFile(path, bytes);
         return audit;
       }
-      const notSaved = `${path} was left as it is, since this crawl may have only a part of the site. ${why} To keep this one too, save it under a new name.`;
+      const notSaved = `${path} was left as it is, since this crawl may not show the site at work. ${why} Save it under a new name or, if the change is meant, delete that file first.`;
       return { ...audit, notSaved };
     },
   };

@@ -1,0 +1,76 @@
+// Whether a new snapshot is so much worse than an earlier one that it would be no baseline. A comparison decides that.
+
+import { isUnrenderedShell } from "../../checks/page/failure.ts";
+import { placeholdersIn } from "../../checks/site/placeholders.ts";
+import { releaseFindings } from "../../compare/compare.ts";
+import { type Pair, pairsOf } from "../../compare/pairs.ts";
+import { isTemporaryFailure } from "../../core/fetcher.ts";
+import { count, figure } from "../../core/text.ts";
+import { isSameSite, urlOf } from "../../core/url.ts";
+import { crawl } from "../../crawl/crawl.ts";
+import { planCrawl } from "../../crawl/plan.ts";
+import type { CrawlResult } from "../../crawl/result.ts";
+import { openSource } from "../../crawl/source.ts";
+import type { InputFile } from "../../site/input.ts";
+import { isKnown } from "../../site/source.ts";
+import { wholeEnv } from "../job.ts";
+import { robotsChecks } from "./findings.ts";
+
+/** Fewer pages may well have been removed on purpose. */
+const FEWEST_LOST = 5;
+const FEWEST_FAILING = 10;
+
+async function replayed(snapshot: InputFile): Promise<CrawlResult> {
+  const env = wholeEnv({});
+  return crawl(planCrawl(await openSource(snapshot, {}, env), { isThorough: true }, env.now), env);
+}
+
+function areOfOneSite(one: CrawlResult, other: CrawlResult): boolean {
+  const [a, b] = [urlOf(one.home), urlOf(other.home)];
+  return isSameSite(a, b) && a.pathname === b.pathname;
+}
+
+/** Whether robots.txt is neither refused, nor a page or an error's text. */
+function sawRobots(crawled: CrawlResult): boolean {
+  const { lint, access } = robotsChecks(crawled);
+  const hasNoGroup = access.crawlers.every(({ group }) => group === null);
+  const isOtherText = lint.some(({ id }) => id === "not-robots-txt" || (id === "ignored-line" && hasNoGroup));
+  return isKnown(crawled.rules.source) && !isOtherText;
+}
+
+function whyPartial(before: CrawlResult, after: CrawlResult): string | null {
+  const robots = after.rules.source;
+  if (sawRobots(before) && !sawRobots(after) && (before.rules.source.size > 0 || !isKnown(robots)))
+    return `${robots.name} could not be read.`;
+  const isUnread = before.hasWholeSitemap && after.listing.summary?.complete === false;
+  return isUnread && after.known < before.known ? "A sitemap could not be read." : null;
+}
+
+function whyLost(before: CrawlResult, after: CrawlResult): string | null {
+  const all = pairsOf({ crawled: before, asked: [] }, { crawled: after, asked: [] }, { acceptsShells: true });
+  const emptied = releaseFindings(before, after, all, undefined)
+    .filter(({ id }) => id === "content-lost")
+    .reduce((sum, finding) => sum + finding.count, 0);
+  const pairs = all.filter(({ was, is, outcome }) => was?.page.state === "indexable" && (is || outcome === "lost"));
+  const isLost = ({ was, is, outcome }: Pair): boolean =>
+    outcome === "lost" ||
+    (is !== undefined && was !== undefined && isUnrenderedShell(is.page) && !isUnrenderedShell(was.page));
+  const placeholders = placeholdersIn(before) ? 0 : (placeholdersIn(after)?.same.length ?? 0);
+  const lost = Math.min(pairs.length, pairs.filter(isLost).length + Math.max(emptied, placeholders));
+  if (lost >= FEWEST_LOST && lost * 2 > pairs.length)
+    return `Of ${count(pairs.length, "page")} that could be indexed, ${figure(lost)} are lost or have lost their text.`;
+  const failing = pairs.filter(
+    ({ is }) => is?.page.reason === "unreachable" || isTemporaryFailure(is?.page.status ?? 0),
+  );
+  return failing.length >= FEWEST_FAILING
+    ? `${figure(failing.length)} pages that it has now give a server error or no answer.`
+    : null;
+}
+
+/** Null also where `earlier` is no snapshot, or is of another site. */
+export async function whyWorse(earlier: InputFile, later: InputFile): Promise<string | null> {
+  const before = await replayed(earlier).catch(() => null);
+  if (!before) return null;
+  const after = await replayed(later);
+  return areOfOneSite(before, after) ? (whyPartial(before, after) ?? whyLost(before, after)) : null;
+}
