@@ -31,6 +31,8 @@ export interface AuditedSide extends Side {
 const ABOUT_SCRIPTS = ["script-error", "app-shell", "resource-too-large", "render-incomplete", "changed-by-script"];
 /** These depend on the text, of which early snapshots kept less. */
 const ABOUT_TEXT = ["soft-404", "error-page"];
+/** These depend on facts that a snapshot has only if it has the stretches of its pages' text. */
+const ABOUT_LATER_FACTS = ["no-own-text", "sent-as-download"];
 
 /** A listed URL may be no URL at all. */
 function pathFor(crawled: CrawlResult, url: string): string {
@@ -63,12 +65,14 @@ class EarlierSide {
   readonly #unchecked: Set<string>;
   /** A rule across pages may find more on the later side just because it saw more, or through a folder's guesses. */
   readonly #isUneven: boolean;
+  readonly #lacksLaterFacts: boolean;
 
   constructor(before: CrawlResult, after: CrawlResult, pairs: readonly Pair[]) {
     this.#before = before;
     this.#after = after;
     this.#pairs = new Map(pairs.map((pair) => [pair.path, pair]));
     this.#unchecked = new Set(before.unchecked.map((url) => pathIn(before, url)));
+    this.#lacksLaterFacts = before.pages.every((page) => before.contentAt(page)?.parts === undefined);
     this.#isUneven = !before.complete || shownBy(before) !== shownBy(after);
   }
 
@@ -80,8 +84,7 @@ class EarlierSide {
     if (scope === "sitemap") return this.#readSitemap(place);
     if (occurrence.url === after.madeUp?.page.url) return (before.madeUp?.page.state ?? "unknown") !== "unknown";
     if (finding.id === "broken-resource") return this.#sawResource(occurrence);
-    if (finding.id === "no-own-text" && before.pages.every((page) => before.contentAt(page)?.parts === undefined))
-      return false;
+    if (ABOUT_LATER_FACTS.includes(finding.id) && this.#lacksLaterFacts) return false;
     if (finding.id === "differs-by-user-agent")
       return Object.keys(after.refusals).every((name) => name in before.refusals);
     const pair = this.#pairAt(occurrence.url);

@@ -6,7 +6,7 @@ import type { PageContent } from "../checks/site/graph.ts";
 import { hreflangProblem } from "../core/hreflang.ts";
 import { addressOf } from "../core/url.ts";
 import { GOOGLEBOT } from "../crawlers/select.ts";
-import { metasNamed } from "../page/page.ts";
+import { linksWithRel, metasNamed } from "../page/page.ts";
 import { alternatesOf } from "../page/relations.ts";
 import { isShell } from "../page/rendered.ts";
 import { hashOf } from "../page/text-hash.ts";
@@ -47,6 +47,7 @@ export function contentIn(visited: Visit): PageContent | undefined {
       url && inHead ? { url: addressOf(url), line, isUsable: !hreflangProblem(code) } : [],
     ),
     links: document.anchors.length,
+    hasStylesheet: linksWithRel(page, "stylesheet").length > 0,
     parts: document.stretches && [
       ...document.stretches,
       ...document.images.map(([src]) => hashOf(src.replace(/^[./]+/, ""))),

@@ -18,6 +18,9 @@ const SHORT_BYTES = 200;
 function keptHeaders({ headers }: Reply): Header[] {
   const kept = headers.filter(([name]) => KEPT_HEADERS.has(name));
   const cookie: Header[] = headers.some(([name]) => name === "set-cookie") ? [["set-cookie", ""]] : [];
+  // A download's name may be private, and makes no difference.
+  const isDownload = /^\s*attachment/i.test(headerOf({ headers }, "content-disposition") ?? "");
+  if (isDownload) kept.push(["content-disposition", "attachment"]);
   return [...kept.map(([name, value]): Header => [name, redacted(value).replaceAll("//***@", "//")]), ...cookie];
 }
 

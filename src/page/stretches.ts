@@ -1,25 +1,28 @@
 // Hashes a page's text piece by piece, so that a crawl can tell the page's own text from its template's.
 
-import { isErrorNotice } from "./failure.ts";
 import { hashOf } from "./text-hash.ts";
 
 /** A shorter stretch may be only a link's label. */
 const SENTENCE = 40;
-/** Under the h1, a template has at most a label, such as "Posted on". */
-const LABEL = 20;
+/** A stretch with a year in it and no more text than this is a byline, or a copyright line. */
+const BYLINE = 80;
+const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d)/;
 /** A template has fewer stretches than this, and shorter ones. */
 const MOST = 12;
 const LONGEST = 1000;
 
 export class Stretches {
-  /** Null once the page surely has content of its own. */
+  /** Null once the page surely has text of its own. */
   hashes: string[] | null = [];
 
-  /** A stretch is text with no link, image or heading in it. */
+  /** A stretch is text with no link, image or heading in it. The one under the h1 counts however short it is. */
   add(pieces: readonly string[], length: number, followsHeading: boolean): void {
     if (!this.hashes || length < (followsHeading ? 1 : SENTENCE)) return;
-    const text = length > LONGEST || this.hashes.length === MOST ? null : pieces.join("");
-    if (text === null || (followsHeading && length > LABEL && !isErrorNotice(text.trim()))) this.hashes = null;
-    else this.hashes.push(hashOf(text));
+    if (length > LONGEST || this.hashes.length === MOST) {
+      this.hashes = null;
+      return;
+    }
+    const text = pieces.join("");
+    if (length > BYLINE || !YEAR.test(text)) this.hashes.push(hashOf(text));
   }
 }

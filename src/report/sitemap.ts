@@ -1,4 +1,5 @@
 import { notAsked } from "../checks/page/judge.ts";
+import { reaches } from "../core/finding.ts";
 import type { Outcome } from "../core/outcome.ts";
 import { capitalise, clip, count, figure } from "../core/text.ts";
 import type { BlockedUrl, OccurrenceRow } from "../crawl/sitemap-result.ts";
@@ -32,10 +33,13 @@ function sitemapBlocks(report: SitemapReport & Outcome): Block[] {
   const size = `${count(urls, "URL")} in ${count(files.length, "file")}`;
   const found = tallyText(findings);
   const doubtful = pages.filter(({ uncertain }) => uncertain).length;
+  const warned = pages.filter((page) => reaches(page.findings, "warning")).length;
   const doubt =
     report.identical > 0
       ? "some pages are alike"
-      : doubtful > 0 && `${count(doubtful, "page is", "pages are")} in doubt`;
+      : doubtful > 0
+        ? `${count(doubtful, "page is", "pages are")} in doubt`
+        : warned > 0 && `no problems in the sitemaps, but ${count(warned, "page has", "pages have")} warnings`;
   const text =
     complete && report.outcome !== "incomplete"
       ? `${capitalise(found || doubt || "no problems")}: ${size}`

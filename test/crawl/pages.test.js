@@ -313,7 +313,7 @@ describe("scripts", () => {
     return { ...served, drawn: change?.(served.body) };
   };
   const adding = (markup) => (body) => body.replace("</head>", `${markup}</head>`);
-  const shop = (change) => linked(many(40, "/p", (path, n) => scripted(path, change(n))));
+  const shop = (change) => ({ ...linked(many(40, "/p", (path, n) => scripted(path, change(n)))), "/a.js": "" });
 
   test("a sample is rendered, and no more while it shows nothing that is indexed", async () => {
     const audit = await auditOf(shop(() => adding('<a href="https://b.test/">Cookies</a>')));

@@ -214,3 +214,8 @@ test("sitemap check takes a folder with no index page for a site", async () => {
   });
   expect(await runJob(sitemapCheckJob, { source: `${SITE}/api/` }, env)).toMatchObject({ outcome: "clean", urls: 1 });
 });
+
+test("sitemap check gives no tick above a page's warning", async () => {
+  const { env } = memoryWeb(listed({ "/a": htmlOf("<h1>No title</h1>") }));
+  expect(await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, env)).toMatchObject({ mark: "!", findings: [] });
+});

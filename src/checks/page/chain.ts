@@ -3,7 +3,7 @@
 import { uniqueBy } from "../../core/collections.ts";
 import { wasNotRequested } from "../../core/fetcher.ts";
 import { clip } from "../../core/text.ts";
-import { hrefOf } from "../../core/url.ts";
+import { addressOf, hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
 import { isPermanent } from "../../page/redirect.ts";
 import { canonicalOf } from "../../page/relations.ts";
@@ -109,17 +109,22 @@ export const CHAIN_RULES = [
     id: "noindex-on-redirect",
     severity: "warning",
     uncertain: true,
-    explanation: "A URL both redirects and says noindex. Google does not document which wins.",
+    explanation:
+      "A URL both redirects and says noindex. Google does not document which wins. The alias pages of Hugo and Astro, which also name their target as canonical, do not count.",
     fix: "Keep one of the two.",
     bad: { "/": { status: 301, headers: { location: "/new", "x-robots-tag": "noindex" } }, "/new": {} },
     good: { "/": to("/new"), "/new": {} },
     check: (visit) =>
-      redirectsOf(visit).flatMap(({ page, from }) =>
-        directivesOf(page, visit.crawler, visit.now).noindexes.map(({ source, line }) => ({
-          ...((line === null && page.byHost?.headerRules?.["x-robots-tag"]) || { line }),
-          message: `${from} redirects, but also has ${source}. ${UNDOCUMENTED}`,
-        })),
-      ),
+      redirectsOf(visit).flatMap(({ page, from, redirect }) => {
+        const isAlias = page.document !== null && canonicalOf(page)?.url === addressOf(redirect.target);
+        const { noindexes } = directivesOf(page, visit.crawler, visit.now);
+        return noindexes
+          .filter(({ line }) => !isAlias || line === null)
+          .map(({ source, line }) => ({
+            ...((line === null && page.byHost?.headerRules?.["x-robots-tag"]) || { line }),
+            message: `${from} redirects, but also has ${source}. ${UNDOCUMENTED}`,
+          }));
+      }),
   }),
   rule({
     id: "long-chain",

@@ -1,5 +1,6 @@
 // The response itself: its status, its type and its size.
 
+import { headerOf } from "../../core/fetcher.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import { byteSize, quote } from "../../core/text.ts";
 import { isIndexedType, mediaTypeOf } from "../../page/media-type.ts";
@@ -32,6 +33,20 @@ export const RESPONSE_RULES = [
         }
       );
     },
+  }),
+  rule({
+    id: "sent-as-download",
+    severity: "warning",
+    uncertain: true,
+    explanation: "A web page is sent as an attachment, so a browser saves it and does not show it.",
+    fix: "Send Content-Disposition only with files that are meant to be saved.",
+    bad: { "/": { headers: { "content-disposition": "attachment" } } },
+    good: { "/": { headers: { "content-disposition": "inline" } } },
+    check: ({ page }) =>
+      page.document &&
+      headerOf(page, "content-disposition") === "attachment" && {
+        message: `The page is sent as a download, which visitors cannot read in their browser. ${UNDOCUMENTED}`,
+      },
   }),
   rule({
     id: "unusual-status",

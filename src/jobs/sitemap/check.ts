@@ -5,6 +5,7 @@ import { unjudgedPage } from "../../checks/page/assess.ts";
 import { notAsked, type PageResult } from "../../checks/page/judge.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import { sumOf } from "../../core/collections.ts";
+import { reaches } from "../../core/finding.ts";
 import { folded, type Omission } from "../../core/outcome.ts";
 import { typedUrl } from "../../core/site.ts";
 import { peek } from "../../core/streams.ts";
@@ -182,6 +183,10 @@ export const sitemapCheckJob = defineJob({
     omissions,
     findings,
     failOn,
-    isUncertain: !complete || identical > 0 || scripts.unrendered > 0 || pages.some(({ uncertain }) => uncertain),
+    isUncertain:
+      !complete ||
+      identical > 0 ||
+      scripts.unrendered > 0 ||
+      pages.some((page) => page.uncertain || reaches(page.findings, "warning")),
   }),
 });

@@ -4,8 +4,9 @@ import { describe, expect, test } from "vitest";
 import { parseDirectiveList } from "../../../src/page/directive-list.ts";
 import { parseLinkHeader } from "../../../src/page/link-header.ts";
 import { deadOrigin, ids, site, star } from "../../support/fixtures.js";
+import { auditOf } from "../../support/memory.js";
 import { joined } from "../../support/model.js";
-import { html, redirect } from "../../support/site.js";
+import { html, NOINDEX, redirect } from "../../support/site.js";
 
 const options = { allowPrivate: true, timeout: 2 };
 const meta = (content, name = "robots") => `<meta name="${name}" content="${content}">`;
@@ -243,4 +244,14 @@ describe("header parsers", () => {
       }),
     );
   });
+});
+
+test("a generator's alias page, with its noindex and its canonical, is a plain redirect", async () => {
+  const alias = `${NOINDEX}<link rel="canonical" href="/new"><meta http-equiv="refresh" content="0; url=/new">`;
+  const { findings } = await auditOf({
+    "/": html("", '<a href="/old">old</a>'),
+    "/old": html(alias),
+    "/new": html("", "New"),
+  });
+  expect(ids(findings)).not.toContain("noindex-on-redirect");
 });

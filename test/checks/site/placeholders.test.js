@@ -75,14 +75,15 @@ const bare = async (routes) => (await auditOf(routes)).findings.find(({ id }) =>
 
 test.each([
   ["only their headings", (path) => `<h1>${path}</h1><div></div>`],
+  ["only a byline", (path) => `<h1>${path}</h1>Posted on December 1${path.at(-1)}, 2026 in <a href="/">News</a>`],
   ["only a link to the next", (path) => `<div></div><a href="${path}">Next: ${path}</a>`],
   ["a server's error under their headings", (path) => `<h1>${path}</h1><p>Error establishing a database connection`],
-  ["a notice in place of their text", (path) => `<h1>${path}</h1><p>Sorry, we could not load this article.`],
+  ["a notice in place of their text", (path) => `<h1>${path}</h1><p>Dieser Inhalt ist passwortgeschützt.`],
 ])("pages that keep their menus, but have %s, get no tick", async (_, content) => {
   expect(await bare(framed(content))).toMatchObject({
     severity: "warning",
     count: 6,
-    message: "6 of the 7 pages that can be indexed have no text of their own, apart from a heading and links.",
+    message: "6 of the 7 pages that can be indexed have no text of their own, apart from a heading, a date and links.",
   });
   const { env } = memoryWeb(listed(framed(content)));
   expect(await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, env)).toMatchObject({ mark: "!", identical: 6 });
@@ -105,4 +106,10 @@ test.each([
 
 test("a tag's page is only links by design", async () => {
   expect(await bare(framed((path) => `<h1>${path}</h1><a href="/">A post</a>`, "/tags/"))).toBeUndefined();
+});
+
+test("a main element with only its heading is enough, however small the template", async () => {
+  expect(
+    (await bare(linked(many(4, "/p", (path) => raw(`<title>${path}</title><main><h1>${path}</h1></main>`))))).count,
+  ).toBe(4);
 });
