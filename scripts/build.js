@@ -30,7 +30,7 @@ const shared = { bundle: true, format: "esm", metafile: true, logLevel: "warning
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const command = await build({
   ...shared,
-  entryPoints: { cli: "src/cli/entries.ts" },
+  entryPoints: { cli: "src/cli/entries.ts", "html-worker": "src/cli/html-worker.ts" },
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
   format: "cjs",

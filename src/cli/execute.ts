@@ -5,6 +5,7 @@ import type { Severity } from "../core/finding.ts";
 import { isAbsoluteUrl } from "../core/url.ts";
 import type { listSource } from "../jobs/input.ts";
 import { type Job, runJob } from "../jobs/job.ts";
+import type { HtmlReader } from "../page/html.ts";
 import type { Presentation } from "../report/presentation.ts";
 import type { Env } from "../site/env.ts";
 import { Web } from "../site/web.ts";
@@ -39,7 +40,8 @@ export function optionalList(flags: Flags): z.input<typeof listSource> | undefin
 /** `typed` are the command's arguments. */
 export function envFor(flags: NetworkFlags, ...typed: (string | undefined)[]): Partial<Env> {
   const browser = flags.render === false ? undefined : onDemand;
-  return { web: new Web(networkFor(flags, typed), { browser }), progress, notice };
+  const readHtml: HtmlReader = async (body) => (await import("./html-thread.ts")).readInThread(body);
+  return { web: new Web(networkFor(flags, typed), { browser, readHtml }), progress, notice };
 }
 
 export async function execute<Schema extends z.ZodMiniType, Result extends object, Row extends object>(

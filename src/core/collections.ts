@@ -59,3 +59,8 @@ export function countBefore<T extends number | string>(sorted: readonly T[], val
   }
   return low;
 }
+
+/** As `{ ...base, ...more }`. In Node 20 that gives each result a shape of its own, which slows all code that reads it. */
+export function extended<Base extends object, More extends object>(base: Base, more: More): Base & More {
+  return Object.assign({}, base, more);
+}

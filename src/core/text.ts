@@ -33,7 +33,8 @@ export function quote(text: string): string {
 
 /** With thousands separators. `toLocaleString` would load ICU data at every start. */
 export function figure(value: number): string {
-  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+  const digits = String(Math.round(value));
+  return digits.length > 3 ? digits.replace(/\B(?=(\d{3})+$)/g, ",") : digits;
 }
 
 export function count(value: number, noun: string, plural = `${noun}s`): string {

@@ -1,3 +1,4 @@
+import { extended } from "../core/collections.ts";
 import type { Header } from "../core/fetcher.ts";
 import { httpUrl } from "../core/url.ts";
 import type { AnsweredFacts, DocumentFacts, HostFacts, LinkFact, MetaFact } from "./facts.ts";
@@ -21,7 +22,7 @@ export function toPage(url: URL, facts: AnsweredFacts): Page {
 }
 
 export function withDocument(page: Omit<Page, "base" | "document">, document: DocumentFacts | null): Page {
-  return { ...page, document, base: (document?.base && httpUrl(document.base, page.url)) || page.url };
+  return extended(page, { document, base: (document?.base && httpUrl(document.base, page.url)) || page.url });
 }
 
 export function linksWithRel({ document }: Page, rel: string): LinkFact[] {

@@ -1,14 +1,11 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
-import sniffEncoding from "html-encoding-sniffer";
 import { decodeBytes } from "../core/decode.ts";
 import { type Header, headerOf, isSuccess, type Reply } from "../core/fetcher.ts";
 import { hostBehind } from "../core/hosts.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { peek, readUpTo } from "../core/streams.ts";
 import { redacted } from "../core/text.ts";
-import { readDocument } from "./document.ts";
-import type { AnsweredFacts, DocumentFacts } from "./facts.ts";
-import { failureIn } from "./failure.ts";
+import type { AnsweredFacts } from "./facts.ts";
+import type { HtmlBody } from "./html.ts";
 import { isHtmlType, isMediaOrPdf, mediaTypeOf } from "./media-type.ts";
 
 const KEPT_HEADERS = new Set(["content-type", "location", "link", "refresh", "x-robots-tag"]);
@@ -24,18 +21,14 @@ function keptHeaders({ headers }: Reply): Header[] {
   return [...kept.map(([name, value]): Header => [name, redacted(value).replaceAll("//***@", "//")]), ...cookie];
 }
 
-async function readHtml(reply: Reply, onHtml?: (bytes: Uint8Array) => void): Promise<DocumentFacts> {
-  const { bytes: all, more } = await readUpTo(reply.body, PAGE_LIMITS.bytes);
-  const bytes = all.subarray(0, PAGE_LIMITS.bytes);
-  onHtml?.(bytes);
-  const charset = /;\s*charset="?([^";\s]+)/i.exec(headerOf(reply, "content-type") ?? "")?.[1];
-  const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: "UTF-8" });
-  const text = legacyHookDecode(bytes, encoding);
-  // In XHTML <script/> is closed. As HTML it would swallow the rest of the page.
-  const closed = mediaTypeOf(reply).includes("xhtml")
-    ? text.replace(/<(script|style|title|textarea|iframe|noscript)(\s[^<>]*)?\/>/g, "<$1$2></$1>")
-    : text;
-  return { ...readDocument(closed, { truncated: more }), ...failureIn(text) };
+async function htmlBodyOf(reply: Reply): Promise<HtmlBody> {
+  const { bytes, more } = await readUpTo(reply.body, PAGE_LIMITS.bytes);
+  return {
+    bytes: bytes.subarray(0, PAGE_LIMITS.bytes),
+    charset: /;\s*charset="?([^";\s]+)/i.exec(headerOf(reply, "content-type") ?? "")?.[1],
+    isXhtml: mediaTypeOf(reply).includes("xhtml"),
+    truncated: more,
+  };
 }
 
 async function readOther({ body }: Reply): Promise<Pick<AnsweredFacts, "looksLikeHtml" | "shortText">> {
@@ -45,8 +38,14 @@ async function readOther({ body }: Reply): Promise<Pick<AnsweredFacts, "looksLik
   return head.length > SHORT_BYTES ? {} : { shortText: redacted(start.trim()) };
 }
 
-/** Reads a response as far as a crawler would. Of a body that is not HTML, only the start is downloaded. */
-export async function readPage(reply: Reply, onHtml?: (bytes: Uint8Array) => void): Promise<AnsweredFacts> {
+/** A response whose HTML, if it has any, is yet to be read into `facts.served`. */
+export interface Downloaded {
+  facts: AnsweredFacts;
+  html?: HtmlBody;
+}
+
+/** Downloads as much as a crawler would. Of a body that is not HTML, that is only the start. */
+export async function downloadPage(reply: Reply): Promise<Downloaded> {
   const facts: AnsweredFacts = {
     kind: "answered",
     status: reply.status,
@@ -55,7 +54,7 @@ export async function readPage(reply: Reply, onHtml?: (bytes: Uint8Array) => voi
     hostedOn: hostBehind(reply),
   };
   const type = mediaTypeOf(reply);
-  if (!isSuccess(reply.status) || isMediaOrPdf(type)) return facts;
-  if (isHtmlType(type)) return { ...facts, served: await readHtml(reply, onHtml) };
-  return { ...facts, ...(await readOther(reply)) };
+  if (!isSuccess(reply.status) || isMediaOrPdf(type)) return { facts };
+  if (isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };
+  return { facts: { ...facts, ...(await readOther(reply)) } };
 }

@@ -77,7 +77,7 @@ export class Scanner {
   /** False if it gave up, and the collector must then be thrown away. */
   scan(): boolean {
     const html = this.#html;
-    if (html.includes("\0") || /\r(?!\n)/.test(html)) return false;
+    if (html.includes("\0") || (html.includes("\r") && /\r(?!\n)/.test(html))) return false;
     PROLOGUE.lastIndex = 0;
     if (PROLOGUE.test(html)) this.#at = PROLOGUE.lastIndex;
     while (this.#at < html.length) {

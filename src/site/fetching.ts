@@ -1,5 +1,7 @@
-import type { Fetcher, Network } from "../core/fetcher.ts";
-import type { UnknownFacts } from "../page/facts.ts";
+import type { Fetcher, Network, Reply } from "../core/fetcher.ts";
+import type { AnsweredFacts, UnknownFacts } from "../page/facts.ts";
+import type { HtmlReader } from "../page/html.ts";
+import type { Downloaded } from "../page/read.ts";
 import type { Browser } from "./browser.ts";
 import { either, type Gatherer, NotHere, type RulesOf } from "./gatherer.ts";
 import type { ObedientFetcher } from "./own-rules.ts";
@@ -19,26 +21,37 @@ export interface Elsewhere {
 
 export interface FetchingOptions extends Omit<Network, "fetcher"> {
   browser?: Browser;
+  /** Reads HTML in another thread. */
+  readHtml?: HtmlReader;
   elsewhere?: Elsewhere;
 }
 
 type Requests = Pick<ObedientFetcher, "fetcher" | "robots">;
 
 /** The parsers are loaded by their first use, so that a job on robots.txt alone starts fast. */
-export function fetching({ fetcher, robots }: Requests, { browser, elsewhere, ...network }: FetchingOptions): Gatherer {
+export function fetching(
+  { fetcher, robots }: Requests,
+  { browser, elsewhere, readHtml, ...network }: FetchingOptions,
+): Gatherer {
   const forPages = { ...network, fetcher: elsewhere ? either(fetcher, elsewhere.fetcher) : fetcher };
   let renderer: Promise<Renderer> | undefined;
   const rendererOf = (): Promise<Renderer> | undefined => {
     renderer ??= browser && import("./rendering.ts").then(({ Renderer }) => new Renderer(forPages, browser));
     return renderer;
   };
+  // The connection is free by then, so the next page is fetched while this one is read.
+  const withDocument = async ({ facts, html }: Downloaded): Promise<AnsweredFacts> =>
+    html ? { ...facts, served: await (readHtml ?? (await import("../page/html.ts")).readHtml)(html) } : facts;
   return {
     robots: (origin) => robots(origin).catch(asUnknown),
     async page(url, userAgent) {
-      const [{ readPage }, keeper] = [await import("../page/read.ts"), userAgent ? undefined : await rendererOf()];
-      return fetcher(url, (reply) => readPage(reply, (body) => keeper?.keep(url, { ...reply, body })), { userAgent })
-        .catch(asFailure)
-        .catch(asUnknown);
+      const [{ downloadPage }, keeper] = [await import("../page/read.ts"), userAgent ? undefined : await rendererOf()];
+      const download = async (reply: Reply): Promise<Downloaded> => {
+        const downloaded = await downloadPage(reply);
+        if (downloaded.html) keeper?.keep(url, { ...reply, body: downloaded.html.bytes });
+        return downloaded;
+      };
+      return fetcher(url, download, { userAgent }).then(withDocument).catch(asFailure).catch(asUnknown);
     },
     async render(url, ownRules, options) {
       const rulesOf: RulesOf = async (origin) => (await ownRules(origin)) ?? elsewhere?.rulesOf(origin) ?? null;

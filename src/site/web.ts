@@ -4,7 +4,6 @@ import { PAGE_LIMITS, SITEMAP_LIMITS } from "../core/limits.ts";
 import { readUpTo } from "../core/streams.ts";
 import { byteSize } from "../core/text.ts";
 import { hrefOf, httpUrl, isSameSite } from "../core/url.ts";
-import type { Browser } from "./browser.ts";
 import { type Elsewhere, type FetchingOptions, fetching } from "./fetching.ts";
 import type { Gatherer } from "./gatherer.ts";
 import { givenFetcher } from "./given.ts";
@@ -39,7 +38,7 @@ export class Web {
 
   constructor(
     network: Network = { fetcher: givenFetcher(new Map()) },
-    options: { browser?: Browser } & OwnRulesOptions = {},
+    options: Pick<FetchingOptions, "browser" | "readHtml"> & OwnRulesOptions = {},
   ) {
     const { fetcher, ...abilities } = network;
     this.#network = network;

@@ -1,3 +1,4 @@
+import { extended } from "../../core/collections.ts";
 import { isSuccess } from "../../core/fetcher.ts";
 import type { Finding } from "../../core/finding.ts";
 import { placeName, type RulePlace } from "../../core/hosts.ts";
@@ -112,7 +113,7 @@ function pageVisitOf(visit: Visit): PageVisit | null {
   if (!page) return null;
   const canonical = canonicalOf(page);
   const elsewhere = visit.hasAddress && canonical?.url !== addressOf(page.url) ? canonical : null;
-  return { ...visit, page, directives: directivesOf(page, visit.crawler, visit.now), canonical, elsewhere };
+  return extended(visit, { page, directives: directivesOf(page, visit.crawler, visit.now), canonical, elsewhere });
 }
 
 function toHop(step: Step): Hop {
@@ -189,10 +190,10 @@ export function judgeVisit(visit: Visit): PageResult {
   if (pageVisit)
     for (const [header, rules] of BY_HEADER)
       log.run<PageVisit>(rules, pageVisit, { ...place, rule: byHost?.headerRules?.[header] });
-  log.run(RESOURCE_RULES, { ...visit, blockedResources }, place);
+  log.run(RESOURCE_RULES, extended(visit, { blockedResources }), place);
   if (pageVisit && !document?.stoppedAt)
     log.run(STAND_IN_RULES, pageVisit, { ...place, rule: byHost?.isFallback && chainRule });
-  if (pageVisit && document && !document.stoppedAt) log.run(CONTENT_RULES, { ...pageVisit, document }, place);
+  if (pageVisit && document && !document.stoppedAt) log.run(CONTENT_RULES, extended(pageVisit, { document }), place);
 
   const findings = log.findings.map(withoutLoneOccurrence(place.url));
   const verdict = verdictOf(visit, pageVisit);

@@ -1,0 +1,27 @@
+// From the bytes of an HTML response to its facts. Input and output are plain data, so it can run in another thread.
+
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+import sniffEncoding from "html-encoding-sniffer";
+import { readDocument } from "./document.ts";
+import type { DocumentFacts } from "./facts.ts";
+import { failureIn } from "./failure.ts";
+
+export interface HtmlBody {
+  bytes: Uint8Array;
+  /** From the Content-Type header. */
+  charset: string | undefined;
+  isXhtml: boolean;
+  truncated: boolean;
+}
+
+export type HtmlReader = (body: HtmlBody) => DocumentFacts | Promise<DocumentFacts>;
+
+export function readHtml({ bytes, charset, isXhtml, truncated }: HtmlBody): DocumentFacts {
+  const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: "UTF-8" });
+  const text = legacyHookDecode(bytes, encoding);
+  // In XHTML <script/> is closed. As HTML it would swallow the rest of the page.
+  const closed = isXhtml
+    ? text.replace(/<(script|style|title|textarea|iframe|noscript)(\s[^<>]*)?\/>/g, "<$1$2></$1>")
+    : text;
+  return Object.assign(readDocument(closed, { truncated }), failureIn(text));
+}
