@@ -15,8 +15,9 @@ export async function whyKeep(path: string, { outage }: Audit, snapshot: InputFi
   return outage ?? whyWorse(inputFile(path), snapshot);
 }
 
-/** Whether a snapshot is at this path, or is about to be saved there. */
+/** Whether a snapshot is at this path, is about to be saved there, or is what its name suggests. */
 export async function isSnapshotPath(path: string, save: string | undefined): Promise<boolean> {
+  if (path.endsWith(".jsonl.gz")) return true;
   if (save !== undefined && resolve(save) === resolve(path)) return true;
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
   return readSnapshot(path, inputFile(path).open()).then(Boolean, () => false);

@@ -4,7 +4,7 @@ import { isEligible } from "../checks/page/state.ts";
 import { areMostAlike } from "../checks/site/placeholders.ts";
 import { unique } from "../core/collections.ts";
 import { clip, figure, list } from "../core/text.ts";
-import { isSameSite, urlOf } from "../core/url.ts";
+import { isFilePath, isSameSite, urlOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
 import { Files } from "../hosts/files.ts";
 import { hostCaveats, hostSummary } from "../hosts/served.ts";
@@ -32,10 +32,26 @@ function goneRewrites(before: CrawlResult, after: CrawlResult): string[] {
   return gone.filter((from) => !files.has(`${startOf(from)}.html`) && !files.under(`${startOf(from)}/`));
 }
 
+/** After a move from Netlify, a redirect's path that the later rules have in only one of its two forms. */
+function withOneSlashForm({ host: before }: CrawlResult, { host: after }: CrawlResult): string | undefined {
+  if (before?.name !== "netlify" || !after?.name || after.name === "netlify") return undefined;
+  const kept = new Set(after.redirected);
+  const otherForm = (path: string): string => (path.endsWith("/") ? path.slice(0, -1) : `${path}/`);
+  const isPlain = (path: string): boolean => path !== "/" && !isFilePath(path) && !/\.html?$/.test(path);
+  return before.redirected?.find(
+    (path) =>
+      isPlain(path) &&
+      kept.has(path) &&
+      !kept.has(otherForm(path)) &&
+      !after.patterns?.some((from) => path.startsWith(from.replace(/[*:(].*/s, ""))),
+  );
+}
+
 function ofHosts(before: CrawlResult, after: CrawlResult): (string | false | undefined)[] {
   const [earlier, later] = [before, after].map(({ host }) => hostSummary(host));
   const [wereConditional = [], areConditional = []] = [before, after].map(({ host }) => host?.conditional);
   const [gone] = goneRewrites(before, after);
+  const slashless = withOneSlashForm(before, after);
   const patterns = new Set(after.host?.patterns);
   const narrowed = before.host?.patterns?.find((from) => !patterns.has(from));
   const targets = new Set(areConditional);
@@ -53,6 +69,8 @@ function ofHosts(before: CrawlResult, after: CrawlResult): (string | false | und
     after.source.kind === "folder" &&
       narrowed !== undefined &&
       `The redirect for ${clip(narrowed)} is gone or has another pattern, and only one of its URLs was compared.`,
+    slashless !== undefined &&
+      `Netlify redirects ${clip(slashless)} with and without a final slash, and the later host only as its rule is written. Add a rule for the other form.`,
     gone !== undefined && `The rewrite or proxy for ${clip(gone)} is gone, and no file takes its place.`,
     earlier?.name === "github-pages" &&
       before.source.paths?.includes("CNAME") &&

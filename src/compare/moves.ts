@@ -70,8 +70,10 @@ export function hasMoved({ page, endsAtHome }: PageVersion): boolean {
 /** Where it still leads for good to the same page, that page's own loss is the news, and this is false. */
 export function hasLostRedirect(pair: Pair): pair is Pair & Record<"was" | "is", PageVersion> {
   const { was, is, outcome } = pair;
-  if (outcome !== "changed" || !was || !is || !hasMoved(was)) return false;
+  if (outcome !== "changed" || !was || !is) return false;
+  const hasLeftSite = was.page.reason === "leaves-site" && was.page.redirected && was.page.hops.every(isPermanentHop);
+  if (!hasMoved(was) && !hasLeftSite) return false;
   const [from, to] = [was, is].map((each) => pathIn(each, each.page.finalUrl ?? each.page.url));
   if (is.page.redirected && !is.page.hops.every(isPermanentHop)) return true;
-  return from !== to && (hasFailed(is.page) || is.endsAtHome);
+  return from !== to && (hasFailed(is.page) || (is.endsAtHome && is.page.reason !== "leaves-site"));
 }

@@ -21,7 +21,7 @@ import { readListing } from "./listing.ts";
 import { type CrawlStart, PageCrawler } from "./pages.ts";
 import type { CrawlPlan } from "./plan.ts";
 import { type CrawlResult, crawlResult, folderMapOf } from "./result.ts";
-import { movedTo } from "./source.ts";
+import { isUnder, movedTo } from "./source.ts";
 
 const SPEED_AFTER_MS = 1000;
 
@@ -135,7 +135,12 @@ export async function checkMore(
   const all = await pMap(hrefs, (href) => checkOne(plan, urlOf(href), crawled.actions), {
     concurrency: CRAWL_LIMITS.atOnce,
   });
-  const more = all.filter(({ page }) => !plan.source.saved || page.finalState !== "unknown");
+  const more = all.filter(
+    ({ page }) =>
+      !plan.source.saved ||
+      page.finalState !== "unknown" ||
+      (page.reason === "leaves-site" && page.redirected && !isUnder(page.finalUrl ?? "", crawled.home)),
+  );
   const known = crawled.pages.map((page) => ({ page, content: crawled.contentAt(page), inSitemap: page.inSitemap }));
   const copies = copiesIn([...known, ...more], crawled.madeUp ?? undefined, crawled.home);
   return more.map((each) => ({ ...each, page: withCopies(each.page, each, copies) }));

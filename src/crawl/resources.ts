@@ -3,12 +3,13 @@
 import pMap from "p-map";
 import type { Visit } from "../checks/page/visit.ts";
 import type { SiteResource } from "../checks/site/graph.ts";
-import { isSuccess, locationOf } from "../core/fetcher.ts";
+import { headerOf, isSuccess, locationOf } from "../core/fetcher.ts";
 import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
 import { detached } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl, normalPath, urlOf } from "../core/url.ts";
 import { GOOGLEBOT } from "../crawlers/select.ts";
-import type { PageFacts } from "../page/facts.ts";
+import type { AnsweredFacts, PageFacts } from "../page/facts.ts";
+import { mediaTypeOf } from "../page/media-type.ts";
 import { followRedirects } from "../site/redirects.ts";
 import type { SiteRules } from "../site/rules.ts";
 import type { ActionTest } from "./action-links.ts";
@@ -21,11 +22,28 @@ const AS_RESOURCE = -2;
 /** Hosts serve these themselves, so no build has them. */
 const HOSTS_OWN = /^\/(?:_vercel|cdn-cgi|\.netlify)\//;
 
-function answerOf(facts: PageFacts): SiteResource["answer"] {
+/** By HTML's rule for a stylesheet, and by Fetch's for a script that is sent with nosniff. */
+function refusedTypeOf(facts: AnsweredFacts, kind: Used["kind"]): string | undefined {
+  const type = mediaTypeOf(facts);
+  // A folder's types are only guessed from the files' names, unless a rule sets them.
+  if (!type || (facts.byHost && !facts.byHost.headerRules?.["content-type"])) return undefined;
+  const isStrict = /nosniff/i.test(headerOf(facts, "x-content-type-options") ?? "");
+  const isRefused = kind === "stylesheet" ? type !== "text/css" : isStrict && !/(?:java|ecma|j|live)script/.test(type);
+  return isRefused ? type : undefined;
+}
+
+function answerOf(facts: PageFacts, kind: Used["kind"]): SiteResource["answer"] {
   if (facts.kind !== "answered" || locationOf(facts) !== undefined) return undefined;
+  const { status, served, looksLikeHtml, byHost } = facts;
   // Some scripts are sent as text/html, but have no title.
-  const isPage = isSuccess(facts.status) && Boolean(facts.served?.titles.length || facts.looksLikeHtml);
-  return { status: facts.status, isPage, rule: facts.byHost?.rule };
+  const isPage = isSuccess(status) && Boolean(served?.titles.length || looksLikeHtml);
+  const refusedType = isSuccess(status) ? refusedTypeOf(facts, kind) : undefined;
+  return {
+    status,
+    isPage,
+    refusedType,
+    rule: byHost?.rule ?? (refusedType ? byHost?.headerRules?.["content-type"] : undefined),
+  };
 }
 
 export class ResourceLog {
@@ -71,7 +89,7 @@ export class ResourceLog {
         return next && this.#mayAsk(next) ? next : null;
       },
     });
-    return { ...used, answer: answerOf(last.facts) };
+    return { ...used, answer: answerOf(last.facts, used.kind) };
   }
 
   /** Asks for the most used. Under a Crawl-delay each takes as long as a page, so fewer are. */

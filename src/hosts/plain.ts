@@ -8,12 +8,16 @@ import { type Host, type HostAnswer, NOT_FOUND, type RuleProblem } from "./host.
 /** Servers differ on whether these get the fallback too, so they are left missing. */
 const ASSET = /\.(?:txt|xml|gz|json|m?js|css|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|pdf)$/i;
 
-export function plainLayout({ pathname, search }: URL, files: Files): HostAnswer {
+function fileFor({ pathname, search }: URL, files: Files, ending: string): HostAnswer {
   const path = unescaped(pathname);
   const indexIn = (folder: string): string | undefined => files.first(`${folder}index.html`, `${folder}index.htm`);
-  const file = path.endsWith("/") ? indexIn(path) : files.first(path, `${path}.html`);
+  const file = path.endsWith("/") ? indexIn(path) : files.first(path, path + ending);
   if (file) return { status: 200, file };
   return indexIn(`${path}/`) ? { status: 301, location: `${pathname}/${search}` } : NOT_FOUND;
+}
+
+export function plainLayout(url: URL, files: Files): HostAnswer {
+  return fileFor(url, files, ".html");
 }
 
 /** The home page in place of a missing one. */
@@ -21,8 +25,9 @@ export function fallback(files: Files): HostAnswer {
   return files.has("/index.html") ? { status: 200, file: "/index.html", isFallback: true } : NOT_FOUND;
 }
 
+/** As nginx's `try_files $uri $uri/ /index.html`, which adds no ending. */
 function withFallback(url: URL, files: Files): HostAnswer {
-  const answer = plainLayout(url, files);
+  const answer = fileFor(url, files, "");
   return answer === NOT_FOUND && !ASSET.test(url.pathname) ? fallback(files) : answer;
 }
 

@@ -5,10 +5,10 @@ import { PAGE_LIMITS } from "../core/limits.ts";
 import { peek, readUpTo } from "../core/streams.ts";
 import { redacted } from "../core/text.ts";
 import type { AnsweredFacts } from "./facts.ts";
-import type { HtmlBody } from "./html.ts";
+import { type HtmlBody, type HtmlReader, readHtml } from "./html.ts";
 import { isHtmlType, isMediaOrPdf, mediaTypeOf } from "./media-type.ts";
 
-const KEPT_HEADERS = new Set(["content-type", "location", "link", "refresh", "x-robots-tag"]);
+const KEPT_HEADERS = new Set(["content-type", "location", "link", "refresh", "x-robots-tag", "x-content-type-options"]);
 const SNIFFED_BYTES = 512;
 const SHORT_BYTES = 200;
 
@@ -57,4 +57,8 @@ export async function downloadPage(reply: Reply): Promise<Downloaded> {
   if (!isSuccess(reply.status) || isMediaOrPdf(type)) return { facts };
   if (isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };
   return { facts: { ...facts, ...(await readOther(reply)) } };
+}
+
+export async function factsOf({ facts, html }: Downloaded, read: HtmlReader = readHtml): Promise<AnsweredFacts> {
+  return html ? { ...facts, served: await read(html) } : facts;
 }

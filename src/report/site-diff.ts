@@ -51,7 +51,9 @@ export function causeLine({ message, value }: Cause): string {
 export function causeBlocks({ causes, pages }: PageChanges): Block[] {
   return causes.flatMap((cause, at) => {
     const own = pages.filter((page) => page.cause === at);
-    const showsSides = own.some(({ before, after }) => sideText(before) !== sideText(after));
+    const showsSides = own.some(
+      ({ before, after }) => sideText(before) !== sideText(after) || after?.state === "redirect",
+    );
     return [
       headline(cause.accepted ? "muted" : TONES[cause.change], causeLine(cause)),
       ...table(

@@ -1,5 +1,5 @@
 import type { Fetcher, Network, Reply } from "../core/fetcher.ts";
-import type { AnsweredFacts, UnknownFacts } from "../page/facts.ts";
+import type { UnknownFacts } from "../page/facts.ts";
 import type { HtmlReader } from "../page/html.ts";
 import type { Downloaded } from "../page/read.ts";
 import type { Browser } from "./browser.ts";
@@ -39,19 +39,23 @@ export function fetching(
     renderer ??= browser && import("./rendering.ts").then(({ Renderer }) => new Renderer(forPages, browser));
     return renderer;
   };
-  // The connection is free by then, so the next page is fetched while this one is read.
-  const withDocument = async ({ facts, html }: Downloaded): Promise<AnsweredFacts> =>
-    html ? { ...facts, served: await (readHtml ?? (await import("../page/html.ts")).readHtml)(html) } : facts;
   return {
     robots: (origin) => robots(origin).catch(asUnknown),
     async page(url, userAgent) {
-      const [{ downloadPage }, keeper] = [await import("../page/read.ts"), userAgent ? undefined : await rendererOf()];
+      const [{ downloadPage, factsOf }, keeper] = [
+        await import("../page/read.ts"),
+        userAgent ? undefined : await rendererOf(),
+      ];
       const download = async (reply: Reply): Promise<Downloaded> => {
         const downloaded = await downloadPage(reply);
         if (downloaded.html) keeper?.keep(url, { ...reply, body: downloaded.html.bytes });
         return downloaded;
       };
-      return fetcher(url, download, { userAgent }).then(withDocument).catch(asFailure).catch(asUnknown);
+      // The HTML is read once the connection is free, so the next page is fetched meanwhile.
+      return fetcher(url, download, { userAgent })
+        .then((downloaded) => factsOf(downloaded, readHtml))
+        .catch(asFailure)
+        .catch(asUnknown);
     },
     async render(url, ownRules, options) {
       const rulesOf: RulesOf = async (origin) => (await ownRules(origin)) ?? elsewhere?.rulesOf(origin) ?? null;

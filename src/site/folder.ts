@@ -35,7 +35,7 @@ const TYPES: Record<string, string> = {
 /** Error pages, site verification files and hidden files, which are not expected to be linked to. */
 const NO_PAGE = /(?:^|\/)(?:[45]\d\d(?:\/index)?|_not-found|200|google[\da-f]{16}|yandex_\w+)\.html?$|(?:^|\/)\./;
 const SITEMAP_NAMES = /^sitemap[\w-]*\.xml$/;
-const NAMED_HEADERS = new Set(["x-robots-tag", "link", "content-type", "content-disposition"]);
+const NAMED_HEADERS = new Set(["x-robots-tag", "link", "content-type", "content-disposition", "refresh"]);
 const HEAD_BYTES = 65_536;
 
 /** Which file answers for which URL. */

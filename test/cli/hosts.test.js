@@ -603,3 +603,63 @@ test.each([
   const { findings } = await canicrawlJson(["audit", "dist", ...AS], project({ ...BUILD, ...files }));
   expect(findings.some(({ cause }) => cause === "jekyll")).toBe(isWarned);
 });
+
+/** Compares a snapshot of the earlier files on Netlify with the later files. */
+async function sinceSnapshot(earlier, later, host = "netlify") {
+  const before = project({ ...BUILD, ...earlier });
+  await canicrawl(["audit", "dist", ...AS, "--hosted-on", "netlify", "--save", "s.gz"], before);
+  const args = ["diff", join(before.cwd, "s.gz"), "dist", "--pages", "--hosted-on", host];
+  return canicrawlJson(args, project({ ...BUILD, ...later }));
+}
+
+test.each([
+  ["", ["redirect-lost"]],
+  ["/blog https://blog.example.com/ 302", ["redirect-lost"]],
+  ["/blog https://staging.example.com/ 301", []],
+])("a snapshot's redirect to another host is compared with %j", async (rule, wanted) => {
+  const result = await sinceSnapshot(
+    { "dist/_redirects": "/blog https://blog.example.com/ 301" },
+    { "dist/_redirects": rule },
+  );
+  expect([changesIn(result), result.findings.map(({ id }) => id).filter((id) => id === "redirect-lost")]).toEqual([
+    ["/blog changed"],
+    wanted,
+  ]);
+});
+
+test.each([
+  ["/old /a/ 301", "!"],
+  ["/old /a/ 301\n/old/ /a/ 301", "✓"],
+])("after a move from Netlify, where a rule's slash does not count, %j gets %s", async (rules, mark) => {
+  const result = await sinceSnapshot(
+    { "dist/_redirects": "/old /a/ 301" },
+    { "dist/_redirects": rules },
+    "cloudflare-pages",
+  );
+  expect(result.mark).toBe(mark);
+});
+
+test.each([
+  ["Refresh: 0; url=/b/", { pages: [{}, { rule: { line: 2 } }, {}] }],
+  [
+    "Content-Disposition: attachment",
+    {
+      findings: expect.arrayContaining([
+        expect.objectContaining({ id: "sent-as-download", file: "dist/_headers", line: 2 }),
+      ]),
+    },
+  ],
+])("the rule that sets %s is named", async (header, wanted) => {
+  const at = project({ ...BUILD, "dist/_headers": `/a/\n  ${header}\n` });
+  expect(await canicrawlJson(["audit", "dist", ...AS, "--hosted-on", "netlify"], at)).toMatchObject(wanted);
+});
+
+test("a history fallback adds no .html, as nginx's try_files does not", async () => {
+  const at = project({ "dist/index.html": page("home", ["/about"]).body, "dist/about.html": page("about").body });
+  const { pages } = await canicrawlJson(["audit", "dist", ...AS, "--hosted-on", "single-page"], at);
+  expect(pages[1]).toMatchObject({ url: "https://example.com/about", state: "soft-404" });
+});
+
+test("--out takes no snapshot's name", async () => {
+  expect((await canicrawl(["audit", "dist", "--out", "s.jsonl.gz"], project(BUILD))).stderr).toMatch(/--save/);
+});

@@ -69,3 +69,12 @@ test("in a comparison it is new only where the earlier side looked, and found it
     await newSince(fileOf(older.join("")), failing),
   ]).toEqual([1, 1, 0, 0]);
 });
+
+test.each([
+  ["/a.css", styled("/a.css"), { "content-type": "text/plain" }, 1],
+  ["/a.css", styled("/a.css"), {}, 0],
+  ["/a.js", '<script src="/a.js"></script>', { "content-type": "text/html", "x-content-type-options": "nosniff" }, 1],
+  ["/a.js", '<script src="/a.js"></script>', { "content-type": "text/html" }, 0],
+])("%s by %s sent with %j is refused by a browser %i times", async (path, head, headers, times) => {
+  expect(broken(await auditOf(siteWith(head, { [path]: { headers, body: "a" } })))).toHaveLength(times);
+});

@@ -17,7 +17,7 @@ import { isExclusionInDoubt, renderedIn } from "./harm.ts";
 import { HREFLANG_RULES } from "./hreflang.ts";
 import { PROBE_RULES } from "./probes.ts";
 import { type BlockedResource, blockedResourcesOf, RESOURCE_RULES } from "./resources.ts";
-import { RESPONSE_RULES } from "./response.ts";
+import { DOWNLOAD_RULES, RESPONSE_RULES } from "./response.ts";
 import { SCRIPT_FAILURE_RULES } from "./script-failures.ts";
 import { type Rendering, renderingOf, SCRIPT_RULES } from "./scripts.ts";
 import { STAND_IN_RULES, soft404Sign } from "./stand-ins.ts";
@@ -30,6 +30,7 @@ const BY_HEADER = [
   ["x-robots-tag", DIRECTIVE_RULES],
   ["link", [...CANONICAL_RULES, ...HREFLANG_RULES]],
   ["content-type", RESPONSE_RULES],
+  ["content-disposition", DOWNLOAD_RULES],
 ] as const;
 
 const VISIT_RULES = [...PROBE_RULES, ...SCRIPT_FAILURE_RULES, ...SCRIPT_RULES];
@@ -41,6 +42,7 @@ export const PAGE_RULES = [
   ...CANONICAL_RULES,
   ...HREFLANG_RULES,
   ...RESPONSE_RULES,
+  ...DOWNLOAD_RULES,
   ...RESOURCE_RULES,
   ...STAND_IN_RULES,
   ...CONTENT_RULES,
@@ -119,13 +121,14 @@ function pageVisitOf(visit: Visit): PageVisit | null {
 function toHop(step: Step): Hop {
   const redirect = step.kind === "redirect" ? step.redirect : null;
   const byHost = hostFactsAt(step);
+  const rule = (redirect?.kind === "refresh" && byHost?.headerRules?.refresh) || byHost?.rule;
   return {
     url: hrefOf(step.url),
     status: "page" in step ? step.page.status : null,
     kind: redirect?.kind ?? null,
     ...(redirect?.kind === "refresh" && { delay: redirect.delay }),
     robots: step.robots?.verdict ?? null,
-    ...(byHost?.rule && { rule: byHost.rule }),
+    ...(rule && { rule }),
     ...(byHost?.doubt && { doubt: byHost.doubt }),
   };
 }

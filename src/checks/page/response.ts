@@ -35,20 +35,6 @@ export const RESPONSE_RULES = [
     },
   }),
   rule({
-    id: "sent-as-download",
-    severity: "warning",
-    uncertain: true,
-    explanation: "A web page is sent as an attachment, so a browser saves it and does not show it.",
-    fix: "Send Content-Disposition only with files that are meant to be saved.",
-    bad: { "/": { headers: { "content-disposition": "attachment" } } },
-    good: { "/": { headers: { "content-disposition": "inline" } } },
-    check: ({ page }) =>
-      page.document &&
-      headerOf(page, "content-disposition") === "attachment" && {
-        message: `The page is sent as a download, which visitors cannot read in their browser. ${UNDOCUMENTED}`,
-      },
-  }),
-  rule({
     id: "unusual-status",
     severity: "warning",
     uncertain: true,
@@ -96,6 +82,23 @@ export const RESPONSE_RULES = [
     check: ({ page: { document } }) =>
       Boolean(document?.stoppedAt) && {
         message: `The HTML is past this checker's limit of ${document?.stoppedAt}, so the rest of it was not read.`,
+      },
+  }),
+] as const;
+
+export const DOWNLOAD_RULES = [
+  rule({
+    id: "sent-as-download",
+    severity: "warning",
+    uncertain: true,
+    explanation: "A web page is sent as an attachment, so a browser saves it and does not show it.",
+    fix: "Send Content-Disposition only with files that are meant to be saved.",
+    bad: { "/": { headers: { "content-disposition": "attachment" } } },
+    good: { "/": { headers: { "content-disposition": "inline" } } },
+    check: ({ page }) =>
+      page.document &&
+      headerOf(page, "content-disposition") === "attachment" && {
+        message: `The page is sent as a download, which visitors cannot read in their browser. ${UNDOCUMENTED}`,
       },
   }),
 ] as const;

@@ -58,8 +58,8 @@ export interface SiteResource {
   pages: number;
   usedBy: string;
   line: number | null;
-  /** At the end of its redirects. Undefined where that was not seen. */
-  answer: { status: number; isPage: boolean; rule: RulePlace | undefined } | undefined;
+  /** At the end of its redirects. Undefined where that was not seen. `refusedType` is one that a browser will not use it under. */
+  answer: { status: number; isPage: boolean; refusedType: string | undefined; rule: RulePlace | undefined } | undefined;
 }
 
 export interface Link {

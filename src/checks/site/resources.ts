@@ -1,12 +1,13 @@
 // The site's own stylesheets and scripts that fail.
 
 import { isTurnedAway } from "../../core/fetcher.ts";
-import { clip, count } from "../../core/text.ts";
+import { clip, count, quote } from "../../core/text.ts";
 import { rulesAbout } from "../rule.ts";
 import type { SiteGraph, SiteResource } from "./graph.ts";
 
 function failureOf({ answer }: SiteResource): string | undefined {
   if (answer?.isPage) return "is answered with a web page";
+  if (answer?.refusedType) return `is sent as ${quote(answer.refusedType)}, which a browser refuses`;
   return answer && answer.status >= 400 && !isTurnedAway(answer.status) ? `answers ${answer.status}` : undefined;
 }
 
@@ -17,8 +18,8 @@ export const SITE_RESOURCE_RULES = [
     id: "broken-resource",
     severity: "warning",
     explanation:
-      "One of the site's own stylesheets or scripts answers with an error or with a web page, so Google renders pages without it. A refusal does not count, since it may be only for this tester.",
-    fix: "Deploy the file, or correct its URL. If a host's rule takes the request, narrow the rule.",
+      "One of the site's own stylesheets or scripts answers with an error, with a web page or under a type that a browser refuses, so Google renders pages without it. A refusal does not count, since it may be only for this tester.",
+    fix: "Deploy the file, or correct its URL or its type. If a host's rule takes the request, narrow the rule.",
     bad: STYLED,
     good: { ...STYLED, "/site.css": { headers: { "content-type": "text/css" }, text: "p { margin: 0 }" } },
     check({ resources }) {

@@ -34,7 +34,7 @@ export async function run(target: string, flags: Flags & { save?: string }): Pro
   if (out !== undefined && (await isSnapshotPath(out, save)))
     throw new CanicrawlError(
       "invalid-input",
-      `--out writes the HTML report, and would replace the snapshot ${out}. A snapshot is written by --save.`,
+      `--out writes the HTML report, and ${out} is for a snapshot. A snapshot is written by --save.`,
     );
   if (save !== undefined) assertWritable(save);
   const job = save === undefined ? auditJob : savingTo(save);
