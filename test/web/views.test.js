@@ -234,6 +234,8 @@ browserTest("cancelled audits leave the last whole one as the earlier result", a
   }
   await press(page, "Show the earlier result");
   await sees(page, /2 of 2 pages/);
+  await page.getByLabel("Site to audit").fill("another.example");
+  await sees(page, /earlier run[\s\S]*2 of 2 pages/);
 });
 
 browserTest("Page shows the page as the chosen crawler would see it", async () => {

@@ -79,9 +79,12 @@ export function ask<Result>(
   };
   const current = last?.inputs.every((input, at) => input === inputs[at]) ? last : undefined;
   // A result for other inputs is never shown unasked, but stays within reach.
-  const hidden = current ? current.earlier : (last?.result ?? last?.earlier);
-  const isShown = Boolean(hidden && last?.showsEarlier);
-  const earlier = hidden ? { isShown, toggle: () => keep({ showsEarlier: !isShown }) } : undefined;
+  const isWhole = (result: unknown): boolean => Boolean(result) && !isPartial?.(result as Result);
+  const best = isWhole(last?.result) || (last?.result && !isWhole(last.earlier)) ? "result" : "earlier";
+  const which = current ? "earlier" : (last?.shown ?? best);
+  const hidden = last?.[which];
+  const isShown = Boolean(hidden) && last?.shown === which;
+  const earlier = hidden ? { isShown, toggle: () => keep({ shown: isShown ? undefined : which }) } : undefined;
   return {
     job: { ...job, ...(!current && job.progress === null && IDLE), earlier },
     result: ((isShown ? hidden : current?.result) ?? null) as Result | null,
@@ -89,8 +92,8 @@ export function ask<Result>(
       const now = workspace().results[key];
       const kept = [now?.result, now?.earlier].filter(Boolean) as Result[];
       const earlier = kept.find((each) => !isPartial?.(each)) ?? kept[0];
-      keep({ inputs, result: null, earlier, showsEarlier: false });
-      job.start(work, (result) => keep({ result, showsEarlier: false }));
+      keep({ inputs, result: null, earlier, shown: undefined });
+      job.start(work, (result) => keep({ result, shown: undefined }));
     },
   };
 }

@@ -61,7 +61,8 @@ export interface KeptResult {
   result: unknown;
   /** The result that the latest run replaced. */
   earlier?: unknown;
-  showsEarlier?: boolean;
+  /** Which of the two the user has asked to see, though it is not the answer to the present inputs. */
+  shown?: "result" | "earlier";
 }
 
 export interface Workspace extends Sides {
