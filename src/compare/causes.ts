@@ -85,6 +85,7 @@ function specialCause({ change, was, is, sharesTarget }: Change & { is: PageVers
   if (!flaw && page.findings.some(({ id }) => id === "soft-404"))
     return ["seems to be missing, with a 200", "seem to be missing, with a 200"];
   if (flaw === "error-page") return ["reports a server error, with a 200", "report a server error, with a 200"];
+  if (flaw === "holding-page") return ["is a holding page", "are holding pages"];
   if (flaw === "default-page")
     return ["is a server's stock page or list of files", "are a server's stock pages or lists of files"];
   if (flaw) return flaw === "empty-page" ? ["is empty", "are empty"] : ["is not sent as HTML", "are not sent as HTML"];

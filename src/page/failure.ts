@@ -8,6 +8,10 @@ export const SERVER_ERROR =
 const PHP_CRASH =
   /\b((?:Fatal|Parse) error)(?:<\/b>)?: [\s\S]*(?: on line (?:<b>)?|\.php:)\d+(?:<\/b>)?(?:<br ?\/?>)?$/;
 const CRASH_CHARS = 4000;
+/** What PHP, a proxy or Git LFS leaves as a whole body, with no markup. */
+const BARE_ERROR =
+  /(?:file |page )?not found|no input file specified|access denied|forbidden|unauthori[sz]ed|(?:no healthy )?upstream(?: connect error)?|bad gateway|service unavailable|too many requests|^version https:\/\/git-lfs\S+/i;
+const BARE_CHARS = 200;
 const SOLE_TEXT = /<body[^<>]*>(?:\s*<\w[^<>]*>){0,5}([^<]{1,120})(?:<\/\w+>\s*){0,8}$/i;
 
 /** About one in ten bytes of compressed data is a control character, and text has next to none. */
@@ -19,6 +23,7 @@ function isBinary(text: string): boolean {
 export function failureIn(text: string): Pick<DocumentFacts, "crash" | "isBinary"> {
   const end = text.slice(-CRASH_CHARS).trimEnd();
   const sole = SOLE_TEXT.exec(end)?.[1]?.trim();
-  const crash = PHP_CRASH.exec(end)?.[1] ?? (sole && SERVER_ERROR.test(sole) ? sole : undefined);
+  const bare = text.length <= BARE_CHARS && !text.includes("<") ? BARE_ERROR.exec(text)?.[0] : undefined;
+  const crash = bare ?? PHP_CRASH.exec(end)?.[1] ?? (sole && SERVER_ERROR.test(sole) ? sole : undefined);
   return { ...(crash && { crash }), ...(isBinary(text) && { isBinary: true }) };
 }

@@ -219,3 +219,44 @@ test("sitemap check gives no tick above a page's warning", async () => {
   const { env } = memoryWeb(listed({ "/a": htmlOf("<h1>No title</h1>") }));
   expect(await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, env)).toMatchObject({ mark: "!", findings: [] });
 });
+
+test.each([
+  ["/", "<title>Acme</title><h1>Coming soon</h1><p>Follow us <a href=/x>here</a>", "!"],
+  ["/a", "<title>Coming soon</title><p>We are working on it", "!"],
+  ["/a", "<title>Maintenance</title><h1>Maintenance</h1><p>Descale it monthly. <a href=/>Manual</a>", "✓"],
+])("page gives %s with %s the mark %s", async (path, body, mark) => {
+  const { env } = memoryWeb({ [path]: htmlOf(body) });
+  expect(await runJob(pageJob, { urls: [SITE + path] }, env)).toMatchObject({ mark });
+});
+
+test.each([
+  ["File not found.\n", "soft-404"],
+  ["No input file specified.", "soft-404"],
+  ["Access denied.", "soft-404"],
+  ["no healthy upstream", "soft-404"],
+  ["version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "soft-404"],
+  ["Hello", "indexable"],
+])("%j with no markup, sent as HTML, is %s", async (body, state) => {
+  expect((await auditOf(linked({ "/a": htmlOf(body) }))).states["/a"]).toBe(state);
+});
+
+test("a sitemap of pages with no text of their own has no tick", async () => {
+  const { env } = memoryWeb(
+    linked(many(4, "/p", (path) => htmlOf(`<title>${path}</title><main><h1>${path}</h1></main>`))),
+  );
+  expect(await runJob(siteSitemapJob, { target: SITE, save() {} }, env)).toMatchObject({ mark: "!" });
+});
+
+test("no page is called an orphan while a page that may link to it fails", async () => {
+  const routes = { ...listed({ "/a": page("a"), "/b": page("b") }), "/": page("home", ["/a"]) };
+  const orphans = async (a) => (await auditOf({ ...routes, "/a": a })).findings.some(({ id }) => id === "orphan-page");
+  expect([await orphans({ status: 500 }), await orphans({ status: 404 })]).toEqual([false, true]);
+});
+
+test("a login that quotes each page is named without its query", async () => {
+  const toLogin = many(12, "/p", (path) => redirect(`/login?next=${path}`, 302));
+  const { findings } = await auditOf({ ...linked(toLogin), "*": page("login") });
+  expect(findings.find(({ id }) => id === "most-pages-excluded").message).toMatch(
+    /redirect to https:\/\/a.test\/login\.$/,
+  );
+});

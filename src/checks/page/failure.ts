@@ -29,7 +29,13 @@ export function isUnrenderedShell(page: PageResult): boolean {
   return page.rendering?.ran === false && lacksContent(page);
 }
 
-const CONTENT_FLAWS: PageFindingId[] = ["empty-page", "wrong-content-type", "error-page", "default-page"];
+const CONTENT_FLAWS: PageFindingId[] = [
+  "empty-page",
+  "wrong-content-type",
+  "error-page",
+  "default-page",
+  "holding-page",
+];
 
 /** The finding which shows that a page answers 200 without its content. */
 export function contentFlawOf({ findings }: Pick<PageResult, "findings">): Finding<PageFindingId> | undefined {

@@ -77,3 +77,11 @@ const SERVER_TITLE =
 export function isServerTitle(title: string): boolean {
   return SERVER_TITLE.test(title);
 }
+
+const HOLDING =
+  /^(?:(?:this |our |the )?(?:web ?)?site(?: is)? |we(?: are|.re| will|.ll)? )?(?:currently |temporarily )?(?:account suspended|coming soon|under construction|(?:down for |under(?:going)? |in )?(?:scheduled )?maintenance(?: mode)?|be (?:right )?back(?: soon| shortly)?|unavailable|offline)\W*$|^site not found\W*$/i;
+
+/** An ordinary page may have such a title or heading too, so it counts only beside some other sign. */
+export function isHoldingText(text: string): boolean {
+  return HOLDING.test(text);
+}

@@ -6,10 +6,21 @@ import type { TextFact } from "../../page/facts.ts";
 import { isShell } from "../../page/rendered.ts";
 import { rulesAbout } from "../rule.ts";
 import { emptinessOf, isOwn, missedBy, renderedAt } from "./harm.ts";
-import { errorWords, isServerTitle, isVoid, LONGEST_ERROR, missingWords, shortTextSign } from "./missing.ts";
+import {
+  errorWords,
+  isHoldingText,
+  isServerTitle,
+  isVoid,
+  LONGEST_ERROR,
+  missingWords,
+  shortTextSign,
+} from "./missing.ts";
 import type { PageVisit } from "./visit.ts";
 
 const rule = rulesAbout<PageVisit>();
+
+export const DEPLOY_THE_SITE =
+  "Deploy the site. During maintenance answer 503, so that Google keeps the pages that it has.";
 
 function errorSign({ page: { document }, last }: PageVisit): TextFact | undefined {
   const rendered = renderedAt(last);
@@ -78,6 +89,27 @@ export const STAND_IN_RULES = [
     check(visit) {
       const words = errorSign(visit);
       return words && { line: words.line, message: `It answers ${visit.page.status}, but says ${quote(words.text)}.` };
+    },
+  }),
+  rule({
+    id: "holding-page",
+    severity: "warning",
+    explanation:
+      "By its title or heading, a short home page or a short page with no links is a holding page, such as one that says that the site is coming soon.",
+    fix: DEPLOY_THE_SITE,
+    bad: { "/": "<!doctype html><title>Kettles</title><h1>Coming soon</h1>" },
+    good: { "/": {} },
+    check(visit) {
+      const { url, document } = visit.page;
+      if (!document || document.textLength >= LONGEST_ERROR || visit.directives.noindex || errorSign(visit))
+        return null;
+      // One word, such as "Maintenance", may be a page's topic.
+      const counts = (text: string): boolean =>
+        url.pathname === "/" || (document.anchors.length === 0 && text.includes(" "));
+      const words = [...document.titles, ...document.headings.slice(0, 1)].find(
+        ({ text }) => counts(text) && isHoldingText(text),
+      );
+      return words && { line: words.line, message: `It says ${quote(words.text)}, so it is probably a holding page.` };
     },
   }),
   rule({

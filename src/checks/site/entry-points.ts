@@ -5,6 +5,7 @@ import { list, quote } from "../../core/text.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import type { SourceInfo } from "../../site/source.ts";
 import type { PageResult } from "../page/judge.ts";
+import { DEPLOY_THE_SITE } from "../page/stand-ins.ts";
 import { isEligible } from "../page/state.ts";
 import { type CheckRule, type Example, rulesAbout } from "../rule.ts";
 import { SOUND as SITEMAP } from "../sitemap/examples.ts";
@@ -104,10 +105,11 @@ export const ENTRY_POINT_RULES = [
     id: "holding-page",
     severity: "warning",
     explanation: "By its title, the home page is a holding page, such as one that says that the site is coming soon.",
-    fix: "Deploy the site. During maintenance answer 503, so that Google keeps the pages that it has.",
+    fix: DEPLOY_THE_SITE,
     bad: { ...SOUND, "/": "<!doctype html><title>Coming soon</title><h1>Coming soon</h1>" },
     good: SOUND,
-    check: ({ home: { url, title, finalState } }) =>
+    check: ({ home: { url, title, finalState, findings } }) =>
+      !findings.some(({ id }) => id === "holding-page") &&
       isEligible(finalState) &&
       hasHoldingTitle({ title }) && {
         url,

@@ -83,7 +83,10 @@ export const EXCLUDED_RULES = [
         (a, b) => b.length - a.length,
       );
       const [main] = causes as [(typeof causes)[number]];
-      const what = main[0].state === "redirect" ? `redirect to ${clip(main[0].finalUrl ?? "")}` : causeText(main, 2);
+      const what =
+        main[0].state === "redirect"
+          ? `redirect to ${clip(main[0].finalUrl?.split("?", 1)[0] ?? "")}`
+          : causeText(main, 2);
       const heading = `${figure(excluded.length)} of the ${figure(counted.length)} linked pages are kept out of search. ${causes.length > 1 ? figure(main.length) : "They"} ${what}${what.endsWith("/") ? "" : "."}`;
       return causes.flat().map(({ url, state, hops, summary, finalUrl, rule }) => ({
         url,

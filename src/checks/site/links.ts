@@ -1,11 +1,11 @@
 // Links between the site's pages.
 
 import { groupBy } from "../../core/collections.ts";
-import { isTurnedAway } from "../../core/fetcher.ts";
+import { isTemporaryFailure, isTurnedAway } from "../../core/fetcher.ts";
 import { clip, count } from "../../core/text.ts";
 import { addressOf, sectionOf, urlOf } from "../../core/url.ts";
 import { causeText } from "../page/cause.ts";
-import { lacksContent } from "../page/failure.ts";
+import { contentFlawOf, lacksContent } from "../page/failure.ts";
 import { isEligible } from "../page/state.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import { listing } from "../sitemap/examples.ts";
@@ -23,6 +23,12 @@ function isBroken({ finalState, status }: GraphPage): boolean {
 
 function failure({ reason, status, redirected }: GraphPage): string {
   return reason === "http-error" ? `${redirected ? "a redirect to " : ""}${status}` : "redirects with no end";
+}
+
+function isOutOfOrder(page: GraphPage): boolean {
+  return (
+    page.reason === "unreachable" || isTemporaryFailure(page.status ?? 0) || contentFlawOf(page)?.id === "error-page"
+  );
 }
 
 /** Why a page cannot be an hreflang target; null if it can. */
@@ -112,11 +118,13 @@ export const LINK_RULES = [
     bad: { ...TWO_PAGES, "/": {}, ...listing("https://example.com/a") },
     good: { ...TWO_PAGES, ...listing("https://example.com/a") },
     check({ pages, complete, contentAt }): Problem[] {
-      // Orphans cannot be claimed if links were missed, because scripts draw them or the home page is nofollow.
+      // Orphans cannot be claimed if links were missed, because a page fails, scripts draw them or the home page is nofollow.
       const hasUnseenLinks = pages.some(
         (page) =>
           page.depth !== null &&
-          (lacksContent(page) || (page.depth === 0 && !page.redirected && (page.directives?.nofollow ?? true))),
+          (isOutOfOrder(page) ||
+            lacksContent(page) ||
+            (page.depth === 0 && !page.redirected && (page.directives?.nofollow ?? true))),
       );
       const reachedCopies = new Set(pages.flatMap((page) => (page.depth !== null && page.canonical?.url) || []));
       const orphans = pages.filter(

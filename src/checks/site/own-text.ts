@@ -33,6 +33,14 @@ export function withoutOwnText(all: readonly ComparedPage[]): ComparedPage[] {
   return areMostAlike(empty.length, pages.length) ? empty : [];
 }
 
+/** The site's pages with nothing of their own, and a sentence that tells of them. */
+export function emptyPagesIn(site: SiteGraph): { empty: ComparedPage[]; text: string } | undefined {
+  const pages = indexablePages(site);
+  const empty = withoutOwnText(pages);
+  const text = `${figure(empty.length)} of the ${figure(pages.length)} pages that can be indexed have no text of their own, apart from a heading, a date and links.`;
+  return empty.length > 0 ? { empty, text } : undefined;
+}
+
 const PATHS = ["/a/", "/b/", "/c/"];
 const siteOf = (textAt: (path: string) => string): Example => ({
   "/": linking(...PATHS),
@@ -54,9 +62,7 @@ export const OWN_TEXT_RULES = [
     bad: siteOf(() => ""),
     good: siteOf((path) => `<p>All about ${path}</p>`),
     check(site) {
-      const pages = indexablePages(site);
-      const empty = placeholdersIn(site) ? [] : withoutOwnText(pages);
-      const heading = `${figure(empty.length)} of the ${figure(pages.length)} pages that can be indexed have no text of their own, apart from a heading, a date and links.`;
+      const { empty = [], text: heading } = (!placeholdersIn(site) && emptyPagesIn(site)) || {};
       return empty.map(({ url }) => ({ url, heading, message: `${clip(url)} has no text of its own.` }));
     },
   }),

@@ -2,13 +2,10 @@
 
 import { groupBy } from "../../core/collections.ts";
 import { clip, figure, quote } from "../../core/text.ts";
+import { isHoldingText } from "../page/missing.ts";
 import { rulesAbout } from "../rule.ts";
 import { about, linking } from "./examples.ts";
 import type { GraphPage, PageContent, SiteGraph } from "./graph.ts";
-
-/** An ordinary page may have such a title too, so it counts only on the home page, or on most pages. */
-const HOLDING_TITLE =
-  /^(?:(?:this |our |the )?(?:web ?)?site(?: is)? |we(?: are|.re| will|.ll)? )?(?:currently |temporarily )?(?:account suspended|coming soon|under construction|(?:down for |under(?:going)? |in )?(?:scheduled )?maintenance(?: mode)?|be (?:right )?back(?: soon| shortly)?|unavailable|offline)\W*$|^site not found\W*$/i;
 
 /** A notice of a firewall or of maintenance has less text than this. */
 const NOTICE_TEXT = 1000;
@@ -43,12 +40,14 @@ export function areMostAlike(alike: number, pages: number): boolean {
 }
 
 export function hasHoldingTitle({ title }: Pick<GraphPage, "title">): boolean {
-  return HOLDING_TITLE.test(title ?? "");
+  return isHoldingText(title ?? "");
 }
 
 /** Whether the home page, or the page that it redirects to, is a holding page or reports a server error. */
 export function isHoldingPage(home: GraphPage): boolean {
-  return hasHoldingTitle(home) || home.findings.some(({ id }) => id === "error-page" || id === "default-page");
+  return (
+    hasHoldingTitle(home) || home.findings.some(({ id }) => ["holding-page", "error-page", "default-page"].includes(id))
+  );
 }
 
 /** The groups of pages that may be placeholders. */

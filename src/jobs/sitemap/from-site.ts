@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { contentFlawOf } from "../../checks/page/failure.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
+import { emptyPagesIn } from "../../checks/site/own-text.ts";
 import { placeholdersIn } from "../../checks/site/placeholders.ts";
 import { w3cTime } from "../../checks/sitemap/subjects.ts";
 import { unique } from "../../core/collections.ts";
@@ -89,7 +90,7 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
     ),
     ...some((page) => page.state === "indexable" && contentFlawOf(page) !== undefined, "came without content"),
     ...some(({ status }) => isRefusal(status), "refused our request"),
-    ...[placeholdersIn(crawled)?.text ?? []].flat(),
+    ...[placeholdersIn(crawled)?.text ?? emptyPagesIn(crawled)?.text ?? []].flat(),
     ...(madeUp?.page.state === "indexable" && pages.length === 1
       ? ["Every URL answers 200, and only the home page was found."]
       : []),
