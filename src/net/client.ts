@@ -20,7 +20,7 @@ import { unlessChallenged } from "./challenge.ts";
 import { Deadline } from "./deadline.ts";
 import { createDispatcher } from "./dispatcher.ts";
 import { Exchange } from "./exchange.ts";
-import { toFailure } from "./failure.ts";
+import { isClosedConnection, toFailure } from "./failure.ts";
 import { createGuard, type Guard, type GuardOptions } from "./guard.ts";
 import { HostQueues } from "./politeness.ts";
 import { ACCEPT_ENCODING, unpack } from "./unpack.ts";
@@ -132,14 +132,19 @@ export function createClient(options: ClientOptions = {}): Client {
     return { status: response.statusCode, headers, body: body(), from };
   }
 
-  async function sendAndRead<T>(url: URL, request: RequestOptions, read: (reply: Reply) => Promise<T>): Promise<T> {
+  async function sendAndRead<T>(
+    url: URL,
+    request: RequestOptions,
+    read: (reply: Reply) => Promise<T>,
+    onUnanswered: (error: unknown) => T,
+  ): Promise<T> {
     signal?.throwIfAborted();
     const exchange = new Exchange();
     const deadline = new Deadline(timeoutMs, (error) => exchange.abort(error));
     const cancel = (): void => exchange.abort(signal?.reason);
     signal?.addEventListener("abort", cancel);
     try {
-      return await read(await send(url, request, exchange, deadline).catch((error) => Promise.reject(failure(error))));
+      return await send(url, request, exchange, deadline).then(read, onUnanswered);
     } finally {
       signal?.removeEventListener("abort", cancel);
       deadline.clear();
@@ -161,15 +166,21 @@ export function createClient(options: ClientOptions = {}): Client {
 
   const fetcher: Fetcher = async (url, read, request = {}) => {
     routeFor(request).guard.checkUrl(url);
-    for (let retries = 0; ; retries++) {
-      const outcome = await queues.run(url, request.crawlDelay ?? 0, (recordResponse) =>
-        retryWhileOverloaded(() =>
-          sendAndRead(url, request, async (answer) => {
-            const reply = unlessChallenged(answer);
-            return recordResponse(reply, retries) && retry ? RETRY : { value: await read(reply) };
-          }),
-        ),
-      );
+    let [retries, mayResend] = [0, retry];
+    // A server may close an idle connection just as a request is sent on it (RFC 9112, section 9.3.1).
+    const onUnanswered = (error: unknown): typeof RETRY => {
+      if (!mayResend || signal?.aborted || !isClosedConnection(error)) throw failure(error);
+      mayResend = false;
+      return RETRY;
+    };
+    for (;;) {
+      const outcome = await queues.run(url, request.crawlDelay ?? 0, (recordResponse) => {
+        const onAnswer = async (answer: Reply) => {
+          const reply = unlessChallenged(answer);
+          return recordResponse(reply, retries++) && retry ? RETRY : { value: await read(reply) };
+        };
+        return retryWhileOverloaded(() => sendAndRead(url, request, onAnswer, onUnanswered));
+      });
       if (outcome !== RETRY) return outcome.value;
     }
   };

@@ -3,16 +3,14 @@ import { devNull } from "node:os";
 import { CanicrawlError, messageOf } from "../core/errors.ts";
 
 const NOT_FOUND = /^(?:ENOTFOUND|EAI_)/;
+const CLOSED = /^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH)/;
 
 const CAUSES: [RegExp, string][] = [
   [NOT_FOUND, "the name was not found in DNS"],
   [/^ECONNREFUSED/, "the connection was refused"],
   [/^E(?:HOST|NET)UNREACH|^EADDRNOTAVAIL/, "there is no route to the host"],
   [/TIMEOUT|TIMEDOUT/, "it timed out"],
-  [
-    /^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH)/,
-    "the connection closed before the answer was complete",
-  ],
+  [CLOSED, "the connection closed before the answer was complete"],
   [/^UND_ERR_HEADERS_OVERFLOW/, "the response headers are past the size limit"],
   [/^HPE_|^HTTPParserError/, "the answer is not valid HTTP"],
   [/^Z_|^ERR__ERROR|BROTLI/, "the compressed body is damaged or cut short"],
@@ -29,6 +27,10 @@ function isOutOfHandles(): boolean {
   } catch {
     return true;
   }
+}
+
+export function isClosedConnection(error: unknown): boolean {
+  return CLOSED.test(String((error as { code?: unknown }).code));
 }
 
 /** Turns whatever a socket threw into one line for the user. */

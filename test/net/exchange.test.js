@@ -38,3 +38,9 @@ test("a body that is cut short is a failure, even if the cut came before it was 
     code: "unreachable",
   });
 });
+
+test("a connection that closes before any answer, as at a server's reload, is tried once more", async () => {
+  const closing = (times) => (request, response) => (times-- > 0 ? request.socket.destroy() : response.end("here"));
+  expect(await fetched(closing(1), whole)).toEqual([200, 4]);
+  await expect(fetched(closing(2), whole)).rejects.toThrow(/the connection closed/);
+});
