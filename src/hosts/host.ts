@@ -43,6 +43,8 @@ export interface HostRule extends RulePlace {
   status: number;
   /** No status is written, so the host's default applies. */
   hasDefaultStatus?: boolean;
+  /** The host makes it from a setting, as for trailing slashes. */
+  isBuiltIn?: boolean;
 }
 
 export interface RuleProblem {

@@ -28,7 +28,12 @@ export function fallback(files: Files): HostAnswer {
 /** As nginx's `try_files $uri $uri/ /index.html`, which adds no ending. */
 function withFallback(url: URL, files: Files): HostAnswer {
   const answer = fileFor(url, files, "");
-  return answer === NOT_FOUND && !ASSET.test(url.pathname) ? fallback(files) : answer;
+  if (answer !== NOT_FOUND) return answer;
+  const { pathname, search } = url;
+  // A folder with no index page is found, and then refused.
+  if (pathname !== "/" && files.under(unescaped(pathname).replace(/\/?$/, "/")))
+    return pathname.endsWith("/") ? { status: 403 } : { status: 301, location: `${pathname}/${search}` };
+  return ASSET.test(pathname) ? answer : fallback(files);
 }
 
 export const PLAIN_HOST: Host = { names: [], files: [], rules: [], problems: [], unseen: [], answer: plainLayout };

@@ -72,15 +72,19 @@ function shadowingFile(
   return isAsMeant ? undefined : trail.last.file;
 }
 
-/** For a rule that no URL can be made for, as one with a condition. Only a fixed target can be tried. */
+/** For a rule that no URL can be made for, as one with a condition. A pattern's target is tried by its fixed start. */
 function missingTarget(
-  { to, status }: HostRule,
+  { to, status, isBuiltIn }: HostRule,
   host: Host,
   files: Files,
   origin: string,
 ): Omit<RuleProblem, "rule"> | undefined {
-  const isFixed = isRedirectStatus(status) && /^\/(?!\/)/.test(to) && prefixOf(to) === undefined;
-  const trail = isFixed ? trailOf((url) => host.answer(url, files), new URL(origin + to)) : undefined;
+  const path = to.startsWith(`${origin}/`) ? to.slice(origin.length) : to;
+  const prefix = prefixOf(path);
+  const mayHavePages = prefix !== undefined && (files.under(unescaped(prefix)) || sourcesOf(host).under(prefix));
+  const isTried = isRedirectStatus(status) && !isBuiltIn && /^\/(?!\/)/.test(path) && !mayHavePages;
+  const url = URL.parse(origin + filled(path, "example"));
+  const trail = isTried && url ? trailOf((each) => host.answer(each, files), url) : undefined;
   const message = `The rule leads to ${clip(to)}, which answers 404.`;
   return trail?.last.status === 404
     ? { cause: "missing-target", message, fix: "Point it at a page that exists." }

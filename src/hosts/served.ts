@@ -1,13 +1,13 @@
 // A host with a folder deployed on it, at some address.
 
-import { unique } from "../core/collections.ts";
+import { groupBy, unique } from "../core/collections.ts";
 import type { HostName, RulePlace } from "../core/hosts.ts";
 import { HOST_LIMITS } from "../core/limits.ts";
 import { clip, list } from "../core/text.ts";
 import { unescaped } from "../core/url.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
 import { Files } from "./files.ts";
-import { type Host, type HostAnswer, isRedirectStatus, NOT_FOUND, type RuleProblem } from "./host.ts";
+import { type Host, type HostAnswer, type HostRule, isRedirectStatus, NOT_FOUND, type RuleProblem } from "./host.ts";
 import { PLAIN_HOST } from "./plain.ts";
 import { examplePath, problemsOf } from "./problems.ts";
 
@@ -34,6 +34,21 @@ export interface HostSummary extends Pick<Host, "files" | "unseen">, Pick<FoundH
   notDeployed?: string;
 }
 
+/** `from` is absent for a rule with a condition, and `to` in some early snapshots. */
+export interface RuleSummary {
+  from?: string;
+  to?: string;
+  status: number;
+}
+
+function summariesOf(rules: readonly HostRule[]): RuleSummary[] {
+  const written = rules
+    .filter(({ isBuiltIn }) => !isBuiltIn)
+    .map(({ from, to, status }) => ({ from: from?.startsWith("/") ? from : undefined, to, status }));
+  const byKind = groupBy(written, ({ from, status }) => status === 200 || !from || /[*(:]/.test(from));
+  return [...byKind.values()].flatMap((same) => same.slice(0, HOST_LIMITS.comparedRedirects));
+}
+
 /** What a crawl needs to know of a folder's host. A snapshot keeps it. */
 export interface HostReport extends HostSummary {
   problems: RuleProblem[];
@@ -41,17 +56,16 @@ export interface HostReport extends HostSummary {
   rewritten: string[];
   /** A path for each of the first rules that redirect for good. */
   redirected?: string[];
-  /** The targets of those that have a condition, and so no path that a comparison could ask for. */
-  conditional?: string[];
-  /** The patterns among those rules. One path does not show that all of a pattern's URLs still redirect. */
-  patterns?: string[];
-  /** The paths of the first rules that rewrite or proxy, and have no condition. */
-  rewrites?: string[];
+  /** The first rules with a pattern or a condition, and the first others. */
+  rules?: RuleSummary[];
   /** The rule that answers for robots.txt. */
   robotsRule?: RulePlace;
   /** The file that is sent as robots.txt, unless it is a page. */
   robotsFile?: string;
 }
+
+/** A host that reads these does not serve them. */
+const RULE_FILES = ["_redirects", "_headers"];
 
 export class ServedFolder {
   readonly #root: URL;
@@ -70,9 +84,10 @@ export class ServedFolder {
     const written = [...host.rules.map(({ from }) => from), ...(host.headerPaths ?? []).map(({ path }) => path)];
     const seesBase = host.seesBase || written.some((path) => path?.startsWith(`${base}/`));
     [this.#hidden, this.#shown] = seesBase ? ["", unescaped(base)] : [base, ""];
-    const deployed = paths.filter((path) => !host.leftOutBy?.(path));
+    const isConfiguration = (path: string): boolean => RULE_FILES.includes(path) && host.headerPaths !== undefined;
+    const deployed = paths.filter((path) => !isConfiguration(path) && !host.leftOutBy?.(path));
     this.#files = this.#filesOf(deployed);
-    this.#allFiles = deployed.length < paths.length ? this.#filesOf(paths) : undefined;
+    this.#allFiles = host.leftOutBy ? this.#filesOf(paths) : undefined;
     this.#root = root;
     this.#found = found;
   }
@@ -155,11 +170,7 @@ export class ServedFolder {
       robotsFile: robotsFile?.endsWith(".html") ? undefined : robotsFile,
       problems: [...problemsOf(host, this.#files, this.#root, limited), ...this.#withoutBase(host)],
       redirected: unique(moved.map((rule) => this.#hidden + examplePath(rule, this.#files))),
-      conditional: permanent.flatMap(({ from, to }) => (from?.startsWith("/") ? [] : to)),
-      patterns: moved.flatMap(({ from = "" }) => (/[*(]|\/:/.test(from) ? from : [])),
-      rewrites: rules
-        .flatMap(({ from, status }) => (status === 200 && from?.startsWith("/") ? from : []))
-        .slice(0, HOST_LIMITS.comparedRedirects),
+      rules: summariesOf(rules),
       rewritten: unique(targets).flatMap(
         (to) => this.#files.first(to, `${to}.html`, to.replace(/\/?$/, "/index.html"))?.slice(1) ?? [],
       ),

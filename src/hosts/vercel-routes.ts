@@ -134,6 +134,7 @@ export function vercelRoutes(config: Config): VercelRoutes {
   const slashRoutes = compile({ trailingSlash }, slash);
   const all = compile({ cleanUrls, trailingSlash }, clean);
   for (const [at, route] of all.entries()) add("before", route, at < all.length - slashRoutes.length ? clean : slash);
+  for (const rule of routes.before) rule.isBuiltIn = true;
 
   let phase: keyof VercelRoutes | undefined = "before";
   for (const [at, entry] of listOf(values.routes).entries()) {

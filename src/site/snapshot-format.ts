@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import { HOST_NAMES } from "../core/hosts.ts";
+import type { HostReport } from "../hosts/served.ts";
 
 export const FORMAT = "canicrawl-snapshot";
 export const VERSION = 1;
@@ -14,7 +15,7 @@ const url = text.check(z.refine((href) => href.startsWith("/") || URL.canParse(h
 const hostName = z.enum(HOST_NAMES);
 const place = z.object({ file: text, line: number });
 
-const host = z.object({
+const storedHost = z.object({
   name: z.nullable(hostName),
   candidates: z.array(hostName),
   foundBy: z.enum(["option", "configuration", "other-side"]),
@@ -23,11 +24,27 @@ const host = z.object({
   problems: z.array(z.object({ cause: text, rule: z.optional(place), message: text, fix: text })),
   rewritten: z.array(text),
   redirected: z.optional(z.array(text)),
+  rules: z.optional(z.array(z.object({ from: z.optional(text), to: z.optional(text), status: number }))),
   conditional: z.optional(z.array(text)),
   patterns: z.optional(z.array(text)),
   rewrites: z.optional(z.array(text)),
   robotsRule: z.optional(place),
 });
+
+/** Earlier snapshots have three lists in place of `rules`: targets of redirects with a condition, and paths of the others. */
+const host = z.pipe(
+  storedHost,
+  z.transform(
+    ({ conditional = [], patterns = [], rewrites = [], rules, ...rest }): HostReport => ({
+      ...rest,
+      rules: rules ?? [
+        ...conditional.map((to) => ({ to, status: 301 })),
+        ...patterns.map((from) => ({ from, status: 301 })),
+        ...rewrites.map((from) => ({ from, status: 200 })),
+      ],
+    }),
+  ),
+);
 
 export const headerSchema = z.object({
   format: z.literal(FORMAT),
@@ -92,6 +109,7 @@ const document = z.object({
   passage: z.optional(z.object({ hash: text, length: number })),
   stretches: z.optional(z.nullable(z.array(text))),
   crash: z.optional(text),
+  isCutOff: z.optional(z.literal(true)),
   isBinary: z.optional(z.literal(true)),
 });
 

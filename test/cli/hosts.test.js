@@ -1,7 +1,8 @@
 // A build is served as its host will serve it, in every command that takes a folder.
 
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { canicrawl, canicrawlJson } from "../support/command.js";
 import { folder, site } from "../support/fixtures.js";
@@ -529,7 +530,7 @@ test.each([
 
 test.each([
   [{ "old/CNAME": "example.com" }, /had a CNAME/],
-  [{ "old/_redirects": "/v1/* /:splat 301", "dist/_redirects": "/v1/:p /:p 301" }, /another pattern/],
+  [{ "old/_redirects": "/v1/* /:splat 301", "dist/_redirects": "/v1/:p /:p 301" }, /is gone or has changed/],
   [{ "old/_redirects": "/shop/* https://shop.example.net/:splat 200" }, /rewrite or proxy for \/shop\/\* is gone/],
   [{ "old/_redirects": "/team /a/index.html 200" }, /rewrite or proxy for \/team is gone/],
   [{ "old/_redirects": "/index.php page=a /a/ 301" }, /with a condition/],
@@ -662,4 +663,53 @@ test("a history fallback adds no .html, as nginx's try_files does not", async ()
 
 test("--out takes no snapshot's name", async () => {
   expect((await canicrawl(["audit", "dist", "--out", "s.jsonl.gz"], project(BUILD))).stderr).toMatch(/--save/);
+});
+
+test.each([
+  ["/old/b/* / 302\n/old/* /:splat 301", /takes some of the URLs of \/old\/\*/],
+  ["/old/* /a/ 301", /is gone or has changed/],
+  ["/old/* /:splat 301\n/other /a/ 301", /^$/],
+])("a permanent pattern, where the later rules are %j", async (rules, caveat) => {
+  const { caveats } = await sinceSnapshot({ "dist/_redirects": "/old/* /:splat 301" }, { "dist/_redirects": rules });
+  expect(caveats.join()).toMatch(caveat);
+});
+
+test("a snapshot that has its rules in three lists still shows that a pattern or a rewrite is gone", async () => {
+  const at = project({ ...BUILD, "netlify.toml": "" });
+  await canicrawl(["audit", "dist", ...AS, "--save", "s.gz"], at);
+  const [first, ...rest] = gunzipSync(readFileSync(join(at.cwd, "s.gz")))
+    .toString()
+    .split("\n");
+  const header = JSON.parse(first);
+  const lists = { rules: undefined, patterns: ["/old/*"], rewrites: ["/api/*"], conditional: ["/a/"] };
+  writeFileSync(
+    join(at.cwd, "s.gz"),
+    [JSON.stringify({ ...header, host: { ...header.host, ...lists } }), ...rest].join("\n"),
+  );
+  expect((await canicrawlJson(["diff", "s.gz", "dist", "--pages"], at)).caveats).toHaveLength(3);
+});
+
+test("Vercel's own redirects of slashes are no rules with a condition", async () => {
+  const before = project({ ...BUILD, "vercel.json": '{"trailingSlash":true}' });
+  await canicrawl(["audit", "dist", ...AS, "--save", "s.gz"], before);
+  const args = ["diff", join(before.cwd, "s.gz"), "dist", "--pages", "--hosted-on", "netlify"];
+  expect((await canicrawlJson(args, project(BUILD))).caveats).toEqual([]);
+});
+
+test.each([
+  ["https://old.example.org/a https://example.com/nope/ 301!", true],
+  ["https://www.example.com/* https://example.com/nope/:splat 301!", true],
+  ["https://www.example.com/* https://example.com/:splat 301!", false],
+])("the rule %s leads to a 404: %s", async (rule, isDead) => {
+  const at = project({ ...BUILD, "netlify.toml": "", "dist/_redirects": rule });
+  const { findings } = await canicrawlJson(["audit", "dist", ...AS], at);
+  expect(findings.some(({ cause }) => cause === "missing-target")).toBe(isDead);
+});
+
+test.each([
+  ["single-page", "/img", 403],
+  ["cloudflare-workers", "/_headers", 404],
+])("on %s, %s ends in %i", async (host, path, status) => {
+  const at = project({ "dist/index.html": page("home", [path]).body, "dist/img/a.svg": "", "dist/_headers": "" });
+  expect((await canicrawlJson(["audit", "dist", ...AS, "--hosted-on", host], at)).pages[1].status).toBe(status);
 });
