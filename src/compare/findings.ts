@@ -32,7 +32,7 @@ const ABOUT_SCRIPTS = ["script-error", "app-shell", "resource-too-large", "rende
 /** These depend on the text, of which early snapshots kept less. */
 const ABOUT_TEXT = ["soft-404", "error-page"];
 /** These depend on facts that a snapshot has only if it has the stretches of its pages' text. */
-const ABOUT_LATER_FACTS = ["no-own-text", "sent-as-download"];
+const ABOUT_LATER_FACTS = ["no-own-text", "sent-as-download", "cut-off-html"];
 
 /** A listed URL may be no URL at all. */
 function pathFor(crawled: CrawlResult, url: string): string {

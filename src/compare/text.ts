@@ -5,9 +5,11 @@ import type { PageVersion, TextSize } from "./version.ts";
 
 /** An edit may halve a short page, so it has lost its text only if this many characters are gone too. */
 const LOST_CHARS = 200;
+/** A sentence or so. */
+const EMPTIED_CHARS = 60;
 
 /** For a redirect, that of its target. */
-export function textSizeOf({ page, finalContent, frameLength, fullText }: PageVersion): TextSize | undefined {
+export function textSizeOf({ page, finalContent, frameLength, fullText, ownParts }: PageVersion): TextSize | undefined {
   if (fullText || !finalContent) return fullText;
   const { textLength, mainLength, textHash } = finalContent;
   return {
@@ -16,6 +18,7 @@ export function textSizeOf({ page, finalContent, frameLength, fullText }: PageVe
     all: textLength,
     own: textLength - frameLength,
     main: mainLength,
+    ownParts,
     drawn: page.rendering?.ran ? page.rendering.mainLength : undefined,
   };
 }
@@ -24,10 +27,18 @@ function isHalved(had: number, has: number): boolean {
   return had - has >= LOST_CHARS && has < had * MOST_TEXT;
 }
 
+/** A short page has lost its text if what was its own is gone, nothing has come in its place, and little is left. */
+function isEmptied({ ownParts: had, all }: TextSize, is: TextSize): boolean {
+  const [has, lost] = [is.ownParts, all - is.all];
+  if (!had || !has || lost < EMPTIED_CHARS) return false;
+  return has.length < had.length && has.every((part) => had.includes(part)) && (is.main ?? is.own) < lost / 2;
+}
+
 export function hasLostText(before: PageVersion, after: PageVersion): boolean {
   const [was, is] = [textSizeOf(before), textSizeOf(after)];
   if (!was || !is || was.isRendered !== is.isRendered) return false;
   if (was.hasText && !is.hasText) return true;
+  if (isEmptied(was, is)) return true;
   if (after.isPaged && (is.drawn ?? is.main ?? is.own) >= LOST_CHARS) return false;
   if (was.drawn !== undefined && is.drawn !== undefined) return isHalved(was.drawn, is.drawn);
   const [had, has] = was.main !== undefined && is.main !== undefined ? [was.main, is.main] : [was.own, is.own];

@@ -2,6 +2,7 @@
 
 import type { PageResult } from "../checks/page/judge.ts";
 import type { JudgedPage, PageContent } from "../checks/site/graph.ts";
+import { holdersOf } from "../checks/site/own-text.ts";
 import { FEWEST_ALIKE } from "../checks/site/placeholders.ts";
 import { groupBy } from "../core/collections.ts";
 import { addressOf, pathOf, urlOf } from "../core/url.ts";
@@ -24,6 +25,8 @@ export interface TextSize {
   /** In the main element as it was parsed, and in the main part as the browser drew it. */
   main?: number;
   drawn?: number;
+  /** On a short page with a heading, the hashes of the stretches of text that no other short page has. */
+  ownParts?: string[];
 }
 
 export interface PageVersion {
@@ -55,6 +58,7 @@ export interface PageVersion {
   servedFrom: string | undefined;
   /** The length of the site's shortest text, which is about that of its menus and footer. */
   frameLength: number;
+  ownParts: string[] | undefined;
   /** In a watch, the text that it had when it was last whole, in place of that of the last run. */
   fullText?: TextSize;
 }
@@ -120,6 +124,7 @@ export function versionsByPath({ crawled, asked }: Side): Map<string, PageVersio
   const others = asked.map((each) => ({ ...each, isOnlyFile: onlyFiles.has(crawled.fileOf(each.page.url) ?? "") }));
   const all = new Map([...others, ...own].map((each) => [pathIn(crawled, each.page.url), each]));
   const byBody = groupBy(all.values(), ({ content }) => content?.bodyKey);
+  const holders = holdersOf([...all.values()].map(({ content }) => content));
   const lengths = own.flatMap(({ page, content }) =>
     page.state === "indexable" && content?.textHash ? content.textLength : [],
   );
@@ -147,6 +152,7 @@ export function versionsByPath({ crawled, asked }: Side): Map<string, PageVersio
           endsAtHome: isHome(page, finalContent),
           isPaged: isPaged(page.url),
           sharesBody,
+          ownParts: content?.parts?.filter((part) => content.heading && holders.get(part) === 1),
         },
       ];
     }),

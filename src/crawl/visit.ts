@@ -40,7 +40,10 @@ export function actionsOn(web: Web, preview?: URL): (url: URL) => boolean {
 /** Numbers the request that follows the probes. A crawl numbers its own rechecks from 1. */
 const AFTER_PROBES = -1;
 
-type StepOptions = Partial<Pick<VisitOptions, "fetchesBlocked" | "hasAddress" | "render">> & { userAgent?: string };
+type StepOptions = Partial<Pick<VisitOptions, "fetchesBlocked" | "hasAddress" | "render">> & {
+  userAgent?: string;
+  again?: number;
+};
 
 async function withScripts(
   site: Site,
@@ -67,7 +70,7 @@ async function takeStep(
   site: Site,
   url: URL,
   crawler: Crawler,
-  { fetchesBlocked, hasAddress = true, render, userAgent }: StepOptions = {},
+  { fetchesBlocked, hasAddress = true, render, userAgent, again }: StepOptions = {},
 ): Promise<Step> {
   const rules = hasAddress ? await site.rules(url.origin) : null;
   const robots = rules && { rules, verdict: rules.check(crawler, normalPath(url)) };
@@ -77,7 +80,7 @@ async function takeStep(
     const facts = fetchesBlocked && robots.verdict.reason === "rule" ? await site.page(url) : null;
     return { url, robots, kind: "blocked", behind: facts?.kind === "answered" ? toPage(url, facts) : null };
   }
-  const facts = await site.page(url, userAgent);
+  const facts = await (again ? site.pageAgain(url, again, userAgent) : site.page(url, userAgent));
   if (facts.kind === "unknown") return { url, robots, kind: "unknown", byHost: facts.byHost };
   if (facts.kind === "failed") return { url, robots, kind: "failed", at: hrefOf(url), failure: facts };
   const page = toPage(url, facts);
@@ -112,6 +115,16 @@ async function resourcesByOrigin(site: Site, page: Page): Promise<Visit["resourc
   return Promise.all(withRules);
 }
 
+/** One dropped connection or server error is no refusal of the name, so it is asked for again. */
+async function probe(site: Site, ours: Step, crawler: Crawler, userAgent: string): Promise<Step> {
+  const fails = (step: Step): boolean =>
+    step.kind === "failed" ? step.failure.code === "unreachable" : "page" in step && step.page.status >= 500;
+  const theirs = await takeStep(site, ours.url, crawler, { userAgent });
+  if (!fails(theirs) || fails(ours)) return theirs;
+  const again = await takeStep(site, ours.url, crawler, { userAgent, again: AFTER_PROBES });
+  return again.kind === "unknown" ? theirs : again;
+}
+
 /** Requests the chain's first URL, and its last if different, with each crawler's User-Agent. */
 async function probesOf(
   site: Site,
@@ -125,7 +138,7 @@ async function probesOf(
   const probes = crawlers.flatMap((crawler) => {
     const userAgent = userAgentOf(crawler);
     return userAgent
-      ? asked.map(async (ours) => ({ crawler, ours, theirs: await takeStep(site, ours.url, crawler, { userAgent }) }))
+      ? asked.map(async (ours) => ({ crawler, ours, theirs: await probe(site, ours, crawler, userAgent) }))
       : [];
   });
   const all = await Promise.all(probes);

@@ -43,8 +43,8 @@ export class Site {
   }
 
   /** Fetches a page again, bypassing the cache. `again` must be unique within the job. */
-  pageAgain(url: URL, again: number): Promise<PageFacts> {
-    return this.#gatherer.page(url, undefined, again);
+  pageAgain(url: URL, again: number, userAgent?: string): Promise<PageFacts> {
+    return this.#gatherer.page(url, userAgent, again);
   }
 
   /** Renders a page without the scripts and requests that robots.txt disallows for the crawler. */

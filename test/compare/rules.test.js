@@ -290,3 +290,38 @@ test.each([
   const site = (head) => linked({ "/a": page("a", [], head) });
   expect(await diffOf(site(""), site(`<meta name="${name}" content="${content}">`))).toMatchObject({ mark: "!" });
 });
+
+describe("a short page", () => {
+  const TEXT =
+    "Visit our workshop at the harbour. We are open from Monday to Friday, and on Saturday mornings by appointment.";
+  const MENU = '<a href="/">Home</a><footer>All of this was written by the people who make the kettles.</footer>';
+  const site = (text) =>
+    linked({
+      "/contact": { ...html(), body: `<title>Contact</title><h1>Contact</h1>${text}${MENU}` },
+      "/long": page("x".repeat(2000)),
+    });
+
+  test.each([
+    ["", ["/contact changed: now it has lost most of its text"]],
+    ["We have moved.", []],
+    [TEXT.replace("Monday", "Tuesday"), []],
+  ])("whose text becomes %j", async (text, messages) => {
+    expect((await diffOf(site(TEXT), site(text))).messages).toEqual(messages);
+  });
+});
+
+test.each([DROP, { status: 502 }])("one failure under Googlebot's name is no refusal (%#)", async (failure) => {
+  const answers = [failure];
+  const home = {
+    ...page("home"),
+    get forGooglebot() {
+      return answers.shift();
+    },
+  };
+  const later = await auditOf({ "/": home });
+  const replayed = await auditOf({}, { target: later.snapshot });
+  expect([answers, ids([...later.findings, ...replayed.findings])]).toEqual([
+    [],
+    expect.not.arrayContaining(["differs-by-user-agent"]),
+  ]);
+});

@@ -17,13 +17,19 @@ function hasTemplate({ mainLength, links, hasStylesheet }: PageContent): boolean
   return mainLength !== undefined || (hasStylesheet && links >= MENU_LINKS);
 }
 
+/** For each stretch of text or image, how many of these pages have it. */
+export function holdersOf(contents: readonly (PageContent | undefined)[]): Map<string, number> {
+  const holders = new Map<string, number>();
+  for (const content of contents)
+    for (const part of new Set(content?.parts)) holders.set(part, (holders.get(part) ?? 0) + 1);
+  return holders;
+}
+
 /** The pages with nothing of their own, where they are most of the site. `all` starts with the home page, if it is there. */
 export function withoutOwnText(all: readonly ComparedPage[]): ComparedPage[] {
   const pages = all.filter(({ url }) => !LISTING.test(url));
   const short = pages.filter(({ content }) => content.parts && content.textHash && hasTemplate(content));
-  const holders = new Map<string, number>();
-  for (const { content } of short)
-    for (const part of new Set(content.parts)) holders.set(part, (holders.get(part) ?? 0) + 1);
+  const holders = holdersOf(short.map(({ content }) => content));
   const bare = short.filter(({ content }) =>
     content.parts?.every((part) => areMostAlike(holders.get(part) ?? 0, pages.length)),
   );

@@ -69,7 +69,7 @@ export function withLastAnswers(
 
     async page(url, userAgent, again) {
       const href = hrefOf(url);
-      if (again) return live.page(url, undefined, again);
+      if (again) return live.page(url, userAgent, again);
       if (userAgent)
         return failures.has(href) && baseline
           ? baseline.page(url, userAgent)

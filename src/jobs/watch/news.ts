@@ -116,6 +116,15 @@ function isNewOutage(before: CrawlResult, after: CrawlResult, fails: (page: Grap
   return pages.some((page) => before.pageAt(page.url)) && isOutage(after, pages, fails);
 }
 
+function withErrorsIn({ pages, listing: { summary } }: CrawlResult, told: Told): string[] {
+  return [
+    ...pages.filter(hasFailed).map(({ url }) => url),
+    ...(summary?.files ?? []).flatMap(({ url, kind }) => (kind ? [] : url)),
+    // A sitemap that nothing names has no entry while it is missing.
+    ...(summary ? [] : told.failures.filter((key) => /sitemap[^/]*$/.test(key))),
+  ];
+}
+
 function sentenceOn(paths: readonly string[], one: string, many: string): string[] {
   return paths.length > 0 ? [`${subjectText(paths)} ${paths.length > 1 ? many : one}.`] : [];
 }
@@ -185,6 +194,11 @@ export async function laterRun(
   const wasLost = (url: string): boolean =>
     isOnLostPage({ url }) && !isEligible(after.pageAt(url)?.finalState ?? "indexable");
   const stillCut = Object.keys(texts).filter((path) => texts[path]?.isCut && !(path in losses));
+  const hadErrors = new Set(withErrorsIn(before, told));
+  const withErrors = withErrorsIn(after, told);
+  const backToErrors = withErrors.filter(
+    (url) => told.failures.includes(url) && hadErrors.has(url) && !failures.has(url),
+  );
   const isChanged = changes.length + pages.length + findings.length > 0;
   return {
     state: isChanged ? "changed" : "same",
@@ -200,6 +214,11 @@ export async function laterRun(
     ],
     recoveries: [
       ...recoveries,
+      ...sentenceOn(
+        backToErrors,
+        "answers again, with the error that it had",
+        "answer again, with the errors that they had",
+      ),
       ...sentenceOn(restored, "has its text back", "have their text back"),
       ...mended.map((id) => `What was told as ${id} has been put right, in whole or in part.`),
     ],
@@ -213,13 +232,7 @@ export async function laterRun(
       ...unseen.map((omission) => ({ key: omission.cause, text: omissionText(omission) })),
       ...(equivalent === null ? [{ key: "not-proved", text: NOT_PROVED }] : []),
     ],
-    failing: [
-      ...failures.keys(),
-      ...after.pages.filter(hasFailed).map(({ url }) => url),
-      ...(after.listing.summary?.files ?? []).flatMap(({ url, kind }) => (kind ? [] : url)),
-      // A sitemap that nothing names has no entry while it is missing.
-      ...(after.listing.summary ? [] : told.failures.filter((key) => /sitemap[^/]*$/.test(key))),
-    ],
+    failing: [...failures.keys(), ...withErrors],
     told: {
       peaks,
       losses,

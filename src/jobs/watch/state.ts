@@ -21,6 +21,7 @@ export const toldSchema = z.object({
         own: z.number(),
         main: z.optional(z.number()),
         drawn: z.optional(z.number()),
+        ownParts: z.optional(z.array(z.string())),
         isCut: z.optional(z.boolean()),
         identity: z.optional(
           z.object({

@@ -317,7 +317,9 @@ test("a sitemap that answers again, but with a 404, has not recovered", async ()
   const run = watcher();
   for (const route of [listed({})["/sitemap.xml"], { status: 404 }, { status: 503 }])
     await run({ ...listed({}), "/sitemap.xml": route });
-  expect((await run({ ...listed({}), "/sitemap.xml": { status: 404 } })).messages).toEqual([]);
+  expect((await run({ ...listed({}), "/sitemap.xml": { status: 404 } })).message).toMatch(
+    /with the error that it had.*sitemap-lost still holds/s,
+  );
 });
 
 test.each([
@@ -402,4 +404,23 @@ test("a site has recovered only in part while a page is still lost", async () =>
   await run(site({ status: 404 }, { status: 404 }));
   expect((await run(site({ status: 404 }))).message).toMatch(/has recovered in part\n.*\n.*\/a is still lost/);
   expect((await run(site())).message).toMatch(/has recovered\n/);
+});
+
+test.each(["/a", "/sitemap.xml"])("a failure of %s ends when it goes back to its 404", async (path) => {
+  const [run, told] = [watcher(), []];
+  const site = { ...listed({ "/a": page("a"), "/b": page("b") }), "/": page("home", ["/a", "/b"]) };
+  await run(site);
+  for (const status of [404, 500, 404, 404])
+    told.push((await run({ ...site, [path]: { status } })).message?.match(/answered 500|answers again|lost/)?.[0]);
+  expect(told).toEqual(["lost", "answered 500", "answers again", undefined]);
+});
+
+test("a short page that is emptied is told once, as is its return", async () => {
+  const [run, told] = [watcher(), []];
+  const text = "Visit our workshop at the harbour. We are open from Monday to Friday, and on Saturday mornings too.";
+  for (const own of [text, "", "", text]) {
+    const site = linked({ "/a": { ...page("a"), body: `<title>A</title><h1>Contact</h1>${own}` }, "/b": page("b") });
+    told.push((await run(site)).message?.match(/lost most|text back/)?.[0]);
+  }
+  expect(told).toEqual([undefined, "lost most", undefined, "text back"]);
 });
