@@ -64,6 +64,8 @@ export interface DocumentFacts {
   crash?: string;
   /** The body is no text, as when it is compressed and no header says so. */
   isBinary?: true;
+  /** It ends inside its head or some container, as when the program that writes it stops. */
+  isCutOff?: true;
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (WithLine & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */

@@ -3,7 +3,7 @@
 import type { DocumentFacts } from "./facts.ts";
 
 export const SERVER_ERROR =
-  /^\W*(?:50\d\W+)?(?:error establishing a database connection|database (?:connection )?error|(?:internal )?server error|\S+ setup error|wordpress › error|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|there has been a critical error.*)\W*$/iu;
+  /^\W*(?:50\d\W+)?(?:error establishing a database connection|database (?:connection )?error|(?:internal )?server error|\S+ setup error|wordpress › error|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|there has been a critical error.*|(?:(?:o+ps|sorry)\W+)?(?:something(?: has|['’]s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|application error))\W*$/iu;
 /** PHP stops at a fatal error, so its message ends the body. A page that quotes one goes on after it. */
 const PHP_CRASH =
   /\b((?:Fatal|Parse) error)(?:<\/b>)?: [\s\S]*(?: on line (?:<b>)?|\.php:)\d+(?:<\/b>)?(?:<br ?\/?>)?$/;
@@ -26,4 +26,12 @@ export function failureIn(text: string): Pick<DocumentFacts, "crash" | "isBinary
   const bare = text.length <= BARE_CHARS && !text.includes("<") ? BARE_ERROR.exec(text)?.[0] : undefined;
   const crash = bare ?? PHP_CRASH.exec(end)?.[1] ?? (sole && SERVER_ERROR.test(sole) ? sole : undefined);
   return { ...(crash && { crash }), ...(isBinary(text) && { isBinary: true }) };
+}
+
+/** The end tags of head, body and html may be left out, so it must end in its head or with a container still open. */
+export function endsEarly(text: string, { bodyStart }: DocumentFacts): boolean {
+  if (/<\/(?:body|html)\b/i.test(text.slice(-CRASH_CHARS)) || /<\/body\b/i.test(text)) return false;
+  if (!bodyStart) return /<head[\s>]/i.test(text) && !/<\/head|<body/i.test(text);
+  const countOf = (tags: RegExp): number => text.match(tags)?.length ?? 0;
+  return /<\/head\b/i.test(text) && countOf(/<(?:div|main|article)[\s>]/gi) > countOf(/<\/(?:div|main|article)\b/gi);
 }

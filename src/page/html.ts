@@ -4,7 +4,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import sniffEncoding from "html-encoding-sniffer";
 import { readDocument } from "./document.ts";
 import type { DocumentFacts } from "./facts.ts";
-import { failureIn } from "./failure.ts";
+import { endsEarly, failureIn } from "./failure.ts";
 
 export interface HtmlBody {
   bytes: Uint8Array;
@@ -23,5 +23,7 @@ export function readHtml({ bytes, charset, isXhtml, truncated }: HtmlBody): Docu
   const closed = isXhtml
     ? text.replace(/<(script|style|title|textarea|iframe|noscript)(\s[^<>]*)?\/>/g, "<$1$2></$1>")
     : text;
-  return Object.assign(readDocument(closed, { truncated }), failureIn(text));
+  const document = readDocument(closed, { truncated });
+  const isCutOff = !truncated && endsEarly(text, document);
+  return Object.assign(document, failureIn(text), isCutOff && { isCutOff });
 }

@@ -6,8 +6,9 @@ import type { DocumentFacts, LinkFact, MetaFact } from "./facts.ts";
 /** With less visible text than this, scripts probably draw the page. */
 const SHELL_TEXT = 100;
 
-export function isNearlyEmpty({ textLength, headings, scriptCount, anchors }: DocumentFacts): boolean {
+export function isNearlyEmpty({ textLength, headings, scriptCount, anchors, isCutOff }: DocumentFacts): boolean {
   return (
+    !isCutOff &&
     scriptCount > 0 &&
     textLength < SHELL_TEXT &&
     headings.length === 0 &&
@@ -69,5 +70,8 @@ export function combined(served: DocumentFacts, rendered: DocumentFacts): Docume
     actions: [...(served.actions ?? []), ...(rendered.actions ?? [])],
     bodyStart: served.bodyStart,
     truncated: served.truncated,
+    // The browser closes what is open, so only the served text shows how it ended.
+    crash: served.crash,
+    isCutOff: served.isCutOff,
   };
 }

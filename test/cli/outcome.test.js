@@ -272,8 +272,10 @@ test("--save that keeps its file has no tick, in any format", async () => {
 });
 
 test.each([
-  [{ "/sitemap.xml": { status: 403 } }, /A sitemap could not be read/],
-  [many(10, "/p", () => ({ status: 502 })), /10 pages that it has now give a server error/],
+  [{ "/sitemap.xml": { status: 403 } }, /A sitemap is gone or could not be read/],
+  [{ "/sitemap.xml": "" }, /A sitemap is gone/],
+  [{ "/sitemap.xml": { status: 404 } }, /A sitemap is gone/],
+  [many(5, "/p", () => ({ status: 502 })), /5 pages that it has now give a server error/],
 ])("--save keeps its file where a part of the site is out of reach (%#)", async (faults, why) => {
   const routes = listed({ "/": page("home", Object.keys(many(25, "/p"))), ...many(30, "/p") });
   const [{ origin }, cwd] = [await site(routes), folder()];

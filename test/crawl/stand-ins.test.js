@@ -260,3 +260,39 @@ test("a login that quotes each page is named without its query", async () => {
     /redirect to https:\/\/a.test\/login\.$/,
   );
 });
+
+test.each([
+  ["<title>Acme</title><h1>Oops! Something went wrong</h1><p>Please try again later.", "soft-404"],
+  ["<title>An unexpected error has occurred</title><p>Request 7", "soft-404"],
+  ["<title>Help</title><h1>Something went wrong with my kettle</h1><p>Descale it.", "indexable"],
+  ['<!doctype html><html><head><title>A</title><script src="/a.js"></script><style>p { col', "soft-404"],
+  ["<!doctype html><html><head><title>A</title><h1>No end tags</h1>", "indexable"],
+])("%s is %s", async (body, state) => {
+  expect((await auditOf(linked({ "/a": htmlOf(body) }))).states["/a"]).toBe(state);
+});
+
+test("placeholders are uncertain on their own rows too", async () => {
+  const routes = listed(many(5, "/p", (path) => htmlOf(`<title>Request Rejected</title>Your support ID is ${path}`)));
+  const results = [
+    await auditOf(routes),
+    await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, memoryWeb(routes).env),
+  ];
+  expect(results.map(({ pages }) => pages.filter(({ uncertain }) => uncertain).length)).toEqual([5, 5]);
+});
+
+test("PHP's fatal error is seen on a page that is rendered too", async () => {
+  const body =
+    '<title>A</title><script src="/a.js"></script><h1>A</h1><b>Fatal error</b>: x in /a.php on line <b>3</b><br />';
+  const { pages } = await auditOf({ "/": { ...htmlOf(body), drawn: `${body}</body></html>` } }, { render: true });
+  expect([pages[0].basis, pages[0].state]).toEqual(["rendered", "soft-404"]);
+});
+
+test.each([
+  ["<div><p>The first half of", true],
+  ["<main><p>Text</p><a hre", true],
+  ["<div><p>Text</div>", false],
+  ["<div><p>Text</body></html>", false],
+])("a body that is only %s is cut off: %s", async (body, isCut) => {
+  const { findings } = await auditOf({ "/": htmlOf(`<html><head><title>A</title></head><body><h1>A</h1>${body}`) });
+  expect(findings.some(({ id }) => id === "cut-off-html")).toBe(isCut);
+});

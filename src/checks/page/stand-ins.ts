@@ -34,6 +34,7 @@ function missingSign({ page, last }: PageVisit): TextFact | null {
   const sign = (text: string | null, line: number | null = null): TextFact | null => (text ? { text, line } : null);
   if (!document) return sign(shortTextSign(page));
   if (document.isBinary) return sign("with binary data in place of HTML");
+  if (document.isCutOff && document.textLength === 0) return sign("ends before its text starts");
   const words = missingWords(document);
   if (words) return sign(`says ${quote(words.text)}`, words.line);
   if (isVoid(document)) return sign("is empty");
@@ -54,7 +55,7 @@ export const STAND_IN_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "A page answers 200, but is empty or binary, says that it is missing, or is what the site gives for a made-up URL. Google drops such a page.",
+      "A page answers 200, but is empty, binary or cut off in its head, says that it is missing, or is what the site gives for a made-up URL. Google drops such a page.",
     fix: "Answer 404 for a page that is missing. An application that cannot may add noindex instead.",
     bad: { "/": "<!doctype html><title>Page not found | Kettles</title><h1>Sorry, we could not find that page</h1>" },
     good: { "/": "<!doctype html><title>404 Not Found: five causes</title><h1>How to fix a 404</h1>" },
@@ -90,6 +91,20 @@ export const STAND_IN_RULES = [
       const words = errorSign(visit);
       return words && { line: words.line, message: `It answers ${visit.page.status}, but says ${quote(words.text)}.` };
     },
+  }),
+  rule({
+    id: "cut-off-html",
+    severity: "warning",
+    uncertain: true,
+    explanation:
+      "The HTML ends with a part of its body still open, as when an upload or the program that writes it stopped.",
+    fix: "Look in the server's log for an error, or deploy the file again.",
+    bad: { "/": "<!doctype html><head><title>Kettles</title></head><body><main><h1>Kettles</h1><p>A kettle bo" },
+    good: { "/": {} },
+    check: ({ page: { document } }) =>
+      document?.isCutOff &&
+      document.textLength > 0 &&
+      !document.crash && { message: "The HTML ends early, so the rest of the page and its links are missing." },
   }),
   rule({
     id: "holding-page",

@@ -16,9 +16,8 @@ import { isKnown } from "../../site/source.ts";
 import { wholeEnv } from "../job.ts";
 import { robotsChecks } from "./findings.ts";
 
-/** Fewer pages may well have been removed on purpose. */
+/** Fewer pages may well have been removed on purpose, or have failed by chance. */
 const FEWEST_LOST = 5;
-const FEWEST_FAILING = 10;
 
 async function replayed(snapshot: InputFile): Promise<CrawlResult> {
   const env = wholeEnv({});
@@ -42,8 +41,10 @@ function whyPartial(before: CrawlResult, after: CrawlResult): string | null {
   const robots = after.rules.source;
   if (sawRobots(before) && !sawRobots(after) && (before.rules.source.size > 0 || !isKnown(robots)))
     return `${robots.name} could not be read.`;
-  const isUnread = before.hasWholeSitemap && after.listing.summary?.complete === false;
-  return isUnread && after.known < before.known ? "A sitemap could not be read." : null;
+  const isUnread = before.hasWholeSitemap && !after.hasWholeSitemap;
+  return isUnread && after.known < before.known
+    ? "A sitemap is gone or could not be read, and fewer URLs were found."
+    : null;
 }
 
 function whyLost(before: CrawlResult, after: CrawlResult): string | null {
@@ -62,7 +63,7 @@ function whyLost(before: CrawlResult, after: CrawlResult): string | null {
   const failing = pairs.filter(
     ({ is }) => is?.page.reason === "unreachable" || isTemporaryFailure(is?.page.status ?? 0),
   );
-  return failing.length >= FEWEST_FAILING
+  return failing.length >= FEWEST_LOST
     ? `${figure(failing.length)} pages that it has now give a server error or no answer.`
     : null;
 }

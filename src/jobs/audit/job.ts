@@ -60,6 +60,8 @@ export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Ext
 }
 
 const ROWS_AT_ONCE = 2000;
+/** Findings across pages that put each page's own verdict in doubt. */
+const DOUBTS_PAGE = ["placeholder-pages", "no-own-text"];
 
 async function variantsIn({ site }: CrawlPlan, { source, home, rules }: CrawlResult): Promise<Variant[]> {
   const others = await Promise.all(
@@ -105,7 +107,14 @@ export const auditJob = defineJob({
     const origin = home.startsWith("/") ? null : urlOf(home).origin;
     const { lint, access, closed } = robotsChecks(crawled);
     const { findings, idsByPage } = auditFindings(crawled, { lint, variants, closed });
-    const pages = crawled.pages.map((page) => ({ ...page, siteFindings: idsByPage.get(page) ?? [] }));
+    const pages = crawled.pages.map((page) => {
+      const siteFindings = idsByPage.get(page) ?? [];
+      return {
+        ...page,
+        uncertain: page.uncertain || siteFindings.some((id) => DOUBTS_PAGE.includes(id)),
+        siteFindings,
+      };
+    });
     for (let at = 0; at < pages.length; at += ROWS_AT_ONCE) await env.rows(pages.slice(at, at + ROWS_AT_ONCE));
     return {
       site: origin ? home.slice(0, -1) : source.name,

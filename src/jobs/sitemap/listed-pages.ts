@@ -79,5 +79,9 @@ export async function checkPages(
   }
   const homeTitle = pages.find(({ url }) => pathOf(url) === "/")?.title ?? pages[0]?.title;
   const [alike] = alikeAmong(compared, homeTitle);
-  return { pages, identical: (alike?.same ?? withoutOwnText(compared)).length };
+  const same = new Set((alike?.same ?? withoutOwnText(compared)).map(({ url }) => url));
+  return {
+    pages: pages.map((page) => (same.has(page.url) ? { ...page, uncertain: true } : page)),
+    identical: same.size,
+  };
 }
