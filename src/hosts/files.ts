@@ -26,13 +26,16 @@ export class Files {
     return this.first(path) ?? this.#byLowerCase.get(path.toLowerCase());
   }
 
-  /** Some file whose path starts with `prefix`. Of the first few, one that `isBetter` picks is preferred. */
-  under(prefix: string, isBetter?: (path: string) => boolean): string | undefined {
+  /** The first files whose paths start with `prefix`. */
+  allUnder(prefix: string, most: number): string[] {
     this.#sorted ??= [...this.#paths].sort();
     const start = countBefore(this.#sorted, prefix);
-    const paths = this.#sorted
-      .slice(start, start + (isBetter ? TRIED_FILES : 1))
-      .filter((path) => path.startsWith(prefix));
+    return this.#sorted.slice(start, start + most).filter((path) => path.startsWith(prefix));
+  }
+
+  /** Some file whose path starts with `prefix`. Of the first few, one that `isBetter` picks is preferred. */
+  under(prefix: string, isBetter?: (path: string) => boolean): string | undefined {
+    const paths = this.allUnder(prefix, isBetter ? TRIED_FILES : 1);
     return (isBetter && paths.find(isBetter)) || paths[0];
   }
 }

@@ -9,6 +9,7 @@ import { encodedPath, Files } from "./files.ts";
 import { type Host, type HostRule, isRedirectStatus, type RuleProblem, type Trail, trailOf } from "./host.ts";
 
 const WILDCARDS = /\*|:[A-Za-z]\w*|\$\w+/g;
+const TRIED_TARGETS = 200;
 const MADE_UP = ["canicrawl-a/b/c", "canicrawl-d"];
 
 /** The text before the first wildcard, or undefined if there is none. */
@@ -42,14 +43,41 @@ export function examplePath(rule: HostRule, files: Files): string | undefined {
 
 const sourcesOf = memoised((host: Host): Files => new Files(host.rules.flatMap(({ from }) => from ?? [])));
 
+/** The values for a wildcard that could lead to this file: each start of its path after `prefix`. */
+function valuesFor(file: string, prefix: string): string[] {
+  const rest = encodedPath(file).slice(prefix.length).replace(/^\//, "");
+  const names = rest.replace(/(?:^|\/)index\.html$|\.html$/, "").split("/");
+  const starts = names.map((_, at) => names.slice(0, at + 1).join("/"));
+  return [...starts, rest].filter((value) => value !== "" && value !== "index.html");
+}
+
+/** Whether some file under the target's fixed start is reached. With several wildcards or very many files, it is assumed. */
+function reachesFile(rule: HostRule, prefix: string, files: Files, trailFor: (value: string) => Trail): boolean {
+  const under = files.allUnder(unescaped(prefix), TRIED_TARGETS);
+  const values = under.flatMap((file) => valuesFor(file, prefix));
+  if (values.length === 0) return under.length > 0;
+  if (under.length === TRIED_TARGETS || rule.from?.match(WILDCARDS)?.length !== 1) return true;
+  return values.some((value) => [value, `${value}/`].some((each) => trailFor(each).last.status !== 404));
+}
+
 /** Whether a pattern's target may hold pages, as files or through further rules, though a made-up URL's has none. */
-function mayLeadToPages(rule: HostRule, { answers, urls }: Trail, host: Host, files: Files): boolean {
+function mayLeadToPages(
+  rule: HostRule,
+  { answers, urls }: Trail,
+  host: Host,
+  files: Files,
+  trailFor: (value: string) => Trail,
+): boolean {
   const prefix = prefixOf(rule.to);
   const sent = unescaped(urls.at(-1)?.pathname ?? "");
   const isUnfilled = rule.to.match(WILDCARDS)?.some((wildcard) => sent.includes(wildcard));
   if (prefix === undefined || isUnfilled) return false;
   const isPassedOn = answers.some((answer) => answer.rule && answer.rule !== rule);
-  return realValue(rule, files) !== undefined || isPassedOn || sourcesOf(host).under(prefix) !== undefined;
+  return (
+    isPassedOn ||
+    sourcesOf(host).under(prefix) !== undefined ||
+    (prefix.startsWith("/") && reachesFile(rule, prefix, files, trailFor))
+  );
 }
 
 function shadowingFile(
@@ -113,7 +141,9 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
     if (!earlier || isAsMeant) return undefined;
     return {
       cause: "shadowed-by-rule",
-      message: `The rule for ${clip(from)} is never reached, since ${placeName(earlier)} takes the request first.`,
+      message: (earlier as HostRule).isBuiltIn
+        ? `The rule for ${clip(from)} misses the URLs of pages, since the setting on ${placeName(earlier)} first changes their slash or ending.`
+        : `The rule for ${clip(from)} is never reached, since ${placeName(earlier)} takes the request first.`,
       fix: "Put the narrower rule first, and write its path as it is after any redirect of slashes or .html.",
     };
   }
@@ -125,7 +155,8 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
       message: `The rule for ${clip(from)} leads to redirects with no end.`,
       fix: "Change it so that its target does not match it, or a rule that leads back.",
     };
-  if (status < 400 && last.status === 404 && !mayLeadToPages(rule, own, host, files))
+  const isMissing = last.status === 404 || (real !== undefined && own.last.status === 404);
+  if (status < 400 && isMissing && !mayLeadToPages(rule, own, host, files, trailFor))
     return {
       cause: "missing-target",
       message: `The rule for ${clip(from)} leads to ${clip(prefixOf(to) === undefined && status !== 200 ? pathAndQuery(urls.at(-1) as URL) : to)}, which answers 404.`,

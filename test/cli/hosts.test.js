@@ -713,3 +713,18 @@ test.each([
   const at = project({ "dist/index.html": page("home", [path]).body, "dist/img/a.svg": "", "dist/_headers": "" });
   expect((await canicrawlJson(["audit", "dist", ...AS, "--hosted-on", host], at)).pages[1].status).toBe(status);
 });
+
+test.each([
+  ["/posts/* /blog:splat 301", true],
+  ["/posts/* /blog/:splat.html 301", true],
+  ["/posts/:slug /blog/:slugs/ 301", true],
+  ["/posts/* /blog/:splat 301", false],
+  ["/posts/:slug /blog/:slug/ 301", false],
+  ["/posts/* /blog/:splat/notes/ 301", false],
+  ["/:year/:slug/old /blog/:slug/ 301", false],
+])("the pattern %s fits no page: %s", async (rule, isDead) => {
+  const posts = { "dist/blog/index.html": "", "dist/blog/one/index.html": "", "dist/blog/two/notes/index.html": "" };
+  const at = project({ ...BUILD, ...posts, "dist/_redirects": rule });
+  const { findings } = await canicrawlJson(["audit", "dist", ...AS, "--hosted-on", "cloudflare-pages"], at);
+  expect(findings.some(({ cause }) => cause === "missing-target")).toBe(isDead);
+});

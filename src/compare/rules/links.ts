@@ -30,6 +30,7 @@ export const redirectLost = rule({
     return broken.map(
       ({ was, is }): Problem => ({
         url: is.page.url,
+        ...is.page.rule,
         severity,
         heading,
         message: `It led to ${clip(was.page.finalUrl ?? "")}`,
