@@ -1,6 +1,7 @@
 // Whether a page has lost most of its own text, as opposed to its menus.
 
 import { MOST_TEXT } from "../checks/page/harm.ts";
+import { isUnderHeading } from "../page/stretches.ts";
 import type { PageVersion, TextSize } from "./version.ts";
 
 /** An edit may halve a short page, so it has lost its text only if this many characters are gone too. */
@@ -27,11 +28,16 @@ function isHalved(had: number, has: number): boolean {
   return had - has >= LOST_CHARS && has < had * MOST_TEXT;
 }
 
-/** A short page has lost its text if what was its own is gone, nothing has come in its place, and little is left. */
+/** A short page has lost its text if what was its own under its heading is gone, nothing has come in its place, and little is left. */
 function isEmptied({ ownParts: had, all }: TextSize, is: TextSize): boolean {
   const [has, lost] = [is.ownParts, all - is.all];
   if (!had || !has || lost < EMPTIED_CHARS) return false;
-  return has.length < had.length && has.every((part) => had.includes(part)) && (is.main ?? is.own) < lost / 2;
+  return (
+    had.some(isUnderHeading) &&
+    !has.some(isUnderHeading) &&
+    has.every((part) => had.includes(part)) &&
+    (is.main ?? is.own) < lost / 2
+  );
 }
 
 export function hasLostText(before: PageVersion, after: PageVersion): boolean {

@@ -25,7 +25,7 @@ export interface TextSize {
   /** In the main element as it was parsed, and in the main part as the browser drew it. */
   main?: number;
   drawn?: number;
-  /** On a short page with a heading, the hashes of the stretches of text that no other short page has. */
+  /** On a short page, the hashes of the stretches of text that no other short page has. */
   ownParts?: string[];
 }
 
@@ -152,7 +152,7 @@ export function versionsByPath({ crawled, asked }: Side): Map<string, PageVersio
           endsAtHome: isHome(page, finalContent),
           isPaged: isPaged(page.url),
           sharesBody,
-          ownParts: content?.parts?.filter((part) => content.heading && holders.get(part) === 1),
+          ownParts: content?.parts?.filter((part) => holders.get(part) === 1),
         },
       ];
     }),

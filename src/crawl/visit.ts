@@ -38,7 +38,7 @@ export function actionsOn(web: Web, preview?: URL): (url: URL) => boolean {
 }
 
 /** Numbers the request that follows the probes. A crawl numbers its own rechecks from 1. */
-const AFTER_PROBES = -1;
+export const AFTER_PROBES = -1;
 
 type StepOptions = Partial<Pick<VisitOptions, "fetchesBlocked" | "hasAddress" | "render">> & {
   userAgent?: string;

@@ -11,6 +11,13 @@ const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d)/;
 const MOST = 12;
 const LONGEST = 1000;
 
+/** Marks the hash of the stretch under the h1. */
+const UNDER_HEADING = "h1 ";
+
+export function isUnderHeading(hash: string): boolean {
+  return hash.startsWith(UNDER_HEADING);
+}
+
 export class Stretches {
   /** Null once the page surely has text of its own. */
   hashes: string[] | null = [];
@@ -23,6 +30,6 @@ export class Stretches {
       return;
     }
     const text = pieces.join("");
-    if (length > BYLINE || !YEAR.test(text)) this.hashes.push(hashOf(text));
+    if (length > BYLINE || !YEAR.test(text)) this.hashes.push((followsHeading ? UNDER_HEADING : "") + hashOf(text));
   }
 }

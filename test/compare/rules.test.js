@@ -308,6 +308,11 @@ describe("a short page", () => {
   ])("whose text becomes %j", async (text, messages) => {
     expect((await diffOf(site(TEXT), site(text))).messages).toEqual(messages);
   });
+
+  test("keeps its text when a theme's dialogs go", async () => {
+    const dialogs = `We are open.<a href="/">Search</a>${"From here you can search these documents. ".repeat(4)}`;
+    expect((await diffOf(site(dialogs), site("We are open."))).messages).toEqual([]);
+  });
 });
 
 test.each([DROP, { status: 502 }])("one failure under Googlebot's name is no refusal (%#)", async (failure) => {

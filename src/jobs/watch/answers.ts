@@ -4,6 +4,7 @@
 import { isTemporaryFailure } from "../../core/fetcher.ts";
 import { CRAWL_LIMITS, WATCH_LIMITS } from "../../core/limits.ts";
 import { hrefOf } from "../../core/url.ts";
+import { AFTER_PROBES } from "../../crawl/visit.ts";
 import type { Gatherer } from "../../site/gatherer.ts";
 import { handOver } from "../../site/snapshot.ts";
 import { cannotFetch, infoOf, isKnown } from "../../site/source.ts";
@@ -69,11 +70,15 @@ export function withLastAnswers(
 
     async page(url, userAgent, again) {
       const href = hrefOf(url);
+      // The requests under a crawler's name, and those that confirm them, go with the page's own answer.
+      const isProbe = userAgent !== undefined || again === AFTER_PROBES;
+      if (isProbe && baseline && failures.has(href)) return baseline.page(url, userAgent, again);
       if (again) return live.page(url, userAgent, again);
-      if (userAgent)
-        return failures.has(href) && baseline
-          ? baseline.page(url, userAgent)
-          : retried(() => live.page(url, userAgent));
+      if (userAgent) {
+        const facts = await retried(() => live.page(url, userAgent));
+        const last = facts.kind === "answered" && facts.status === 429 && (await baseline?.page(url, userAgent));
+        return last && last.kind !== "unknown" ? last : facts;
+      }
       const hasNoRobots = !hasPage && failures.size > 0;
       hasPage = true;
       const facts = await (hasNoRobots ? live.page(url) : retried(() => live.page(url)));

@@ -424,3 +424,15 @@ test("a short page that is emptied is told once, as is its return", async () => 
   }
   expect(told).toEqual([undefined, "lost most", undefined, "text back"]);
 });
+
+test.each([
+  ["the home page fails", { status: 502 }],
+  ["that name gets a 429", { ...page("home", ["/p0", "/p1"]), forGooglebot: { status: 429 } }],
+])("a refusal of Googlebot's name stands through a run in which %s", async (_, between) => {
+  const [run, told] = [watcher(), []];
+  const sound = page("home", ["/p0", "/p1"]);
+  const refusing = { ...sound, forGooglebot: { status: 403 } };
+  for (const home of [sound, refusing, between, refusing, sound])
+    told.push((await run({ ...many(2, "/p"), "/": home })).message?.match(/\(differs-by-user-agent\)|put right/)?.[0]);
+  expect(told).toEqual([undefined, "(differs-by-user-agent)", undefined, undefined, "put right"]);
+});
