@@ -236,6 +236,11 @@ browserTest("cancelled audits leave the last whole one as the earlier result", a
   await sees(page, /2 of 2 pages/);
   await page.getByLabel("Site to audit").fill("another.example");
   await sees(page, /earlier run[\s\S]*2 of 2 pages/);
+  await page.getByLabel("Site to audit").fill("ftp://another.example");
+  await press(page, "Run audit");
+  await page.getByRole("alert").waitFor();
+  await press(page, "Show the run that was stopped");
+  await sees(page, /the crawl was stopped/);
 });
 
 browserTest("Page shows the page as the chosen crawler would see it", async () => {

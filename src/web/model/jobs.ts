@@ -1,5 +1,6 @@
 // Work that the user starts and can cancel. It goes on while they are in another view.
 
+import { uniqueBy } from "../../core/collections.ts";
 import { ChoiceNeeded, messageOf } from "../../core/errors.ts";
 import type { Call } from "../api.ts";
 import { update, workspace } from "./store.ts";
@@ -17,11 +18,13 @@ export interface Job extends Status {
   /** Starts it, cancelling an earlier run. Only the latest run's result reaches `done`. */
   start<T>(work: (call: Call) => Promise<T>, done: (result: T) => void): void;
   cancel(): void;
-  /** Set where a result was replaced by the latest run, or is for other inputs. It can be shown on request. */
-  earlier?: { isShown: boolean; toggle(): void };
+  /** The results that the latest run replaced, or that are for other inputs. Each can be shown on request. */
+  earlier?: { name: string; isShown: boolean; toggle(): void }[];
 }
 
 const IDLE: Status = { progress: null, error: null, question: null };
+/** The latest first. */
+const SLOTS = ["result", "stopped", "earlier"] as const;
 const runs = new Map<string, { status: Status; controller: AbortController }>();
 
 export function jobOf(key: string): Job {
@@ -79,21 +82,26 @@ export function ask<Result>(
   };
   const current = last?.inputs.every((input, at) => input === inputs[at]) ? last : undefined;
   // A result for other inputs is never shown unasked, but stays within reach.
-  const isWhole = (result: unknown): boolean => Boolean(result) && !isPartial?.(result as Result);
-  const best = isWhole(last?.result) || (last?.result && !isWhole(last.earlier)) ? "result" : "earlier";
-  const which = current ? "earlier" : (last?.shown ?? best);
-  const hidden = last?.[which];
-  const isShown = Boolean(hidden) && last?.shown === which;
-  const earlier = hidden ? { isShown, toggle: () => keep({ shown: isShown ? undefined : which }) } : undefined;
+  const hidden = SLOTS.filter((slot) => last?.[slot] && !(current && slot === "result"));
+  const shown = hidden.find((slot) => slot === last?.shown);
+  const nameOf = (slot: (typeof SLOTS)[number]): string =>
+    isPartial?.(last?.[slot] as Result) ? "the run that was stopped" : "the earlier result";
+  const earlier = uniqueBy([...(shown ? [shown] : []), ...hidden], nameOf).map((slot) => ({
+    name: nameOf(slot),
+    isShown: slot === shown,
+    toggle: () => keep({ shown: slot === shown ? undefined : slot }),
+  }));
   return {
     job: { ...job, ...(!current && job.progress === null && IDLE), earlier },
-    result: ((isShown ? hidden : current?.result) ?? null) as Result | null,
+    result: ((shown ? last?.[shown] : current?.result) ?? null) as Result | null,
     start(work) {
       const now = workspace().results[key];
-      const kept = [now?.result, now?.earlier].filter(Boolean) as Result[];
-      const earlier = kept.find((each) => !isPartial?.(each)) ?? kept[0];
-      keep({ inputs, result: null, earlier, shown: undefined });
-      job.start(work, (result) => keep({ result, shown: undefined }));
+      const kept = SLOTS.map((slot) => now?.[slot]).filter(Boolean) as Result[];
+      const [earlier, stopped] = [false, true].map((wanted) =>
+        kept.find((each) => Boolean(isPartial?.(each)) === wanted),
+      );
+      keep({ inputs, result: null, earlier, stopped, shown: undefined });
+      job.start(work, (result) => keep({ result, stopped: earlier ? undefined : stopped, shown: undefined }));
     },
   };
 }

@@ -18,7 +18,7 @@ function isLongSnapshot(key: string, _: object, value: unknown): boolean {
 }
 
 function isSpare(key: string): boolean {
-  return key === "snapshotLines" || key === "earlier";
+  return key === "snapshotLines" || key === "earlier" || key === "stopped";
 }
 
 function isFileContent(key: string, holder: object): boolean {

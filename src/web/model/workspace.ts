@@ -61,8 +61,10 @@ export interface KeptResult {
   result: unknown;
   /** The result that the latest run replaced. */
   earlier?: unknown;
-  /** Which of the two the user has asked to see, though it is not the answer to the present inputs. */
-  shown?: "result" | "earlier";
+  /** A partial result that a run replaced, until that run has a result of its own. */
+  stopped?: unknown;
+  /** Which of them the user has asked to see, though it is not the answer to the present inputs. */
+  shown?: "result" | "earlier" | "stopped";
 }
 
 export interface Workspace extends Sides {

@@ -10,13 +10,16 @@ export function Problem({ message }: { message: string | null | undefined }): VN
   ) : null;
 }
 
-function EarlierResult({ isShown, toggle }: NonNullable<Job["earlier"]>): VNode {
+function EarlierResults({ results }: { results: NonNullable<Job["earlier"]> }): VNode {
+  const isAnyShown = results.some(({ isShown }) => isShown);
   return (
-    <div class={isShown ? "notice row" : "row"}>
-      {isShown && <span class="grow">This is the result of an earlier run, which may have had other inputs.</span>}
-      <button type="button" onClick={toggle}>
-        {isShown ? "Hide the earlier result" : "Show the earlier result"}
-      </button>
+    <div class={isAnyShown ? "notice row" : "row"}>
+      {isAnyShown && <span class="grow">This is the result of an earlier run, which may have had other inputs.</span>}
+      {results.map(({ name, isShown, toggle }) => (
+        <button key={name} type="button" onClick={toggle}>
+          {`${isShown ? "Hide" : "Show"} ${name}`}
+        </button>
+      ))}
     </div>
   );
 }
@@ -26,7 +29,7 @@ export function JobStatus({ job }: { job: Job }): VNode | null {
     return (
       <>
         <Problem message={job.error} />
-        {job.earlier && <EarlierResult {...job.earlier} />}
+        {job.earlier?.[0] && <EarlierResults results={job.earlier} />}
       </>
     );
   const cancel = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
