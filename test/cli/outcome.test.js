@@ -275,7 +275,9 @@ test.each([
   [{ "/sitemap.xml": { status: 403 } }, /A sitemap is gone or could not be read/],
   [{ "/sitemap.xml": "" }, /A sitemap is gone/],
   [{ "/sitemap.xml": { status: 404 } }, /A sitemap is gone/],
-  [many(5, "/p", () => ({ status: 502 })), /5 pages that it has now give a server error/],
+  [many(5, "/p", () => ({ status: 502 })), /5 pages that it has now seem to be out of order/],
+  [many(5, "/p", () => ({ ...html(), body: "" })), /5 pages that it has/],
+  [many(5, "/p", () => redirect("/p29", 302)), /5 pages that it has/],
 ])("--save keeps its file where a part of the site is out of reach (%#)", async (faults, why) => {
   const routes = listed({ "/": page("home", Object.keys(many(25, "/p"))), ...many(30, "/p") });
   const [{ origin }, cwd] = [await site(routes), folder()];

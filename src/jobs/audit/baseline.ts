@@ -4,7 +4,7 @@ import { isUnrenderedShell } from "../../checks/page/failure.ts";
 import { placeholdersIn } from "../../checks/site/placeholders.ts";
 import { releaseFindings } from "../../compare/compare.ts";
 import { type Pair, pairsOf } from "../../compare/pairs.ts";
-import { isTemporaryFailure } from "../../core/fetcher.ts";
+import { isGone } from "../../core/fetcher.ts";
 import { count, figure } from "../../core/text.ts";
 import { isSameSite, urlOf } from "../../core/url.ts";
 import { crawl } from "../../crawl/crawl.ts";
@@ -47,6 +47,13 @@ function whyPartial(before: CrawlResult, after: CrawlResult): string | null {
     : null;
 }
 
+/** An owner removes a page by a 404, a move, a noindex, a canonical or a rule. Any other loss suggests an outage. */
+function isOutOfOrder({ is, outcome }: Pair): boolean {
+  if (!is || outcome !== "lost") return is?.page.reason === "unreachable";
+  const { state, status } = is.page;
+  return !isGone(status) && state !== "noindex" && state !== "canonicalised" && state !== "blocked";
+}
+
 function whyLost(before: CrawlResult, after: CrawlResult): string | null {
   const all = pairsOf({ crawled: before, asked: [] }, { crawled: after, asked: [] }, { acceptsShells: true });
   const emptied = releaseFindings(before, after, all, undefined)
@@ -60,12 +67,8 @@ function whyLost(before: CrawlResult, after: CrawlResult): string | null {
   const lost = Math.min(pairs.length, pairs.filter(isLost).length + Math.max(emptied, placeholders));
   if (lost >= FEWEST_LOST && lost * 2 > pairs.length)
     return `Of ${count(pairs.length, "page")} that could be indexed, ${figure(lost)} are lost or have lost their text.`;
-  const failing = pairs.filter(
-    ({ is }) => is?.page.reason === "unreachable" || isTemporaryFailure(is?.page.status ?? 0),
-  );
-  return failing.length >= FEWEST_LOST
-    ? `${figure(failing.length)} pages that it has now give a server error or no answer.`
-    : null;
+  const failing = pairs.filter(isOutOfOrder).length;
+  return failing >= FEWEST_LOST ? `${figure(failing)} pages that it has now seem to be out of order.` : null;
 }
 
 /** Null also where `earlier` is no snapshot, or is of another site. */
