@@ -35,11 +35,9 @@ function sitemapBlocks(report: SitemapReport & Outcome): Block[] {
   const doubtful = pages.filter(({ uncertain }) => uncertain).length;
   const warned = pages.filter((page) => reaches(page.findings, "warning")).length;
   const doubt =
-    report.identical > 0
-      ? "some pages are alike"
-      : doubtful > 0
-        ? `${count(doubtful, "page is", "pages are")} in doubt`
-        : warned > 0 && `no problems in the sitemaps, but ${count(warned, "page has", "pages have")} warnings`;
+    doubtful > 0
+      ? `${count(doubtful, "page is", "pages are")} in doubt`
+      : warned > 0 && `no problems in the sitemaps, but ${count(warned, "page has", "pages have")} warnings`;
   const text =
     complete && report.outcome !== "incomplete"
       ? `${capitalise(found || doubt || "no problems")}: ${size}`
@@ -55,13 +53,7 @@ function sitemapBlocks(report: SitemapReport & Outcome): Block[] {
   const isSample = pages.length > 0 && pages.length < urls;
   const sample = isSample ? `, of which ${figure(pages.length)} got the page check` : "";
   return [
-    ...outcomeBlocks(
-      report,
-      text + sample + ignoredClause(report),
-      scriptsText(report.scripts),
-      report.identical > 0 &&
-        `${figure(report.identical)} of the pages are alike, as when a site serves an error page for them.`,
-    ),
+    ...outcomeBlocks(report, text + sample + ignoredClause(report), scriptsText(report.scripts)),
     ...(robots || pages.length > 0
       ? [
           facts([

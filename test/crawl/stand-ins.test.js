@@ -296,3 +296,13 @@ test.each([
   const { findings } = await auditOf({ "/": htmlOf(`<html><head><title>A</title></head><body><h1>A</h1>${body}`) });
   expect(findings.some(({ id }) => id === "cut-off-html")).toBe(isCut);
 });
+
+test("sitemap check has a warning for pages that are alike, and no tick where Googlebot's name is refused", async () => {
+  const check = (routes) =>
+    runJob(sitemapCheckJob, { source: SITE, pages: 20, failOn: "warning" }, memoryWeb(routes).env);
+  expect(await check(listed(many(3, "/p", () => page("Sign in"))))).toMatchObject({
+    outcome: "found",
+    findings: [{ id: "page-lacks-content", count: 3 }],
+  });
+  expect((await check(listed({ "/": { ...page("home"), forGooglebot: { status: 403 } } }))).mark).toBe("!");
+});

@@ -39,6 +39,16 @@ export const PAGE_CANONICALISED: RuleDescription<"page-canonicalised"> = {
   good,
 };
 
+export const LACKS_CONTENT: RuleDescription<"page-lacks-content"> = {
+  id: "page-lacks-content",
+  severity: "warning",
+  explanation:
+    "A listed page can be indexed, but is empty, is not sent as HTML, is a server's own page, is one of three or more that are alike, or ends in an error. The wrong type is an error.",
+  fix: "Restore their content. If they are meant to be one page, list only that one.",
+  bad: { ...SOUND, "/": "<!doctype html><title>Kettles</title>" },
+  good,
+};
+
 export const LISTED_PAGE_RULES = [
   rule({
     ...NOT_INDEXABLE,
@@ -51,12 +61,7 @@ export const LISTED_PAGE_RULES = [
     },
   }),
   rule({
-    id: "page-lacks-content",
-    severity: "warning",
-    explanation:
-      "A listed page can be indexed, but is empty, is not sent as HTML, is a server's own page, or ends in an error. The wrong type is an error.",
-    bad: { ...SOUND, "/": "<!doctype html><title>Kettles</title>" },
-    good,
+    ...LACKS_CONTENT,
     check(page) {
       const flaw = isEligible(page.finalState) && contentFlawOf(page);
       return (

@@ -174,7 +174,7 @@ export const sitemapCheckJob = defineJob({
   },
 
   // `judged` counts both the sitemap files and the URLs that they list.
-  assess: ({ files, urls, findings, omissions, pages, scripts, complete, identical }, { failOn }) => ({
+  assess: ({ files, urls, findings, omissions, pages, scripts, complete }, { failOn }) => ({
     judged:
       files.filter(({ entries }) => entries !== null).length +
       sumOf(findings, ({ id, count: times }) => (id === "unsupported-format" ? times : 0)) +
@@ -184,9 +184,6 @@ export const sitemapCheckJob = defineJob({
     findings,
     failOn,
     isUncertain:
-      !complete ||
-      identical > 0 ||
-      scripts.unrendered > 0 ||
-      pages.some((page) => page.uncertain || reaches(page.findings, "warning")),
+      !complete || scripts.unrendered > 0 || pages.some((page) => page.uncertain || reaches(page.findings, "warning")),
   }),
 });

@@ -4,9 +4,9 @@ import { judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.t
 import { statesOf } from "../../checks/page/state.ts";
 import { withoutOwnText } from "../../checks/site/own-text.ts";
 import { alikeAmong, type ComparedPage } from "../../checks/site/placeholders.ts";
-import { LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
+import { LACKS_CONTENT, LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
 import { SITEMAP_LIMITS } from "../../core/limits.ts";
-import { count, figure } from "../../core/text.ts";
+import { clip, count, figure } from "../../core/text.ts";
 import { pathOf, urlOf } from "../../core/url.ts";
 import { contentIn } from "../../crawl/check.ts";
 import { checkMany } from "../../crawl/many.ts";
@@ -55,7 +55,11 @@ export async function checkPages(
     async check(listed, _, runsScripts) {
       const options = { crawler, now, isOneOfMany: true, fetchesBlocked: false, leaves: actionsOn(web) };
       const plan = renderPlan(render, runsScripts ? "scripted" : "shells");
-      const visited = await visit(web.live, new URL(listed.url), { ...options, render: plan });
+      const visited = await visit(web.live, new URL(listed.url), {
+        ...options,
+        render: plan,
+        askAs: listed === inOrder[0] ? [crawler] : [],
+      });
       progress(`Checked ${figure(++done)} of ${count(chosen.length, "page")}`);
       return { listed, page: judgeVisit(visited), content: contentIn(visited) };
     },
@@ -80,6 +84,13 @@ export async function checkPages(
   const homeTitle = pages.find(({ url }) => pathOf(url) === "/")?.title ?? pages[0]?.title;
   const [alike] = alikeAmong(compared, homeTitle);
   const same = new Set((alike?.same ?? withoutOwnText(compared)).map(({ url }) => url));
+  const heading = `${figure(same.size)} listed pages have ${alike?.sign ?? "no text of their own"}.`;
+  for (const { listed } of checked.filter(({ page }) => same.has(page.url)))
+    checker.log.add(
+      LACKS_CONTENT,
+      { cause: "alike", heading, message: `${clip(listed.url)} seems to be a placeholder.` },
+      listed,
+    );
   return {
     pages: pages.map((page) => (same.has(page.url) ? { ...page, uncertain: true } : page)),
     identical: same.size,
