@@ -1,6 +1,6 @@
 // Finds rules that do not do what they say, by asking the host for a URL that each should match.
 
-import { memoised } from "../core/collections.ts";
+import { memoised, uniqueBy } from "../core/collections.ts";
 import { placeName } from "../core/hosts.ts";
 import { isLocalName } from "../core/site.ts";
 import { clip, quote } from "../core/text.ts";
@@ -219,20 +219,35 @@ function leftOutByJekyll({ names, deployedBy }: Host, files: Files): RuleProblem
   return [{ cause: "jekyll", message, fix: "Add an empty file named .nojekyll at the top of the build." }];
 }
 
-function claimedEncoding(host: Host, files: Files, root: URL): RuleProblem[] {
-  const { rule } = host.answer(root, files).headers?.find(({ name }) => name === "content-encoding") ?? {};
-  const message =
-    "This header says that the home page is compressed, which its file is not. If the host sends it, no crawler can read the page.";
-  return rule
-    ? [
-        {
-          cause: "encoding",
-          rule: { file: rule.file, line: rule.line },
-          message,
-          fix: "Set it only on files that are stored compressed.",
-        },
-      ]
-    : [];
+/** Tries one text file of each ending in each top folder. */
+function claimedEncoding(host: Host, files: Files, { origin }: URL): RuleProblem[] {
+  const texts = files.allUnder("/", Infinity).filter((path) => /\.(?:html|xml|txt|css|m?js)$/.test(path));
+  const tried = uniqueBy(texts, (path) => `${/^\/[^/]*\//.exec(path)} ${path.split(".").at(-1)}`).slice(
+    0,
+    TRIED_TARGETS,
+  );
+  const problems = tried.flatMap((path): RuleProblem[] => {
+    const { last } = trailOf((url) => host.answer(url, files), new URL(origin + encodedPath(path)));
+    const rule = last.file === path && last.headers?.find(({ name }) => name === "content-encoding")?.rule;
+    const message = `This header says that ${clip(path.slice(1))} is compressed. If the file is not, and the host sends that, no crawler can read it.`;
+    const fix = "Set it only on files that are stored compressed.";
+    return rule ? [{ cause: "encoding", rule: { file: rule.file, line: rule.line }, message, fix }] : [];
+  });
+  return uniqueBy(problems, ({ rule }) => rule && placeName(rule));
+}
+
+function localTarget({ file, line, to }: HostRule, { hostname }: URL): RuleProblem[] {
+  const target = to.startsWith("http") ? URL.parse(to) : null;
+  if (!target || !isLocalName(target.hostname) || isLocalName(hostname)) return [];
+  const message = `The rule leads to ${clip(to)}, a local address, which no crawler can reach.`;
+  return [
+    {
+      cause: "local-target",
+      rule: { file, line },
+      message,
+      fix: "Write the target as a path, or with its public address.",
+    },
+  ];
 }
 
 const NO_ERROR_PAGE: RuleProblem = {
@@ -272,7 +287,7 @@ export function problemsOf(host: Host, files: Files, root: URL, limited: <T>(wor
       for (const rule of host.rules.slice(at, at + AT_ONCE)) {
         const problem = problemOf(rule, host, files, origin);
         if (problem) problems.push({ ...problem, rule: { file: rule.file, line: rule.line } });
-        problems.push(...temporaryByDefault(rule));
+        problems.push(...temporaryByDefault(rule), ...localTarget(rule, root));
       }
     });
   const isPages = host.names.includes("cloudflare-pages");

@@ -84,7 +84,8 @@ export class ServedFolder {
     const written = [...host.rules.map(({ from }) => from), ...(host.headerPaths ?? []).map(({ path }) => path)];
     const seesBase = host.seesBase || written.some((path) => path?.startsWith(`${base}/`));
     [this.#hidden, this.#shown] = seesBase ? ["", unescaped(base)] : [base, ""];
-    const isConfiguration = (path: string): boolean => RULE_FILES.includes(path) && host.headerPaths !== undefined;
+    const isConfiguration = (path: string): boolean =>
+      RULE_FILES.includes(path) && host.names.some((name) => /^(?:netlify|cloudflare)/.test(name));
     const deployed = paths.filter((path) => !isConfiguration(path) && !host.leftOutBy?.(path));
     this.#files = this.#filesOf(deployed);
     this.#allFiles = host.leftOutBy ? this.#filesOf(paths) : undefined;

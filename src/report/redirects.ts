@@ -2,7 +2,13 @@ import { placeName } from "../core/hosts.ts";
 import type { Outcome } from "../core/outcome.ts";
 import { clip, count, figure } from "../core/text.ts";
 import { hostCaveats } from "../hosts/served.ts";
-import { MANY_TO_HOME, REDIRECT_OUTCOMES, type RedirectReport, type RedirectResult } from "../jobs/redirects/result.ts";
+import {
+  MANY_TO_HOME,
+  REDIRECT_OUTCOMES,
+  type RedirectReport,
+  type RedirectResult,
+  unseenTargets,
+} from "../jobs/redirects/result.ts";
 import { type Block, code, outcomeBlocks, section, table } from "./blocks.ts";
 import { hostBlocks } from "./host.ts";
 import { listAsides, listBlocks, skippedBlocks } from "./list.ts";
@@ -29,6 +35,7 @@ function chainText({ hops, reason, from, rule }: RedirectResult, { isShort = tru
 
 function redirectBlocks(report: RedirectReport & Outcome): Block[] {
   const { results, outcomes, toHome } = report;
+  const unseen = unseenTargets(results);
   const right = outcomes.right ?? 0;
   const faults = REDIRECT_OUTCOMES.toReversed().flatMap((outcome) => {
     const same = outcome === "right" ? [] : results.filter((each) => each.outcome === outcome);
@@ -49,6 +56,7 @@ function redirectBlocks(report: RedirectReport & Outcome): Block[] {
       results.some(
         ({ hops, finalState }) => hops.at(-1)?.robots?.reason === "unreachable" && finalState === "blocked",
       ) && "A robots.txt answers with a server error, which blocks every URL on its site.",
+      unseen > 0 && `${count(unseen, "of them leads", "of them lead")} to another site, which was not asked.`,
       report.hostDoubt,
       ...hostCaveats(report.host),
     ),

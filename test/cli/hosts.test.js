@@ -488,11 +488,7 @@ test.each([
   ],
   [{ "vercel.json": '{"builds": [{"src": "dist/**", "use": "@vercel/static"}]}' }, 0, /^!.*what the builds/s],
   [{ "vercel.json": "{}", ".vercelignore": "dist/a" }, 0, /^!.*\.vercelignore/s],
-  [
-    { "netlify.toml": "", "dist/_headers": "/*\n  Content-Encoding: gzip" },
-    0,
-    /^!.*says that the home page is compressed/s,
-  ],
+  [{ "netlify.toml": "", "dist/_headers": "/*\n  Content-Encoding: gzip" }, 0, /^!.*index.html is compressed/s],
   [{ "netlify.toml": "", "dist/_redirects.txt": "/x /a/ 301" }, 0, /^!.*_redirects\.txt is not read/s],
   [
     {
@@ -727,4 +723,36 @@ test.each([
   const at = project({ ...BUILD, ...posts, "dist/_redirects": rule });
   const { findings } = await canicrawlJson(["audit", "dist", ...AS, "--hosted-on", "cloudflare-pages"], at);
   expect(findings.some(({ cause }) => cause === "missing-target")).toBe(isDead);
+});
+
+test("a redirect to a local address is wrong in every job", async () => {
+  const local = { "netlify.toml": "", "dist/_redirects": "/old http://localhost:1313/a/ 301" };
+  const at = project({ ...BUILD, ...local });
+  const [audit, map, since] = [
+    await canicrawlJson(["audit", "dist", ...AS], at),
+    await canicrawlJson(["redirects", "dist/_redirects", "dist", ...AS], at),
+    await sinceSnapshot({ "dist/_redirects": "/old /a/ 301" }, local),
+  ];
+  expect([audit.findings[0].cause, map.code, since.findings[0].id]).toEqual(["local-target", 1, "redirect-lost"]);
+});
+
+test("a map whose targets on another site were not asked has no tick", async () => {
+  const at = project({ ...BUILD, "netlify.toml": "", "dist/_redirects": "/old https://b.example/ 301" });
+  expect(await canicrawl(["redirects", "dist/_redirects", "dist", ...AS], at)).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^!.*1 of them leads to another site/s),
+  });
+});
+
+test("an old URL that now ends on a noindex page is a lost redirect", async () => {
+  const later = { "dist/_redirects": "/old /hid/ 301", "dist/hid/index.html": page("hid", [], NOINDEX).body };
+  expect((await sinceSnapshot({ "dist/_redirects": "/old /a/ 301" }, later)).findings[0].id).toBe("redirect-lost");
+});
+
+test.each([
+  ["/b/*", "!"],
+  ["/*.gz", "✓"],
+])("Content-Encoding on %s gets %s", async (path, mark) => {
+  const at = project({ ...BUILD, "netlify.toml": "", "dist/_headers": `${path}\n  Content-Encoding: gzip` });
+  expect((await canicrawlJson(["audit", "dist", ...AS], at)).mark).toBe(mark);
 });

@@ -2,6 +2,7 @@
 
 import pMap from "p-map";
 import * as z from "zod/mini";
+import { localAddressProblem } from "../../checks/local-address.ts";
 import { type Hop, isPermanentHop, judgeVisit, type PageResult } from "../../checks/page/judge.ts";
 import type { Visit } from "../../checks/page/visit.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
@@ -53,12 +54,13 @@ interface Subject {
 
 function outcomeOf(
   { expected }: MapRow,
-  { reason, finalState, hops, redirected }: PageResult,
+  { url: from, finalUrl, reason, finalState, hops, redirected }: PageResult,
 ): RedirectResult["outcome"] {
   const isExpected = ({ url }: Hop): boolean =>
     (expected?.startsWith("/") ? pathOf(url) : addressOf(urlOf(url))) === expected;
-  // A redirect that leaves a preview is not followed, so its target is assumed to be indexable.
-  const ending = reason === "leaves-site" ? "indexable" : finalState;
+  // A redirect that leaves a preview is not followed, so its target passes unless no crawler can reach it.
+  const isLocal = localAddressProblem("target", finalUrl ?? "", urlOf(from).origin)?.severity === "error";
+  const ending = reason === "leaves-site" ? (isLocal ? "not-a-page" : "indexable") : finalState;
   if (ending === "http-error" || ending === "unknown") return "broken";
   if (ending !== "indexable") return "not-indexable";
   if (expected !== null && !hops.slice(Number(redirected)).some(isExpected))

@@ -52,6 +52,11 @@ export function redirectReport(
 /** Redirects to the home page are flagged from this many. One or two are usually intended. */
 export const MANY_TO_HOME = 3;
 
+/** How many right rows lead to another site, which was not asked. */
+export function unseenTargets(results: readonly RedirectResult[]): number {
+  return results.filter(({ outcome, reason }) => outcome === "right" && reason === "leaves-site").length;
+}
+
 export function assessRedirects({ results, omissions, notAsked, toHome, host, hostDoubt }: RedirectReport): Assessment {
   const isUnseen = ({ outcome, finalState }: RedirectResult): boolean =>
     outcome === "broken" && finalState === "unknown";
@@ -71,6 +76,7 @@ export function assessRedirects({ results, omissions, notAsked, toHome, host, ho
       ...omissions,
     ],
     findings: errorIf(judged.some(({ outcome }) => outcome !== "right")),
-    isUncertain: toHome >= MANY_TO_HOME || hostDoubt !== undefined || hostCaveats(host).length > 0,
+    isUncertain:
+      toHome >= MANY_TO_HOME || unseenTargets(results) > 0 || hostDoubt !== undefined || hostCaveats(host).length > 0,
   };
 }
