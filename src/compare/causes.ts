@@ -16,6 +16,8 @@ import type { PageVersion } from "./version.ts";
 
 export interface PageSide extends Pick<PageResult, "state" | "finalState" | "reason" | "status" | "finalUrl"> {
   canonical: string | null;
+  /** A redirect on the way is temporary. */
+  isTemporary?: true;
   /** Where `reason` is "ok", the finding that shows the page to be broken anyway. */
   flaw?: PageFindingId;
 }
@@ -74,11 +76,12 @@ export function sideOf(page: PageResult, isLost = false): PageSide {
     status,
     finalUrl,
     canonical: canonical?.url ?? null,
+    ...(!page.hops.every(isPermanentHop) && { isTemporary: true }),
     ...(reason === "ok" && { flaw }),
   };
 }
 
-function specialCause({ change, was, is, sharesTarget }: Change & { is: PageVersion }): Phrases | null {
+function specialCause({ change, was, is, sharesTarget, isMerged }: Change & { is: PageVersion }): Phrases | null {
   const { page, endsAtHome } = is;
   if (page.reason !== "ok") return null;
   const flaw = change !== "gained" && contentFlawOf(page)?.id;
@@ -104,9 +107,11 @@ function specialCause({ change, was, is, sharesTarget }: Change & { is: PageVers
   const how = page.hops.every(isPermanentHop) ? "" : " temporarily";
   const target = sharesTarget
     ? `one unrelated page, ${clip(page.finalUrl?.split("?", 1)[0] ?? "")}`
-    : "a page that can be indexed";
+    : isMerged
+      ? "a different page that was there already"
+      : "a page that can be indexed";
   const harm = change === "lost" && !how ? ", which Google takes for a soft 404" : "";
-  const where = (endsAtHome && !was?.endsAtHome ? "the home page" : target) + harm;
+  const where = (endsAtHome && (change === "lost" || !was?.endsAtHome) ? "the home page" : target) + harm;
   return [`redirects${how} to ${where}`, `redirect${how} to ${where}`];
 }
 

@@ -2,6 +2,7 @@
 
 import type { Folded } from "../checks/log.ts";
 import { isEligible } from "../checks/page/state.ts";
+import { hasUnseenLinks } from "../checks/site/links.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { bySeverity, type Occurrence } from "../core/finding.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES } from "../core/limits.ts";
@@ -33,6 +34,11 @@ const ABOUT_SCRIPTS = ["script-error", "app-shell", "resource-too-large", "rende
 const ABOUT_TEXT = ["soft-404", "error-page"];
 /** These depend on facts that a snapshot has only if it has the stretches of its pages' text. */
 const ABOUT_LATER_FACTS = ["no-own-text", "sent-as-download", "cut-off-html"];
+
+/** These are notes in an audit, since they may be meant. A release that adds one has still changed search. */
+export function isRestriction({ id }: Pick<Folded<string>, "id">): boolean {
+  return id === "nofollow" || id === "no-snippet" || id === "unavailable-after";
+}
 
 /** A listed URL may be no URL at all. */
 function pathFor(crawled: CrawlResult, url: string): string {
@@ -66,6 +72,7 @@ class EarlierSide {
   /** A rule across pages may find more on the later side just because it saw more, or through a folder's guesses. */
   readonly #isUneven: boolean;
   readonly #lacksLaterFacts: boolean;
+  readonly #missedLinks: boolean;
 
   constructor(before: CrawlResult, after: CrawlResult, pairs: readonly Pair[]) {
     this.#before = before;
@@ -73,6 +80,7 @@ class EarlierSide {
     this.#pairs = new Map(pairs.map((pair) => [pair.path, pair]));
     this.#unchecked = new Set(before.unchecked.map((url) => pathIn(before, url)));
     this.#lacksLaterFacts = before.pages.every((page) => before.contentAt(page)?.parts === undefined);
+    this.#missedLinks = hasUnseenLinks(before.pages);
     this.#isUneven = !before.complete || shownBy(before) !== shownBy(after);
   }
 
@@ -85,6 +93,7 @@ class EarlierSide {
     if (occurrence.url === after.madeUp?.page.url) return (before.madeUp?.page.state ?? "unknown") !== "unknown";
     if (finding.id === "broken-resource") return this.#sawResource(occurrence);
     if (ABOUT_LATER_FACTS.includes(finding.id) && this.#lacksLaterFacts) return false;
+    if (finding.id === "orphan-page" && this.#missedLinks) return false;
     if (finding.id === "differs-by-user-agent")
       return Object.keys(after.refusals).every((name) => name in before.refusals);
     const pair = this.#pairAt(occurrence.url);

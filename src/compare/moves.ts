@@ -1,11 +1,12 @@
 // Google takes a redirect for a soft 404 if its target does not stand in for the old page.
 
+import { localAddressProblem } from "../checks/local-address.ts";
 import { destinationOf } from "../checks/page/cause.ts";
 import { isPermanentHop } from "../checks/page/judge.ts";
 import { isEligible } from "../checks/page/state.ts";
 import { stemOf } from "../checks/site/pages.ts";
 import { groupBy } from "../core/collections.ts";
-import { pathOf } from "../core/url.ts";
+import { pathOf, urlOf } from "../core/url.ts";
 import { hasFailed } from "./outage.ts";
 import type { Pair } from "./pairs.ts";
 import { type PageVersion, pathIn } from "./version.ts";
@@ -55,11 +56,14 @@ export function withHollowMovesLost(pairs: readonly Pair[], addsUp: boolean): Pa
   const toOne = [...groupBy(unrelated, ({ is }) => destinationOf(is.page)).values()].filter(
     (same) => new Set(same.map(({ was }) => was.content?.textHash ?? was.page.url)).size >= MANY_TO_ONE,
   );
-  const lost = new Map<Pair, Pair>([
+  const existing = new Set(pairs.flatMap(({ path, was }) => (was?.page.state === "indexable" ? path : [])));
+  const merged = unrelated.filter(({ is }) => existing.has(pathIn(is, is.page.finalUrl ?? "/")));
+  const revised = new Map<Pair, Pair>([
+    ...merged.map(({ pair }): [Pair, Pair] => [pair, { ...pair, isMerged: true }]),
     ...toHome.map(({ pair }): [Pair, Pair] => [pair, { ...pair, outcome: "lost" }]),
     ...toOne.flat().map(({ pair }): [Pair, Pair] => [pair, { ...pair, outcome: "lost", sharesTarget: true }]),
   ]);
-  return pairs.map((pair) => (pair.outcome === "moved" && lost.get(pair)) || pair);
+  return pairs.map((pair) => (pair.outcome === "moved" && revised.get(pair)) || pair);
 }
 
 /** Whether the URL had moved for good to a page that can be indexed, other than the home page. */
@@ -75,5 +79,9 @@ export function hasLostRedirect(pair: Pair): pair is Pair & Record<"was" | "is",
   if (!hasMoved(was) && !hasLeftSite) return false;
   const [from, to] = [was, is].map((each) => pathIn(each, each.page.finalUrl ?? each.page.url));
   if (is.page.redirected && !is.page.hops.every(isPermanentHop)) return true;
-  return from !== to && (hasFailed(is.page) || (is.endsAtHome && is.page.reason !== "leaves-site"));
+  const { reason, finalState, url, finalUrl } = is.page;
+  if (from === to) return false;
+  if (reason === "leaves-site")
+    return localAddressProblem("target", finalUrl ?? "", urlOf(url).origin)?.severity === "error";
+  return hasFailed(is.page) || is.endsAtHome || ["noindex", "blocked", "not-a-page"].includes(finalState);
 }

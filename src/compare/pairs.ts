@@ -15,6 +15,8 @@ export interface Pair {
   outcome: ChangeKind | "same" | WhyNot;
   /** It is lost because it redirects to a page that many unrelated ones do. */
   sharesTarget?: true;
+  /** It has moved to an unrelated page that the earlier side had too, as when WordPress guesses at a deleted post. */
+  isMerged?: true;
 }
 
 /** URLs that only the other side knows. They are fetched on this side too, so an unlinked or unsampled page is not "lost". */

@@ -55,7 +55,9 @@ export function textAlertsIn(pairs: readonly Pair[], told: Texts): TextAlerts {
     const known = Object.hasOwn(told, path) ? told[path] : undefined;
     const fullText = known ?? (was && isEligible(was.page.state) ? wholeTextOf(was) : undefined);
     if (!fullText) continue;
-    const isSeen = is && typeof outcome === "string" && outcome !== "lost" && isEligible(is.page.finalState);
+    // A new shell is not judged, but that its served text is gone has been seen.
+    const isCompared = typeof outcome === "string" || outcome.cause === "shell";
+    const isSeen = is && isCompared && outcome !== "lost" && isEligible(is.page.finalState);
     if (!isSeen) {
       if (known || outcome === "lost") texts[path] = fullText;
     } else if (!is.page.redirected && hasLostText({ ...is, fullText }, is)) {

@@ -3,6 +3,7 @@
 import * as z from "zod/mini";
 import type { PageChange } from "../compare/causes.ts";
 import { isHarmful } from "../compare/compare.ts";
+import { isRestriction } from "../compare/findings.ts";
 import { pairsOf } from "../compare/pairs.ts";
 import { unreachedIn } from "../compare/unreached.ts";
 import { CanicrawlError } from "../core/errors.ts";
@@ -39,9 +40,6 @@ interface SideSummary extends Extent, Pick<SiteSource, "kind" | "name"> {
   /** Null unless it is a folder whose host is known. */
   host: HostSummary | null;
 }
-
-/** These are notes in an audit, since they may be meant. A release that adds one has still changed search. */
-const RESTRICTIONS = ["nofollow", "no-snippet", "unavailable-after"];
 
 /** Ranks how likely a side is to be at the site's real address. The lower side is judged as at the higher's address. */
 function addressPriority({ kind, home, saved }: SiteSource): number {
@@ -161,7 +159,7 @@ export const siteDiffJob = defineJob({
         scriptsMatter(sides[1].scripts) ||
         pages.some(({ change }) => change !== "gained") ||
         sides[1].scripts.shells > 0 ||
-        findings.some(({ id }) => RESTRICTIONS.includes(id)) ||
+        findings.some(isRestriction) ||
         caveats.length > 0 ||
         hostDoubt !== undefined,
     };

@@ -31,8 +31,8 @@ const SHOWN_PAGES = 10;
 
 function sideText(side: PageSide | null): string {
   if (!side) return "not in the snapshot";
-  const { state, finalState, status, finalUrl, canonical, flaw } = side;
-  const moved = state === "redirect" ? `→ ${clip(finalUrl ?? "", 80)}: ` : "";
+  const { state, finalState, status, finalUrl, canonical, flaw, isTemporary } = side;
+  const moved = state === "redirect" ? `→ ${clip(finalUrl ?? "", 80)}${isTemporary ? ", temporarily" : ""}: ` : "";
   return (
     moved +
     (finalState === "http-error" && finalUrl
@@ -51,9 +51,7 @@ export function causeLine({ message, value }: Cause): string {
 export function causeBlocks({ causes, pages }: PageChanges): Block[] {
   return causes.flatMap((cause, at) => {
     const own = pages.filter((page) => page.cause === at);
-    const showsSides = own.some(
-      ({ before, after }) => sideText(before) !== sideText(after) || after?.state === "redirect",
-    );
+    const showsSides = own.some(({ before, after }) => sideText(before) !== sideText(after));
     return [
       headline(cause.accepted ? "muted" : TONES[cause.change], causeLine(cause)),
       ...table(

@@ -21,7 +21,7 @@ test.each([
   [SOUND, redirect("/", 302), "lost", "redirects temporarily to the home page"],
   [SOUND, redirect("/gone"), "lost", "redirects to a URL that answers 404"],
   [SOUND, redirect("https://b.test/"), "lost", "redirects to another site"],
-  [SOUND, redirect("/b"), "moved", "redirects to a page that can be indexed"],
+  [SOUND, redirect("/b"), "moved", "redirects to a different page that was there already"],
   [SOUND, page("a", [], canonical("/a")), "changed", "has another canonical or status"],
   [{ status: 404 }, { status: 410 }, "changed", "answers 410"],
   [{ status: 404 }, MISSING, "changed", "seems to be missing, with a 200"],
@@ -489,7 +489,7 @@ describe("scripts", () => {
       "lost",
       expect.stringMatching(/^redirects after a script fails\. A script threw/),
     ],
-    [{}, { movedTo: `${SITE}/b` }, "moved", "redirects to a page that can be indexed"],
+    [{}, { movedTo: `${SITE}/b` }, "moved", "redirects to a different page that was there already"],
   ])("what their failing does to a page (%#)", async (was, is, change, now) => {
     const { pages, messages } = await diffOf(withPage(drawn(was)), withPage(drawn(is)));
     expect([pages.map((each) => each.change), messages[0].replace(/^.*?now it /, "")]).toEqual([[change], now]);

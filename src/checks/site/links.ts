@@ -31,6 +31,13 @@ function isOutOfOrder(page: GraphPage): boolean {
   );
 }
 
+/** Whether links were missed, because a page fails, scripts draw them or the home page is nofollow. */
+export function hasUnseenLinks(pages: readonly GraphPage[]): boolean {
+  const isClosedHome = ({ depth, redirected, directives }: GraphPage): boolean =>
+    depth === 0 && !redirected && (directives?.nofollow ?? true);
+  return pages.some((page) => page.depth !== null && (isOutOfOrder(page) || lacksContent(page) || isClosedHome(page)));
+}
+
 /** Why a page cannot be an hreflang target; null if it can. */
 function hreflangTargetFlaw(page: GraphPage): string | null {
   if (page.state === "unknown" || isEligible(page.state)) return null;
@@ -118,20 +125,12 @@ export const LINK_RULES = [
     bad: { ...TWO_PAGES, "/": {}, ...listing("https://example.com/a") },
     good: { ...TWO_PAGES, ...listing("https://example.com/a") },
     check({ pages, complete, contentAt }): Problem[] {
-      // Orphans cannot be claimed if links were missed, because a page fails, scripts draw them or the home page is nofollow.
-      const hasUnseenLinks = pages.some(
-        (page) =>
-          page.depth !== null &&
-          (isOutOfOrder(page) ||
-            lacksContent(page) ||
-            (page.depth === 0 && !page.redirected && (page.directives?.nofollow ?? true))),
-      );
       const reachedCopies = new Set(pages.flatMap((page) => (page.depth !== null && page.canonical?.url) || []));
       const orphans = pages.filter(
         (page) => page.depth === null && isIndexable(page) && contentAt(page) && !reachedCopies.has(page.url),
       );
       const heading = `No link leads from the home page to ${count(orphans.length, "page")}${underText(orphans)}.`;
-      return complete && !hasUnseenLinks
+      return complete && !hasUnseenLinks(pages)
         ? orphans.map(({ url }) => ({ url, heading, message: `No link leads to ${clip(url)}` }))
         : [];
     },

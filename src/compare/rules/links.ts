@@ -19,7 +19,7 @@ export const redirectLost = rule({
   id: "redirect-lost",
   severity: "error",
   explanation:
-    "A URL that redirected permanently to a page that can be indexed, or to another site, now ends in an error or on the home page, or redirects only temporarily. Where the two sides are different servers it is a warning.",
+    "A URL that redirected permanently to a page that can be indexed, or to another site, now ends in an error, on the home page or on another that is kept out of search, or redirects only temporarily. Where the two sides are different servers it is a warning.",
   fix: "Restore the redirect, since links and search results still use the old URL. If it is no longer needed, diff --accept lets it pass.",
   good: { ...MOVED, "/old": { status: 301, headers: { location: "/new" } } },
   bad: MOVED,

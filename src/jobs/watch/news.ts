@@ -7,9 +7,10 @@ import { alertsIn } from "../../compare/alerts.ts";
 import { subjectText } from "../../compare/causes.ts";
 import { isHarmful, releaseFindings } from "../../compare/compare.ts";
 import { coverageIn } from "../../compare/coverage.ts";
-import type { AuditedSide } from "../../compare/findings.ts";
+import { type AuditedSide, isRestriction } from "../../compare/findings.ts";
 import { hasFailed, isOutage } from "../../compare/outage.ts";
 import { pairsOf } from "../../compare/pairs.ts";
+import { MANY } from "../../compare/rules/release.ts";
 import { RELEASE_RULES } from "../../compare/rules.ts";
 import { textAlertsIn } from "../../compare/text-alerts.ts";
 import { pathIn } from "../../compare/version.ts";
@@ -17,7 +18,7 @@ import { unique } from "../../core/collections.ts";
 import { isTemporaryFailure } from "../../core/fetcher.ts";
 import { type Finding, reaches, type Severity } from "../../core/finding.ts";
 import { omissionText } from "../../core/outcome.ts";
-import { capitalise } from "../../core/text.ts";
+import { capitalise, count } from "../../core/text.ts";
 import { toTarget } from "../../core/url.ts";
 import { extentText } from "../../crawl/extent.ts";
 import type { CrawlOptions } from "../../crawl/plan.ts";
@@ -210,6 +211,14 @@ export async function laterRun(
     warnings: [
       ...warnings,
       ...sentenceOn(cut, "lost most of its text", "lost most of their text"),
+      ...sentenceOn(
+        pairs.flatMap(({ path, isMerged }) => (isMerged ? path : [])),
+        "now redirects to a different page that was there already",
+        "now redirect to different pages that were there already",
+      ),
+      ...findings
+        .filter((finding) => isRestriction(finding) && finding.count >= MANY)
+        .map(({ id, message, count: places }) => `New on ${count(places, "page")}: ${message} (${id})`),
       ...findings.filter(isOwn).map(({ id, message }) => `${message} (${id})`),
     ],
     recoveries: [

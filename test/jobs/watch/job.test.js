@@ -436,3 +436,38 @@ test.each([
     told.push((await run({ ...many(2, "/p"), "/": home })).message?.match(/\(differs-by-user-agent\)|put right/)?.[0]);
   expect(told).toEqual([undefined, "(differs-by-user-agent)", undefined, undefined, "put right"]);
 });
+
+const storied = (head) => linked(many(6, "/p", (path) => page(path.repeat(200), [], head)));
+
+test("pages that turn into shells which cannot be rendered are told when they have their text back", async () => {
+  const run = watcher();
+  const shell = { ...page(""), body: '<title>Kettles</title><script src="/a.js"></script><div id="root"></div>' };
+  await run(storied());
+  expect((await run({ ...storied(), ...many(6, "/p", () => shell) })).message).toMatch(/content-lost/);
+  expect((await run(storied())).message).toMatch(/has recovered\n.*6 pages have their text back/);
+});
+
+test("a nofollow on the whole site is told once with exit 0, and old orphans are no news when it goes", async () => {
+  const run = watcher({ failOn: "warning" });
+  const site = (head) => ({
+    ...listed({ ...storied(head), "/orphan": page("alone") }),
+    "/": page("home", ["/p0", "/p1", "/p2", "/p3", "/p4", "/p5"], head),
+  });
+  const nofollow = '<meta name="robots" content="nofollow">';
+  await run(site());
+  expect(await run(site(nofollow))).toMatchObject({
+    outcome: "clean",
+    message: expect.stringMatching(/7 pages.*\(nofollow\)/),
+  });
+  expect([(await run(site(nofollow))).message, (await run(site())).message]).toEqual([undefined, undefined]);
+});
+
+test("a page that now leads to another which was there already is told once, with exit 0", async () => {
+  const [run, merged] = [watcher(), { ...storied(), "/p1": redirect("/p2") }];
+  await run(storied());
+  expect(await run(merged)).toMatchObject({
+    outcome: "clean",
+    message: expect.stringMatching(/\/p1 now redirects to a different page/),
+  });
+  expect((await run(merged)).message).toBeUndefined();
+});
