@@ -28,10 +28,10 @@ export function failureIn(text: string): Pick<DocumentFacts, "crash" | "isBinary
   return { ...(crash && { crash }), ...(isBinary(text) && { isBinary: true }) };
 }
 
-/** The end tags of head, body and html may be left out, so it must end in its head or with a container still open. */
+/** The end tags of head, body and html may be left out, so it must end before anything in its body, or with a container still open. */
 export function endsEarly(text: string, { bodyStart }: DocumentFacts): boolean {
   if (/<\/(?:body|html)\b/i.test(text.slice(-CRASH_CHARS)) || /<\/body\b/i.test(text)) return false;
-  if (!bodyStart) return /<head[\s>]/i.test(text) && !/<\/head|<body/i.test(text);
+  if (!bodyStart) return /<head[\s>]/i.test(text);
   const countOf = (tags: RegExp): number => text.match(tags)?.length ?? 0;
   return /<\/head\b/i.test(text) && countOf(/<(?:div|main|article)[\s>]/gi) > countOf(/<\/(?:div|main|article)\b/gi);
 }

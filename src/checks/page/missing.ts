@@ -81,7 +81,16 @@ export function isServerTitle(title: string): boolean {
 const HOLDING =
   /^(?:(?:this |our |the )?(?:web ?)?site(?: is)? |we(?: are|.re| will|.ll)? )?(?:currently |temporarily )?(?:account suspended|coming soon|under construction|(?:down for |under(?:going)? |in )?(?:scheduled )?maintenance(?: mode)?|be (?:right )?back(?: soon| shortly)?|unavailable|offline)\W*$|^site not found\W*$/i;
 
+/** "Under maintenance" in other languages, and the titles of firewalls' pages. */
+const OTHER_NOTICE =
+  /^\W*(?:wartungs(?:arbeiten|modus)|(?:site |sitio |sito )?(?:en maintenance|en mantenimiento|in manutenzione|em manutenção|in onderhoud)|przerwa techniczna|технические работы|メンテナンス中|(?:网站)?维护中|request (?:rejected|blocked)|access denied|attention required.*|just a moment|pardon our interruption|(?:sorry, )?you have been blocked|human verification)[\s.!…]*$/iu;
+
+/** These may also be a page's topic. */
+export function isPlainWord(text: string): boolean {
+  return /^(?:maintenance|offline|unavailable)\W*$/i.test(text);
+}
+
 /** An ordinary page may have such a title or heading too, so it counts only beside some other sign. */
 export function isHoldingText(text: string): boolean {
-  return HOLDING.test(text);
+  return HOLDING.test(text) || OTHER_NOTICE.test(text);
 }

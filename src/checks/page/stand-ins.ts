@@ -9,6 +9,7 @@ import { emptinessOf, isOwn, missedBy, renderedAt } from "./harm.ts";
 import {
   errorWords,
   isHoldingText,
+  isPlainWord,
   isServerTitle,
   isVoid,
   LONGEST_ERROR,
@@ -110,21 +111,25 @@ export const STAND_IN_RULES = [
     id: "holding-page",
     severity: "warning",
     explanation:
-      "By its title or heading, a short home page or a short page with no links is a holding page, such as one that says that the site is coming soon.",
-    fix: DEPLOY_THE_SITE,
+      "By its title or heading, a short home page or a short page with no links is a holding page, such as one that says that the site is coming soon, or a firewall's. Only the usual phrases are known, most of them English.",
+    fix: `${DEPLOY_THE_SITE} If a firewall sends it, that may be only to this tester.`,
     bad: { "/": "<!doctype html><title>Kettles</title><h1>Coming soon</h1>" },
     good: { "/": {} },
     check(visit) {
       const { url, document } = visit.page;
       if (!document || document.textLength >= LONGEST_ERROR || visit.directives.noindex || errorSign(visit))
         return null;
-      // One word, such as "Maintenance", may be a page's topic.
       const counts = (text: string): boolean =>
-        url.pathname === "/" || (document.anchors.length === 0 && text.includes(" "));
+        url.pathname === "/" || (document.anchors.length === 0 && !isPlainWord(text));
       const words = [...document.titles, ...document.headings.slice(0, 1)].find(
         ({ text }) => counts(text) && isHoldingText(text),
       );
-      return words && { line: words.line, message: `It says ${quote(words.text)}, so it is probably a holding page.` };
+      return (
+        words && {
+          line: words.line,
+          message: `It says ${quote(words.text)}, so it is probably a holding page or a firewall's.`,
+        }
+      );
     },
   }),
   rule({

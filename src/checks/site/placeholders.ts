@@ -9,6 +9,7 @@ import type { GraphPage, PageContent, SiteGraph } from "./graph.ts";
 
 /** A notice of a firewall or of maintenance has less text than this. */
 const NOTICE_TEXT = 1000;
+const SENTENCES = 100;
 
 /** One or two pages may be alike by chance. */
 export const FEWEST_ALIKE = 3;
@@ -18,6 +19,8 @@ const MANY_NOTICES = 5;
 
 export interface ComparedPage extends Pick<GraphPage, "url" | "title"> {
   content: PageContent;
+  /** It is listed, or several pages link to it. */
+  isProminent: boolean;
 }
 
 export interface Alike {
@@ -31,7 +34,9 @@ export interface Alike {
 export function indexablePages({ pages, contentAt }: SiteGraph): ComparedPage[] {
   return pages.flatMap((page) => {
     const content = page.state === "indexable" && contentAt(page);
-    return content ? { url: page.url, title: page.title, content } : [];
+    return content
+      ? { url: page.url, title: page.title, content, isProminent: page.inSitemap || page.inlinks >= FEWEST_ALIKE }
+      : [];
   });
 }
 
@@ -55,9 +60,18 @@ export function alikeAmong(pages: readonly ComparedPage[], homeTitle: string | n
   const withText = pages.filter(({ content }) => content.textHash);
   // Regional versions share their text on purpose.
   const comparable = withText.filter(({ content }) => content.alternates.length === 0);
-  const notices = withText.filter(
-    ({ title, content }) => title && title !== homeTitle && content.links === 0 && content.textLength < NOTICE_TEXT,
+  const short = withText.filter(({ content }) => content.links === 0 && content.textLength < NOTICE_TEXT);
+  // A small site may give all its pages one title, so under the home page's it takes a sentence or two to make a notice.
+  const notices = short.filter(
+    ({ title, content }) => title && (title !== homeTitle || content.textLength >= SENTENCES),
   );
+  const templated = pages.filter(({ content }) => content.links > 0 && content.hasStylesheet);
+  const bare = areMostAlike(templated.length, pages.length)
+    ? short.filter(
+        ({ title, content, isProminent }) =>
+          isProminent && title !== homeTitle && !content.hasStylesheet && content.parts !== null,
+      )
+    : [];
   const withLinks = pages.filter(({ content }) => content.links > 0).length;
   const titleOf = ([first]: ComparedPage[]): string => quote(first?.title ?? "");
   const alike = (same: ComparedPage[], sign: string, isTelling = false): Alike => ({
@@ -78,14 +92,16 @@ export function alikeAmong(pages: readonly ComparedPage[], homeTitle: string | n
         ),
       )
       .filter(({ isTelling }) => isTelling),
-  ].filter(({ same }) => same.length >= FEWEST_ALIKE);
+  ]
+    .filter(({ same }) => same.length >= FEWEST_ALIKE)
+    .concat(bare.length > 0 ? alike(bare, "only a short text, with none of the site's links or styles", true) : []);
 }
 
 /** The site's placeholders, and a sentence that tells of them. */
 export function placeholdersIn(site: SiteGraph): { same: ComparedPage[]; text: string } | undefined {
   const pages = indexablePages(site);
   const { same, sign } = alikeAmong(pages, site.pages[0]?.title).find(({ isTelling }) => isTelling) ?? {};
-  const text = `${figure(same?.length ?? 0)} of the ${figure(pages.length)} pages that can be indexed have ${sign}, so they are probably not the site's own.`;
+  const text = `${figure(same?.length ?? 0)} of the ${figure(pages.length)} pages that can be indexed ${same?.length === 1 ? `has ${sign}, so it is` : `have ${sign}, so they are`} probably not the site's own.`;
   return same && { same, text };
 }
 
@@ -99,7 +115,7 @@ export const PLACEHOLDER_RULES = [
   rulesAbout<SiteGraph>()({
     id: "placeholder-pages",
     severity: "warning",
-    explanation: `Most pages that can be indexed have the same text and images under different titles, or are holding pages. Or ${MANY_NOTICES} or more are one short notice with no links, as a firewall sends.`,
+    explanation: `Most pages that can be indexed have the same text and images under different titles, or are holding pages. Or ${MANY_NOTICES} or more are one short notice with no links, as a firewall sends. Or a listed or much linked page is a short text with none of the links and styles that the others have.`,
     fix: "Restore their content. During maintenance answer 503, so that Google keeps the pages that it has.",
     bad: siteOf((path) => `<!doctype html><title>Coming soon</title><h1>${path} is on its way</h1>`),
     good: siteOf(about),

@@ -67,7 +67,7 @@ function whyLost(before: CrawlResult, after: CrawlResult): string | null {
   const lost = Math.min(pairs.length, pairs.filter(isLost).length + Math.max(emptied, placeholders));
   if (lost >= FEWEST_LOST && lost * 2 > pairs.length)
     return `Of ${count(pairs.length, "page")} that could be indexed, ${figure(lost)} are lost or have lost their text.`;
-  const failing = pairs.filter(isOutOfOrder).length;
+  const failing = Math.max(pairs.filter(isOutOfOrder).length, placeholders);
   return failing >= FEWEST_LOST ? `${figure(failing)} pages that it has now seem to be out of order.` : null;
 }
 

@@ -75,7 +75,7 @@ export async function checkPages(
   const compared: ComparedPage[] = [];
   for (const { listed, page: seen, content } of checked) {
     const page = refusals.has(seen.status) ? asTurnedAway(seen) : seen;
-    if (content) compared.push({ url: page.url, title: page.title, content });
+    if (content) compared.push({ url: page.url, title: page.title, content, isProminent: true });
     checker.log.run(LISTED_PAGE_RULES, page, listed);
     const unasked = notAsked(page);
     if (unasked) checker.log.add({ ...unasked, id: "not-checked" }, { ...unasked, line: listed.line }, listed);
@@ -84,7 +84,7 @@ export async function checkPages(
   const homeTitle = pages.find(({ url }) => pathOf(url) === "/")?.title ?? pages[0]?.title;
   const [alike] = alikeAmong(compared, homeTitle);
   const same = new Set((alike?.same ?? withoutOwnText(compared)).map(({ url }) => url));
-  const heading = `${figure(same.size)} listed pages have ${alike?.sign ?? "no text of their own"}.`;
+  const heading = `${count(same.size, "listed page has", "listed pages have")} ${alike?.sign ?? "no text of their own"}.`;
   for (const { listed } of checked.filter(({ page }) => same.has(page.url)))
     checker.log.add(
       LACKS_CONTENT,

@@ -41,10 +41,8 @@ test.each([
 });
 
 test("one short notice with no links on most pages is a warning, though it quotes an id", async () => {
-  const notice = (path) => `<title>Request Rejected</title><p>Your support ID is ${path}`;
-  expect((await found(siteOf(4, notice))).message).toMatch(
-    /^4 of the 5 .* one short notice, titled "Request Rejected"/,
-  );
+  const notice = (path) => `<title>Abgelehnt</title><p>Your support ID is ${path}`;
+  expect((await found(siteOf(4, notice))).message).toMatch(/^4 of the 5 .* one short notice, titled "Abgelehnt"/);
   expect(await found(siteOf(4, (path) => `${notice(path)}<a href="/">Home</a>`))).toBeUndefined();
 });
 
@@ -60,7 +58,7 @@ test("nor with a sitemap, since no link then reaches any page", async () => {
 });
 
 test("five notices with no links are a warning among any number of pages that have links", async () => {
-  const notices = (length) => many(length, "/p", (path) => raw(`<title>Request Rejected</title><p>Your ID is ${path}`));
+  const notices = (length) => many(length, "/p", (path) => raw(`<title>Abgelehnt</title><p>Your ID is ${path}`));
   const others = many(20, "/q", (path) => page(path, ["/"]));
   expect((await found(linked({ ...notices(5), ...others }))).count).toBe(5);
   expect(await found(linked({ ...notices(4), ...others }))).toBeUndefined();
@@ -113,3 +111,27 @@ test("a main element with only its heading is enough, however small the template
     (await bare(linked(many(4, "/p", (path) => raw(`<title>${path}</title><main><h1>${path}</h1></main>`))))).count,
   ).toBe(4);
 });
+
+const BLOCK = (path) =>
+  raw(
+    `<title>Abgelehnt</title><p>Die angeforderte Adresse wurde abgelehnt. Bitte wenden Sie sich an Ihren Administrator, und nennen Sie diese Kennung: ${path}`,
+  );
+
+test("one notice on every page is a warning, though the home page has it too", async () => {
+  expect((await found({ ...listed(many(4, "/p", BLOCK)), "/": BLOCK("/") })).count).toBe(5);
+});
+
+test("a listed page with none of the site's template is a warning in any language, and an unlisted demo is not", async () => {
+  const styled = (path) => page(path, ["/"], '<link rel="stylesheet" href="https://b.test/a.css">');
+  const site = many(4, "/q", styled);
+  expect(await found(listed({ ...site, "/a": BLOCK("/a") }))).toMatchObject({ occurrences: [{ url: `${SITE}/a` }] });
+  expect(await found(linked({ ...site, "/a": BLOCK("/a") }))).toBeUndefined();
+});
+
+test.each(["Request Rejected", "Access Denied", "Wartungsarbeiten", "Site en maintenance"])(
+  "a short page with no links that is titled %s is no page of the site's",
+  async (title) => {
+    const { findings } = await auditOf(linked({ "/a": raw(`<title>${title}</title><p>7`) }));
+    expect(findings.map(({ id }) => id)).toContain("holding-page");
+  },
+);
