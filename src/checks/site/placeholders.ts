@@ -23,6 +23,8 @@ export interface ComparedPage extends Pick<GraphPage, "url" | "title"> {
   isProminent: boolean;
 }
 
+type HomeTitle = string | null | undefined;
+
 export interface Alike {
   same: ComparedPage[];
   /** What they have in common, after "have". */
@@ -55,54 +57,66 @@ export function isHoldingPage(home: GraphPage): boolean {
   );
 }
 
-/** The groups of pages that may be placeholders. */
-export function alikeAmong(pages: readonly ComparedPage[], homeTitle: string | null | undefined): Alike[] {
-  const withText = pages.filter(({ content }) => content.textHash);
+function titleOf([first]: readonly ComparedPage[]): string {
+  return quote(first?.title ?? "");
+}
+
+function isNotice({ content }: ComparedPage): boolean {
+  return content.textHash !== null && content.links === 0 && content.textLength < NOTICE_TEXT;
+}
+
+function withOneText(pages: readonly ComparedPage[]): Alike[] {
   // Regional versions share their text on purpose.
-  const comparable = withText.filter(({ content }) => content.alternates.length === 0);
-  const short = withText.filter(({ content }) => content.links === 0 && content.textLength < NOTICE_TEXT);
-  // A small site may give all its pages one title, so under the home page's it takes a sentence or two to make a notice.
-  const notices = short.filter(
-    ({ title, content }) => title && (title !== homeTitle || content.textLength >= SENTENCES),
-  );
-  const templated = pages.filter(({ content }) => content.links > 0 && content.hasStylesheet);
-  const bare = areMostAlike(templated.length, pages.length)
-    ? short.filter(
-        ({ title, content, isProminent }) =>
-          isProminent && title !== homeTitle && !content.hasStylesheet && content.parts !== null,
-      )
-    : [];
-  const withLinks = pages.filter(({ content }) => content.links > 0).length;
-  const titleOf = ([first]: ComparedPage[]): string => quote(first?.title ?? "");
-  const alike = (same: ComparedPage[], sign: string, isTelling = false): Alike => ({
-    same,
-    sign,
-    isTelling: isTelling || areMostAlike(same.length, pages.length),
-  });
+  const comparable = pages.filter(({ content }) => content.textHash && content.alternates.length === 0);
   const holding = pages.filter(hasHoldingTitle);
   return [
-    alike(holding, `a title like ${titleOf(holding)}`),
-    ...[...groupBy(comparable, ({ content }) => content.bodyKey).values()].map((same) => alike(same, "the same text")),
-    ...[...groupBy(notices, ({ title, content }) => `${title} ${content.heading}`).values()]
-      .map((same) =>
-        alike(
-          same,
-          `one short notice, titled ${titleOf(same)}`,
-          same.length >= MANY_NOTICES && withLinks >= same.length,
-        ),
-      )
-      .filter(({ isTelling }) => isTelling),
+    { same: holding, sign: `a title like ${titleOf(holding)}` },
+    ...[...groupBy(comparable, ({ content }) => content.bodyKey).values()].map((same) => ({
+      same,
+      sign: "the same text",
+    })),
   ]
     .filter(({ same }) => same.length >= FEWEST_ALIKE)
-    .concat(bare.length > 0 ? alike(bare, "only a short text, with none of the site's links or styles", true) : []);
+    .map((group) => ({ ...group, isTelling: areMostAlike(group.same.length, pages.length) }));
+}
+
+/** A firewall's notice may quote another id each time, so it goes by its title and heading. */
+function withOneNotice(pages: readonly ComparedPage[], homeTitle: HomeTitle): Alike[] {
+  // A small site may give all its pages one title, so under the home page's it takes a sentence or two to make a notice.
+  const notices = pages.filter(
+    (page) => isNotice(page) && page.title && (page.title !== homeTitle || page.content.textLength >= SENTENCES),
+  );
+  const withLinks = pages.filter(({ content }) => content.links > 0).length;
+  return [...groupBy(notices, ({ title, content }) => `${title} ${content.heading}`).values()]
+    .filter(({ length }) => areMostAlike(length, pages.length) || (length >= MANY_NOTICES && withLinks >= length))
+    .map((same) => ({ same, sign: `one short notice, titled ${titleOf(same)}`, isTelling: true }));
+}
+
+/** This needs no known phrase, and so works in any language and for one page. */
+function withoutTemplate(pages: readonly ComparedPage[], homeTitle: HomeTitle): Alike[] {
+  const templated = pages.filter(({ content }) => content.links > 0 && content.hasStylesheet);
+  const same = pages
+    .filter((page) => isNotice(page) && page.isProminent && page.title !== homeTitle)
+    .filter(({ content }) => !content.hasStylesheet && content.parts !== null);
+  const sign = "only a short text, with none of the site's links or styles";
+  return same.length > 0 && areMostAlike(templated.length, pages.length) ? [{ same, sign, isTelling: true }] : [];
+}
+
+/** The groups of pages that may be placeholders. */
+export function alikeAmong(pages: readonly ComparedPage[], homeTitle: HomeTitle): Alike[] {
+  return [...withOneText(pages), ...withOneNotice(pages, homeTitle), ...withoutTemplate(pages, homeTitle)];
 }
 
 /** The site's placeholders, and a sentence that tells of them. */
 export function placeholdersIn(site: SiteGraph): { same: ComparedPage[]; text: string } | undefined {
   const pages = indexablePages(site);
   const { same, sign } = alikeAmong(pages, site.pages[0]?.title).find(({ isTelling }) => isTelling) ?? {};
-  const text = `${figure(same?.length ?? 0)} of the ${figure(pages.length)} pages that can be indexed ${same?.length === 1 ? `has ${sign}, so it is` : `have ${sign}, so they are`} probably not the site's own.`;
-  return same && { same, text };
+  if (!same) return undefined;
+  const what = same.length === 1 ? `has ${sign}, so it is` : `have ${sign}, so they are`;
+  return {
+    same,
+    text: `${figure(same.length)} of the ${figure(pages.length)} pages that can be indexed ${what} probably not the site's own.`,
+  };
 }
 
 const PATHS = ["/a/", "/b/", "/c/"];

@@ -4,21 +4,18 @@ import { isEligible } from "../../checks/page/state.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { isHoldingPage } from "../../checks/site/placeholders.ts";
 import { alertsIn } from "../../compare/alerts.ts";
-import { subjectText } from "../../compare/causes.ts";
 import { isHarmful, releaseFindings } from "../../compare/compare.ts";
 import { coverageIn } from "../../compare/coverage.ts";
-import { type AuditedSide, isRestriction } from "../../compare/findings.ts";
+import type { AuditedSide } from "../../compare/findings.ts";
 import { hasFailed, isOutage } from "../../compare/outage.ts";
 import { pairsOf } from "../../compare/pairs.ts";
-import { MANY } from "../../compare/rules/release.ts";
-import { RELEASE_RULES } from "../../compare/rules.ts";
 import { textAlertsIn } from "../../compare/text-alerts.ts";
 import { pathIn } from "../../compare/version.ts";
 import { unique } from "../../core/collections.ts";
 import { isTemporaryFailure } from "../../core/fetcher.ts";
 import { type Finding, reaches, type Severity } from "../../core/finding.ts";
 import { omissionText } from "../../core/outcome.ts";
-import { capitalise, count } from "../../core/text.ts";
+import { capitalise } from "../../core/text.ts";
 import { toTarget } from "../../core/url.ts";
 import { extentText } from "../../crawl/extent.ts";
 import type { CrawlOptions } from "../../crawl/plan.ts";
@@ -26,6 +23,7 @@ import type { CrawlResult } from "../../crawl/result.ts";
 import { NOT_PROVED } from "../../proof/budget.ts";
 import { type Comparison, type Crawled, comparisonOf, sidesOf } from "../compare-crawls.ts";
 import type { Failure } from "./answers.ts";
+import { isOwn, outstandingIn, recoveriesOf, warningsOn } from "./sentences.ts";
 import { DOWN, GONE, type Told } from "./state.ts";
 import { suspendedAfter, withoutSuspended } from "./suspended.ts";
 import { type Trouble, troublesIn } from "./troubles.ts";
@@ -126,10 +124,6 @@ function withErrorsIn({ pages, listing: { summary } }: CrawlResult, told: Told):
   ];
 }
 
-function sentenceOn(paths: readonly string[], one: string, many: string): string[] {
-  return paths.length > 0 ? [`${subjectText(paths)} ${paths.length > 1 ? many : one}.`] : [];
-}
-
 /** Whether the end of this finding is told for each of its pages instead. */
 function isFollowedByPage({ id, cause }: Pick<Finding, "id" | "cause">): boolean {
   return id === "redirect-lost" || (id === "content-lost" && cause === "text");
@@ -180,7 +174,6 @@ export async function laterRun(
   }
 
   const isOnLostPage = ({ url }: { url: string }): boolean => toTarget(url) !== null && pathIn(after, url) in losses;
-  const isOwn = ({ id }: { id: string }): boolean => RELEASE_RULES.some((rule) => rule.id === id);
   const findings = withoutSuspended(all, told.suspended ?? []).filter(
     (finding) => isOwn(finding) || !finding.occurrences.every(isOnLostPage),
   );
@@ -194,7 +187,6 @@ export async function laterRun(
   const unseen = omissions.filter(({ cause }) => ["shell", "kept-from-us", "dead-end"].includes(cause));
   const wasLost = (url: string): boolean =>
     isOnLostPage({ url }) && !isEligible(after.pageAt(url)?.finalState ?? "indexable");
-  const stillCut = Object.keys(texts).filter((path) => texts[path]?.isCut && !(path in losses));
   const hadErrors = new Set(withErrorsIn(before, told));
   const withErrors = withErrorsIn(after, told);
   const backToErrors = withErrors.filter(
@@ -208,34 +200,9 @@ export async function laterRun(
     causes,
     findings,
     isHarmful: isHarmful({ changes, causes }) || reaches(findings, failOn),
-    warnings: [
-      ...warnings,
-      ...sentenceOn(cut, "lost most of its text", "lost most of their text"),
-      ...sentenceOn(
-        pairs.flatMap(({ path, isMerged }) => (isMerged ? path : [])),
-        "now redirects to a different page that was there already",
-        "now redirect to different pages that were there already",
-      ),
-      ...findings
-        .filter((finding) => isRestriction(finding) && finding.count >= MANY)
-        .map(({ id, message, count: places }) => `New on ${count(places, "page")}: ${message} (${id})`),
-      ...findings.filter(isOwn).map(({ id, message }) => `${message} (${id})`),
-    ],
-    recoveries: [
-      ...recoveries,
-      ...sentenceOn(
-        backToErrors,
-        "answers again, with the error that it had",
-        "answer again, with the errors that they had",
-      ),
-      ...sentenceOn(restored, "has its text back", "have their text back"),
-      ...mended.map((id) => `What was told as ${id} has been put right, in whole or in part.`),
-    ],
-    outstanding: [
-      ...sentenceOn(Object.keys(losses), "is still lost", "are still lost"),
-      ...sentenceOn(stillCut, "still lacks most of its text", "still lack most of their text"),
-      ...standing.map((id) => `What was told as ${id} still holds.`),
-    ],
+    warnings: [...warnings, ...warningsOn(cut, pairs, findings)],
+    recoveries: [...recoveries, ...recoveriesOf({ backToErrors, restored, mended })],
+    outstanding: outstandingIn({ losses, texts, findings: standing }),
     troubles: [
       ...troublesIn(after, failures, wasLost),
       ...unseen.map((omission) => ({ key: omission.cause, text: omissionText(omission) })),
