@@ -6,7 +6,7 @@ import { isEligible, statesOf } from "../checks/page/state.ts";
 import { groupBy } from "../core/collections.ts";
 import { clip } from "../core/text.ts";
 import { subjectText } from "./causes.ts";
-import { hasLostRedirect } from "./moves.ts";
+import { hasLostRedirect, hasMoved, withHollowMovesLost } from "./moves.ts";
 import type { Pair } from "./pairs.ts";
 import type { PageVersion } from "./version.ts";
 
@@ -38,6 +38,29 @@ function isSound({ page, endsAtHome }: PageVersion, path: string): boolean {
   return isEligible(page.finalState) && !contentFlawOf(page) && !lacksContent(page) && (!page.redirected || isMoved);
 }
 
+const AWAITING = "awaiting ";
+
+/** The cause for an old URL whose redirect stands while its target is lost. It is followed, but only the target is told. */
+function awaiting({ page }: PageVersion): string {
+  return page.redirected && page.hops.every(isPermanentHop) ? AWAITING + page.finalUrl : "";
+}
+
+export function toldPaths(losses: Losses): string[] {
+  return Object.keys(losses).filter((path) => !losses[path]?.startsWith(AWAITING));
+}
+
+/** A redirect is no recovery for lost pages, where it would have been a loss for sound ones. */
+function withHollowReturnsLost(pairs: readonly Pair[], told: Losses): Pair[] {
+  const paths = new Set(toldPaths(told));
+  const isBack = ({ path, is, outcome }: Pair): boolean =>
+    paths.has(path) && (outcome === "changed" || outcome === "same") && is !== undefined && hasMoved(is);
+  const asMoves = withHollowMovesLost(
+    pairs.map((pair) => (isBack(pair) ? { ...pair, outcome: "moved" } : pair)),
+    true,
+  );
+  return pairs.map((pair, at) => (isBack(pair) && asMoves[at]?.outcome === "lost" ? asMoves[at] : pair));
+}
+
 function recoveriesOf(recovered: readonly Pair[]): string[] {
   return [...groupBy(recovered, ({ is }) => is?.page.redirected)].map(([isMoved, same]) => {
     const [subject, target] = [subjectText(same.map(({ path }) => path)), clip(same[0].is?.page.finalUrl ?? "")];
@@ -67,7 +90,7 @@ function withServerError(version: PageVersion, status: number): PageVersion {
 export function alertsIn(pairs: readonly Pair[], told: Losses, failures: ReadonlyMap<string, number | null>): Alerts {
   const losses: Losses = {};
   const recovered: Pair[] = [];
-  const revised = pairs.map((pair): Pair => {
+  const revised = withHollowReturnsLost(pairs, told).map((pair): Pair => {
     const { path, is: last } = pair;
     const known = Object.hasOwn(told, path) ? told[path] : undefined;
     const status = last && failures.get(last.page.url);
@@ -82,6 +105,11 @@ export function alertsIn(pairs: readonly Pair[], told: Losses, failures: Readonl
     const [cause, isLost] = [causeOfLoss(is), hasServerError || pair.outcome === "lost"];
     if (!isLost && known === undefined) {
       if (hasLostRedirect(pair)) losses[path] = cause;
+      else if (pair.was && hasMoved(pair.was) && is.page.redirected && !isSound(is, path)) losses[path] = awaiting(is);
+      return pair;
+    }
+    if (!isLost && known === awaiting(is)) {
+      if (!isSound(is, path)) losses[path] = known;
       return pair;
     }
     if (!isLost && cause !== known && isSound(is, path)) {

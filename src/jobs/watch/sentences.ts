@@ -1,5 +1,6 @@
 // The words for what a watch tells beside harm: lesser changes, recoveries, and what is still wrong.
 
+import { toldPaths } from "../../compare/alerts.ts";
 import { subjectText } from "../../compare/causes.ts";
 import { isRestriction } from "../../compare/findings.ts";
 import type { Pair } from "../../compare/pairs.ts";
@@ -60,7 +61,7 @@ export function outstandingIn({
 }: Pick<Told, "losses" | "texts" | "findings">): string[] {
   const cut = Object.keys(texts).filter((path) => texts[path]?.isCut && !(path in losses));
   return [
-    ...sentenceOn(Object.keys(losses), "is still lost", "are still lost"),
+    ...sentenceOn(toldPaths(losses), "is still lost", "are still lost"),
     ...sentenceOn(cut, "still lacks most of its text", "still lack most of their text"),
     ...findings.map((id) => `What was told as ${id} still holds.`),
   ];

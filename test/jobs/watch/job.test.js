@@ -471,3 +471,34 @@ test("a page that now leads to another which was there already is told once, wit
   });
   expect((await run(merged)).message).toBeUndefined();
 });
+
+test("lost pages that are all sent to one unrelated page have not recovered", async () => {
+  const run = watcher();
+  const site = (route) => ({ ...linked({ ...many(6, "/p", route), ...many(6, "/q"), "/help": page("help") }) });
+  await run(site());
+  await run(site(() => ({ status: 404 })));
+  expect(await run(site(() => redirect("/help")))).toMatchObject({
+    outcome: "found",
+    message: expect.stringMatching(/6 pages lost: now they redirect to one unrelated page/),
+  });
+  expect((await run(site(() => redirect("/help")))).message).toBeUndefined();
+  expect((await run(site())).message).toMatch(/has recovered\n/);
+});
+
+test.each([
+  [{ status: 404 }, ["/new lost", undefined, "/old lost", "in part"]],
+  [redirect("/new"), ["/new lost", undefined, undefined, "recovered\n• /new can"]],
+])("a redirect is followed while its target is lost (%#)", async (old, wanted) => {
+  const [run, told] = [watcher(), []];
+  const site = (from, to) => linked({ "/old": from, "/new": to, ...many(4, "/p") });
+  const [moved, hidden] = [redirect("/new"), page("new", [], NOINDEX)];
+  await run(site(moved, page("new")));
+  for (const step of [
+    [moved, hidden],
+    [moved, hidden],
+    [old, hidden],
+    [old, page("new")],
+  ])
+    told.push((await run(site(...step))).message?.match(/\/\w+ lost|in part|recovered\n• \/new can/)?.[0]);
+  expect(told).toEqual(wanted);
+});
