@@ -28,8 +28,9 @@ function hasSameText(before: PageVersion, after: PageVersion): boolean {
 /** How a page that can still be indexed has lost what it said, if it has. */
 export function contentLossOf(before: PageVersion, after: PageVersion): Phrases | null {
   const [was, is] = [before.content, after.content];
-  if (!was || !is || before.page.basis !== after.page.basis || after.page.state !== "indexable") return null;
+  if (!was || !is || after.page.state !== "indexable") return null;
   if (hasLostText(before, after)) return ["has lost most of its text", "have lost most of their text"];
+  if (before.page.basis !== after.page.basis) return null;
   if (after.sharesBody && !before.sharesBody && was.textHash !== is.textHash)
     return ["has the same text as other pages", "all have the same text"];
   return before.page.title && !after.page.title ? ["has no title", "have no title"] : null;

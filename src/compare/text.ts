@@ -12,11 +12,12 @@ const EMPTIED_CHARS = 60;
 /** For a redirect, that of its target. */
 export function textSizeOf({ page, finalContent, frameLength, fullText, ownParts }: PageVersion): TextSize | undefined {
   if (fullText || !finalContent) return fullText;
-  const { textLength, mainLength, textHash } = finalContent;
+  const { textLength, servedLength, mainLength, textHash } = finalContent;
   return {
     isRendered: page.basis === "rendered",
     hasText: textHash !== null,
     all: textLength,
+    served: servedLength,
     own: textLength - frameLength,
     main: mainLength,
     ownParts,
@@ -42,7 +43,9 @@ function isEmptied({ ownParts: had, all }: TextSize, is: TextSize): boolean {
 
 export function hasLostText(before: PageVersion, after: PageVersion): boolean {
   const [was, is] = [textSizeOf(before), textSizeOf(after)];
-  if (!was || !is || was.isRendered !== is.isRendered) return false;
+  if (!was || !is) return false;
+  // Both sides saw the served HTML. Its text is lost unless scripts are seen to draw it now.
+  if (was.isRendered !== is.isRendered) return isHalved(was.served ?? 0, Math.max(is.served ?? 0, is.all));
   if (was.hasText && !is.hasText) return true;
   if (isEmptied(was, is)) return true;
   if (after.isPaged && (is.drawn ?? is.main ?? is.own) >= LOST_CHARS) return false;

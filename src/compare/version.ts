@@ -20,6 +20,8 @@ export interface TextSize {
   isRendered: boolean;
   hasText: boolean;
   all: number;
+  /** Before any scripts ran. */
+  served?: number;
   /** Less the site's menus and footer, as estimated. */
   own: number;
   /** In the main element as it was parsed, and in the main part as the browser drew it. */

@@ -36,10 +36,12 @@ export function contentIn(visited: Visit): PageContent | undefined {
   const page = visited.steps[0].kind === "page" ? contentOf(visited) : null;
   if (!page?.document) return undefined;
   const { document } = page;
+  const served = visited.last.kind === "page" ? visited.last.scripts?.served.document : undefined;
   return {
     textHash: document.textLength > 0 && !isShell(document) ? document.textHash : null,
     bodyKey: fingerprint(document.textHash + document.images.map(([src]) => src).join(" ")),
     textLength: document.textLength,
+    servedLength: (served ?? document).textLength,
     mainLength: document.mainLength,
     passage: document.passage,
     heading: document.headings[0]?.text,

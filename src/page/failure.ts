@@ -29,9 +29,10 @@ export function failureIn(text: string): Pick<DocumentFacts, "crash" | "isBinary
 }
 
 /** The end tags of head, body and html may be left out, so it must end before anything in its body, or with a container still open. */
-export function endsEarly(text: string, { bodyStart }: DocumentFacts): boolean {
+export function endsEarly(text: string, { bodyStart, textLength }: DocumentFacts): boolean {
   if (/<\/(?:body|html)\b/i.test(text.slice(-CRASH_CHARS)) || /<\/body\b/i.test(text)) return false;
   if (!bodyStart) return /<head[\s>]/i.test(text);
   const countOf = (tags: RegExp): number => text.match(tags)?.length ?? 0;
-  return /<\/head\b/i.test(text) && countOf(/<(?:div|main|article)[\s>]/gi) > countOf(/<\/(?:div|main|article)\b/gi);
+  const opened = countOf(/<(?:div|main|article)[\s>]/gi);
+  return /<\/head\b/i.test(text) && (opened + textLength === 0 || opened > countOf(/<\/(?:div|main|article)\b/gi));
 }

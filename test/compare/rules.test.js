@@ -330,3 +330,20 @@ test.each([DROP, { status: 502 }])("one failure under Googlebot's name is no ref
     expect.not.arrayContaining(["differs-by-user-agent"]),
   ]);
 });
+
+test.each([
+  [false, true],
+  [true, false],
+])("text that is gone from the served HTML is lost, with rendering %s before and %s after", async (...renders) => {
+  const site = (text) =>
+    linked(many(6, "/p", (path) => page(text(path), [], '<script src="https://b.test/a.js"></script>')));
+  const [full, cut] = [(path) => path.repeat(300), (path) => path];
+  const found = async (was, is) =>
+    (
+      await diffOf(
+        await snapshotOf(site(was), { render: renders[0] }),
+        await snapshotOf(site(is), { render: renders[1] }),
+      )
+    ).findings.map(({ id }) => id);
+  expect([await found(full, cut), await found(full, full)]).toEqual([expect.arrayContaining(["content-lost"]), []]);
+});

@@ -266,6 +266,7 @@ test.each([
   ["<title>An unexpected error has occurred</title><p>Request 7", "soft-404"],
   ["<title>Help</title><h1>Something went wrong with my kettle</h1><p>Descale it.", "indexable"],
   ['<!doctype html><html><head><title>A</title><script src="/a.js"></script><style>p { col', "soft-404"],
+  ['<html><head><title>A</title><script src="/a.js"></script></head><body><svg></svg>', "soft-404"],
   ["<!doctype html><html><head><title>A</title><h1>No end tags</h1>", "indexable"],
 ])("%s is %s", async (body, state) => {
   expect((await auditOf(linked({ "/a": htmlOf(body) }))).states["/a"]).toBe(state);

@@ -27,6 +27,8 @@ export interface PageContent {
   /** Equal for pages with the same text and images. */
   bodyKey: number;
   textLength: number;
+  /** That of the HTML as it was served, before any scripts ran. */
+  servedLength: number;
   mainLength: number | undefined;
   passage: Passage | undefined;
   heading: string | undefined;

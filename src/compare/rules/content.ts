@@ -4,7 +4,17 @@ import { FEWEST_ALIKE } from "../../checks/site/placeholders.ts";
 import { groupBy } from "../../core/collections.ts";
 import { count, figure, quote } from "../../core/text.ts";
 import { hasLostText, textSizeOf } from "../text.ts";
-import { areMany, comparable, type KeptPage, MANY, postsAs, problemsOn, rule, urlOfPage } from "./release.ts";
+import {
+  areMany,
+  comparable,
+  type KeptPage,
+  MANY,
+  postsAs,
+  problemsOn,
+  readOnBoth,
+  rule,
+  urlOfPage,
+} from "./release.ts";
 
 type KeyOf = (title: string | null, content: PageContent | undefined) => string | null | undefined;
 
@@ -66,8 +76,9 @@ export const contentLost = rule({
   bad: postsAs(about),
   check({ kept }) {
     const pages = comparable(kept);
-    const cut = pages.filter(({ was, is }) => hasLostText(was, is));
-    if (areMany(cut.length, pages.length))
+    const read = readOnBoth(kept);
+    const cut = read.filter(({ was, is }) => hasLostText(was, is));
+    if (areMany(cut.length, read.length))
       return problemsOn(
         cut,
         "text",

@@ -39,13 +39,18 @@ export function urlOfPage({ is }: KeptPage): string {
   return is.page.finalUrl ?? is.page.url;
 }
 
-/** Each page whose HTML both sides read in the same way. Pages that were merged into one count once. */
-export function comparable(kept: readonly KeptPage[]): KeptPage[] {
-  const read = kept.filter(({ was, is }) => was.content && is.finalContent && was.page.basis === is.page.basis);
+/** Each page whose HTML both sides read. Pages that were merged into one count once. */
+export function readOnBoth(kept: readonly KeptPage[]): KeptPage[] {
+  const read = kept.filter(({ was, is }) => was.content && is.finalContent);
   return uniqueBy(
     read.toSorted((a, b) => Number(a.is.page.redirected) - Number(b.is.page.redirected)),
     urlOfPage,
   );
+}
+
+/** Those that both sides read in the same way, with scripts or without. */
+export function comparable(kept: readonly KeptPage[]): KeptPage[] {
+  return readOnBoth(kept.filter(({ was, is }) => was.page.basis === is.page.basis));
 }
 
 export function problemsOn(

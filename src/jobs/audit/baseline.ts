@@ -60,11 +60,16 @@ function whyLost(before: CrawlResult, after: CrawlResult): string | null {
     .filter(({ id }) => id === "content-lost")
     .reduce((sum, finding) => sum + finding.count, 0);
   const pairs = all.filter(({ was, is, outcome }) => was?.page.state === "indexable" && (is || outcome === "lost"));
-  const isLost = ({ was, is, outcome }: Pair): boolean =>
-    outcome === "lost" ||
-    (is !== undefined && was !== undefined && isUnrenderedShell(is.page) && !isUnrenderedShell(was.page));
+  const shells = pairs.filter(
+    ({ was, is, outcome }) =>
+      outcome !== "lost" && was && is && isUnrenderedShell(is.page) && !isUnrenderedShell(was.page),
+  ).length;
   const placeholders = placeholdersIn(before) ? 0 : (placeholdersIn(after)?.same.length ?? 0);
-  const lost = Math.min(pairs.length, pairs.filter(isLost).length + Math.max(emptied, placeholders));
+  // One page may be in all three of these counts.
+  const lost = Math.min(
+    pairs.length,
+    pairs.filter(({ outcome }) => outcome === "lost").length + Math.max(shells, emptied, placeholders),
+  );
   if (lost >= FEWEST_LOST && lost * 2 > pairs.length)
     return `Of ${count(pairs.length, "page")} that could be indexed, ${figure(lost)} are lost or have lost their text.`;
   const failing = Math.max(pairs.filter(isOutOfOrder).length, placeholders);

@@ -18,6 +18,7 @@ export const toldSchema = z.object({
         isRendered: z.boolean(),
         hasText: z.boolean(),
         all: z.number(),
+        served: z.optional(z.number()),
         own: z.number(),
         main: z.optional(z.number()),
         drawn: z.optional(z.number()),
