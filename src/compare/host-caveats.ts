@@ -1,5 +1,6 @@
 // What a change of a host's rules may have done beyond the URLs that were compared.
 
+import { groupBy } from "../core/collections.ts";
 import { clip, list } from "../core/text.ts";
 import { isFilePath } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
@@ -12,6 +13,11 @@ const WILDCARD = /[*(]|(?<=\/):/;
 
 function startOf(from: string): string {
   return from.split(WILDCARD, 1).join();
+}
+
+/** Hosts name a wildcard's value differently, so a target is compared only up to that. */
+function targetOf(to = ""): string {
+  return to.replace(/(?<=\/)[:$].*/s, "*");
 }
 
 function rulesOf({ host }: CrawlResult): RuleSummary[] {
@@ -31,10 +37,8 @@ function patternsOf(crawled: CrawlResult): (RuleSummary & { from: string })[] {
 /** One URL does not show that all of a pattern's URLs still lead where they did. */
 function ofPatterns(before: CrawlResult, after: CrawlResult): Caveat {
   const [earlier, later] = [patternsOf(before), patternsOf(after)];
-  // Hosts name a wildcard's value differently, so a target is compared only up to that.
-  const targetOf = (to: string): string => to.replace(/(?<=\/)[:$].*/s, "*");
   const changed = earlier.find(
-    ({ from, to }) => !later.some((each) => each.from === from && (!to || targetOf(each.to ?? "") === targetOf(to))),
+    ({ from, to }) => !later.some((each) => each.from === from && (!to || targetOf(each.to) === targetOf(to))),
   );
   if (changed)
     return `The redirect for ${clip(changed.from)} is gone or has changed, and only one of its URLs was compared.`;
@@ -50,36 +54,59 @@ function ofPatterns(before: CrawlResult, after: CrawlResult): Caveat {
 
 function ofConditions(before: CrawlResult, after: CrawlResult): Caveat {
   const [were = [], are = []] = [before, after].map((side) =>
-    rulesOf(side).flatMap((rule) => (!rule.from && isPermanent(rule) ? [rule.to] : [])),
+    rulesOf(side).filter((rule) => !rule.from && isPermanent(rule)),
   );
-  const targets = new Set(are);
+  const isWeaker = ({ isForced }: RuleSummary): boolean => isForced === false;
+  const [targets, forced] = [are, are.filter((rule) => !isWeaker(rule))].map(
+    (rules) => new Set(rules.map(({ to }) => to)),
+  );
   return (
-    (were.length > are.length || were.some((to) => !targets.has(to))) &&
-    "A redirect with a condition, such as a query or a host name, is gone or has another target. Those are not compared."
+    (were.length > are.length || were.some(({ to, isForced }) => !(isForced ? forced : targets)?.has(to))) &&
+    "A redirect with a condition, such as a query or a host name, is gone, has another target or is no longer forced. Those are not compared."
   );
 }
 
-/** Links need not lead to a rewrite's path, so the crawl may not show that it is gone. */
+/** Links need not lead to a rewrite's path, so the crawl may not show that it has changed. */
 function ofRewrites(before: CrawlResult, after: CrawlResult): Caveat {
   const [were = [], are = []] = [before, after].map((side) =>
-    rulesOf(side).flatMap(({ from, status }) => (from && status === 200 ? from : [])),
+    rulesOf(side).flatMap(({ from, to, status }) =>
+      from && status === 200 ? { from, to, stem: startOf(from).replace(/\/$/, "") } : [],
+    ),
   );
-  const stemOf = (from: string): string => startOf(from).replace(/\/$/, "");
-  const kept = new Set(are.map(stemOf));
-  const dropped = were.filter((from) => !kept.has(stemOf(from)));
+  const kept = groupBy(are, ({ stem }) => stem);
+  const moved = were.find(({ stem, to }) => to && kept.get(stem)?.every((each) => targetOf(each.to) !== targetOf(to)));
+  if (moved)
+    return `The rewrite or proxy for ${clip(moved.from)} has another target, and its URLs were not all compared.`;
+  const dropped = were.filter(({ stem }) => !kept.has(stem));
   const files = new Files(dropped.length > 0 ? (after.source.paths ?? []).map((path) => `/${path}`) : []);
-  const gone = dropped.find((from) => !files.has(`${stemOf(from)}.html`) && !files.under(`${stemOf(from)}/`));
-  return gone && `The rewrite or proxy for ${clip(gone)} is gone, and no file takes its place.`;
+  // A catch-all is for the URLs that have no file, so no file can take its place.
+  const gone = dropped.find(({ stem }) => stem === "" || (!files.has(`${stem}.html`) && !files.under(`${stem}/`)));
+  return gone && `The rewrite or proxy for ${clip(gone.from)} is gone, and no file takes its place.`;
+}
+
+function ofFallback({ madeUp: was, host }: CrawlResult, { madeUp: is }: CrawlResult): Caveat {
+  return (
+    host !== undefined &&
+    was?.page.status === 200 &&
+    !was.page.rule &&
+    is?.page.status === 404 &&
+    "A URL with no file was answered with the home page, and now gets a 404. An app's routes would be lost by that."
+  );
 }
 
 /** Only Netlify ignores a rule's final slash, so after a move from there each redirect needs both forms. */
-function ofSlashes({ host: before }: CrawlResult, after: CrawlResult): Caveat {
+function ofSlashes(earlier: CrawlResult, after: CrawlResult): Caveat {
+  const before = earlier.host;
   if (before?.name !== "netlify" || !after.host?.name || after.host.name === "netlify") return undefined;
   const [kept, starts] = [new Set(after.host.redirected), patternsOf(after).map(({ from }) => startOf(from))];
   const otherForm = (path: string): string => (path.endsWith("/") ? path.slice(0, -1) : `${path}/`);
   const isPlain = (path: string): boolean =>
     path !== "/" && !isFilePath(path) && !/\.html?$/.test(path) && !starts.some((start) => path.startsWith(start));
-  const path = before.redirected?.find((each) => kept.has(each) && !kept.has(otherForm(each)) && isPlain(each));
+  const bare = patternsOf(earlier).flatMap(({ from }) => /^(\/[^*:]+)\/\*$/.exec(from)?.[1] ?? []);
+  // Vercel's :path* takes the bare path too.
+  const missed = after.host.name === "vercel" ? undefined : bare.find((each) => !kept.has(each));
+  const path =
+    missed ?? before.redirected?.find((each) => kept.has(each) && !kept.has(otherForm(each)) && isPlain(each));
   return (
     path &&
     `Netlify redirects ${clip(path)} with and without a final slash, and the later host only as its rule is written. Add a rule for the other form.`
@@ -90,7 +117,7 @@ export function ofHosts(before: CrawlResult, after: CrawlResult): Caveat[] {
   const [earlier, later] = [before, after].map(({ host }) => hostSummary(host));
   const areOnDisk = !before.source.saved && !after.source.saved && before.source.name !== after.source.name;
   const shared = areOnDisk ? (earlier?.files.filter((file) => later?.files.includes(file)) ?? []) : [];
-  const ofRules = after.source.kind === "folder" ? [ofConditions, ofPatterns, ofSlashes, ofRewrites] : [];
+  const ofRules = after.source.kind === "folder" ? [ofConditions, ofPatterns, ofSlashes, ofRewrites, ofFallback] : [];
   return [
     // An earlier build is not expected to be where the host looks.
     ...hostCaveats(earlier && { ...earlier, notDeployed: undefined }),

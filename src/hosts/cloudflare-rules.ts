@@ -81,6 +81,15 @@ export function cloudflareRedirects(
     byPath.set(from, { line: place.line, result });
     if (status === "200" && !to.startsWith("/")) return "a 200 can only serve a path of this site";
     if (kind === "dynamic" && !patternOf(from)) return TWO_SPLATS;
+    if (written.includes("?")) {
+      const message = `Cloudflare ignores the query in ${quote(written)}, so the rule takes every request for ${from}`;
+      read.problems.push({
+        cause: "query",
+        rule: place,
+        message,
+        fix: "Match a query by a redirect rule in the dashboard, or in a function.",
+      });
+    }
     read.rules.push({ ...place, from, to, status: Number(status ?? 302), hasDefaultStatus: status === undefined });
     return undefined;
   };

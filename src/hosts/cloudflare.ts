@@ -68,6 +68,7 @@ function headersFor(index: RuleIndex<CloudflareHeaders & { match: Match }>, url:
 
 /** Pages drops a line of _redirects that it cannot use, where Workers turns down the whole upload. */
 function asRefusal(problem: RuleProblem): RuleProblem {
+  if (problem.cause !== "dropped") return problem;
   const message = `${problem.message} Workers refuses the deployment for some such lines, as for a loop.`;
   return { ...problem, cause: "not-deployed", message };
 }

@@ -43,6 +43,10 @@ export interface HostRule extends RulePlace {
   status: number;
   /** No status is written, so the host's default applies. */
   hasDefaultStatus?: boolean;
+  /** On Netlify, it applies even where there is a file. */
+  isForced?: boolean;
+  /** For a rule that needs a query, the one path that it is for. */
+  queriedPath?: string;
   /** The host makes it from a setting, as for trailing slashes. */
   isBuiltIn?: boolean;
 }

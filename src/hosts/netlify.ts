@@ -40,7 +40,7 @@ export interface NetlifySite {
   layout?: Layout;
 }
 
-interface Rule extends HostRule, Pick<NetlifyRedirect, "isForced" | "query"> {
+interface Rule extends HostRule, Pick<NetlifyRedirect, "query"> {
   origin: string | undefined;
   /** Decoded, since rules are written both ways. */
   path: string;
@@ -78,6 +78,7 @@ function toRule({ from, status, conditions, ...rule }: NetlifyRedirect): Rule {
   return {
     ...rule,
     from: isPlain ? from : undefined,
+    queriedPath: !origin && rule.query.length > 0 && !WILDCARD.test(written) ? written : undefined,
     status: status ?? 301,
     origin,
     path,

@@ -120,15 +120,16 @@ function missingTarget(
 }
 
 function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Omit<RuleProblem, "rule"> | undefined {
-  const { from, to, status } = rule;
-  if (from === undefined) return missingTarget(rule, host, files, origin);
-  const file = shadowingFile({ ...rule, from }, host, files, origin);
+  const { from, to, status, queriedPath, isForced } = rule;
+  const path = from ?? (isForced ? undefined : queriedPath);
+  const file = path && shadowingFile({ ...rule, from: path }, host, files, origin);
   if (file)
     return {
       cause: "shadowed-by-file",
-      message: `The file ${clip(file.slice(1))} answers for ${clip(from)}, so the rule does not apply there.`,
+      message: `The file ${clip(file.slice(1))} answers for ${clip(path)}, so the rule does not apply there.`,
       fix: `If the page has moved, remove the file${host.names.includes("netlify") ? " or force the rule" : ""}. If not, remove the rule.`,
     };
+  if (from === undefined) return missingTarget(rule, host, files, origin);
   const trailFor = (value: string) => trailOf((url) => host.answer(url, files), new URL(origin + filled(from, value)));
   const trails = (prefixOf(from) === undefined ? [""] : MADE_UP).map(trailFor);
   const own = trails.find(({ answers }) => answers.some((answer) => answer.rule === rule));

@@ -39,12 +39,18 @@ export interface RuleSummary {
   from?: string;
   to?: string;
   status: number;
+  isForced?: boolean;
 }
 
 function summariesOf(rules: readonly HostRule[]): RuleSummary[] {
   const written = rules
     .filter(({ isBuiltIn }) => !isBuiltIn)
-    .map(({ from, to, status }) => ({ from: from?.startsWith("/") ? from : undefined, to, status }));
+    .map(({ from, to, status, isForced }) => ({
+      from: from?.startsWith("/") ? from : undefined,
+      to,
+      status,
+      isForced,
+    }));
   const byKind = groupBy(written, ({ from, status }) => status === 200 || !from || /[*(:]/.test(from));
   return [...byKind.values()].flatMap((same) => same.slice(0, HOST_LIMITS.comparedRedirects));
 }

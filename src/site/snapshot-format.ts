@@ -24,7 +24,11 @@ const storedHost = z.object({
   problems: z.array(z.object({ cause: text, rule: z.optional(place), message: text, fix: text })),
   rewritten: z.array(text),
   redirected: z.optional(z.array(text)),
-  rules: z.optional(z.array(z.object({ from: z.optional(text), to: z.optional(text), status: number }))),
+  rules: z.optional(
+    z.array(
+      z.object({ from: z.optional(text), to: z.optional(text), status: number, isForced: z.optional(z.boolean()) }),
+    ),
+  ),
   conditional: z.optional(z.array(text)),
   patterns: z.optional(z.array(text)),
   rewrites: z.optional(z.array(text)),

@@ -488,7 +488,7 @@ test.each([
   ],
   [{ "vercel.json": '{"builds": [{"src": "dist/**", "use": "@vercel/static"}]}' }, 0, /^!.*what the builds/s],
   [{ "vercel.json": "{}", ".vercelignore": "dist/a" }, 0, /^!.*\.vercelignore/s],
-  [{ "netlify.toml": "", "dist/_headers": "/*\n  Content-Encoding: gzip" }, 0, /^!.*index.html is compressed/s],
+  [{ "netlify.toml": "", "dist/_headers": "/*\n  Content-Encoding: gzip" }, 0, /^!.*html is compressed/s],
   [{ "netlify.toml": "", "dist/_redirects.txt": "/x /a/ 301" }, 0, /^!.*_redirects\.txt is not read/s],
   [
     {
@@ -530,6 +530,15 @@ test.each([
   [{ "old/_redirects": "/shop/* https://shop.example.net/:splat 200" }, /rewrite or proxy for \/shop\/\* is gone/],
   [{ "old/_redirects": "/team /a/index.html 200" }, /rewrite or proxy for \/team is gone/],
   [{ "old/_redirects": "/index.php page=a /a/ 301" }, /with a condition/],
+  [{ "old/_redirects": "/* https://legacy.example.net/:splat 200" }, /rewrite or proxy for \/\* is gone/],
+  [
+    { "old/_redirects": "/api/* https://a.test/:splat 200", "dist/_redirects": "/api/* https://b.test/:splat 200" },
+    /has another target/,
+  ],
+  [
+    { "old/_redirects": "https://b.test/* /:splat 301!", "dist/_redirects": "https://b.test/* /:splat 301" },
+    /with a condition/,
+  ],
 ])("a build that drops %j gets no tick", async (files, caveat) => {
   const old = Object.entries(BUILD).map(([path, text]) => [path.replace("dist/", "old/"), text]);
   const at = project({ ...BUILD, ...Object.fromEntries(old), ...files });
@@ -755,4 +764,34 @@ test.each([
 ])("Content-Encoding on %s gets %s", async (path, mark) => {
   const at = project({ ...BUILD, "netlify.toml": "", "dist/_headers": `${path}\n  Content-Encoding: gzip` });
   expect((await canicrawlJson(["audit", "dist", ...AS], at)).mark).toBe(mark);
+});
+
+test("a build whose host no longer answers missing URLs with the app gets no tick", async () => {
+  const before = project({ ...BUILD, "dist/404.html": undefined });
+  const host = ["--hosted-on", "cloudflare-pages"];
+  await canicrawl(["audit", "dist", ...AS, ...host, "--save", "s.gz"], before);
+  const { caveats } = await canicrawlJson(
+    ["diff", join(before.cwd, "s.gz"), "dist", "--pages", ...host],
+    project(BUILD),
+  );
+  expect(caveats).toEqual([expect.stringMatching(/with no file was answered.*now gets a 404/)]);
+});
+
+test("after a move from Netlify, a pattern's bare path needs a rule of its own", async () => {
+  const rules = { "dist/_redirects": "/posts/* /:splat 301" };
+  expect((await sinceSnapshot(rules, rules, "cloudflare-pages")).caveats).toEqual([
+    expect.stringMatching(/redirects \/posts with/),
+  ]);
+});
+
+test.each([
+  ["netlify", "/ p=12 /a/ 301", "shadowed-by-file"],
+  ["netlify", "/ p=12 /a/ 301!", undefined],
+  ["cloudflare-pages", "/old.php?id=1 /a/ 301", "query"],
+])("on %s, the rule %s has the problem %s", async (host, rule, cause) => {
+  const { findings } = await canicrawlJson(
+    ["audit", "dist", ...AS, "--hosted-on", host],
+    project({ ...BUILD, "dist/_redirects": rule }),
+  );
+  expect(findings.find(({ id }) => id === "host-rule")?.cause).toBe(cause);
 });
