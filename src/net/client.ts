@@ -81,6 +81,8 @@ export function createClient(options: ClientOptions = {}): Client {
   const usual = routeBy(guard);
   /** Public pages must not reach private addresses, so their requests use separate connections. */
   let publicOnly: Route | undefined;
+  /** Origins that dropped a request twice and have not answered since. They are not sent anything twice. */
+  const dropping = new Set<string>();
   if (signal) setMaxListeners(0, signal);
 
   function failure(error: unknown): unknown {
@@ -166,16 +168,19 @@ export function createClient(options: ClientOptions = {}): Client {
 
   const fetcher: Fetcher = async (url, read, request = {}) => {
     routeFor(request).guard.checkUrl(url);
-    let [retries, mayResend] = [0, retry];
+    let [retries, wasResent] = [0, false];
     // A server may close an idle connection just as a request is sent on it (RFC 9112, section 9.3.1).
     const onUnanswered = (error: unknown): typeof RETRY => {
-      if (!mayResend || signal?.aborted || !isClosedConnection(error)) throw failure(error);
-      mayResend = false;
+      if (wasResent) dropping.add(url.origin);
+      if (!retry || wasResent || dropping.has(url.origin) || signal?.aborted || !isClosedConnection(error))
+        throw failure(error);
+      wasResent = true;
       return RETRY;
     };
     for (;;) {
       const outcome = await queues.run(url, request.crawlDelay ?? 0, (recordResponse) => {
         const onAnswer = async (answer: Reply) => {
+          dropping.delete(url.origin);
           const reply = unlessChallenged(answer);
           return recordResponse(reply, retries++) && retry ? RETRY : { value: await read(reply) };
         };
