@@ -2,6 +2,7 @@
 
 import { groupBy } from "../core/collections.ts";
 import type { RulePlace } from "../core/hosts.ts";
+import { clip } from "../core/text.ts";
 import { unescaped } from "../core/url.ts";
 import { type Config, listOf, type TextFile, tableOf, textOf } from "./config.ts";
 import type { Files } from "./files.ts";
@@ -17,6 +18,7 @@ import {
   type Layout,
   NOT_FOUND,
   type RuleHeader,
+  type RuleProblem,
   withQuery,
 } from "./host.ts";
 import {
@@ -87,11 +89,27 @@ function toRule({ from, status, conditions, ...rule }: NetlifyRedirect): Rule {
   };
 }
 
+function isSplatAt(segments: readonly string[], at: number): boolean {
+  return at === segments.length - 1 ? segments[at]?.endsWith("*") === true : segments[at] === "*";
+}
+
+/** Rules that Netlify takes, but that do not match what they seem to. */
+function pitfallsOf({ file, line, origin, path, status, isForced }: Rule): RuleProblem[] {
+  const [rule, segments] = [{ file, line }, path.replace(/\/$/, "").split("/")];
+  if (segments.some((segment, at) => segment.includes("*") && !segment.startsWith(":") && !isSplatAt(segments, at))) {
+    const message = `In ${clip(path)}, the * matches only itself, since it is neither at the end nor a whole segment.`;
+    return [{ cause: "literal-star", rule, message, fix: "End the path with the *, or write a rule for each URL." }];
+  }
+  if (!origin || path !== "/*" || isForced || !isRedirectStatus(status)) return [];
+  const message = `The redirect of ${clip(origin)} is not forced, so every page of the build is still served there.`;
+  return [{ cause: "not-forced", rule, message, fix: "Force it, by a ! after its status or by force = true." }];
+}
+
 function matcherOf(path: string): NonNullable<Rule["matcher"]> {
   const names: string[] = [];
   const segments = path.replace(/\/$/, "").split("/").slice(1);
   const parts = segments.map((segment, at) => {
-    const isSplat = at === segments.length - 1 ? segment.endsWith("*") : segment === "*";
+    const isSplat = isSplatAt(segments, at);
     if (segment.startsWith(":") || isSplat) names.push(segment.startsWith(":") ? segment.slice(1) : "splat");
     if (segment.startsWith(":")) return "/([^/]+)";
     if (!isSplat) return `/${escapeRegExp(segment)}`;
@@ -218,7 +236,7 @@ export function netlifyHost({ redirects, headers, toml, hasServer, ...site }: Ne
     files: [redirects, headers, toml].flatMap((each) => each?.name ?? []),
     rules,
     headerPaths: headerRules,
-    problems: unusable.map((each) => dropped(each, "Netlify", each.why)),
+    problems: [...unusable.map((each) => dropped(each, "Netlify", each.why)), ...rules.flatMap(pitfallsOf)],
     unseen: [],
     answer(url, files) {
       const path = unescaped(url.pathname);

@@ -222,7 +222,9 @@ function leftOutByJekyll({ names, deployedBy }: Host, files: Files): RuleProblem
 
 /** Tries one text file of each ending in each top folder. */
 function claimedEncoding(host: Host, files: Files, { origin }: URL): RuleProblem[] {
-  const texts = files.allUnder("/", Infinity).filter((path) => /\.(?:html|xml|txt|css|m?js)$/.test(path));
+  const texts = ["/index.html", ...files.allUnder("/", Infinity)].filter((path) =>
+    /\.(?:html|xml|txt|css|m?js)$/.test(path),
+  );
   const tried = uniqueBy(texts, (path) => `${/^\/[^/]*\//.exec(path)} ${path.split(".").at(-1)}`).slice(
     0,
     TRIED_TARGETS,

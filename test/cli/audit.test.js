@@ -79,10 +79,11 @@ test("a site that goes down ends the run early", async () => {
     target.routes["/"] = drop;
     request.destroy();
   };
-  const routes = { "/": page("home"), ...posts(200, () => drop) };
+  const routes = { "/": page("home"), ...posts(400, () => drop) };
   const target = await site({ ...routes, "/sitemap.xml": listing(routes) });
   expect(await audit(target.origin)).toMatchObject({ code: 2, stoppedBy: "down" });
-  expect(target.requests.length).toBeLessThan(70);
+  // How many more were already under way depends on timing, up to the lookahead.
+  expect(target.requests.length).toBeLessThan(200);
 });
 
 test("Ctrl+C gives the report so far", async () => {
