@@ -8,6 +8,7 @@ import { FETCH_LIMITS, PAGE_LIMITS, SITEMAP_LIMITS } from "../core/limits.ts";
 import type { Omission } from "../core/outcome.ts";
 import { count, figure, quote } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl, isAbsoluteUrl, MADE_UP_PATH, normalPath, urlOf } from "../core/url.ts";
+import type { AnsweredFacts } from "../page/facts.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
 import { followRedirects, whyGivenUp } from "../site/redirects.ts";
 import type { SiteRules } from "../site/rules.ts";
@@ -209,6 +210,15 @@ async function walk(
   });
 }
 
+/** For a path that ends in a slash. One that fails is a part of a site, unless it is named as a feed. */
+function mayBeSitemap({ status, served, looksLikeHtml, shortText }: AnsweredFacts, pathname: string): boolean {
+  if (status >= 400) return /\/(?:feeds?|rss2?|atom)\/$/i.test(pathname);
+  if (!served) return !looksLikeHtml && (shortText === undefined || /^(?:<|https?:)/.test(shortText));
+  // Sitemaps are often sent as text/html. Of their kinds only a feed has a title.
+  const { titles, bodyStart, textLength, crash } = served;
+  return titles.length === 0 ? textLength > 0 && !crash : /^<(?:rss|feed)>$/.test(bodyStart?.name ?? "");
+}
+
 /** The home page, if a URL such as example.com/docs/ names a site and not a sitemap. */
 export async function homeAt(site: Site, typed: URL, hops = 0): Promise<URL | undefined> {
   const url = new URL(typed.href.replace(/\/index\.(?:html?|php)$/, "/"));
@@ -221,12 +231,7 @@ export async function homeAt(site: Site, typed: URL, hops = 0): Promise<URL | un
   if (target?.href === `${url.origin}/`) return pathname.endsWith("/") ? url : undefined;
   if (target?.origin === url.origin && target.href !== url.href && target.pathname.endsWith("/"))
     return hops < PAGE_LIMITS.redirects ? homeAt(site, target, hops + 1) : undefined;
-  if (!pathname.endsWith("/")) return undefined;
-  // A folder with no index page.
-  if (facts.status === 403 || facts.status === 404) return url;
-  // Sitemaps are often sent as text/html. Of their kinds only a feed has a title.
-  const { titles = [], bodyStart } = facts.served ?? {};
-  return titles.length > 0 && !/^<(?:rss|feed)>$/.test(bodyStart?.name ?? "") ? url : undefined;
+  return pathname.endsWith("/") && !mayBeSitemap(facts, pathname) ? url : undefined;
 }
 
 /** Checks the sitemap at `url` or, for a site, those that the robots.txt of `origin` names, else its sitemap.xml. */

@@ -307,3 +307,19 @@ test("sitemap check has a warning for pages that are alike, and no tick where Go
   });
   expect((await check(listed({ "/": { ...page("home"), forGooglebot: { status: 403 } } }))).mark).toBe("!");
 });
+
+test.each([
+  ["/docs/", { ...page("docs"), headers: [["content-type", "text/plain"]] }, "/docs/sitemap.xml"],
+  ["/docs/", plain("no healthy upstream"), "/docs/sitemap.xml"],
+  ["/docs/", { status: 502 }, "/docs/sitemap.xml"],
+  ["/docs/", htmlOf(""), "/docs/sitemap.xml"],
+  ["/docs/", plain(`${SITE}/docs/a\n`), "/docs/"],
+  ["/docs/", htmlOf(urlset([`${SITE}/docs/a`])), "/docs/"],
+  ["/feed/", { status: 502 }, "/feed/"],
+])(
+  "sitemap check takes a broken %s for a site, unless it is a sitemap or named as a feed (%#)",
+  async (path, route, read) => {
+    const { env } = memoryWeb({ [path]: route, "/docs/sitemap.xml": urlset([`${SITE}/docs/a`]) });
+    expect((await runJob(sitemapCheckJob, { source: SITE + path }, env)).files[0].url).toBe(SITE + read);
+  },
+);
