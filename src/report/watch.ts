@@ -29,8 +29,15 @@ function notesOn({ failure, isHarmful, warnings, recoveries, outstanding }: Show
   return [...(failure && isHarmful ? [failure] : []), ...(isHarmful ? [] : warnings), ...recoveries, ...rest];
 }
 
+/** Pages that are told as recovered are not told as gained too. */
+function withoutReturns(site: Shown): Shown {
+  return site.recoveries.length > 0
+    ? { ...site, causes: site.causes.filter(({ change }) => change !== "gained") }
+    : site;
+}
+
 function linesOf(site: Shown): string[] {
-  const { causes, changes, findings, isHarmful } = site;
+  const { causes, changes, findings, isHarmful } = withoutReturns(site);
   const [lost, others] = [true, false].map((isLost) => causes.filter(({ change }) => (change === "lost") === isLost));
   const harm = [
     ...(lost ?? []).map(causeLine),
@@ -61,7 +68,7 @@ function siteBlocks(site: Shown): Block[] {
     ...bullets(notesOn(site)),
     ...(isHarmful
       ? [
-          ...causeBlocks(site),
+          ...causeBlocks(withoutReturns(site)),
           ...newFindingBlocks(findings),
           ...section("robots.txt", bullets(changes.map(changeSentence))),
         ]

@@ -20,9 +20,10 @@ export function watcher(input, baseline) {
       });
     return { snapshots, told, save };
   };
-  return async (routes) => {
+  return async (routes, { isHookDown } = {}) => {
     const messages = [];
     async function deliver(watch, onTold) {
+      if (isHookDown) throw new Error("The webhook is down.");
       for (const { message, sites } of slackMessages(watch)) {
         messages.push(message.text);
         await onTold(sites);

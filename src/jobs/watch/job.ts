@@ -2,7 +2,7 @@
 
 import pMap from "p-map";
 import * as z from "zod/mini";
-import { groupBy } from "../../core/collections.ts";
+import { groupBy, unique } from "../../core/collections.ts";
 import { CanicrawlError } from "../../core/errors.ts";
 import { reaches } from "../../core/finding.ts";
 import { WATCH_LIMITS } from "../../core/limits.ts";
@@ -18,6 +18,7 @@ import { defineJob } from "../job.ts";
 import { NO_SITE, SkipLog, type Skipped } from "../skips.ts";
 import { openList } from "../sources.ts";
 import type { WatchedSite } from "./news.ts";
+import { harmIn } from "./sentences.ts";
 import { watchSite } from "./site.ts";
 import type { SiteState } from "./state.ts";
 
@@ -79,13 +80,18 @@ export const watchJob = defineJob({
     if (watched.length === 0 || watched.length > WATCH_LIMITS.sites)
       throw new CanicrawlError("invalid-input", `Give from 1 to ${figure(WATCH_LIMITS.sites)} sites to watch.`);
 
-    const pending = new Map<string, () => Promise<void>>();
+    const pending = new Map<string, Record<"onTold" | "onUnsent", () => Promise<void>>>();
     const watchOne = async ([site, typed]: [string, URL[]]): Promise<WatchedSite> => {
       const state = storeFor(site);
       const progress = (message: string): void => env.progress(`${site}: ${message}`);
       const { result, told, lines } = await watchSite(site, typed, state, options, { ...env, progress });
-      if (result.isNews) pending.set(site, () => state.save(told, lines));
-      else await state.save(told, lines);
+      const onTold = (): Promise<void> => state.save(told, lines);
+      const unsent = unique([...(state.told.unsent ?? []), ...(result.isHarmful ? harmIn(result) : [])]);
+      const onUnsent = async (): Promise<void> => {
+        if (unsent.length > 0) await state.save({ ...state.told, unsent }, undefined);
+      };
+      if (result.isNews) pending.set(site, { onTold, onUnsent });
+      else await onTold();
       return result;
     };
     const watch = {
@@ -93,7 +99,14 @@ export const watchJob = defineJob({
       ...skips.summary(),
     };
     await deliver({ ...watch, ...decide(assessWatch(watch)) }, async (told) => {
-      for (const site of told) await pending.get(site)?.();
+      for (const site of told) {
+        await pending.get(site)?.onTold();
+        pending.delete(site);
+      }
+    }).catch(async (error) => {
+      // The first error is the one to report. A run that has lost its lock cannot save either.
+      for (const { onUnsent } of pending.values()) await onUnsent().catch(() => {});
+      throw error;
     });
     return watch;
   },

@@ -23,7 +23,7 @@ import type { CrawlResult } from "../../crawl/result.ts";
 import { NOT_PROVED } from "../../proof/budget.ts";
 import { type Comparison, type Crawled, comparisonOf, sidesOf } from "../compare-crawls.ts";
 import type { Failure } from "./answers.ts";
-import { isOwn, outstandingIn, recoveriesOf, warningsOn } from "./sentences.ts";
+import { harmIn, isOwn, lateNews, outstandingIn, recoveriesOf, warningsOn } from "./sentences.ts";
 import { DOWN, GONE, type Told } from "./state.ts";
 import { suspendedAfter, withoutSuspended } from "./suspended.ts";
 import { type Trouble, troublesIn } from "./troubles.ts";
@@ -201,7 +201,11 @@ export async function laterRun(
     findings,
     isHarmful: isHarmful({ changes, causes }) || reaches(findings, failOn),
     warnings: [...warnings, ...warningsOn(cut, pairs, findings)],
-    recoveries: [...recoveries, ...recoveriesOf({ backToErrors, restored, mended })],
+    recoveries: [
+      ...recoveries,
+      ...recoveriesOf({ backToErrors, restored, mended }),
+      ...lateNews(told.unsent ?? [], harmIn({ causes, changes, findings })),
+    ],
     outstanding: outstandingIn({ losses, texts, findings: standing }),
     troubles: [
       ...troublesIn(after, failures, wasLost),
@@ -210,6 +214,7 @@ export async function laterRun(
     ],
     failing: [...failures.keys(), ...withErrors],
     told: {
+      unsent: undefined,
       peaks,
       losses,
       texts,

@@ -8,6 +8,7 @@ import { MANY } from "../../compare/rules/release.ts";
 import { RELEASE_RULES } from "../../compare/rules.ts";
 import { count } from "../../core/text.ts";
 import type { AuditFinding } from "../audit/findings.ts";
+import type { Comparison } from "../compare-crawls.ts";
 import type { Told } from "./state.ts";
 
 /** Whether the finding is the comparison's own, and not the audit's. */
@@ -65,4 +66,17 @@ export function outstandingIn({
     ...sentenceOn(cut, "still lacks most of its text", "still lack most of their text"),
     ...findings.map((id) => `What was told as ${id} still holds.`),
   ];
+}
+
+export function harmIn({ causes, changes, findings }: Pick<Comparison, "causes" | "changes" | "findings">): string[] {
+  return [
+    ...causes.flatMap(({ change, message }) => (change === "lost" ? message : [])),
+    ...(changes.length > 0 ? ["Some verdicts of robots.txt changed."] : []),
+    ...findings.flatMap(({ severity, id, message }) => (severity === "error" ? `${message} (${id})` : [])),
+  ];
+}
+
+/** `present` is this run's harm, which is told anyway. */
+export function lateNews(unsent: readonly string[], present: readonly string[]): string[] {
+  return unsent.filter((text) => !present.includes(text)).map((text) => `An earlier run could not post this: ${text}`);
 }

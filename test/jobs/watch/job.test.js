@@ -502,3 +502,24 @@ test.each([
     told.push((await run(site(...step))).message?.match(/\/\w+ lost|in part|recovered\n• \/new can/)?.[0]);
   expect(told).toEqual(wanted);
 });
+
+test.each([
+  ["has passed", page("a"), /has recovered\n• An earlier run could not post this: \/a lost: now it answers 404$/],
+  ["lasts", { status: 404 }, /^(?!.*earlier run).*• \/a lost: now it answers 404/s],
+])("a loss that could not be posted and %s is told once", async (_, later, message) => {
+  const run = watcher();
+  const site = (a) => linked({ "/a": a, "/b": page("b") });
+  await run(site(page("a")));
+  await expect(run(site({ status: 404 }), { isHookDown: true })).rejects.toThrow(/webhook is down/);
+  expect([(await run(site(later))).message, (await run(site(later))).message]).toEqual([
+    expect.stringMatching(message),
+    undefined,
+  ]);
+});
+
+test("pages that robots.txt lets in again are not also told as gained", async () => {
+  const run = watcher();
+  const site = (rule) => ({ ...linked(many(3, "/p")), "/robots.txt": star(rule) });
+  for (const rule of ["Disallow:", "Disallow: /p"]) await run(site(rule));
+  expect((await run(site("Disallow:"))).message.match(/indexed again|gained/g)).toEqual(["indexed again"]);
+});
