@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { createContext, Script } from "node:vm";
+import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import { decodeBytes } from "../core/decode.ts";
 import { CanicrawlError } from "../core/errors.ts";
 import { placeName } from "../core/hosts.ts";
@@ -32,7 +33,13 @@ function projectFolder(name: string, build: string): ProjectFolder {
         if (!stats?.isFile()) return undefined;
         if (stats.size > HOST_LIMITS.fileBytes)
           throw new CanicrawlError("too-large", `${file} is past the limit of ${byteSize(HOST_LIMITS.fileBytes)}.`);
-        return { name: file, text: decodeBytes(readFileSync(file)) };
+        const bytes = readFileSync(file);
+        if (getBOMEncoding(bytes)?.startsWith("utf-16"))
+          throw new CanicrawlError(
+            "invalid-input",
+            `${file} is saved as UTF-16, and hosts read only UTF-8. Save it again as that.`,
+          );
+        return { name: file, text: decodeBytes(bytes) };
       }),
     list: (path) =>
       orRefuse(path, (folder) =>

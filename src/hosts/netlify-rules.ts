@@ -36,7 +36,7 @@ function checked(rule: Omit<NetlifyRedirect, "to"> & { to: string | undefined })
   const why =
     (!TARGET.test(from) && `its path, ${quote(from)}, does not start with /`) ||
     (from.includes("?") &&
-      "its path has a query, which Netlify takes only after the path, as in /a id=:id /b, and Cloudflare not at all") ||
+      "its path has a query, which Netlify takes only after the path, as in /a id=:id /b. Cloudflare ignores it, and matches the path alone") ||
     (from.includes("#") && "its path has a fragment, which is never sent to a server") ||
     (from.startsWith("/.netlify") && "paths under /.netlify are reserved") ||
     (status !== undefined && !(status >= 200 && status < 600) && "its status is not a number from 200 to 599");

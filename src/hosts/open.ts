@@ -39,7 +39,7 @@ export function unreadIn(root: ProjectFolder, name: HostName): string[] {
 function misplaced(root: ProjectFolder, build: ProjectFolder, published: ProjectFolder): RuleProblem[] {
   return ["_redirects", "_headers"]
     .flatMap((path) => [
-      !published.nameOf(path) && root.nameOf(path),
+      !published.nameOf(path) && (root.nameOf(path) ?? root.nameOf(`public/${path}`) ?? root.nameOf(`static/${path}`)),
       build !== published && build.nameOf(path),
       build.nameOf(`${path}.txt`),
     ])

@@ -139,6 +139,12 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
     const intended = URL.parse(to, origin)?.href;
     const isAsMeant =
       urls.slice(1).some(({ href }) => href === intended) || (earlier as HostRule | undefined)?.to === to;
+    if (!earlier && /[^!-~]/.test(from))
+      return {
+        cause: "not-encoded",
+        message: `The rule for ${clip(from)} matches no request, since those have its spaces and accents percent-encoded.`,
+        fix: `Write it as ${clip(encodeURI(from))}`,
+      };
     if (!earlier || isAsMeant) return undefined;
     return {
       cause: "shadowed-by-rule",
@@ -155,6 +161,12 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
       cause: "loop",
       message: `The rule for ${clip(from)} leads to redirects with no end.`,
       fix: "Change it so that its target does not match it, or a rule that leads back.",
+    };
+  if (isRedirectStatus(status) && last.file === "/404.html" && last.status === 200)
+    return {
+      cause: "missing-target",
+      message: `The rule for ${clip(from)} leads to the error page, which then answers 200.`,
+      fix: "Point it at the page's successor, or remove it, so that the old URL answers 404.",
     };
   const isMissing = last.status === 404 || (real !== undefined && own.last.status === 404);
   if (status < 400 && isMissing && !mayLeadToPages(rule, own, host, files, trailFor))

@@ -60,7 +60,7 @@ export interface HostReport extends HostSummary {
   problems: RuleProblem[];
   /** The files that rules serve under other URLs, and that need no link of their own. */
   rewritten: string[];
-  /** A path for each of the first rules that redirect for good. */
+  /** A path for each of the first rules that redirect for good, or were written with no status. */
   redirected?: string[];
   /** The first rules with a pattern or a condition, and the first others. */
   rules?: RuleSummary[];
@@ -165,7 +165,7 @@ export class ServedFolder {
     const targets = rules
       .filter(({ status }) => !isRedirectStatus(status))
       .map(({ to }) => unescaped(to.replace(/[?#].*/s, "")));
-    const permanent = rules.filter(({ status }) => [301, 308].includes(status));
+    const permanent = rules.filter(({ status, hasDefaultStatus }) => hasDefaultStatus || [301, 308].includes(status));
     const moved = permanent.filter(({ from }) => from?.startsWith("/")).slice(0, HOST_LIMITS.comparedRedirects);
     return {
       name: other ? null : name,

@@ -795,3 +795,20 @@ test.each([
   );
   expect(findings.find(({ id }) => id === "host-rule")?.cause).toBe(cause);
 });
+
+test.each([
+  [{ "dist/_redirects": Buffer.from("\ufeff/old /a/ 301", "utf16le") }, 2, /_redirects is saved as UTF-16/],
+  [{ "vercel.json": '{"redirects":[{"source":"/café","destination":"/a/"}]}' }, 0, /Write it as \/caf%C3%A9/],
+  [{ "netlify.toml": "", "dist/_redirects": "/old /404.html 301" }, 0, /leads to the error page/],
+  [{ "netlify.toml": "", "public/_redirects": "/old /a/ 301" }, 0, /public\/_redirects is not read/],
+])("rules that do nothing, or no good, are named (%#)", async (files, wanted, message) => {
+  const { code, stdout, stderr } = await canicrawl(["audit", "dist", ...AS], project({ ...BUILD, ...files }));
+  expect([code, stdout + stderr]).toEqual([wanted, expect.stringMatching(message)]);
+});
+
+test("a Cloudflare rule with no status is missed when it goes", async () => {
+  const old = Object.fromEntries(Object.entries(BUILD).map(([path, text]) => [path.replace("dist/", "old/"), text]));
+  const at = project({ ...BUILD, ...old, "old/_redirects": "/x /a/" });
+  const args = ["diff", "old", "dist", "--pages", ...AS, "--hosted-on", "cloudflare-pages"];
+  expect(changesIn(await canicrawlJson(args, at))).toEqual(["/x changed"]);
+});

@@ -14,6 +14,7 @@ test.each([
   ["netlify", "/a /new/\n/b/* /new/:splat", ["shadowed-by-file 1", "shadowed-by-file 2"]],
   ["netlify", "/x/* /a\n/x/y /b/\n/x/:id/z /b/", ["shadowed-by-rule 2", "shadowed-by-rule 3"]],
   ["netlify", "/x/:id /a\n/x/* /b/", []],
+  ["netlify", "/caf\u00e9s /a", []],
   ["netlify", "/x/*.html /a\n/y/(.*) /a\n/z/*/amp /a\n/post-* /a", ["literal-star 1", "literal-star 2"]],
   ["netlify", `https://old.test/* ${SITE}/:splat 301\nhttps://older.test/* ${SITE}/:splat 301!`, ["not-forced 1"]],
   ["netlify", "/b /b/ 301!\n/x /y\n/y /x\n/z/* /z/z/:splat", ["loop 1", "loop 2", "loop 3", "missing-target 4"]],
