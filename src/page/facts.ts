@@ -60,7 +60,7 @@ export interface DocumentFacts {
   stretches?: string[] | null;
   /** The page has a main element that is almost empty. */
   hasEmptyMain?: true;
-  /** A server's error that is the body's only text, or PHP's name for the one that ends it. PHP's details name files. */
+  /** A server's error that is the body's only text, or the name of one that PHP printed. The details name files. */
   crash?: string;
   /** The body is no text, as when it is compressed and no header says so. */
   isBinary?: true;

@@ -7,6 +7,8 @@ export const SERVER_ERROR =
 /** PHP stops at a fatal error, so its message ends the body. A page that quotes one goes on after it. */
 const PHP_CRASH =
   /\b((?:Fatal|Parse) error)(?:<\/b>)?: [\s\S]*(?: on line (?:<b>)?|\.php:)\d+(?:<\/b>)?(?:<br ?\/?>)?$/;
+/** WordPress and PHP print these inside the page. It goes by their markup, which a page that quotes one escapes. */
+const PRINTED_ERROR = /class=["']wpdberror["']><strong>([^<:]{1,80})|<b>(Fatal error)<\/b>: {2}Uncaught /;
 const CRASH_CHARS = 4000;
 /** What PHP, a proxy or Git LFS leaves as a whole body, with no markup. */
 const BARE_ERROR =
@@ -24,7 +26,11 @@ export function failureIn(text: string): Pick<DocumentFacts, "crash" | "isBinary
   const end = text.slice(-CRASH_CHARS).trimEnd();
   const sole = SOLE_TEXT.exec(end)?.[1]?.trim();
   const bare = text.length <= BARE_CHARS && !text.includes("<") ? BARE_ERROR.exec(text)?.[0] : undefined;
-  const crash = bare ?? PHP_CRASH.exec(end)?.[1] ?? (sole && SERVER_ERROR.test(sole) ? sole : undefined);
+  const crash =
+    bare ??
+    PHP_CRASH.exec(end)?.[1] ??
+    PRINTED_ERROR.exec(text)?.slice(1).join("") ??
+    (sole && SERVER_ERROR.test(sole) ? sole : undefined);
   return { ...(crash && { crash }), ...(isBinary(text) && { isBinary: true }) };
 }
 

@@ -323,3 +323,14 @@ test.each([
     expect((await runJob(sitemapCheckJob, { source: SITE + path }, env)).files[0].url).toBe(SITE + read);
   },
 );
+
+test.each([
+  [
+    '<div id="error"><p class="wpdberror"><strong>WordPress database error:</strong> [Table is missing]</p></div>',
+    true,
+  ],
+  ["<pre>&lt;p class=&quot;wpdberror&quot;&gt;WordPress database error: [Table is missing]</pre>", false],
+])("a page with %s inside its theme reports an error: %s", async (error, isError) => {
+  const { findings } = await auditOf({ "/": page(`${"Text. ".repeat(300)}${error}`) });
+  expect(findings.some(({ id }) => id === "error-page")).toBe(isError);
+});
