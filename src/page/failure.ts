@@ -7,8 +7,8 @@ export const SERVER_ERROR =
 /** PHP stops at a fatal error, so its message ends the body. A page that quotes one goes on after it. */
 const PHP_CRASH =
   /\b((?:Fatal|Parse) error)(?:<\/b>)?: [\s\S]*(?: on line (?:<b>)?|\.php:)\d+(?:<\/b>)?(?:<br ?\/?>)?$/;
-/** WordPress and PHP print these inside the page. It goes by their markup, which a page that quotes one escapes. */
-const PRINTED_ERROR = /class=["']wpdberror["']><strong>([^<:]{1,80})|<b>(Fatal error)<\/b>: {2}Uncaught /;
+/** WordPress prints this inside the page. It goes by the markup, which a page that quotes the error escapes. */
+const PRINTED_ERROR = /class=["']wpdberror["']><strong>([^<:]{1,80})/;
 const CRASH_CHARS = 4000;
 /** What PHP, a proxy or Git LFS leaves as a whole body, with no markup. */
 const BARE_ERROR =
@@ -29,7 +29,7 @@ export function failureIn(text: string): Pick<DocumentFacts, "crash" | "isBinary
   const crash =
     bare ??
     PHP_CRASH.exec(end)?.[1] ??
-    PRINTED_ERROR.exec(text)?.slice(1).join("") ??
+    PRINTED_ERROR.exec(text)?.[1] ??
     (sole && SERVER_ERROR.test(sole) ? sole : undefined);
   return { ...(crash && { crash }), ...(isBinary(text) && { isBinary: true }) };
 }

@@ -84,7 +84,7 @@ export const STAND_IN_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "A page answers 200, but has PHP's fatal error or WordPress's database error in it, or is short and says in its title, heading or only text that the server failed or is under maintenance.",
+      "A page answers 200, but ends in PHP's fatal error, has WordPress's database error in it, or is short and says in its title, heading or only text that the server failed or is under maintenance.",
     fix: "Restore the page. Until then answer 503, so that Google keeps the version that it has.",
     bad: { "/": "<!doctype html><title>Kettles</title><h1>Error establishing a database connection</h1>" },
     good: { "/": {} },
