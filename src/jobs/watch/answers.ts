@@ -40,6 +40,7 @@ export function withLastAnswers(
 ): Gatherer {
   let failedInARow = 0;
   let hasPage = false;
+  let lastGood: URL | undefined;
 
   async function retried<Facts extends Answer>(ask: () => Promise<Facts>): Promise<Facts> {
     let facts = await ask();
@@ -73,7 +74,8 @@ export function withLastAnswers(
       // The requests under a crawler's name, and those that confirm them, go with the page's own answer.
       const isProbe = userAgent !== undefined || again === AFTER_PROBES;
       if (isProbe && baseline && failures.has(href)) return baseline.page(url, userAgent, again);
-      if (again) return live.page(url, userAgent, again);
+      // The crawl asks again for a page that worked, but one whose last good answer stands in did not.
+      if (again) return live.page((!isProbe && failures.has(href) && lastGood) || url, userAgent, again);
       if (userAgent) {
         const facts = await retried(() => live.page(url, userAgent));
         const last = facts.kind === "answered" && facts.status === 429 && (await baseline?.page(url, userAgent));
@@ -83,6 +85,7 @@ export function withLastAnswers(
       hasPage = true;
       const facts = await (hasNoRobots ? live.page(url) : retried(() => live.page(url)));
       const cause = causeOf(facts);
+      if (facts.kind === "answered" && facts.status === 200) lastGood = url;
       if (!cause) return facts;
       if (hasNoRobots) throw cannotFetch(href, { code: "unreachable", cause });
       const last = await baseline?.page(url);

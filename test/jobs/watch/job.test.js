@@ -523,3 +523,11 @@ test("pages that robots.txt lets in again are not also told as gained", async ()
   for (const rule of ["Disallow:", "Disallow: /p"]) await run(site(rule));
   expect((await run(site("Disallow:"))).message.match(/indexed again|gained/g)).toEqual(["indexed again"]);
 });
+
+test("a page's server error before a run of old 404s is a loss, and no outage", async () => {
+  const run = watcher();
+  const site = (last) =>
+    linked({ "/a": page("a"), "/b": page("b"), "/c": last, ...many(15, "/gone", () => ({ status: 404 })) });
+  await run(site(page("c")));
+  expect((await run(site({ status: 500 }))).message).toMatch(/\/c lost: now it answers 500/);
+});
