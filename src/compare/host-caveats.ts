@@ -129,6 +129,12 @@ export function ofHosts(before: CrawlResult, after: CrawlResult): Caveat[] {
       before.source.paths?.includes("CNAME") &&
       after.source.paths?.includes("CNAME") === false &&
       "The earlier build had a CNAME file. Without it, a deployment from a branch takes the site off its domain.",
-    !earlier && after.host?.problems.find(({ cause }) => cause === "dropped")?.message,
+    later?.foundBy === "other-side" &&
+      before.source.paths?.includes("CNAME") === false &&
+      after.source.paths?.includes("CNAME") &&
+      "The later build has a new CNAME file, so it may be for GitHub Pages. Name its host with --hosted-on.",
+    // Unless the earlier side was known to be on that host, its rules may have worked there.
+    (!earlier || earlier.foundBy === "option") &&
+      after.host?.problems.find(({ cause }) => cause === "dropped")?.message,
   ];
 }

@@ -22,22 +22,22 @@ const AS_RESOURCE = -2;
 /** Hosts serve these themselves, so no build has them. */
 const HOSTS_OWN = /^\/(?:_vercel|cdn-cgi|\.netlify)\//;
 
-/** By HTML's rule for a stylesheet, and by Fetch's for a script that is sent with nosniff. */
-function refusedTypeOf(facts: AnsweredFacts, kind: Used["kind"]): string | undefined {
+/** By HTML's rules for a stylesheet and a module, and by Fetch's for a script that is sent with nosniff. */
+function refusedTypeOf(facts: AnsweredFacts, { kind, isModule }: Used): string | undefined {
   const type = mediaTypeOf(facts);
   // A folder's types are only guessed from the files' names, unless a rule sets them.
   if (!type || (facts.byHost && !facts.byHost.headerRules?.["content-type"])) return undefined;
-  const isStrict = /nosniff/i.test(headerOf(facts, "x-content-type-options") ?? "");
+  const isStrict = isModule || /nosniff/i.test(headerOf(facts, "x-content-type-options") ?? "");
   const isRefused = kind === "stylesheet" ? type !== "text/css" : isStrict && !/(?:java|ecma|j|live)script/.test(type);
   return isRefused ? type : undefined;
 }
 
-function answerOf(facts: PageFacts, kind: Used["kind"]): SiteResource["answer"] {
+function answerOf(facts: PageFacts, used: Used): SiteResource["answer"] {
   if (facts.kind !== "answered" || locationOf(facts) !== undefined) return undefined;
   const { status, served, looksLikeHtml, byHost } = facts;
   // Some scripts are sent as text/html, but have no title.
   const isPage = isSuccess(status) && Boolean(served?.titles.length || looksLikeHtml);
-  const refusedType = isSuccess(status) ? refusedTypeOf(facts, kind) : undefined;
+  const refusedType = isSuccess(status) ? refusedTypeOf(facts, used) : undefined;
   return {
     status,
     isPage,
@@ -61,15 +61,25 @@ export class ResourceLog {
   }
 
   add({ steps: [first], resources }: Visit): void {
-    const own =
-      first.kind === "page" && first.page.status === 200 && resources.find(({ origin }) => origin === this.#origin);
-    for (const { url, kind, line } of own ? own.resources : []) {
+    if (first.kind !== "page" || first.page.status !== 200) return;
+    const { document, base } = first.page;
+    const own = resources.find(({ origin }) => origin === this.#origin)?.resources ?? [];
+    const isModule = (url: URL): boolean =>
+      document?.modules?.some((src) => httpUrl(src, base)?.href === url.href) === true;
+    for (const { url, kind, line } of own) {
       if (kind !== "stylesheet" && kind !== "script") continue;
       const address = addressOf(url);
       const known = this.#used.get(address);
       if (known) known.pages++;
       else if (this.#used.size < PAGE_LIMITS.urls && this.#mayAsk(url))
-        this.#used.set(detached(address), { url: detached(address), kind, pages: 1, usedBy: hrefOf(first.url), line });
+        this.#used.set(detached(address), {
+          url: detached(address),
+          kind,
+          isModule: isModule(url),
+          pages: 1,
+          usedBy: hrefOf(first.url),
+          line,
+        });
     }
   }
 
@@ -89,7 +99,7 @@ export class ResourceLog {
         return next && this.#mayAsk(next) ? next : null;
       },
     });
-    return { ...used, answer: answerOf(last.facts, used.kind) };
+    return { ...used, answer: answerOf(last.facts, used) };
   }
 
   /** Asks for the most used. Under a Crawl-delay each takes as long as a page, so fewer are. */

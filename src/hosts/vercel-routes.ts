@@ -81,7 +81,7 @@ const SWITCHES = ["cleanUrls", "trailingSlash"];
 /** Vercel refuses a key that its schema lacks. Of the top-level keys, only misspellings of those read here are known. */
 function assertKeys({ values, placeOf }: Config): void {
   for (const [key, value] of Object.entries(values)) {
-    const meant = nearest(key, [...SWITCHES, "routes", ...Object.keys(RULE_SCHEMAS)], 1);
+    const meant = nearest(key, [...SWITCHES, "routes", ...Object.keys(RULE_SCHEMAS)], key.length > 10 ? 2 : 1);
     if (meant && meant !== key) throw invalid(placeOf(key), `Vercel knows no ${quote(key)}. Write ${meant}`);
     if (SWITCHES.includes(key) && typeof value !== "boolean")
       throw invalid(placeOf(key), `${key} must be true or false, with no quotes`);

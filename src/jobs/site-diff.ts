@@ -20,6 +20,7 @@ import type { CrawlResult } from "../crawl/result.ts";
 import { openSource, type SiteInput, type SiteSource } from "../crawl/source.ts";
 import { type HostSummary, hostSummary } from "../hosts/served.ts";
 import type { Env } from "../site/env.ts";
+import { isInputFolder } from "../site/input.ts";
 import type { SiteRules } from "../site/rules.ts";
 import { type Comparison, type Crawled, comparisonOf, comparisonThreshold, sidesOf } from "./compare-crawls.ts";
 import { assessDiff } from "./diff.ts";
@@ -56,6 +57,19 @@ function narrowedTo(other: SiteSource, whole: SiteSource): SiteSource {
 
 async function onHost(source: SiteSource, seen: HostName | undefined): Promise<SiteSource> {
   return (seen && source.onHost?.(seen)) || source;
+}
+
+/** In a move between hosts, the named one is the later folder's. The earlier keeps the host that only it is configured for. */
+async function onOwnHost(
+  { before, after }: Record<"before" | "after", SiteInput>,
+  env: Env,
+): Promise<SiteSource | undefined> {
+  const [earlier, later] = await Promise.all(
+    [before, after].map((side) =>
+      isInputFolder(side) ? openSource(side, {}, { ...env, notice() {} }).catch(() => undefined) : undefined,
+    ),
+  );
+  return earlier?.hostName && later && earlier.hostName !== later.hostName ? earlier : undefined;
 }
 
 /** An entry as in canicrawl.yaml: a path or a full URL. */
@@ -99,7 +113,10 @@ export const siteDiffJob = defineJob({
 
   async run({ as, hostedOn, list, maxPages, ignore, ...input }, env: Env<PageChange>): Promise<SiteDiff> {
     const open = (source: SiteInput): Promise<SiteSource> => openSource(source, { hostedOn }, { ...env, notice() {} });
-    const [earlier, later] = [await open(input.before), await open(input.after)];
+    const [earlier, later] = [
+      (hostedOn && (await onOwnHost(input, env))) || (await open(input.before)),
+      await open(input.after),
+    ];
     const sources = [await onHost(earlier, later.hostName), await onHost(later, earlier.hostName)] as const;
     const isAfterPrimary = addressPriority(sources[1]) > addressPriority(sources[0]);
     const [primary, other] = isAfterPrimary ? [sources[1], sources[0]] : sources;

@@ -75,6 +75,7 @@ export class Collector {
   };
   readonly #anchors = new Map<string, Anchor>();
   readonly #actions = new Set<string>();
+  readonly #modules: string[] = [];
   readonly #text = new TextHash();
   readonly #passage = new Passages();
   #kept = 0;
@@ -112,6 +113,7 @@ export class Collector {
       const src = attributes.get("src")?.trim();
       facts.scriptCount++;
       if (src && !/^data:/i.test(src)) facts.scripts.push([src, line]);
+      if (src && !/^data:/i.test(src) && keyword(element, "type") === "module") this.#modules.push(src);
     } else if (name === "img") {
       for (const href of [attributes.get("src")?.trim(), ...srcsetUrls(attributes.get("srcset"))])
         if (href) facts.images.push([/^data:/i.test(href) ? "data:" : href, line]);
@@ -197,6 +199,7 @@ export class Collector {
       headings: headings.map(tidied),
       anchors: [...this.#anchors.values()],
       ...(this.#actions.size > 0 && { actions: [...this.#actions] }),
+      ...(this.#modules.length > 0 && { modules: this.#modules }),
       ...(passage && { passage }),
       stretches: this.#hasMedia ? null : this.#passage.stretches.hashes,
       ...(main && { mainLength }),

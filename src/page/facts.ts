@@ -45,6 +45,8 @@ export interface DocumentFacts {
   refreshes: string[];
   links: LinkFact[];
   scripts: Reference[];
+  /** The URLs in `scripts` that are loaded as modules. Absent if none. */
+  modules?: string[];
   /** Scripts that run, inline ones too. */
   scriptCount: number;
   images: Reference[];

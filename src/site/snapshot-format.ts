@@ -106,6 +106,7 @@ const document = z.object({
   scripts: references,
   images: references,
   anchors: references,
+  modules: z.optional(z.array(text)),
   actions: z.optional(z.array(text)),
   textLength: number,
   textHash: text,

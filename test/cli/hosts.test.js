@@ -812,3 +812,15 @@ test("a Cloudflare rule with no status is missed when it goes", async () => {
   const args = ["diff", "old", "dist", "--pages", ...AS, "--hosted-on", "cloudflare-pages"];
   expect(changesIn(await canicrawlJson(args, at))).toEqual(["/x changed"]);
 });
+
+test.each([
+  [{ "netlify.toml": "" }, {}, ["--hosted-on", "cloudflare-pages"], "✗"],
+  [{}, {}, ["--hosted-on", "github-pages"], "!"],
+  [{ "netlify.toml": "" }, { "dist/CNAME": "example.com" }, [], "!"],
+])("a move to a host that drops a rule gets no tick (%#)", async (earlier, later, args, mark) => {
+  const rules = { ...BUILD, "dist/_redirects": "/old /a/ 301!" };
+  const before = join(project({ ...rules, ...earlier }).cwd, "dist");
+  expect(
+    (await canicrawlJson(["diff", before, "dist", "--pages", ...AS, ...args], project({ ...rules, ...later }))).mark,
+  ).toBe(mark);
+});

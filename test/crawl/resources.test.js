@@ -75,6 +75,7 @@ test.each([
   ["/a.css", styled("/a.css"), {}, 0],
   ["/a.js", '<script src="/a.js"></script>', { "content-type": "text/html", "x-content-type-options": "nosniff" }, 1],
   ["/a.js", '<script src="/a.js"></script>', { "content-type": "text/html" }, 0],
+  ["/a.js", '<script type="module" src="/a.js"></script>', { "content-type": "text/html" }, 1],
 ])("%s by %s sent with %j is refused by a browser %i times", async (path, head, headers, times) => {
   expect(broken(await auditOf(siteWith(head, { [path]: { headers, body: "a" } })))).toHaveLength(times);
 });

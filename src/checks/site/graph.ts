@@ -56,6 +56,7 @@ export interface JudgedPage {
 export interface SiteResource {
   url: string;
   kind: "stylesheet" | "script";
+  isModule: boolean;
   /** How many pages use it, and the first that does, with the line. */
   pages: number;
   usedBy: string;
