@@ -16,6 +16,7 @@ const DOWN: Outage = { by: "down" };
 
 /** A firewall's page has less text than this. */
 const NOTICE_TEXT = 1000;
+const FEWEST_THROTTLED = 3;
 
 export class OutageWatch {
   /** Set if a snapshot has no record of a recheck, as is the case with those from early releases. */
@@ -25,6 +26,8 @@ export class OutageWatch {
   #suspects = 0;
   #rechecks = 0;
   #hasRefusals = false;
+  /** The pages that answered 503, as nginx does past a rate limit. */
+  readonly #unavailable: string[] = [];
   #homeTitle: string | undefined;
   #previous: string | undefined;
   /** The last two pages that answered 200, with different texts. The later one may be a firewall's page. */
@@ -56,6 +59,7 @@ export class OutageWatch {
     const hasFailed = page.state === "unknown" || page.state === "http-error";
     this.#previous = current;
     if (status === 200 && !isRepeat) this.#worked = [judged, ...this.#worked.slice(0, 1)];
+    if (status === 503) this.#unavailable.push(page.url);
     this.#hasRefusals ||= isRefusal(status) || (judged.inSitemap && isGone(status));
     this.#suspects = hasFailed || isRepeat ? this.#suspects + 1 : 0;
     if (this.#suspects < CRAWL_LIMITS.failures) return undefined;
@@ -68,9 +72,18 @@ export class OutageWatch {
 
   /** Rechecks at the end, since a firewall that blocks us late causes only a few errors, like private or deleted pages. */
   async atEnd(): Promise<Outage | undefined> {
+    if (await this.#wasThrottled()) return { by: "turned-away", refusal: "503" };
     const [worked] = this.#worked;
     const outage = this.#hasRefusals && worked ? await this.#recheck(worked) : undefined;
     return outage === DOWN ? undefined : outage;
+  }
+
+  /** Whether a page that answered 503 among many requests works when it is asked for alone. */
+  async #wasThrottled(): Promise<boolean> {
+    const [first] = this.#unavailable;
+    if (!first || this.#unavailable.length < FEWEST_THROTTLED) return false;
+    const facts = await this.#site.pageAgain(urlOf(first), ++this.#rechecks);
+    return facts.kind === "answered" && facts.status < 400;
   }
 
   /** Asks again for a page that worked. `suspect` is the answer that the latest pages got. */

@@ -210,9 +210,9 @@ async function walk(
   });
 }
 
-/** For a path that ends in a slash. One that fails is a part of a site, unless it is named as a feed. */
+/** For a path that ends in a slash. One that fails or redirects is a part of a site, unless `pathname`, where it ends, is named as a sitemap or a feed. */
 function mayBeSitemap({ status, served, looksLikeHtml, shortText }: AnsweredFacts, pathname: string): boolean {
-  if (status >= 400) return /\/(?:feeds?|rss2?|atom)\/$/i.test(pathname);
+  if (status >= 300) return /sitemap|\.(?:xml|rss|gz|txt)$|\/(?:feeds?|rss2?|atom)\/?$/i.test(pathname);
   if (!served) return !looksLikeHtml && (shortText === undefined || /^(?:<|https?:)/.test(shortText));
   // Sitemaps are often sent as text/html. Of their kinds only a feed has a title.
   const { titles, bodyStart, textLength, crash } = served;
@@ -231,7 +231,7 @@ export async function homeAt(site: Site, typed: URL, hops = 0): Promise<URL | un
   if (target?.href === `${url.origin}/`) return pathname.endsWith("/") ? url : undefined;
   if (target?.origin === url.origin && target.href !== url.href && target.pathname.endsWith("/"))
     return hops < PAGE_LIMITS.redirects ? homeAt(site, target, hops + 1) : undefined;
-  return pathname.endsWith("/") && !mayBeSitemap(facts, pathname) ? url : undefined;
+  return pathname.endsWith("/") && !mayBeSitemap(facts, (target ?? url).pathname) ? url : undefined;
 }
 
 /** Checks the sitemap at `url` or, for a site, those that the robots.txt of `origin` names, else its sitemap.xml. */

@@ -222,6 +222,7 @@ test("sitemap check gives no tick above a page's warning", async () => {
 
 test.each([
   ["/", "<title>Acme</title><h1>Coming soon</h1><p>Follow us <a href=/x>here</a>", "!"],
+  ["/", "<title>Acme</title><h1>Maintenance mode is on</h1><p>Thank you for your patience", "!"],
   ["/a", "<title>Coming soon</title><p>We are working on it", "!"],
   ["/a", "<title>Maintenance</title><h1>Maintenance</h1><p>Descale it monthly. <a href=/>Manual</a>", "✓"],
 ])("page gives %s with %s the mark %s", async (path, body, mark) => {
@@ -312,6 +313,7 @@ test.each([
   ["/docs/", { ...page("docs"), headers: [["content-type", "text/plain"]] }, "/docs/sitemap.xml"],
   ["/docs/", plain("no healthy upstream"), "/docs/sitemap.xml"],
   ["/docs/", { status: 502 }, "/docs/sitemap.xml"],
+  ["/docs/", redirect("/login", 302), "/docs/sitemap.xml"],
   ["/docs/", htmlOf(""), "/docs/sitemap.xml"],
   ["/docs/", plain(`${SITE}/docs/a\n`), "/docs/"],
   ["/docs/", htmlOf(urlset([`${SITE}/docs/a`])), "/docs/"],
@@ -333,4 +335,25 @@ test.each([
 ])("a page with %s inside its theme reports an error: %s", async (error, isError) => {
   const { findings } = await auditOf({ "/": page(`${"Text. ".repeat(300)}${error}`) });
   expect(findings.some(({ id }) => id === "error-page")).toBe(isError);
+});
+
+test.each([
+  [1, "incomplete"],
+  [Infinity, "found"],
+])(
+  "listed pages that answer 503 %s times are %s, since a rate limit is not the site's fault",
+  async (times, outcome) => {
+    const limited = (path) => {
+      let left = times;
+      return () => (left-- > 0 ? { status: 503 } : page(path));
+    };
+    expect(await auditOf(listed({ ...many(4, "/p", limited), ...many(4, "/q") }))).toMatchObject({ outcome });
+  },
+);
+
+test("no sitemap is written where the home page and most others have one text", async () => {
+  const { env } = memoryWeb(
+    listed({ ...many(4, "/p", (path) => htmlOf(`<title>${path}</title>Soon`)), "/": htmlOf("<title>A</title>Soon") }),
+  );
+  await expect(runJob(siteSitemapJob, { target: SITE, save() {} }, env)).rejects.toThrow(/stand in for the home page/);
 });

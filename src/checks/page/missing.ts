@@ -79,7 +79,7 @@ export function isServerTitle(title: string): boolean {
 }
 
 const HOLDING =
-  /^(?:(?:this |our |the )?(?:web ?)?site(?: is)? |we(?: are|.re| will|.ll)? )?(?:currently |temporarily )?(?:account suspended|coming soon|under construction|(?:down for |under(?:going)? |in )?(?:scheduled )?maintenance(?: mode)?|be (?:right )?back(?: soon| shortly)?|unavailable|offline)\W*$|^site not found\W*$/i;
+  /^(?:(?:this |our |the )?(?:web ?)?site(?: is)? |we(?: are|.re| will|.ll)? )?(?:currently |temporarily )?(?:account suspended|coming soon|under construction|(?:down for |under(?:going)? |in )?(?:scheduled )?maintenance(?: mode(?: is)?(?: on| active| enabled)?)?|be (?:right )?back(?: soon| shortly)?|unavailable|offline)\W*$|^site not found\W*$/i;
 
 /** "Under maintenance" in other languages, and the titles of firewalls' pages. */
 const OTHER_NOTICE =

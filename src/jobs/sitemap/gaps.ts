@@ -5,7 +5,7 @@ import { contentFlawOf, isUnrenderedShell, lacksContent } from "../../checks/pag
 import { isPermanentHop } from "../../checks/page/judge.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { sharedCanonicalsOf } from "../../checks/site/pages.ts";
-import { isHoldingPage } from "../../checks/site/placeholders.ts";
+import { isHoldingPage, placeholdersIn } from "../../checks/site/placeholders.ts";
 import { groupBy, unique } from "../../core/collections.ts";
 import { isRefusal } from "../../core/fetcher.ts";
 import { isLocalName } from "../../core/site.ts";
@@ -27,7 +27,8 @@ const MANY_REFUSED = 10;
 
 const FEWEST_DROPPED = 5;
 
-function pageGaps({ pages }: CrawlResult): Gap[] {
+function pageGaps(crawled: CrawlResult): Gap[] {
+  const [{ pages }, placeholders] = [crawled, placeholdersIn(crawled)?.same ?? []];
   const urlsOf = (isAtFault: (page: GraphPage) => boolean): string[] =>
     pages.filter((page) => page.state !== "redirect" && isAtFault(page)).map(({ url }) => url);
   const refused = pages.filter((page) => page.state === "http-error" && isRefusal(page.status));
@@ -42,7 +43,12 @@ function pageGaps({ pages }: CrawlResult): Gap[] {
       problem: "could not be checked",
     },
     {
-      urls: pages.slice(0, 1).flatMap((home) => (isHoldingPage(home) && home.finalUrl) || []),
+      urls: pages
+        .slice(0, 1)
+        .flatMap(
+          (home) =>
+            ((isHoldingPage(home) || placeholders.some(({ url }) => url === home.finalUrl)) && home.finalUrl) || [],
+        ),
       problem: "seems to stand in for the home page",
     },
     {
