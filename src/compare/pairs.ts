@@ -39,13 +39,21 @@ export interface PairOptions {
 
 export function pairsOf(before: Side, after: Side, { acceptsShells, addsUp = false }: PairOptions): Pair[] {
   const [old, current] = [versionsByPath(before), versionsByPath(after)];
+  const unchanged = new Set(
+    [...old].flatMap(([path, { content }]) =>
+      content?.textHash && current.get(path)?.content?.textHash === content.textHash ? content.textHash : [],
+    ),
+  );
+  const isBorrowed = ({ content }: PageVersion, is: PageVersion | undefined): boolean =>
+    unchanged.has(content?.textHash ?? "") && is?.content?.textHash !== content?.textHash;
   const isSkipped = ({ crawled }: Side, versions: typeof old, path: string): boolean =>
     !versions.has(path) && crawled.leaves(urlOf(hrefAt(crawled, path)));
   const pairs = unique([...old.keys(), ...current.keys()])
     .filter((path) => !isSkipped(before, old, path) && !isSkipped(after, current, path))
     .sort()
     .map((path): Pair => {
-      const [was, is] = [old.get(path), current.get(path)];
+      const [own, is] = [old.get(path), current.get(path)];
+      const was = own && isBorrowed(own, is) ? { ...own, isBorrowed: true as const } : own;
       return { path, was, is, outcome: comparePage([was, before.crawled], [is, after.crawled], acceptsShells) };
     });
   return withHollowMovesLost(pairs, addsUp);

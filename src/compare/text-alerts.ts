@@ -53,7 +53,7 @@ export function textAlertsIn(pairs: readonly Pair[], told: Texts): TextAlerts {
   for (const pair of pairs) {
     const { path, was, is, outcome } = pair;
     const known = Object.hasOwn(told, path) ? told[path] : undefined;
-    const fullText = known ?? (was && isEligible(was.page.state) ? wholeTextOf(was) : undefined);
+    const fullText = known ?? (was && !was.isBorrowed && isEligible(was.page.state) ? wholeTextOf(was) : undefined);
     if (!fullText) continue;
     // A new shell is not judged, but that its served text is gone has been seen.
     const isCompared = typeof outcome === "string" || outcome.cause === "shell";

@@ -43,7 +43,7 @@ function isEmptied({ ownParts: had, all }: TextSize, is: TextSize): boolean {
 
 export function hasLostText(before: PageVersion, after: PageVersion): boolean {
   const [was, is] = [textSizeOf(before), textSizeOf(after)];
-  if (!was || !is) return false;
+  if (!was || !is || before.isBorrowed) return false;
   // Both sides saw the served HTML. Its text is lost unless scripts are seen to draw it now.
   if (was.isRendered !== is.isRendered) return isHalved(was.served ?? 0, Math.max(is.served ?? 0, is.all));
   if (was.hasText && !is.hasText) return true;

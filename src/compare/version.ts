@@ -61,6 +61,8 @@ export interface PageVersion {
   /** The length of the site's shortest text, which is about that of its menus and footer. */
   frameLength: number;
   ownParts: string[] | undefined;
+  /** Its text was also that of another page, which still has it, and so was not its own to lose. */
+  isBorrowed?: true;
   /** In a watch, the text that it had when it was last whole, in place of that of the last run. */
   fullText?: TextSize;
 }

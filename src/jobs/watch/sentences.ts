@@ -78,5 +78,7 @@ export function harmIn({ causes, changes, findings }: Pick<Comparison, "causes" 
 
 /** `present` is this run's harm, which is told anyway. */
 export function lateNews(unsent: readonly string[], present: readonly string[]): string[] {
-  return unsent.filter((text) => !present.includes(text)).map((text) => `An earlier run could not post this: ${text}`);
+  return unsent
+    .filter((text) => !present.includes(text))
+    .map((text) => `An earlier run could not post this, which has changed since: ${text}`);
 }

@@ -504,7 +504,11 @@ test.each([
 });
 
 test.each([
-  ["has passed", page("a"), /has recovered\n• An earlier run could not post this: \/a lost: now it answers 404$/],
+  [
+    "has passed",
+    page("a"),
+    /has recovered\n• An earlier run could not post this, which has changed since: \/a lost: now it answers 404$/,
+  ],
   ["lasts", { status: 404 }, /^(?!.*earlier run).*• \/a lost: now it answers 404/s],
 ])("a loss that could not be posted and %s is told once", async (_, later, message) => {
   const run = watcher();
@@ -530,4 +534,12 @@ test("a page's server error before a run of old 404s is a loss, and no outage", 
     linked({ "/a": page("a"), "/b": page("b"), "/c": last, ...many(15, "/gone", () => ({ status: 404 })) });
   await run(site(page("c")));
   expect((await run(site({ status: 500 }))).message).toMatch(/\/c lost: now it answers 500/);
+});
+
+test("pages that were overwritten with a longer one have lost no text when that is undone", async () => {
+  const [run, long] = [watcher(), page("long".repeat(500))];
+  const site = (route) => linked({ "/a": long, ...many(5, "/p", route) });
+  await run(site());
+  await run(site(() => long));
+  expect(await run(site())).toMatchObject({ outcome: "clean", message: expect.not.stringMatching(/most of/) });
 });
