@@ -21,7 +21,13 @@ function notices({ metafile }) {
 
 rmSync("dist", { recursive: true, force: true });
 
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });
+const tsc = (...flags) =>
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json", ...flags], {
+    stdio: "inherit",
+  });
+// Editors show the comments in the types. In the code they would only make the package larger.
+tsc("--emitDeclarationOnly");
+tsc("--declaration", "false", "--removeComments", "--noCheck");
 
 const shared = { bundle: true, format: "esm", metafile: true, logLevel: "warning" };
 
