@@ -1,6 +1,6 @@
 import { isLocalName } from "../core/site.ts";
 import { quote } from "../core/text.ts";
-import { NO_ORIGIN } from "../core/url.ts";
+import { NO_ORIGIN, urlOf } from "../core/url.ts";
 import type { Problem } from "./rule.ts";
 
 export const LOCAL_ADDRESS_FIX = "Set the site's public address in the build, and build it again.";
@@ -16,4 +16,9 @@ export function localAddressProblem(what: string, href: string, site: string | n
     cause: what,
     message: `The ${what} ${quote(href)} is a local address, which no crawler can reach.`,
   };
+}
+
+/** Whether a public URL's redirects end at a local address. */
+export function endsAtLocalAddress({ url, finalUrl }: { url: string; finalUrl: string | null }): boolean {
+  return localAddressProblem("target", finalUrl ?? "", urlOf(url).origin)?.severity === "error";
 }

@@ -102,6 +102,7 @@ export const ROBOTS_UNREADABLE = {
 
 export function unreadableProblem({ source, robots }: SiteRules): Problem | undefined {
   const format = foreignFormat(robots.file);
+  if (!format) return undefined;
   const message = `${source.name} is ${format}, not a plain robots.txt. ${source.meaning ?? "Google takes from it only what looks like rules."}`;
-  return format ? { cause: source.name, message } : undefined;
+  return { cause: source.name, message };
 }

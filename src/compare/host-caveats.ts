@@ -56,12 +56,10 @@ function ofConditions(before: CrawlResult, after: CrawlResult): Caveat {
   const [were = [], are = []] = [before, after].map((side) =>
     rulesOf(side).filter((rule) => !rule.from && isPermanent(rule)),
   );
-  const isWeaker = ({ isForced }: RuleSummary): boolean => isForced === false;
-  const [targets, forced] = [are, are.filter((rule) => !isWeaker(rule))].map(
-    (rules) => new Set(rules.map(({ to }) => to)),
-  );
+  const targets = new Set(are.map(({ to }) => to));
+  const forced = new Set(are.filter(({ isForced }) => isForced !== false).map(({ to }) => to));
   return (
-    (were.length > are.length || were.some(({ to, isForced }) => !(isForced ? forced : targets)?.has(to))) &&
+    (were.length > are.length || were.some(({ to, isForced }) => !(isForced ? forced : targets).has(to))) &&
     "A redirect with a condition, such as a query or a host name, is gone, has another target or is no longer forced. Those are not compared."
   );
 }

@@ -1,12 +1,12 @@
 // Google takes a redirect for a soft 404 if its target does not stand in for the old page.
 
-import { localAddressProblem } from "../checks/local-address.ts";
+import { endsAtLocalAddress } from "../checks/local-address.ts";
 import { destinationOf } from "../checks/page/cause.ts";
 import { isPermanentHop } from "../checks/page/judge.ts";
 import { isEligible } from "../checks/page/state.ts";
 import { stemOf } from "../checks/site/pages.ts";
 import { groupBy } from "../core/collections.ts";
-import { pathOf, urlOf } from "../core/url.ts";
+import { pathOf } from "../core/url.ts";
 import { hasFailed } from "./outage.ts";
 import type { Pair } from "./pairs.ts";
 import { type PageVersion, pathIn } from "./version.ts";
@@ -79,9 +79,8 @@ export function hasLostRedirect(pair: Pair): pair is Pair & Record<"was" | "is",
   if (!hasMoved(was) && !hasLeftSite) return false;
   const [from, to] = [was, is].map((each) => pathIn(each, each.page.finalUrl ?? each.page.url));
   if (is.page.redirected && !is.page.hops.every(isPermanentHop)) return true;
-  const { reason, finalState, url, finalUrl } = is.page;
   if (from === to) return false;
-  if (reason === "leaves-site")
-    return localAddressProblem("target", finalUrl ?? "", urlOf(url).origin)?.severity === "error";
+  const { reason, finalState } = is.page;
+  if (reason === "leaves-site") return endsAtLocalAddress(is.page);
   return hasFailed(is.page) || is.endsAtHome || ["noindex", "blocked", "not-a-page"].includes(finalState);
 }

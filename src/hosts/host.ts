@@ -133,3 +133,6 @@ export function trailOf(answer: (url: URL) => HostAnswer, start: URL): Trail {
     url = next;
   }
 }
+
+/** The files of rules that Netlify and Cloudflare read, and do not serve. */
+export const RULE_FILES = ["_redirects", "_headers"];

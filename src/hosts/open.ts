@@ -12,7 +12,7 @@ import {
   publishedFolder,
   unusedCopy,
 } from "./configured.ts";
-import type { Host, RuleProblem } from "./host.ts";
+import { type Host, RULE_FILES, type RuleProblem } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
 import { GITHUB_PAGES, ignoring, SINGLE_PAGE } from "./plain.ts";
 
@@ -37,12 +37,11 @@ export function unreadIn(root: ProjectFolder, name: HostName): string[] {
 
 /** Rule files that the host does not find: those that the build did not copy, put in a subfolder, or named .txt. */
 function misplaced(root: ProjectFolder, build: ProjectFolder, published: ProjectFolder): RuleProblem[] {
-  return ["_redirects", "_headers"]
-    .flatMap((path) => [
-      !published.nameOf(path) && (root.nameOf(path) ?? root.nameOf(`public/${path}`) ?? root.nameOf(`static/${path}`)),
-      build !== published && build.nameOf(path),
-      build.nameOf(`${path}.txt`),
-    ])
+  return RULE_FILES.flatMap((path) => [
+    !published.nameOf(path) && (root.nameOf(path) ?? root.nameOf(`public/${path}`) ?? root.nameOf(`static/${path}`)),
+    build !== published && build.nameOf(path),
+    build.nameOf(`${path}.txt`),
+  ])
     .flatMap((file) => file || [])
     .map((file) => ({
       cause: "dropped",
@@ -118,7 +117,7 @@ async function hostNamed(
     });
     return { ...host, problems: [...host.problems, ...pagesInFunctions(build)] };
   }
-  const unread = ["_redirects", "_headers"].flatMap((path) => build.nameOf(path) ?? []);
+  const unread = RULE_FILES.flatMap((path) => build.nameOf(path) ?? []);
   if (name === "github-pages")
     return { ...ignoring(GITHUB_PAGES, unread), domainFile: build.read("CNAME"), deployedBy: deployedBy(folders) };
   if (name !== "vercel") return ignoring(SINGLE_PAGE, unread);

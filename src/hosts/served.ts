@@ -7,7 +7,15 @@ import { clip, list } from "../core/text.ts";
 import { unescaped } from "../core/url.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
 import { Files } from "./files.ts";
-import { type Host, type HostAnswer, type HostRule, isRedirectStatus, NOT_FOUND, type RuleProblem } from "./host.ts";
+import {
+  type Host,
+  type HostAnswer,
+  type HostRule,
+  isRedirectStatus,
+  NOT_FOUND,
+  RULE_FILES,
+  type RuleProblem,
+} from "./host.ts";
 import { PLAIN_HOST } from "./plain.ts";
 import { examplePath, problemsOf } from "./problems.ts";
 
@@ -69,9 +77,6 @@ export interface HostReport extends HostSummary {
   /** The file that is sent as robots.txt, unless it is a page. */
   robotsFile?: string;
 }
-
-/** A host that reads these does not serve them. */
-const RULE_FILES = ["_redirects", "_headers"];
 
 export class ServedFolder {
   readonly #root: URL;
@@ -165,8 +170,8 @@ export class ServedFolder {
     const targets = rules
       .filter(({ status }) => !isRedirectStatus(status))
       .map(({ to }) => unescaped(to.replace(/[?#].*/s, "")));
-    const permanent = rules.filter(({ status, hasDefaultStatus }) => hasDefaultStatus || [301, 308].includes(status));
-    const moved = permanent.filter(({ from }) => from?.startsWith("/")).slice(0, HOST_LIMITS.comparedRedirects);
+    const compared = rules.filter(({ status, hasDefaultStatus }) => hasDefaultStatus || [301, 308].includes(status));
+    const moved = compared.filter(({ from }) => from?.startsWith("/")).slice(0, HOST_LIMITS.comparedRedirects);
     return {
       name: other ? null : name,
       candidates: names,

@@ -112,8 +112,10 @@ export class Collector {
     else if (name === "script" && RUNS.test(keyword(element, "type"))) {
       const src = attributes.get("src")?.trim();
       facts.scriptCount++;
-      if (src && !/^data:/i.test(src)) facts.scripts.push([src, line]);
-      if (src && !/^data:/i.test(src) && keyword(element, "type") === "module") this.#modules.push(src);
+      if (src && !/^data:/i.test(src)) {
+        facts.scripts.push([src, line]);
+        if (keyword(element, "type") === "module") this.#modules.push(src);
+      }
     } else if (name === "img") {
       for (const href of [attributes.get("src")?.trim(), ...srcsetUrls(attributes.get("srcset"))])
         if (href) facts.images.push([/^data:/i.test(href) ? "data:" : href, line]);

@@ -488,7 +488,11 @@ test.each([
   ],
   [{ "vercel.json": '{"builds": [{"src": "dist/**", "use": "@vercel/static"}]}' }, 0, /^!.*what the builds/s],
   [{ "vercel.json": "{}", ".vercelignore": "dist/a" }, 0, /^!.*\.vercelignore/s],
-  [{ "netlify.toml": "", "dist/_headers": "/*\n  Content-Encoding: gzip" }, 0, /^!.*html is compressed/s],
+  [
+    { "netlify.toml": "", "dist/_headers": "/*\n  Content-Encoding: gzip" },
+    0,
+    /^!.*says that index\.html is compressed/s,
+  ],
   [{ "netlify.toml": "", "dist/_redirects.txt": "/x /a/ 301" }, 0, /^!.*_redirects\.txt is not read/s],
   [
     {

@@ -68,7 +68,9 @@ export const OWN_TEXT_RULES = [
     bad: siteOf(() => ""),
     good: siteOf((path) => `<p>All about ${path}</p>`),
     check(site) {
-      const { empty = [], text: heading } = (!placeholdersIn(site) && emptyPagesIn(site)) || {};
+      const found = emptyPagesIn(site);
+      if (!found || placeholdersIn(site)) return [];
+      const { empty, text: heading } = found;
       return empty.map(({ url }) => ({ url, heading, message: `${clip(url)} has no text of its own.` }));
     },
   }),

@@ -4,6 +4,7 @@ import { isUnrenderedShell } from "../../checks/page/failure.ts";
 import { placeholdersIn } from "../../checks/site/placeholders.ts";
 import { releaseFindings } from "../../compare/compare.ts";
 import { type Pair, pairsOf } from "../../compare/pairs.ts";
+import { sumOf } from "../../core/collections.ts";
 import { isGone } from "../../core/fetcher.ts";
 import { count, figure } from "../../core/text.ts";
 import { isSameSite, urlOf } from "../../core/url.ts";
@@ -56,9 +57,9 @@ function isOutOfOrder({ is, outcome }: Pair): boolean {
 
 function whyLost(before: CrawlResult, after: CrawlResult): string | null {
   const all = pairsOf({ crawled: before, asked: [] }, { crawled: after, asked: [] }, { acceptsShells: true });
-  const emptied = releaseFindings(before, after, all, undefined)
-    .filter(({ id }) => id === "content-lost")
-    .reduce((sum, finding) => sum + finding.count, 0);
+  const emptied = sumOf(releaseFindings(before, after, all, undefined), (finding) =>
+    finding.id === "content-lost" ? finding.count : 0,
+  );
   const pairs = all.filter(({ was, is, outcome }) => was?.page.state === "indexable" && (is || outcome === "lost"));
   const shells = pairs.filter(
     ({ was, is, outcome }) =>

@@ -2,7 +2,7 @@
 
 import pMap from "p-map";
 import * as z from "zod/mini";
-import { localAddressProblem } from "../../checks/local-address.ts";
+import { endsAtLocalAddress } from "../../checks/local-address.ts";
 import { type Hop, isPermanentHop, judgeVisit, type PageResult } from "../../checks/page/judge.ts";
 import type { Visit } from "../../checks/page/visit.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
@@ -52,15 +52,12 @@ interface Subject {
   host?: HostSummary | null;
 }
 
-function outcomeOf(
-  { expected }: MapRow,
-  { url: from, finalUrl, reason, finalState, hops, redirected }: PageResult,
-): RedirectResult["outcome"] {
+function outcomeOf({ expected }: MapRow, page: PageResult): RedirectResult["outcome"] {
+  const { reason, finalState, hops, redirected } = page;
   const isExpected = ({ url }: Hop): boolean =>
     (expected?.startsWith("/") ? pathOf(url) : addressOf(urlOf(url))) === expected;
   // A redirect that leaves a preview is not followed, so its target passes unless no crawler can reach it.
-  const isLocal = localAddressProblem("target", finalUrl ?? "", urlOf(from).origin)?.severity === "error";
-  const ending = reason === "leaves-site" ? (isLocal ? "not-a-page" : "indexable") : finalState;
+  const ending = reason === "leaves-site" ? (endsAtLocalAddress(page) ? "not-a-page" : "indexable") : finalState;
   if (ending === "http-error" || ending === "unknown") return "broken";
   if (ending !== "indexable") return "not-indexable";
   if (expected !== null && !hops.slice(Number(redirected)).some(isExpected))
