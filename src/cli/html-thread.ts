@@ -1,41 +1,37 @@
-// Reading HTML takes a third of a fast crawl's time, so a large one does that on a second core.
+// Reading HTML takes a third of a fast crawl's time, so the command does that on a second core.
 
 import { once } from "node:events";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { DocumentFacts } from "../page/facts.ts";
-import { type HtmlBody, readHtml } from "../page/html.ts";
+import type { HtmlBody } from "../page/html.ts";
 import { awaitedAtExit } from "./exit.ts";
 
-/** A job with fewer pages is over before a thread has started. */
-const PAGES_BEFORE = 20;
-
-let pages = 0;
-/** Set while the thread can take work. */
-let ready: Worker | undefined;
+/** Null once it has failed, as when it runs out of memory. Its work is then done here. */
+let thread: Worker | null | undefined;
 const waiting: { body: HtmlBody; resolve(facts: DocumentFacts | Promise<DocumentFacts>): void }[] = [];
 
-function start(): void {
-  const worker = new Worker(join(import.meta.dirname, "html-worker.cjs"));
+async function readHere(body: HtmlBody): Promise<DocumentFacts> {
+  return (await import("../page/html.ts")).readHtml(body);
+}
+
+export function startHtmlThread(): void {
+  if (thread !== undefined) return;
+  thread = new Worker(join(import.meta.dirname, "html-worker.cjs"));
   // Node 20 can abort if the process exits while a thread is loading an ES module.
-  awaitedAtExit.push(once(worker, "message").catch(() => {}));
-  worker.on("message", (json: string) => {
-    if (ready) waiting.shift()?.resolve(JSON.parse(json));
-    else ready = worker;
-  });
-  // If the thread fails, as when it runs out of memory, its work is done here.
-  worker.on("error", () => {
-    ready = undefined;
-    for (const { body, resolve } of waiting.splice(0)) resolve(Promise.resolve(body).then(readHtml));
+  awaitedAtExit.push(once(thread, "message").catch(() => {}));
+  thread.on("message", (json: string) => json && waiting.shift()?.resolve(JSON.parse(json)));
+  thread.on("error", () => {
+    thread = null;
+    for (const { body, resolve } of waiting.splice(0)) resolve(readHere(body));
   });
 }
 
-export function readInThread(body: HtmlBody): DocumentFacts | Promise<DocumentFacts> {
-  if (++pages === PAGES_BEFORE && availableParallelism() > 1) start();
-  if (!ready) return readHtml(body);
+export function readInThread(body: HtmlBody): Promise<DocumentFacts> {
+  startHtmlThread();
+  if (!thread) return readHere(body);
   // The bytes may be a part of a larger buffer, all of which would be sent.
   const bytes = new Uint8Array(body.bytes);
-  ready.postMessage({ ...body, bytes }, [bytes.buffer]);
+  thread.postMessage({ ...body, bytes }, [bytes.buffer]);
   return new Promise((resolve) => waiting.push({ body, resolve }));
 }

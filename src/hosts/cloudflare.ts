@@ -23,7 +23,7 @@ import {
   type RuleProblem,
   withQuery,
 } from "./host.ts";
-import { routesIn } from "./routes.ts";
+import type { Route } from "./routes.ts";
 import { escapeRegExp, filledIn, neededTexts, RuleIndex } from "./rule-index.ts";
 
 export interface CloudflareSite {
@@ -180,6 +180,18 @@ const ASSET_SETTINGS = {
   html_handling: ["auto-trailing-slash", "force-trailing-slash", "drop-trailing-slash", "none"],
   not_found_handling: ["single-page-application", "404-page", "none"],
 };
+
+function routesIn(wrangler: Config | undefined): Route[] {
+  if (!wrangler) return [];
+  const { route, routes } = wrangler.values;
+  return (route ? [route] : listOf(routes)).flatMap((each, at) => {
+    const { pattern, custom_domain: isDomain } =
+      typeof each === "string" ? { pattern: each, custom_domain: false } : tableOf(each);
+    const [, hostname, path] = /^(?:https?:\/\/)?([^/]+)(.*)$/.exec(String(pattern ?? "")) ?? [];
+    const { file, line } = route ? wrangler.placeOf("route") : wrangler.placeOf("routes", at);
+    return hostname ? { file, line, hostname: hostname.toLowerCase(), path: isDomain ? "/*" : path || "/" } : [];
+  });
+}
 
 export function workersHost(site: CloudflareSite): Host {
   const { wrangler } = site;

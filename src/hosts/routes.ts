@@ -1,25 +1,12 @@
 // The routes of a Worker, which say which URLs of a domain reach it. Cloudflare sends the others to the zone's own server.
 
 import type { RulePlace } from "../core/hosts.ts";
-import { type Config, listOf, tableOf } from "./config.ts";
 
 export interface Route extends RulePlace {
   /** A * at its start stands for anything. */
   hostname: string;
   /** A * at its end stands for anything, a query included. */
   path: string;
-}
-
-export function routesIn(wrangler: Config | undefined): Route[] {
-  if (!wrangler) return [];
-  const { route, routes } = wrangler.values;
-  return (route ? [route] : listOf(routes)).flatMap((each, at) => {
-    const { pattern, custom_domain: isDomain } =
-      typeof each === "string" ? { pattern: each, custom_domain: false } : tableOf(each);
-    const [, hostname, path] = /^(?:https?:\/\/)?([^/]+)(.*)$/.exec(String(pattern ?? "")) ?? [];
-    const { file, line } = route ? wrangler.placeOf("route") : wrangler.placeOf("routes", at);
-    return hostname ? { file, line, hostname: hostname.toLowerCase(), path: isDomain ? "/*" : path || "/" } : [];
-  });
 }
 
 /** None where the file says nothing of this host, whose routes may then be in the dashboard. */

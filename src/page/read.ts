@@ -5,7 +5,7 @@ import { PAGE_LIMITS } from "../core/limits.ts";
 import { peek, readUpTo } from "../core/streams.ts";
 import { redacted } from "../core/text.ts";
 import type { AnsweredFacts } from "./facts.ts";
-import { type HtmlBody, type HtmlReader, readHtml } from "./html.ts";
+import type { HtmlBody, HtmlReader } from "./html.ts";
 import { isHtmlType, isMediaOrPdf, mediaTypeOf } from "./media-type.ts";
 
 const KEPT_HEADERS = new Set(["content-type", "location", "link", "refresh", "x-robots-tag", "x-content-type-options"]);
@@ -59,6 +59,6 @@ export async function downloadPage(reply: Reply): Promise<Downloaded> {
   return { facts: { ...facts, ...(await readOther(reply)) } };
 }
 
-export async function factsOf({ facts, html }: Downloaded, read: HtmlReader = readHtml): Promise<AnsweredFacts> {
+export async function factsOf({ facts, html }: Downloaded, read: HtmlReader): Promise<AnsweredFacts> {
   return html ? { ...facts, served: await read(html) } : facts;
 }

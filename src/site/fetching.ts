@@ -42,8 +42,9 @@ export function fetching(
   return {
     robots: (origin) => robots(origin).catch(asUnknown),
     async page(url, userAgent) {
-      const [{ downloadPage, factsOf }, keeper] = [
+      const [{ downloadPage, factsOf }, read, keeper] = [
         await import("../page/read.ts"),
+        readHtml ?? (await import("../page/html.ts")).readHtml,
         userAgent ? undefined : await rendererOf(),
       ];
       const download = async (reply: Reply): Promise<Downloaded> => {
@@ -53,7 +54,7 @@ export function fetching(
       };
       // The HTML is read once the connection is free, so the next page is fetched meanwhile.
       return fetcher(url, download, { userAgent })
-        .then((downloaded) => factsOf(downloaded, readHtml))
+        .then((downloaded) => factsOf(downloaded, read))
         .catch(asFailure)
         .catch(asUnknown);
     },

@@ -5,7 +5,7 @@ import { site } from "../support/fixtures.js";
 import { linked, many } from "../support/memory.js";
 import { html, NOINDEX } from "../support/site.js";
 
-test("a crawl that is long enough to use the thread gives each page what the library does", async () => {
+test("a crawl that reads HTML in a thread gives each page what the library does", async () => {
   const slowly = (path, n) => (_, response) => {
     const { headers, body } = html(n % 7 === 0 ? NOINDEX : "", `<p>Café ${path}${n % 2 ? "<math></math>" : ""}`);
     setTimeout(() => response.writeHead(200, headers.flat()).end(body.replace("Kettles", `Über ${path}`)), 20);

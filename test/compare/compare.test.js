@@ -185,18 +185,15 @@ test("a page that was missing and is now empty is not gained", async () => {
 
 test("a side that goes down is not asked for more, and nothing is called lost for it", async () => {
   const posts = many(300, "/p");
-  let asked = 0;
-  const dying = Object.fromEntries(
-    Object.entries(linked(posts)).map(([path, route]) => [
-      path,
-      () => (path === "/" ? (asked < 5 ? route : DROP) : asked++ < 4 ? route : DROP),
-    ]),
-  );
-  for (const sides of [
-    [linked(posts), dying],
-    [dying, linked(posts)],
-  ]) {
-    asked = 0;
+  for (const isLater of [true, false]) {
+    let asked = 0;
+    const dying = Object.fromEntries(
+      Object.entries(linked(posts)).map(([path, route]) => [
+        path,
+        () => (path === "/" ? (asked < 5 ? route : DROP) : asked++ < 4 ? route : DROP),
+      ]),
+    );
+    const sides = isLater ? [linked(posts), dying] : [dying, linked(posts)];
     const { outcome, pages, compared, omissions } = await diffOf(...sides);
     expect([outcome, pages, compared, asked < 250]).toEqual(["incomplete", [], 5, true]);
     expect(omissions.map(({ reason }) => reason).join()).toMatch(

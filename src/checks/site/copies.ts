@@ -17,7 +17,7 @@ export interface Copies {
   duplicates: Map<JudgedPage, JudgedPage>;
 }
 
-function isServed({ reason }: PageResult): boolean {
+export function isServed({ reason }: Pick<PageResult, "reason">): boolean {
   return reason === "ok" || reason === "canonicalised";
 }
 

@@ -2,6 +2,7 @@
 
 import { clip, count } from "../../core/text.ts";
 import { rulesAbout } from "../rule.ts";
+import { isServed } from "./copies.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
 import { type SiteGraph, underText } from "./graph.ts";
 
@@ -15,21 +16,22 @@ export const MADE_UP_RULES = [
     bad: { "/": linking("/a"), "/*": about("Anything") },
     good: TWO_PAGES,
     *check(site) {
-      const { url = "", reason, redirected, finalUrl, rule } = site.madeUp?.page ?? {};
+      if (!site.madeUp) return;
+      const { page: answer, matches } = site.madeUp;
+      const { url, reason, redirected, finalUrl, rule } = answer;
       const isSentHome =
         redirected && finalUrl !== null && finalUrl === site.pages[0]?.finalUrl && reason !== "http-error";
       const target = site.pages[0]?.redirected ? `${clip(finalUrl ?? "")}, as the home page does` : "the home page";
-      const matches = site.madeUp?.matches ?? [];
-      const isServed = isSentHome || (!redirected && (reason === "ok" || reason === "canonicalised"));
+      const isAnswered = isSentHome || (!redirected && isServed(answer));
       const message = `A made-up URL ${isSentHome ? `redirects to ${target}` : "answers 200"}, where it should answer 404.`;
       const alike = `${count(matches.length, "page")}${underText(matches)} got the same answer as a made-up URL, and probably ${matches.length > 1 ? "do" : "does"} not exist.`;
       const folding = {
         cause: "made up",
-        heading: [isServed && message, matches.length > 0 && alike].filter(Boolean).join(" "),
+        heading: [isAnswered && message, matches.length > 0 && alike].filter(Boolean).join(" "),
       };
       for (const page of matches)
         yield { url: page.url, ...page.rule, ...folding, message: `${clip(page.url)} is what a made-up URL gets.` };
-      if (isServed) yield { url, ...rule, ...folding, message };
+      if (isAnswered) yield { url, ...rule, ...folding, message };
     },
   }),
 ] as const;

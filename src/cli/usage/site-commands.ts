@@ -22,6 +22,12 @@ import {
   withThresholdOptions,
 } from "./options.ts";
 
+/** For a command that always reads pages. The thread for that loads while the command does. */
+async function withHtmlThread<Module>(load: () => Promise<Module>): Promise<Module> {
+  (await import("../html-thread.ts")).startHtmlThread();
+  return load();
+}
+
 export function addSiteCommands(program: Command): void {
   const page = program
     .command("page")
@@ -34,7 +40,7 @@ export function addSiteCommands(program: Command): void {
     .addOption(formatOption("csv"));
   runs(
     withNetworkOptions(withListOptions(withThresholdOptions(withRenderOptions(page))), STANDS_IN),
-    () => import("../commands/page.ts"),
+    () => withHtmlThread(() => import("../commands/page.ts")),
     "page example.com/pricing",
     "page dist/index.html --url https://example.com/ --robots dist/robots.txt",
     "page --urls Pages.csv --format csv",
@@ -96,7 +102,7 @@ export function addSiteCommands(program: Command): void {
     .addOption(formatOption("csv", "github", "markdown", "html"));
   runs(
     withNetworkOptions(withListOptions(withThresholdOptions(withCrawlOptions(audit)))),
-    () => import("../commands/audit.ts"),
+    () => withHtmlThread(() => import("../commands/audit.ts")),
     "audit example.com --out report.html",
     "audit dist --as https://example.com --format github",
   );
@@ -113,7 +119,7 @@ export function addSiteCommands(program: Command): void {
     .addOption(formatOption("github", "markdown"));
   runs(
     withNetworkOptions(withColumnOptions(withRenderOptions(withThresholdOptions(watch)))),
-    () => import("../commands/watch.ts"),
+    () => withHtmlThread(() => import("../commands/watch.ts")),
     "watch example.com example.com/about --state watched",
   );
 
