@@ -17,6 +17,13 @@ import {
 } from "./blocks.ts";
 import { REPORT_STYLE } from "./style.ts";
 
+const REPORT_START = '<main class="report">';
+
+/** Whether `toHtmlPage` wrote this. */
+export function isReport(html: string): boolean {
+  return html.includes(REPORT_START);
+}
+
 function text(value: string): string {
   return escapeMarkup(printable(value));
 }
@@ -164,7 +171,7 @@ main { max-width: 56rem; margin: 2.5rem auto; padding: 0 1.25rem; }
 </style>
 </head>
 <body>
-<main class="report">
+${REPORT_START}
 <h1>${text(title)}</h1>
 ${toHtml(blocks)}
 </main>

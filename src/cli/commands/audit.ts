@@ -1,12 +1,11 @@
-import { CanicrawlError } from "../../core/errors.ts";
 import { chunksOf } from "../../core/streams.ts";
 import { auditJob } from "../../jobs/audit/job.ts";
 import { AUDIT } from "../../report/audit.ts";
+import { assertOutputs, whyKeep } from "../audit-files.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
 import { sourceOf } from "../files.ts";
-import { isSnapshotPath, whyKeep } from "../keep-snapshot.ts";
-import { assertWritable, saveFile } from "../save.ts";
+import { saveFile } from "../save.ts";
 import { stopSignal } from "../signals.ts";
 import { SnapshotFile } from "../snapshot-file.ts";
 import { targetOf } from "../target.ts";
@@ -31,14 +30,8 @@ function savingTo(path: string): typeof auditJob {
 }
 
 export async function run(target: string, flags: Flags & { save?: string; robots?: string }): Promise<ExitCode> {
-  const { save, out } = flags;
-  if (out !== undefined && (await isSnapshotPath(out, save)))
-    throw new CanicrawlError(
-      "invalid-input",
-      `--out writes the HTML report, and ${out} is for a snapshot. A snapshot is written by --save.`,
-    );
-  if (save !== undefined) assertWritable(save);
-  const job = save === undefined ? auditJob : savingTo(save);
+  await assertOutputs(target, flags);
+  const job = flags.save === undefined ? auditJob : savingTo(flags.save);
   const input = { ...flags, target: targetOf(target), list: optionalList(flags), robots: sourceOf(flags.robots) };
   return execute(job, input, AUDIT, flags, { ...envFor(flags, target), stop: stopSignal() });
 }
