@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { canicrawl, canicrawlJson } from "../support/command.js";
 import { expectRefusal, folder, ids, site, star } from "../support/fixtures.js";
 import { shop } from "../support/shop.js";
-import { redirect, urlset } from "../support/site.js";
+import { numbered, page, redirect, sitemapIndex, urlset } from "../support/site.js";
 
 const build = (cwd, input, ...args) => canicrawl(["sitemap", "build", "-", "--out", "out", ...args], { cwd, input });
 const read = (cwd, name = "sitemap.xml") => readFileSync(join(cwd, "out", name));
@@ -216,4 +216,27 @@ test.each([
   ["URL,Status Code\nhttps://a.test/,404", [], /No URL is left to list: 1 not indexable/],
 ])("it stops where the site is unclear, or nothing is left (%#)", async (input, args, cause) => {
   expectRefusal(await build(folder(), input, ...args), cause);
+});
+
+test("an index in --out is read through its parts, wherever they lie in the folder", async () => {
+  const posts = numbered(6, (n) => `/en/p${n}`);
+  const { origin, routes } = await site({
+    "/": page("home", posts),
+    ...Object.fromEntries(posts.map((p) => [p, page(p)])),
+  });
+  const files = {
+    "out/sitemap.xml": sitemapIndex([`${origin}/en/sitemap.xml`, `${origin}/maps/wp%20posts.xml.gz`]),
+    "out/en/sitemap.xml": urlset(posts.slice(1).map((path) => origin + path)),
+    "out/wp posts.xml.gz": gzipSync(urlset([`<loc>${origin}${posts[0]}</loc><priority>0.9</priority>`])),
+  };
+  const run = (cwd, ...args) => canicrawl(["sitemap", "build", "--site", origin, "--out", "out", ...args], { cwd });
+  const [sound, emptied, partial] = [files, files, { "out/sitemap.xml": files["out/sitemap.xml"] }].map(folder);
+  await run(sound);
+  expect(read(sound).toString()).toContain("<priority>0.9");
+  expectRefusal(await run(partial), /2 URLs of the present index .* \S+\/en\/sitemap.xml and/);
+  expect((await run(partial, "--without", "/*.xml*")).code).toBe(0);
+
+  for (const path of posts) delete routes[path];
+  expectRefusal(await run(emptied), /6 URLs can no longer be indexed/);
+  expect(read(emptied).toString()).toBe(files["out/sitemap.xml"]);
 });

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CanicrawlError } from "../../core/errors.ts";
+import { unescaped } from "../../core/url.ts";
 import { runJob } from "../../jobs/job.ts";
 import { ENTRY_FILE, sitemapBuildJob } from "../../jobs/sitemap/build.ts";
 import { siteSitemapJob } from "../../jobs/sitemap/from-site.ts";
@@ -13,15 +14,17 @@ import { Printer } from "../printer.ts";
 import { saveFolder } from "../save.ts";
 import { targetOf } from "../target.ts";
 
-/** The files of an earlier build in this folder. Parts that its index no longer names are left over, and do not count. */
-function sitemapsIn(folder: string): InputFile[] {
-  const entry = join(folder, ENTRY_FILE);
-  if (!statSync(entry, { throwIfNoEntry: false })?.isFile()) return [];
-  const index = readFileSync(entry, "latin1");
-  const parts = readdirSync(folder).filter(
-    (name) => /^sitemap.+\.xml(?:\.gz)?$/.test(name) && index.includes(`/${name}</loc>`),
-  );
-  return [ENTRY_FILE, ...parts].map((name) => inputFile(join(folder, name)));
+function fileAt(path: string): InputFile[] {
+  return existsSync(path) && statSync(path).isFile() ? [inputFile(path)] : [];
+}
+
+/** The folder may be served under a path, so each shorter end of the URL's path is tried too. */
+function partIn(folder: string, { pathname }: URL): InputFile | undefined {
+  const names = unescaped(pathname)
+    .split(/[\\/]/)
+    .filter((name) => name !== "" && name !== "..");
+  const paths = names.map((_, at) => names.slice(at).join("/"));
+  return paths.flatMap((path) => (path === ENTRY_FILE ? [] : fileAt(join(folder, path))))[0];
 }
 
 export async function run(path: string | undefined, flags: Flags & { out: string; site?: string }): Promise<ExitCode> {
@@ -30,9 +33,10 @@ export async function run(path: string | undefined, flags: Flags & { out: string
   if (source === undefined || (site && path))
     throw new CanicrawlError("invalid-input", "Give either a list of URLs or --site.");
   const env = envFor({ ...flags, urls: path }, site);
+  const present = { earlier: fileAt(join(out, ENTRY_FILE)), findPart: (url: URL) => partIn(out, url) };
   const report = await saveFolder(out, (save) =>
     site
-      ? runJob(siteSitemapJob, { ...flags, target: targetOf(site), earlier: sitemapsIn(out), save }, env)
+      ? runJob(siteSitemapJob, { ...flags, target: targetOf(site), ...present, save }, env)
       : runJob(sitemapBuildJob, { ...flags, list: listOf(source, flags), robots: sourceOf(flags.robots), save }, env),
   );
   await new Printer({ blocks: buildBlocks }, flags.format).end(report);

@@ -6,36 +6,51 @@ import { isLocalName } from "../../core/site.ts";
 import { detached } from "../../core/text.ts";
 import { httpUrl, isSameSite, pathAndQuery } from "../../core/url.ts";
 import type { InputFile } from "../../site/input.ts";
-import type { Extras } from "../../sitemap/facts.ts";
+import type { Extras, OnEntries } from "../../sitemap/facts.ts";
 import { readSitemap } from "../../sitemap/read.ts";
 
-/**
- * The pages that these files list, as URLs at `home`, each with its images, alternates and the like. If none is on that
- * site, the site is taken to have moved. An index lists none itself, and nor does a damaged file.
- */
-export async function earlierEntries(files: readonly InputFile[], home: URL): Promise<Map<string, Extras | undefined>> {
+export interface EarlierSitemap {
+  /** The pages that it lists, as URLs at `home`, each with its images, alternates and the like. */
+  entries: Map<string, Extras | undefined>;
+  /** The sitemaps that an index names, and that were not found. */
+  missing: string[];
+}
+
+/** Finds the file that an index names by this URL. */
+export type FindPart = (url: URL) => InputFile | undefined;
+
+/** If none of its pages is on the site at `home`, the site is taken to have moved. A damaged file lists none. */
+export async function readEarlier(
+  files: readonly InputFile[],
+  home: URL,
+  findPart?: FindPart,
+): Promise<EarlierSitemap> {
   const [own, others] = [new Map<string, Extras | undefined>(), new Map<string, undefined>()];
+  const [toRead, missing] = [new Map(files.map((file) => [file.name, file])), [] as string[]];
   let publicSite: string | undefined;
-  for (const file of files)
-    await readSitemap(
-      file.open(),
-      async (entries, kind) => {
-        for (const { loc, extras } of kind === "sitemapindex" ? [] : entries) {
-          const url = httpUrl(loc);
-          if (!url) continue;
-          const href = detached(home.origin + pathAndQuery(url));
-          if (!isLocalName(url.hostname)) publicSite ??= url.origin;
-          if (isSameSite(url, home))
-            own.set(href, extras && mapStrings(extras, (text) => text.replaceAll(`${url.origin}/`, `${home.origin}/`)));
-          else others.set(href, undefined);
-        }
-      },
-      { keepExtras: true },
-    );
+  const addPart = (url: URL): void => {
+    const part = findPart?.(url);
+    if (part) toRead.set(part.name, part);
+    else missing.push(detached(url.href));
+  };
+  const addPage = (url: URL, extras: Extras | undefined): void => {
+    const href = detached(home.origin + pathAndQuery(url));
+    if (!isLocalName(url.hostname)) publicSite ??= url.origin;
+    if (isSameSite(url, home))
+      own.set(href, extras && mapStrings(extras, (text) => text.replaceAll(`${url.origin}/`, `${home.origin}/`)));
+    else others.set(href, undefined);
+  };
+  const onEntries: OnEntries = async (entries, kind) => {
+    for (const { loc, extras } of entries) {
+      const url = httpUrl(loc);
+      if (url) (kind === "sitemapindex" ? addPart : addPage)(url, extras);
+    }
+  };
+  for (const file of toRead.values()) await readSitemap(file.open(), onEntries, { keepExtras: true });
   if (own.size === 0 && publicSite && isLocalName(home.hostname))
     throw new ChoiceNeeded(
       `No sitemap was written. The present one lists ${publicSite}, and this crawl is of ${home.origin}.`,
       "as",
     );
-  return own.size > 0 ? own : others;
+  return { entries: own.size > 0 ? own : others, missing };
 }

@@ -29,7 +29,7 @@ import { callback, crawlInput, file, flag, siteInput, texts, url } from "../inpu
 import { defineJob } from "../job.ts";
 import type { Save } from "./build.ts";
 import { assessBuild, type BuildReport, buildSitemap } from "./build.ts";
-import { earlierEntries } from "./earlier.ts";
+import { type FindPart, readEarlier } from "./earlier.ts";
 import { type Gap, gapsIn } from "./gaps.ts";
 import { UNLISTED_FILE } from "./unindexable.ts";
 
@@ -126,22 +126,23 @@ export const siteSitemapJob = defineJob({
     ),
     /** The files that the result will replace. Their URLs are checked too. */
     earlier: z._default(z.array(file), []),
+    findPart: z.optional(callback<FindPart>()),
     save: callback<Save>(),
   }),
 
-  async run({ base, gzip, save, without, earlier: files, ...input }, env: Env): Promise<BuildReport> {
+  async run({ base, gzip, save, without, earlier: files, findPart, ...input }, env: Env): Promise<BuildReport> {
     const source = await openSource(input.target, input, env);
     if (source.home.origin === NO_ORIGIN)
       throw new ChoiceNeeded("A sitemap needs the address that the folder will have.", "as");
     const isWanted = (href: string): boolean => !without.some((pattern) => matches(pattern, pathOf(href)));
-    const entries = await earlierEntries(files, source.home);
+    const { entries, missing } = await readEarlier(files, source.home, findPart);
     const earlier = [...entries.keys()];
     // A snapshot cannot be asked for other URLs than it has.
     const within = source.saved ? [] : earlier.filter((href) => isUnder(pathOf(href), source.home.pathname));
     const first = within.length > 0 ? within.map((href) => ({ url: href })) : undefined;
     const crawled = await crawl(planCrawl(source, { ...input, first, isThorough: true }, env.now), env);
     crawled.rules.known();
-    const allGaps = gapsIn(crawled, earlier);
+    const allGaps = gapsIn(crawled, earlier, missing);
     const gaps = allGaps.map((gap) => ({ ...gap, urls: gap.urls.filter(isWanted) }));
     assertWhole(
       crawled,

@@ -128,7 +128,7 @@ function outOfOrderGap({ contentAt }: CrawlResult, listed: readonly GraphPage[])
 }
 
 /** The gaps that have URLs. The sitemap can be written only if the user leaves all those URLs out. */
-export function gapsIn(crawled: CrawlResult, earlier: readonly string[]): Gap[] {
+export function gapsIn(crawled: CrawlResult, earlier: readonly string[], missingParts: readonly string[]): Gap[] {
   const { listing, extent, unchecked, home, pages, pageAt } = crawled;
   const listed = unique([
     ...pages.filter(({ inSitemap }) => inSitemap),
@@ -137,6 +137,7 @@ export function gapsIn(crawled: CrawlResult, earlier: readonly string[]): Gap[] 
   const unseen = crawled.source.saved
     ? earlier.filter((href) => isUnder(pathOf(href), pathOf(home)) && !pageAt(href))
     : [];
+  const read = new Set(listing.summary?.files.flatMap(({ url, entries }) => (entries ? url : [])));
   const dropped = droppedGap(crawled, listed);
   const gaps: Gap[] = [
     ...(listing.summary?.unread ?? []).map(({ url, reason }) => ({
@@ -144,6 +145,11 @@ export function gapsIn(crawled: CrawlResult, earlier: readonly string[]): Gap[] 
       problem: "may list more pages",
       advice: reason,
     })),
+    {
+      // A crawl of the whole host has checked the URLs of each sitemap that it read.
+      urls: missingParts.filter((href) => pathOf(home) !== "/" || !read.has(href)),
+      problem: "of the present index would be dropped unread, being in neither its folder nor the crawl",
+    },
     {
       urls: earlier.filter((href) => !isUnder(pathOf(href), pathOf(home))),
       problem: `would be dropped from the present sitemap, being outside ${home}`,
