@@ -95,6 +95,7 @@ export class Collector {
     const { name, attributes, line } = element;
     const facts = this.#facts;
     if (BREAKS.has(name)) this.#passage.end(this.#text.length);
+    if (name === "footer") this.#passage.startFooter();
     this.#hasMedia ||= name === "iframe" || name === "video";
     if (name === "main") this.#main ??= { start: this.#text.length, hasContent: false };
     else if (this.#main && this.#main.end === undefined) {
@@ -204,6 +205,7 @@ export class Collector {
       ...(this.#modules.length > 0 && { modules: this.#modules }),
       ...(passage && { passage }),
       stretches: this.#hasMedia ? null : this.#passage.stretches.hashes,
+      proseLength: this.#passage.proseLength,
       sketch: this.#passage.sketch.hashes,
       ...(main && { mainLength }),
       ...(hasEmptyMain && { hasEmptyMain }),

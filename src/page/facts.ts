@@ -62,6 +62,8 @@ export interface DocumentFacts {
   stretches?: string[] | null;
   /** The smallest hashes of the phrases in its longer stretches. Early snapshots lack it. */
   sketch?: number[];
+  /** Characters in the longer stretches between the first h1 and the footer. Early snapshots lack it. */
+  proseLength?: number;
   /** The page has a main element that is almost empty. */
   hasEmptyMain?: true;
   /** A server's error that is the body's only text, or the name of one that PHP printed. The details name files. */

@@ -14,11 +14,16 @@ const LEAD = 60;
 const STEP = 100;
 const SHORTEST = 200;
 const MOST_HASHED = 2000;
+/** A shorter stretch may be a caption, a byline or a link's label. */
+const PARAGRAPH = 100;
 
 /** Cuts text into stretches that have no link, image or heading in them, and finds the longest. */
 export class Passages {
   readonly stretches = new Stretches();
   readonly sketch = new Sketch();
+  /** The length of the paragraphs between the first h1 and the footer after it. */
+  proseLength = 0;
+  #place: "above" | "content" | "footer" = "above";
   /** The text of the h1 that has just ended. */
   #heading: string | undefined;
   #pieces: string[] = [];
@@ -35,9 +40,15 @@ export class Passages {
     this.sketch.add(this.#pieces, length);
     if (!isHeading) this.stretches.add(this.#pieces, length, this.#heading);
     this.#heading = isHeading ? this.#pieces.join("").trim() : undefined;
+    if (isHeading && this.#place === "above") this.#place = "content";
+    else if (this.#place === "content" && length >= PARAGRAPH) this.proseLength += length;
     if (length > this.#longest.length) this.#longest = { pieces: this.#pieces, length };
     if (this.#pieces.length > 0) this.#pieces = [];
     this.#start = offset;
+  }
+
+  startFooter(): void {
+    if (this.#place === "content") this.#place = "footer";
   }
 
   longest(): Passage | undefined {

@@ -117,6 +117,7 @@ const document = z.object({
   passage: z.optional(z.object({ hash: text, length: number })),
   stretches: z.optional(z.nullable(z.array(text))),
   sketch: z.optional(z.array(number)),
+  proseLength: z.optional(number),
   crash: z.optional(text),
   warning: z.optional(text),
   unclosed: z.optional(z.object({ text, line: z.nullable(z.number()) })),

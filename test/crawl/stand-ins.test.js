@@ -523,3 +523,35 @@ test.each([
   ];
   expect(await whyWorse(before.snapshot, after.snapshot)).toMatch(/^6 pages/);
 });
+
+const PROSE = `<p>${"The kettle's lid keeps the steam in, so the water boils sooner. ".repeat(14)}</p>`;
+const titled = (title, body) => ({
+  ...html(),
+  body: `<title>${title}</title><a href="/">Home</a><h1>${title}</h1>${body}`,
+});
+
+test.each(["404 Not Found", "Error establishing a database connection"])(
+  "an article titled %j is no error page, but a footer's long text makes no article",
+  async (title) => {
+    const routes = { "/article": titled(title, PROSE), "/notice": titled(title, `<footer>${PROSE}</footer>`) };
+    const { states, findings } = await auditOf(linked(routes));
+    expect(states).toMatchObject({ "/article": "indexable", "/notice": "soft-404" });
+    expect(findings.filter(({ severity }) => severity !== "note")).toMatchObject([{ count: 1, url: `${SITE}/notice` }]);
+  },
+);
+
+test("a page that was cut off is to be restored, not removed", async () => {
+  const { findings } = await auditOf(
+    linked({ "/a": { ...html(), body: "<!doctype html><html><head><title>A</title>" } }),
+  );
+  expect(findings.find(({ id }) => id === "soft-404").fix).toMatch(/^Restore/);
+});
+
+test("a folder with no address has no https to be downgraded from", async () => {
+  const alias = html('<meta http-equiv="refresh" content="0; url=http://b.test/new">');
+  const { findings } = await auditOf(
+    {},
+    { target: folderOf({ "index.html": page("home", ["/old.html"]), "old.html": alias }) },
+  );
+  expect(findings.map(({ id }) => id)).not.toContain("https-downgrade");
+});

@@ -3,7 +3,7 @@
 import { uniqueBy } from "../../core/collections.ts";
 import { wasNotRequested } from "../../core/fetcher.ts";
 import { clip } from "../../core/text.ts";
-import { addressOf, hrefOf } from "../../core/url.ts";
+import { addressOf, hrefOf, NO_ORIGIN } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
 import { isPermanent } from "../../page/redirect.ts";
 import { canonicalOf } from "../../page/relations.ts";
@@ -88,6 +88,7 @@ export const CHAIN_RULES = [
     good: { "/": to("/new"), "/new": {} },
     check: (visit) =>
       redirectsOf(visit)
+        .filter(({ url }) => url.origin !== NO_ORIGIN)
         .filter(({ url, redirect }) => url.protocol === "https:" && redirect.target.protocol === "http:")
         .map(({ from }) => ({ message: `${from} redirects from https down to http.` })),
   }),

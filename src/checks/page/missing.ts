@@ -7,6 +7,8 @@ import type { Page } from "../../page/page.ts";
 
 /** A page with more text than this is real content, such as an article about 404 errors. */
 const LONGEST_NOTICE = 4000;
+/** So is one with this much prose under its heading, which is about 120 words. */
+const ARTICLE = 600;
 
 const LEAD = `(?:(?:o+ps|whoops|uh oh|oh no|hm+|sorry|we re sorry|http|error|fehler|erreur|404|410) )*`;
 const THING = `(?:(?:the|this|that) )?(?:requested )?(?:page|file|url|product|item|article|post|content|document|resource)(?: (?:that )?you (?:are|were|re) looking for| you requested)?`;
@@ -30,8 +32,13 @@ function saysMissing(text: string): boolean {
   );
 }
 
-export function missingWords({ titles: [title], headings, textLength }: DocumentFacts): TextFact | null {
-  if (textLength > LONGEST_NOTICE) return null;
+export function missingWords({
+  titles: [title],
+  headings,
+  textLength,
+  proseLength = 0,
+}: DocumentFacts): TextFact | null {
+  if (textLength > LONGEST_NOTICE || proseLength >= ARTICLE) return null;
   const heading = headings.find(({ text }) => saysMissing(text));
   const isTopic = headings.some(({ text }) => /404|not found/i.test(text));
   return heading ?? (title && !isTopic && title.text.split(/\s[-|–—·•»]\s/).some(saysMissing) ? title : null);
@@ -47,13 +54,15 @@ export const LONGEST_ERROR = 1000;
 const LONGEST_BARE_NOTICE = 150;
 
 /** The words in which the page reports a server's failure: PHP's own, or the heading or title of a short page. */
-export function errorWords({ titles, headings, textLength, crash, anchors }: DocumentFacts): TextFact | undefined {
+export function errorWords(document: DocumentFacts): TextFact | undefined {
+  const { titles, headings, textLength, proseLength = 0, crash, anchors } = document;
   if (crash) return { text: crash, line: null };
   if (textLength >= LONGEST_ERROR) return undefined;
   const isBare =
     anchors.length === 0 && textLength < LONGEST_BARE_NOTICE && headings.every(({ text }) => isPlainWord(text));
   return [...headings, ...titles].find(
-    ({ text }) => SERVER_ERROR.test(text) || MAINTENANCE.test(text) || (isBare && isPlainWord(text)),
+    ({ text }) =>
+      (proseLength < ARTICLE && SERVER_ERROR.test(text)) || MAINTENANCE.test(text) || (isBare && isPlainWord(text)),
   );
 }
 

@@ -57,7 +57,7 @@ export const STAND_IN_RULES = [
     uncertain: true,
     explanation:
       "A page answers 200, but is empty, binary or cut off in its head, says that it is missing, or is what the site gives for a made-up URL. Google drops such a page.",
-    fix: "Answer 404 for a page that is missing. An application that cannot may add noindex instead.",
+    fix: "Restore the page if it should exist. If not, answer 404, or add noindex where an application cannot.",
     bad: { "/": "<!doctype html><title>Page not found | Kettles</title><h1>Sorry, we could not find that page</h1>" },
     good: { "/": "<!doctype html><title>404 Not Found: five causes</title><h1>How to fix a 404</h1>" },
     check(visit) {

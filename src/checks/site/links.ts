@@ -22,7 +22,7 @@ function isBroken({ finalState, status }: GraphPage): boolean {
 }
 
 function failure({ reason, status, redirected }: GraphPage): string {
-  return reason === "http-error" ? `${redirected ? "a redirect to " : ""}${status}` : "redirects with no end";
+  return reason === "http-error" ? `${redirected ? "a redirect to " : ""}${status}` : "with endless redirects";
 }
 
 function isOutOfOrder(page: GraphPage): boolean {
