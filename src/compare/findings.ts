@@ -8,6 +8,7 @@ import { bySeverity, type Occurrence } from "../core/finding.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES } from "../core/limits.ts";
 import { addressOf, pathOf, toTarget, urlOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
+import { differsByName, sectionUnder } from "../crawl/sections.ts";
 import { foreignFormat } from "../robots/foreign.ts";
 import { isKnown } from "../site/source.ts";
 import type { Accepts } from "./accept.ts";
@@ -96,8 +97,7 @@ class EarlierSide {
     if (finding.id === "broken-resource") return this.#sawResource(occurrence);
     if (ABOUT_LATER_FACTS.includes(finding.id) && this.#lacksLaterFacts) return false;
     if (finding.id === "orphan-page" && this.#missedLinks) return false;
-    if (finding.id === "differs-by-user-agent")
-      return Object.keys(after.refusals).every((name) => name in before.refusals);
+    if (finding.id === "differs-by-user-agent") return this.#askedByName(occurrence);
     const pair = this.#pairAt(occurrence.url);
     if (!pair) return this.#readSitemap(place);
     const isAcross = scope === "site" || finding.id.startsWith("canonical-target");
@@ -111,6 +111,14 @@ class EarlierSide {
     if (finding.id === "no-robots-txt" && after.source.kind === "folder")
       return !foreignFormat(before.rules.robots.file);
     return occurrence.line === null || isKnown(before.rules.source);
+  }
+
+  /** Each side may have chosen another page of a section. */
+  #askedByName({ url }: Occurrence): boolean {
+    const [before, after] = [this.#before, this.#after];
+    if (url === after.pages[0]?.url) return Object.keys(after.refusals).every((name) => name in before.refusals);
+    const sample = before.sectionSamples.get(sectionUnder(after.home, url));
+    return sample !== undefined && !differsByName(sample.page);
   }
 
   /** A build may give each version a new name, so it is enough to have seen a page that now uses it. */

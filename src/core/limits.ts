@@ -148,6 +148,9 @@ export const CRAWL_LIMITS = {
   endlessPages: 20,
   /** After so many failures in a row, a page that worked is asked for again. */
   failures: 12,
+  /** Sections in which a page is asked for under Googlebot's name, usually and under a Crawl-delay. */
+  sections: 10,
+  sectionsWithDelay: 2,
   /** Stylesheets and scripts that are asked for, usually and under a Crawl-delay. */
   resources: 100,
   resourcesWithDelay: 5,

@@ -9,6 +9,7 @@ import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
 import { untilStopped } from "../core/stop.ts";
 import { detached } from "../core/text.ts";
 import { addressOf, httpUrl, pathOf, urlOf } from "../core/url.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
 import { GOOGLEBOT, MAIN_CRAWLERS } from "../crawlers/select.ts";
 import type { Page } from "../page/page.ts";
 import type { Env } from "../site/env.ts";
@@ -24,6 +25,7 @@ import { type Outage, OutageWatch } from "./outage.ts";
 import type { CrawlPlan } from "./plan.ts";
 import { isSampled, showsScriptsMatter } from "./render-plan.ts";
 import { ResourceLog } from "./resources.ts";
+import { oneOfEachSection } from "./sections.ts";
 import { SharedParts } from "./shared-parts.ts";
 import { isUnder } from "./source.ts";
 import { Variations } from "./variations.ts";
@@ -85,6 +87,8 @@ export class PageCrawler {
   /** The URLs that were named, and the targets of redirects and canonicals. */
   readonly #required = new Set<number>();
   readonly #taken = new Set<number>();
+  /** The sample whose scripts are run. */
+  readonly #sampled = new Set<number>();
   /** For a plan that `admits`, the page on which each URL was found. */
   readonly #finders = new Map<number, string>();
   readonly #sent = new SeenUrls();
@@ -146,6 +150,20 @@ export class PageCrawler {
     yield* this.#drain();
     const outage = !this.interruption && (await untilStopped(this.outages.atEnd(), this.#stop));
     if (outage) this.#interrupt(outage);
+    if (this.interruption) return;
+    for (const id of this.#sectionSamples()) this.#schedule(id, [GOOGLEBOT]);
+    yield* this.#drain();
+  }
+
+  /** None where the home page refused the name: a firewall that verifies crawlers may ban those who keep borrowing it. */
+  #sectionSamples(): number[] {
+    const home = this.pages.get(HOME_ID);
+    if (!this.#plan.isThorough || home?.refusals?.[GOOGLEBOT.name] !== false) return [];
+    const others = [...this.pages].flatMap(([id, { page, content }]) =>
+      content && page.state === "indexable" && page.url !== home.page.finalUrl ? { id, url: page.url } : [],
+    );
+    const most = this.#start.crawlDelay > 0 ? CRAWL_LIMITS.sectionsWithDelay : CRAWL_LIMITS.sections;
+    return oneOfEachSection(others, this.#start.home.href, most).map(({ id }) => id);
   }
 
   async *#drain(): AsyncIterable<JudgedPage> {
@@ -202,6 +220,7 @@ export class PageCrawler {
         this.#release(id);
         continue;
       }
+      if (isSampled(this.#taken.size)) this.#sampled.add(id);
       this.#taken.add(id);
       if (isBlocked) this.#blocked++;
       else this.#spent++;
@@ -210,14 +229,18 @@ export class PageCrawler {
     return this.#ahead.shift();
   }
 
-  #schedule(id: number): void {
+  #namesForHome(): Crawler[] {
     const { source, isThorough, asksAsGooglebot } = this.#plan;
-    const href = this.graph.hrefOf(id);
-    const isSampledPage = isSampled(this.#taken.size - 1) || source.saved?.wasSampled(href) === true;
-    const render = renderPlanIn(this.#plan, this.#rendersAll || (isThorough && isSampledPage));
+    if (source.kind === "folder" || !(isThorough || asksAsGooglebot)) return [];
     // Under a Crawl-delay, each extra User-Agent would take as long as another page.
-    const names = this.#start.crawlDelay > 0 || !isThorough ? [GOOGLEBOT] : SEARCH_AND_AI;
-    const askAs = id === HOME_ID && (isThorough || asksAsGooglebot) && source.kind !== "folder" ? names : undefined;
+    return this.#start.crawlDelay > 0 || !isThorough ? [GOOGLEBOT] : SEARCH_AND_AI;
+  }
+
+  #schedule(id: number, askAs = id === HOME_ID ? this.#namesForHome() : undefined): void {
+    const { source, isThorough } = this.#plan;
+    const href = this.graph.hrefOf(id);
+    const isSampledPage = this.#sampled.has(id) || source.saved?.wasSampled(href) === true;
+    const render = renderPlanIn(this.#plan, this.#rendersAll || (isThorough && isSampledPage));
     this.#ahead.add(id, () => visitInCrawl(this.#plan, urlOf(href), this.#start.actions, { render, askAs }));
   }
 

@@ -16,6 +16,7 @@ import type { LinkGraph } from "./links.ts";
 import type { Listing } from "./listing.ts";
 import type { CrawlStart, PageCrawler } from "./pages.ts";
 import type { CrawlPlan } from "./plan.ts";
+import { doubtBySection, sectionUnder } from "./sections.ts";
 import { isUnder, type SiteSource } from "./source.ts";
 
 export interface CrawlResult extends SiteGraph {
@@ -31,6 +32,8 @@ export interface CrawlResult extends SiteGraph {
   wasInterrupted: boolean;
   /** For each crawler under whose name the home page was asked for, whether the server refused that or sent it a noindex. */
   refusals: Record<string, boolean>;
+  /** By section, the other page that was asked for under Googlebot's name. */
+  sectionSamples: ReadonlyMap<string, JudgedPage>;
   actions: ActionTest | undefined;
   /** Whether an unchecked URL looks like an action, and so must not be requested. */
   leaves(url: URL): boolean;
@@ -159,6 +162,11 @@ export function crawlResult(
     first.filter(({ value }) => value !== undefined),
     ({ url }) => idOf(url),
   );
+  const samples = [...judged].flatMap(([id, each]) => (id > 0 && each.refusals?.Googlebot !== undefined ? each : []));
+  const isInDoubt = doubtBySection(
+    samples.map(({ page }) => page),
+    home,
+  );
   const pages = new Map<number, GraphPage>();
   const judgedAs = new Map<GraphPage, JudgedPage>();
   for (const [id, own] of judged) {
@@ -167,6 +175,7 @@ export function crawlResult(
     const clicks = values.get(id);
     const whole: GraphPage = {
       ...(final ? withCopies(page, final, copies) : page),
+      ...(isInDoubt(page) && { uncertain: true }),
       depth: depths.get(id) ?? null,
       ...(inlinks.get(id) as Pick<GraphPage, "inlinks" | "linkedFrom">),
       inSitemap,
@@ -223,6 +232,7 @@ export function crawlResult(
     pageAt: (href) => pages.get(graph.find(href) ?? (/^(?:\/|https?:).*%/.test(href) ? idOf(href) : -1)),
     linksTo: linksBetween(graph, pages),
     refusals: judged.get(0)?.refusals ?? {},
+    sectionSamples: new Map(samples.map((each) => [sectionUnder(home, each.page.url), each])),
     actions,
     leaves: (url) => left.has(addressOf(url)) || actions?.isLink(url) === true,
     fileOf,

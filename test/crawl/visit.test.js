@@ -89,13 +89,13 @@ test.each([
   expect((await visitOf(routes, { askAs: [GOOGLEBOT] })).probes).toHaveLength(probes);
 });
 
-test("an audit asks for the home page alone under the names of search and AI crawlers, or under one with a Crawl-delay", async () => {
+test("an audit asks for the home page under the names of search and AI crawlers, or under one with a Crawl-delay", async () => {
   const probed = async (routes, input) =>
     (await auditOf(routes, input)).lines.flatMap(
       (line) => /"key":"([^" ]+) ([^#"][^"]*)"/.exec(line)?.slice(1, 3).join(" ") ?? [],
     );
   const all = await probed(linked({ "/a": page("a") }));
-  expect(all.filter((key) => !key.startsWith(`${SITE}/ `))).toEqual([]);
+  expect(all.filter((key) => !key.startsWith(`${SITE}/ `))).toEqual([expect.stringMatching(/\/a .*Googlebot/)]);
   expect(
     [/bingbot/, /GPTBot/, /Googlebot-Image|Twitterbot|facebookexternalhit|Ahrefs/].map((name) => name.test(all.join())),
   ).toEqual([true, true, false]);

@@ -114,13 +114,18 @@ export interface SiteGraph {
   linksTo(isWanted: (page: GraphPage) => boolean): Link[];
 }
 
-/** " under /post/" if all the pages share that folder; otherwise "". */
-export function underText(pages: readonly { url: string }[]): string {
+/** The path of the deepest folder that has all the pages under it. */
+export function commonFolder(pages: readonly { url: string }[]): string {
   const folders = pages.map(({ url }) => /^(?:https?:\/\/[^/]*)?([^?]*\/)[^/]/.exec(url)?.[1] ?? "/");
-  const common = folders.reduce((shared, folder) => {
+  return folders.reduce((shared, folder) => {
     let rest = shared;
     while (!folder.startsWith(rest)) rest = rest.replace(/[^/]*\/$/, "");
     return rest;
   }, folders[0] ?? "/");
+}
+
+/** " under /post/" if all the pages share that folder; otherwise "". */
+export function underText(pages: readonly { url: string }[]): string {
+  const common = commonFolder(pages);
   return pages.length > 1 && common.length > 1 ? ` under ${common}` : "";
 }

@@ -1,3 +1,6 @@
+import type { Problem } from "../../checks/rule.ts";
+import type { JudgedPage } from "../../checks/site/graph.ts";
+import { clip } from "../../core/text.ts";
 import { areOneServer, rule } from "./release.ts";
 
 export const googlebotRefused = rule({
@@ -8,11 +11,18 @@ export const googlebotRefused = rule({
   fix: "Look for a new rule on the User-Agent in the firewall, the CDN or the application. The access log shows what the real crawler gets.",
   good: { "/": {} },
   bad: { "/": { forGooglebot: { status: 403 } } },
-  check: (release) =>
-    release.before.refusals.Googlebot === false &&
-    release.after.refusals.Googlebot === true && {
+  check(release) {
+    const { before, after } = release;
+    const isNew = (was: JudgedPage["refusals"], is: JudgedPage["refusals"]): boolean =>
+      was?.Googlebot === false && is?.Googlebot === true;
+    const problemAt = (where: string, url?: string): Problem => ({
+      url,
       severity: areOneServer(release) ? "error" : "warning",
-      message:
-        "The server now refuses Googlebot's name or sends it a noindex, and did not before. A firewall that verifies crawlers' addresses can look the same, since it lets in the real one.",
-    },
+      message: `The server now refuses Googlebot's name or sends it a noindex${where}, and did not before. A firewall that verifies crawlers' addresses can look the same, since it lets in the real one.`,
+    });
+    if (isNew(before.refusals, after.refusals)) return problemAt("");
+    return [...after.sectionSamples]
+      .filter(([section, { refusals }]) => isNew(before.sectionSamples.get(section)?.refusals, refusals))
+      .map(([, { page }]) => problemAt(` at ${clip(page.url)}`, page.url));
+  },
 });

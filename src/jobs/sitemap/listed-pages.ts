@@ -2,16 +2,18 @@
 
 import { judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
 import { statesOf } from "../../checks/page/state.ts";
+import { commonFolder } from "../../checks/site/graph.ts";
 import { withoutOwnText } from "../../checks/site/own-text.ts";
 import { alikeAmong, type ComparedPage } from "../../checks/site/placeholders.ts";
 import { LACKS_CONTENT, LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
-import { SITEMAP_LIMITS } from "../../core/limits.ts";
+import { CRAWL_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
 import { clip, count, figure } from "../../core/text.ts";
 import { pathOf, urlOf } from "../../core/url.ts";
 import { contentIn } from "../../crawl/check.ts";
 import { checkMany } from "../../crawl/many.ts";
 import { isSampled, renderPlan } from "../../crawl/render-plan.ts";
 import type { ListedUrl } from "../../crawl/sample.ts";
+import { doubtBySection, oneOfEachSection } from "../../crawl/sections.ts";
 import type { SitemapChecker } from "../../crawl/sitemap-checker.ts";
 import { actionsOn, visit } from "../../crawl/visit.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
@@ -50,6 +52,9 @@ export async function checkPages(
 ): Promise<{ pages: PageResult[]; identical: number }> {
   let done = 0;
   const inOrder = chosen.toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+  const inner = inOrder.filter(({ url }) => pathOf(url) !== "/");
+  const top = commonFolder(inner);
+  const samples = new Set(oneOfEachSection(inner, top, CRAWL_LIMITS.sections));
   const results = checkMany(inOrder, {
     isSampled: (position) => render === undefined && (position < SITEMAP_LIMITS.pages || isSampled(position)),
     async check(listed, _, runsScripts) {
@@ -58,7 +63,7 @@ export async function checkPages(
       const visited = await visit(web.live, new URL(listed.url), {
         ...options,
         render: plan,
-        askAs: listed === inOrder[0] ? [crawler] : [],
+        askAs: listed === inOrder[0] || samples.has(listed) ? [crawler] : [],
       });
       progress(`Checked ${figure(++done)} of ${count(chosen.length, "page")}`);
       return { listed, page: judgeVisit(visited), content: contentIn(visited) };
@@ -91,8 +96,12 @@ export async function checkPages(
       { cause: "alike", heading, message: `${clip(listed.url)} seems to be a placeholder.` },
       listed,
     );
+  const isInDoubt = doubtBySection(
+    checked.flatMap(({ listed, page }) => (samples.has(listed) ? page : [])),
+    top,
+  );
   return {
-    pages: pages.map((page) => (same.has(page.url) ? { ...page, uncertain: true } : page)),
+    pages: pages.map((page) => (same.has(page.url) || isInDoubt(page) ? { ...page, uncertain: true } : page)),
     identical: same.size,
   };
 }

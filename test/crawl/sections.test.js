@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { runJob } from "../../src/jobs/job.ts";
+import { siteDiffJob } from "../../src/jobs/site-diff.ts";
+import { sitemapCheckJob } from "../../src/jobs/sitemap/check.ts";
+import { auditOf, fileOf, linked, listed, many, memoryWeb, pathIn, SITE } from "../support/memory.js";
+import { page } from "../support/site.js";
+
+const refusing = (path) => ({ ...page(path), forGooglebot: { status: 403 } });
+const pagesWith = (post, top = "") => ({ ...many(3, `${top}/shop/`), ...many(3, `${top}/posts/`, post) });
+const doubted = (pages) => pages.flatMap(({ url, uncertain }) => (uncertain ? pathIn(url) : []));
+const diff = (before, routes) => runJob(siteDiffJob, { before, after: SITE }, memoryWeb(routes).env);
+
+test.each(["", "/docs"])("a section of %j that refuses Googlebot's name is in doubt, and no other", async (top) => {
+  const audit = await auditOf(linked(pagesWith(refusing, top), `${top}/`), { target: `${SITE}${top}/` });
+  expect(audit.mark).toBe("!");
+  expect(doubted(audit.pages)).toEqual([0, 1, 2].map((n) => `${top}/posts/${n}`));
+  expect(audit.findings.filter(({ id }) => id === "differs-by-user-agent")).toMatchObject([{ count: 1 }]);
+  expect((await auditOf({}, { target: audit.snapshot })).pages).toEqual(audit.pages);
+});
+
+test("sitemap check doubts the same pages", async () => {
+  const { env } = memoryWeb(listed(pagesWith(refusing)));
+  const { pages, mark } = await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, env);
+  expect([mark, doubted(pages)]).toEqual(["!", ["/posts/0", "/posts/1", "/posts/2"]]);
+});
+
+test("the name is borrowed in the ten largest sections, and in none once the home page has refused it", async () => {
+  const borrowed = ({ lines }) =>
+    lines.flatMap((line) => /^\S+test(\/\S+) .*Googlebot/.exec(JSON.parse(line).key ?? "")?.[1] ?? []);
+  const routes = linked({
+    ...many(12, "/s", undefined),
+    ...Object.fromEntries([...Array(12).keys()].map((n) => [`/t${n}/a`, page(n)])),
+    ...many(2, "/last/"),
+  });
+  expect(borrowed(await auditOf(routes))).toHaveLength(10);
+  expect(borrowed(await auditOf(routes))).toContain("/last/0");
+  expect(borrowed(await auditOf({ ...routes, "/": { ...routes["/"], forGooglebot: { status: 403 } } }))).toEqual([]);
+});
+
+test("a section's refusal fails a release only if the earlier side saw it let in", async () => {
+  const [open, closed] = [linked(pagesWith()), linked(pagesWith(refusing))];
+  const before = await auditOf(open);
+  const { outcome, findings } = await diff(before.snapshot, closed);
+  expect([outcome, findings]).toMatchObject(["found", [{ severity: "error", url: `${SITE}/posts/0` }]]);
+
+  const grown = linked({ "/posts/new": refusing("new"), ...pagesWith(refusing) });
+  expect((await diff((await auditOf(closed)).snapshot, grown)).findings).toEqual([]);
+
+  const kept = before.lines.slice(0, -1).filter((line) => !/"key":"\S+\/\d Mozilla/.test(line));
+  const early = fileOf([...kept, `${JSON.stringify({ type: "end", records: kept.length - 1 })}\n`].join(""));
+  expect((await diff(early, closed)).findings).toEqual([]);
+});
