@@ -233,17 +233,17 @@ export async function homeAt(site: Site, typed: URL, hops = 0): Promise<URL | un
   return pathname.endsWith("/") && !mayBeSitemap(facts, (target ?? url).pathname) ? url : undefined;
 }
 
-/** Checks the sitemap at `url` or, for a site, those that the robots.txt of `origin` names, else its sitemap.xml. */
-export function walkSitemaps(
+/** Checks the sitemap at `url`, or a site's. For a site that has none, it tells what its sitemap.xml answers. */
+export async function walkSitemaps(
   site: Site,
   { url, home }: { url: URL; home: URL | undefined },
   origin: string,
   checker: SitemapChecker,
 ): Promise<void> {
   if (!home) return walk(site, url, origin, checker);
-  return walk(site, home, origin, checker, (declared) =>
-    declared.length > 0 ? withOwnSitemap(declared, home) : [{ url: new URL("sitemap.xml", home) }],
-  );
+  await walkSiteSitemaps(site, home, checker, origin);
+  if (checker.summary().files.length === 0)
+    await walk(site, home, origin, checker, () => [{ url: new URL("sitemap.xml", home) }]);
 }
 
 /** A site under a path may have a sitemap there that its host's robots.txt does not name. */
@@ -252,14 +252,19 @@ function withOwnSitemap(declared: Root[], home: URL): Root[] {
   return isNamed ? declared : [...declared, { url: new URL("sitemap.xml", home), guess: "spare" }];
 }
 
-/** For a crawl, where having no sitemap is no error. A site under a path may have one there, or share its host's. */
-export async function walkSiteSitemaps(site: Site, home: URL, checker: SitemapChecker): Promise<void> {
+/** Having no sitemap is no error here. A site under a path may have one there, or share its host's. */
+export async function walkSiteSitemaps(
+  site: Site,
+  home: URL,
+  checker: SitemapChecker,
+  origin = home.origin,
+): Promise<void> {
   const [own, top] = [new URL("sitemap.xml", home), new URL("/sitemap.xml", home)];
-  await walk(site, home, home.origin, checker, (declared) => {
+  await walk(site, home, origin, checker, (declared) => {
     if (declared.length > 0) return withOwnSitemap(declared, home);
     return [{ url: own, guess: "usual" }, ...(own.href === top.href ? [] : [{ url: top, guess: "spare" } as const])];
   });
   // Astro and Gatsby give theirs this name.
   if (checker.summary().files.length === 0)
-    await walk(site, home, home.origin, checker, () => [{ url: new URL("sitemap-index.xml", home), guess: "spare" }]);
+    await walk(site, home, origin, checker, () => [{ url: new URL("sitemap-index.xml", home), guess: "spare" }]);
 }

@@ -88,6 +88,7 @@ export const ENTRY_RULES = [
         return (
           !target.path.startsWith(scope.folder) && {
             cause: "folder",
+            fix: "Name the sitemap, or its index, in robots.txt. It may then list any URL of the site.",
             message: `${clip(url)} is outside the sitemap's folder, ${clip(scope.folder)}`,
           }
         );

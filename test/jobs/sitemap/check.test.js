@@ -196,3 +196,12 @@ test("a blocked URL is reported once, even if its fingerprint is another's", asy
   const { blocked, findings } = await runJob(sitemapCheckJob, { source: SITE }, env);
   expect([blocked.length, findings.find(({ id }) => id === "blocked-url").count]).toEqual([1, 1]);
 });
+
+test.each([
+  ["/docs/", "/sitemap.xml"],
+  ["/", "/sitemap-index.xml"],
+])("for the site at %s it finds %s, as an audit does", async (path, sitemap) => {
+  const routes = { [path]: page("home"), [sitemap]: urlset([SITE + path]) };
+  const { urls, findings } = await runJob(sitemapCheckJob, { source: SITE + path }, memoryWeb(routes).env);
+  expect([urls, findings]).toEqual([1, []]);
+});
