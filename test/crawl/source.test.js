@@ -155,3 +155,17 @@ test("a snapshot can be narrowed to a part of its site, and not moved to another
     message: expect.stringMatching(/was made as https:\/\/a.test\//),
   });
 });
+
+test("an orphan under a path may be linked from the rest of the host, so its removal is not advised", async () => {
+  const routes = {
+    "/de/": page("home", ["/de/a", "/guides/"]),
+    "/de/a": page("a"),
+    "/de/b": page("b"),
+    "/sitemap.xml": urlset([`${SITE}/de/b`]),
+  };
+  const { findings } = await auditOf(routes, { target: `${SITE}/de/` });
+  expect(findings.find(({ id }) => id === "orphan-page")).toMatchObject({
+    message: expect.stringContaining("/de/ were not followed"),
+    fix: expect.not.stringContaining("remove"),
+  });
+});
