@@ -3,12 +3,12 @@
 import type { Folded } from "../checks/log.ts";
 import { isEligible } from "../checks/page/state.ts";
 import { hasUnseenLinks } from "../checks/site/links.ts";
+import { findingOnName, sectionUnder } from "../checks/site/sections.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { bySeverity, type Occurrence } from "../core/finding.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES } from "../core/limits.ts";
 import { addressOf, pathOf, toTarget, urlOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
-import { differsByName, sectionUnder } from "../crawl/sections.ts";
 import { foreignFormat } from "../robots/foreign.ts";
 import { isKnown } from "../site/source.ts";
 import type { Accepts } from "./accept.ts";
@@ -118,7 +118,7 @@ class EarlierSide {
     const [before, after] = [this.#before, this.#after];
     if (url === after.pages[0]?.url) return Object.keys(after.refusals).every((name) => name in before.refusals);
     const sample = before.sectionSamples.get(sectionUnder(after.home, url));
-    return sample !== undefined && !differsByName(sample.page);
+    return sample !== undefined && !findingOnName(sample.page);
   }
 
   /** A build may give each version a new name, so it is enough to have seen a page that now uses it. */

@@ -4,6 +4,7 @@ import { contentOf, judgeVisit } from "../checks/page/judge.ts";
 import { refusalsIn } from "../checks/page/probes.ts";
 import { hostFactsAt, type Visit } from "../checks/page/visit.ts";
 import type { JudgedPage } from "../checks/site/graph.ts";
+import { sampleOfSections } from "../checks/site/sections.ts";
 import { sumOf } from "../core/collections.ts";
 import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
 import { untilStopped } from "../core/stop.ts";
@@ -25,7 +26,6 @@ import { type Outage, OutageWatch } from "./outage.ts";
 import type { CrawlPlan } from "./plan.ts";
 import { isSampled, showsScriptsMatter } from "./render-plan.ts";
 import { ResourceLog } from "./resources.ts";
-import { oneOfEachSection } from "./sections.ts";
 import { SharedParts } from "./shared-parts.ts";
 import { isUnder } from "./source.ts";
 import { Variations } from "./variations.ts";
@@ -163,7 +163,7 @@ export class PageCrawler {
       content && page.state === "indexable" && page.url !== home.page.finalUrl ? { id, url: page.url } : [],
     );
     const most = this.#start.crawlDelay > 0 ? CRAWL_LIMITS.sectionsWithDelay : CRAWL_LIMITS.sections;
-    return oneOfEachSection(others, this.#start.home.href, most).map(({ id }) => id);
+    return sampleOfSections(others, this.#start.home.href, most).map(({ id }) => id);
   }
 
   async *#drain(): AsyncIterable<JudgedPage> {

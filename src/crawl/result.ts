@@ -1,8 +1,9 @@
 // Puts together what a crawl gathered, as a value that nothing changes afterwards.
 
-import { notAsked } from "../checks/page/judge.ts";
+import { notAsked, type PageResult } from "../checks/page/judge.ts";
 import { copiesIn, withCopies } from "../checks/site/copies.ts";
 import type { GraphPage, JudgedPage, Link, SiteGraph, SiteResource } from "../checks/site/graph.ts";
+import { inSections, sectionUnder, sharingDoubt } from "../checks/site/sections.ts";
 import { groupBy, sumOf } from "../core/collections.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES, PAGE_LIMITS } from "../core/limits.ts";
 import type { Omission } from "../core/outcome.ts";
@@ -16,7 +17,6 @@ import type { LinkGraph } from "./links.ts";
 import type { Listing } from "./listing.ts";
 import type { CrawlStart, PageCrawler } from "./pages.ts";
 import type { CrawlPlan } from "./plan.ts";
-import { doubtBySection, sectionUnder } from "./sections.ts";
 import { isUnder, type SiteSource } from "./source.ts";
 
 export interface CrawlResult extends SiteGraph {
@@ -113,6 +113,17 @@ function linksBetween(graph: LinkGraph, pages: ReadonlyMap<number, GraphPage>): 
   };
 }
 
+/** The pages that one request under Googlebot's name stands for: all where the home page refused it, and else a section's. */
+function groupsByName([first, ...others]: readonly JudgedPage[], home: string): PageResult[][] {
+  const pages = others.flatMap(({ page }) => (page.state === "indexable" ? page : []));
+  return first?.refusals?.Googlebot
+    ? [[first.page, ...pages]]
+    : inSections(
+        pages.filter(({ url }) => url !== first?.page.finalUrl),
+        home,
+      );
+}
+
 /** Why known URLs went unchecked. A snapshot that lacks some without reaching its page limit was interrupted. */
 function endOf(
   { source: { saved }, isFixed }: CrawlPlan,
@@ -163,10 +174,7 @@ export function crawlResult(
     ({ url }) => idOf(url),
   );
   const samples = [...judged].flatMap(([id, each]) => (id > 0 && each.refusals?.Googlebot !== undefined ? each : []));
-  const isInDoubt = doubtBySection(
-    samples.map(({ page }) => page),
-    home,
-  );
+  const withDoubt = sharingDoubt(groupsByName([...judged.values()], home));
   const pages = new Map<number, GraphPage>();
   const judgedAs = new Map<GraphPage, JudgedPage>();
   for (const [id, own] of judged) {
@@ -174,8 +182,7 @@ export function crawlResult(
     const final = page.redirected ? judged.get(idOf(page.finalUrl ?? page.url)) : own;
     const clicks = values.get(id);
     const whole: GraphPage = {
-      ...(final ? withCopies(page, final, copies) : page),
-      ...(isInDoubt(page) && { uncertain: true }),
+      ...withDoubt(final ? withCopies(page, final, copies) : page),
       depth: depths.get(id) ?? null,
       ...(inlinks.get(id) as Pick<GraphPage, "inlinks" | "linkedFrom">),
       inSitemap,

@@ -5,6 +5,7 @@ import { statesOf } from "../../checks/page/state.ts";
 import { commonFolder } from "../../checks/site/graph.ts";
 import { withoutOwnText } from "../../checks/site/own-text.ts";
 import { alikeAmong, type ComparedPage } from "../../checks/site/placeholders.ts";
+import { inSections, sampleOfSections, sharingDoubt } from "../../checks/site/sections.ts";
 import { LACKS_CONTENT, LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
 import { CRAWL_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
 import { clip, count, figure } from "../../core/text.ts";
@@ -13,7 +14,6 @@ import { contentIn } from "../../crawl/check.ts";
 import { checkMany } from "../../crawl/many.ts";
 import { isSampled, renderPlan } from "../../crawl/render-plan.ts";
 import type { ListedUrl } from "../../crawl/sample.ts";
-import { doubtBySection, oneOfEachSection } from "../../crawl/sections.ts";
 import type { SitemapChecker } from "../../crawl/sitemap-checker.ts";
 import { actionsOn, visit } from "../../crawl/visit.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
@@ -44,6 +44,10 @@ function asTurnedAway(page: PageResult): PageResult {
   };
 }
 
+function isInner({ url }: { url: string }): boolean {
+  return pathOf(url) !== "/";
+}
+
 export async function checkPages(
   chosen: ListedUrl[],
   checker: SitemapChecker,
@@ -52,9 +56,9 @@ export async function checkPages(
 ): Promise<{ pages: PageResult[]; identical: number }> {
   let done = 0;
   const inOrder = chosen.toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
-  const inner = inOrder.filter(({ url }) => pathOf(url) !== "/");
+  const inner = inOrder.filter(isInner);
   const top = commonFolder(inner);
-  const samples = new Set(oneOfEachSection(inner, top, CRAWL_LIMITS.sections));
+  const samples = new Set(sampleOfSections(inner, top, CRAWL_LIMITS.sections));
   const results = checkMany(inOrder, {
     isSampled: (position) => render === undefined && (position < SITEMAP_LIMITS.pages || isSampled(position)),
     async check(listed, _, runsScripts) {
@@ -88,7 +92,7 @@ export async function checkPages(
   }
   const homeTitle = pages.find(({ url }) => pathOf(url) === "/")?.title ?? pages[0]?.title;
   const [alike] = alikeAmong(compared, homeTitle);
-  const same = new Set((alike?.same ?? withoutOwnText(compared)).map(({ url }) => url));
+  const same = new Set((alike?.same ?? withoutOwnText(compared, top)).map(({ url }) => url));
   const heading = `${count(same.size, "listed page has", "listed pages have")} ${alike?.sign ?? "no text of their own"}.`;
   for (const { listed } of checked.filter(({ page }) => same.has(page.url)))
     checker.log.add(
@@ -96,12 +100,9 @@ export async function checkPages(
       { cause: "alike", heading, message: `${clip(listed.url)} seems to be a placeholder.` },
       listed,
     );
-  const isInDoubt = doubtBySection(
-    checked.flatMap(({ listed, page }) => (samples.has(listed) ? page : [])),
-    top,
-  );
+  const withDoubt = sharingDoubt(inSections(pages.filter(isInner), top));
   return {
-    pages: pages.map((page) => (same.has(page.url) || isInDoubt(page) ? { ...page, uncertain: true } : page)),
+    pages: pages.map((page) => withDoubt(same.has(page.url) ? { ...page, uncertain: true } : page)),
     identical: same.size,
   };
 }

@@ -135,3 +135,21 @@ test.each(["Request Rejected", "Access Denied", "Wartungsarbeiten", "Site en mai
     expect(findings.map(({ id }) => id)).toContain("holding-page");
   },
 );
+
+test("one section's pages may lose their text, but those that list other pages never had any", async () => {
+  const framedAs = (path, content) =>
+    raw(`<title>${path}</title>${MENU}<main><h1>${path}</h1>${content}</main>${FOOTER}`);
+  const posts = {
+    ...many(6, "/p", (path) => framedAs(path, story(path))),
+    ...many(14, "/posts/", (path) => framedAs(path, story(path))),
+  };
+  const withSection = (content) => ({ ...posts, ...many(5, "/zutaten/", (path, n) => framedAs(path, content(n))) });
+  const check = (routes) => runJob(sitemapCheckJob, { source: SITE, pages: 50 }, memoryWeb(listed(routes)).env);
+
+  const emptied = withSection(() => "");
+  expect(await bare(linked(emptied))).toMatchObject({ count: 5, message: expect.stringContaining("under /zutaten/") });
+  expect((await check(emptied)).identical).toBe(5);
+  const lists = withSection((n) => `<a href="/posts/${n}">A post</a>`);
+  expect(await bare(linked(lists))).toBeUndefined();
+  expect((await check(lists)).identical).toBe(0);
+});

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { runJob } from "../../src/jobs/job.ts";
-import { siteDiffJob } from "../../src/jobs/site-diff.ts";
-import { sitemapCheckJob } from "../../src/jobs/sitemap/check.ts";
-import { auditOf, fileOf, linked, listed, many, memoryWeb, pathIn, SITE } from "../support/memory.js";
-import { page } from "../support/site.js";
+import { runJob } from "../../../src/jobs/job.ts";
+import { siteDiffJob } from "../../../src/jobs/site-diff.ts";
+import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
+import { verdictText } from "../../../src/report/page.ts";
+import { auditOf, fileOf, linked, listed, many, memoryWeb, pathIn, SITE } from "../../support/memory.js";
+import { page } from "../../support/site.js";
 
 const refusing = (path) => ({ ...page(path), forGooglebot: { status: 403 } });
 const pagesWith = (post, top = "") => ({ ...many(3, `${top}/shop/`), ...many(3, `${top}/posts/`, post) });
@@ -14,8 +15,21 @@ test.each(["", "/docs"])("a section of %j that refuses Googlebot's name is in do
   const audit = await auditOf(linked(pagesWith(refusing, top), `${top}/`), { target: `${SITE}${top}/` });
   expect(audit.mark).toBe("!");
   expect(doubted(audit.pages)).toEqual([0, 1, 2].map((n) => `${top}/posts/${n}`));
-  expect(audit.findings.filter(({ id }) => id === "differs-by-user-agent")).toMatchObject([{ count: 1 }]);
+  expect(audit.findings.filter(({ id }) => id === "differs-by-user-agent")).toMatchObject([{ count: 3 }]);
   expect((await auditOf({}, { target: audit.snapshot })).pages).toEqual(audit.pages);
+});
+
+test("a section's own front page is a part of it, and a refusal of the home page puts every page in doubt", async () => {
+  const routes = { "/posts/": refusing("posts"), "/about/": page("about"), ...pagesWith(refusing) };
+  const expected = ["/posts/", "/posts/0", "/posts/1", "/posts/2"];
+  expect(doubted((await auditOf(linked(routes))).pages).sort()).toEqual(expected);
+  const { pages } = await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, memoryWeb(listed(routes)).env);
+  expect(doubted(pages)).toEqual(expected);
+  expect(new Set(pages.filter(({ uncertain }) => uncertain).map(verdictText)).size).toBe(1);
+
+  const all = linked(routes);
+  const audit = await auditOf({ ...all, "/": { ...all["/"], forGooglebot: { status: 403 } } });
+  expect(doubted(audit.pages)).toHaveLength(audit.pages.length);
 });
 
 test("sitemap check doubts the same pages", async () => {

@@ -1,0 +1,53 @@
+// A template or a rule on the User-Agent often covers only one section of a site.
+
+import { groupBy } from "../../core/collections.ts";
+import { pathOf, sectionOf } from "../../core/url.ts";
+import type { PageResult } from "../page/judge.ts";
+
+type Located = { url: string };
+
+function pathBelow(top: string, url: string): string {
+  return pathOf(url).slice(pathOf(top).length - 1);
+}
+
+/** The first folder of a URL below `top`, which is a folder's URL or path. */
+export function sectionUnder(top: string, url: string): string {
+  return sectionOf(pathBelow(top, url));
+}
+
+/** The largest first. A section's front page, as /posts/ is, comes after its other pages. */
+export function inSections<Item extends Located>(items: readonly Item[], top: string): [Item, ...Item[]][] {
+  const sections = groupBy(items, ({ url }) => sectionUnder(top, url));
+  const folderOf = ({ url }: Located): string => pathBelow(top, url).replace(/\/?$/, "/");
+  const atTop = sections.get("/") ?? [];
+  sections.delete("/");
+  const rest = atTop.filter((item) => !sections.get(folderOf(item))?.push(item));
+  return [...sections.values(), ...(rest[0] ? [rest as [Item, ...Item[]]] : [])].sort((a, b) => b.length - a.length);
+}
+
+/** One page of each of the `most` largest sections, to ask for under the crawler's name. */
+export function sampleOfSections<Item extends Located>(items: readonly Item[], top: string, most: number): Item[] {
+  return inSections(items, top)
+    .slice(0, most)
+    .map(([first]) => first);
+}
+
+export function findingOnName({ findings }: PageResult): PageResult["findings"][number] | undefined {
+  return findings.find(({ id }) => id === "differs-by-user-agent");
+}
+
+/** Where one page of a group got another answer under the crawler's name, so may the rest. Gives those its finding. */
+export function sharingDoubt(
+  groups: readonly (readonly PageResult[])[],
+): <Page extends PageResult>(page: Page) => Page {
+  const shared = new Map(
+    groups.flatMap((group) => {
+      const finding = group.map(findingOnName).find(Boolean);
+      return finding ? group.map(({ url }) => [url, finding] as const) : [];
+    }),
+  );
+  return (page) => {
+    const finding = page.state === "indexable" && !findingOnName(page) && shared.get(page.url);
+    return finding ? { ...page, uncertain: true, findings: [finding, ...page.findings] } : page;
+  };
+}
