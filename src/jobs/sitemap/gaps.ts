@@ -97,7 +97,9 @@ function droppedGap({ pages, pageAt }: CrawlResult, listed: readonly GraphPage[]
 }
 
 /** An owner removes a page by a 404, a move or a noindex. Several in one of these states suggest an outage. */
-function outOfOrderGap({ contentAt }: CrawlResult, listed: readonly GraphPage[]): Gap {
+function outOfOrderGap({ contentAt, pageAt }: CrawlResult, listed: readonly GraphPage[]): Gap {
+  const hasWorkingCanonical = ({ canonical, findings }: GraphPage): boolean =>
+    pageAt(canonical?.url ?? "") !== undefined && !findings.some(({ id }) => id === "canonical-target-fails");
   const byText = groupBy(listed, (page) => contentAt(page)?.textHash);
   const toOne = groupBy(
     listed.filter(({ state }) => state === "redirect"),
@@ -105,7 +107,7 @@ function outOfOrderGap({ contentAt }: CrawlResult, listed: readonly GraphPage[])
   );
   const suspects = listed.filter((page) => {
     const { state, finalState, status, hops, url, finalUrl } = page;
-    if (state === "canonicalised" && page.findings.some(({ id }) => id === "canonical-target-fails")) return true;
+    if (state === "canonicalised" && !hasWorkingCanonical(page)) return true;
     const text = (state === "noindex" || state === "canonicalised") && contentAt(page)?.textHash;
     if (text) return (byText.get(text)?.length ?? 0) >= FEWEST_DROPPED;
     if (state === "indexable") return contentFlawOf(page) !== undefined;

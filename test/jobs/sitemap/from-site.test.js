@@ -279,3 +279,8 @@ test("pages that are text with no markup take the tick", async () => {
   const source = (path) => ({ ...html(), body: `# About ${path}\n\n${`Some words on ${path}. `.repeat(80)}` });
   expect(await build(listed(many(3, "/p", source)))).toMatchObject({ mark: "!" });
 });
+
+test("five listed pages that name canonicals on another site stop it, since those were not seen", async () => {
+  const leaked = many(5, "/q", (path) => page(path, [], `<link rel="canonical" href="https://staging.test${path}">`));
+  expect((await build(listed({ ...many(9, "/p"), ...leaked }))).message).toMatch(/5 URLs of the present sitemap/);
+});
