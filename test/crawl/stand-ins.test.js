@@ -555,3 +555,13 @@ test("a folder with no address has no https to be downgraded from", async () => 
   );
   expect(findings.map(({ id }) => id)).not.toContain("https-downgrade");
 });
+
+test.each([
+  ["404 Not Found", "/errors/404/"],
+  ["Error establishing a database connection", "/error-establishing-a-database-connection/"],
+])("a few sentences titled %j are about that error at %s, and nowhere else", async (title, path) => {
+  const short = titled(title, `<p>${"The kettle's lid keeps the steam in, so the water boils sooner. ".repeat(4)}`);
+  expect((await auditOf(linked({ [path]: short }))).states[path]).toBe("indexable");
+  const { pages } = await auditOf({ ...linked({ "/a": short, "/b": redirect(path) }), [path]: short });
+  expect(pages.slice(1, 3).map(({ finalState }) => finalState)).toEqual(["soft-404", "soft-404"]);
+});

@@ -109,7 +109,7 @@ export function exclusionOf({ step, served, facts: { document } }: Rendered, { c
   if (step.kind === "redirect") return "the page redirects";
   if (!document || !served.document || directivesOf(served, crawler, now).noindex) return null;
   if (directivesOf(withDocument(served, document), crawler, now).noindex) return "the page is noindex";
-  const words = !missingWords(served.document) && missingWords(document);
+  const words = !missingWords(served.document, served.url) && missingWords(document, served.url);
   return words ? `the page says ${quote(words.text)}` : null;
 }
 

@@ -1,14 +1,16 @@
 // Detects a 200 that stands for a missing page or a server error. The phrase must make up a whole heading or a whole part of the title.
 
 import { quote } from "../../core/text.ts";
+import { unescaped } from "../../core/url.ts";
 import type { DocumentFacts, TextFact } from "../../page/facts.ts";
 import { SERVER_ERROR } from "../../page/failure.ts";
 import type { Page } from "../../page/page.ts";
 
 /** A page with more text than this is real content, such as an article about 404 errors. */
 const LONGEST_NOTICE = 4000;
-/** So is one with this much prose under its heading, which is about 120 words. */
+/** So is one with this much prose under its heading, which is about 120 words, or with less at a URL that names the error. */
 const ARTICLE = 600;
+const SHORT_ARTICLE = 150;
 
 const LEAD = `(?:(?:o+ps|whoops|uh oh|oh no|hm+|sorry|we re sorry|http|error|fehler|erreur|404|410) )*`;
 const THING = `(?:(?:the|this|that) )?(?:requested )?(?:page|file|url|product|item|article|post|content|document|resource)(?: (?:that )?you (?:are|were|re) looking for| you requested)?`;
@@ -32,16 +34,31 @@ function saysMissing(text: string): boolean {
   );
 }
 
-export function missingWords({
-  titles: [title],
-  headings,
-  textLength,
-  proseLength = 0,
-}: DocumentFacts): TextFact | null {
-  if (textLength > LONGEST_NOTICE || proseLength >= ARTICLE) return null;
+/** Whether the URL has the status, or most of the words, that a title or heading gives. */
+function isNamedBy({ pathname }: URL, text: string): boolean {
+  const wordsOf = (each: string): string[] => each.toLowerCase().match(/[\p{L}\d]{3,}/gu) ?? [];
+  const [words, inPath] = [wordsOf(text), new Set(wordsOf(unescaped(pathname)))];
+  const named = words.filter((word) => inPath.has(word));
+  return named.some((word) => /^\d+$/.test(word)) || named.length * 2 > words.length;
+}
+
+/** Whether the page that was asked for at `asked` is about the error in `text`, and does not report it. */
+function isAbout(text: string, { proseLength = 0 }: DocumentFacts, asked: URL): boolean {
+  return proseLength >= ARTICLE || (proseLength >= SHORT_ARTICLE && isNamedBy(asked, text));
+}
+
+export function missingWords(document: DocumentFacts, asked: URL): TextFact | null {
+  const {
+    titles: [title],
+    headings,
+    textLength,
+  } = document;
+  if (textLength > LONGEST_NOTICE) return null;
   const heading = headings.find(({ text }) => saysMissing(text));
   const isTopic = headings.some(({ text }) => /404|not found/i.test(text));
-  return heading ?? (title && !isTopic && title.text.split(/\s[-|–—·•»]\s/).some(saysMissing) ? title : null);
+  const part = isTopic ? undefined : title?.text.split(/\s[-|–—·•»]\s/).find(saysMissing);
+  const said = heading?.text ?? part;
+  return said === undefined || isAbout(said, document, asked) ? null : (heading ?? title ?? null);
 }
 
 /** "Maintenance mode" alone may be a page of a manual. */
@@ -54,15 +71,17 @@ export const LONGEST_ERROR = 1000;
 const LONGEST_BARE_NOTICE = 150;
 
 /** The words in which the page reports a server's failure: PHP's own, or the heading or title of a short page. */
-export function errorWords(document: DocumentFacts): TextFact | undefined {
-  const { titles, headings, textLength, proseLength = 0, crash, anchors } = document;
+export function errorWords(document: DocumentFacts, asked: URL): TextFact | undefined {
+  const { titles, headings, textLength, crash, anchors } = document;
   if (crash) return { text: crash, line: null };
   if (textLength >= LONGEST_ERROR) return undefined;
   const isBare =
     anchors.length === 0 && textLength < LONGEST_BARE_NOTICE && headings.every(({ text }) => isPlainWord(text));
   return [...headings, ...titles].find(
     ({ text }) =>
-      (proseLength < ARTICLE && SERVER_ERROR.test(text)) || MAINTENANCE.test(text) || (isBare && isPlainWord(text)),
+      (SERVER_ERROR.test(text) && !isAbout(text, document, asked)) ||
+      MAINTENANCE.test(text) ||
+      (isBare && isPlainWord(text)),
   );
 }
 

@@ -23,20 +23,20 @@ const rule = rulesAbout<PageVisit>();
 export const DEPLOY_THE_SITE =
   "Deploy the site. During maintenance answer 503, so that Google keeps the pages that it has.";
 
-function errorSign({ page: { document }, last }: PageVisit): TextFact | undefined {
+function errorSign({ page: { document }, last, steps }: PageVisit): TextFact | undefined {
   const rendered = renderedAt(last);
   // A render that lacks its content already has a finding on the page's scripts.
-  return document && !(rendered && emptinessOf(rendered)) ? errorWords(document) : undefined;
+  return document && !(rendered && emptinessOf(rendered)) ? errorWords(document, steps[0].url) : undefined;
 }
 
 /** Why a page seems to be missing, to follow "It answers 200, but". */
-function missingSign({ page, last }: PageVisit): TextFact | null {
+function missingSign({ page, last, steps }: PageVisit): TextFact | null {
   const { document, byHost } = page;
   const sign = (text: string | null, line: number | null = null): TextFact | null => (text ? { text, line } : null);
   if (!document) return sign(shortTextSign(page));
   if (document.isBinary) return sign("with binary data in place of HTML");
   if (document.isCutOff && document.textLength === 0) return sign("ends before its text starts");
-  const words = missingWords(document);
+  const words = missingWords(document, steps[0].url);
   if (words) return sign(`says ${quote(words.text)}`, words.line);
   if (isVoid(document)) return sign("is empty");
   // An app's routes get the home page's file too, and only their scripts can tell them from missing pages.
