@@ -90,6 +90,7 @@ class EarlierSide {
   /** Whether it would have had this finding, if the mistake had been there. */
   lookedAt(place: FindingPlace): boolean {
     const [before, after, { scope, occurrence, finding }] = [this.#before, this.#after, place];
+    if (finding.id === "differs-by-user-agent") return this.#askedByName(occurrence);
     if (scope === "host") return before.host !== undefined;
     if (scope === "robots") return this.#readRobots(place);
     if (scope === "sitemap") return this.#readSitemap(place);
@@ -97,7 +98,6 @@ class EarlierSide {
     if (finding.id === "broken-resource") return this.#sawResource(occurrence);
     if (ABOUT_LATER_FACTS.includes(finding.id) && this.#lacksLaterFacts) return false;
     if (finding.id === "orphan-page" && this.#missedLinks) return false;
-    if (finding.id === "differs-by-user-agent") return this.#askedByName(occurrence);
     const pair = this.#pairAt(occurrence.url);
     if (!pair) return this.#readSitemap(place);
     const isAcross = scope === "site" || finding.id.startsWith("canonical-target");
@@ -117,6 +117,8 @@ class EarlierSide {
   #askedByName({ url }: Occurrence): boolean {
     const [before, after] = [this.#before, this.#after];
     if (url === after.pages[0]?.url) return Object.keys(after.refusals).every((name) => name in before.refusals);
+    // The comparison's own rule tells of a file that is newly refused.
+    if (after.filesByName.some((file) => file.url === url)) return false;
     const sample = before.sectionSamples.get(sectionUnder(after.home, url));
     return sample !== undefined && !findingOnName(sample.page);
   }

@@ -10,6 +10,7 @@ import { CRAWL_LIMITS } from "../core/limits.ts";
 import { untilStopped } from "../core/stop.ts";
 import { count, figure } from "../core/text.ts";
 import { addressOf, hrefOf, isSameSite, MADE_UP_PATH, urlOf } from "../core/url.ts";
+import { GOOGLEBOT } from "../crawlers/select.ts";
 import { isAction } from "../page/actions.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
 import type { Env } from "../site/env.ts";
@@ -17,6 +18,7 @@ import { SiteRules } from "../site/rules.ts";
 import { cannotFetch } from "../site/source.ts";
 import { type ActionTest, actionTest, notFollowedText } from "./action-links.ts";
 import { contentIn, renderPlanIn, visitInCrawl } from "./check.ts";
+import { filesByName } from "./files-by-name.ts";
 import { readListing } from "./listing.ts";
 import { type CrawlStart, PageCrawler } from "./pages.ts";
 import type { CrawlPlan } from "./plan.ts";
@@ -114,7 +116,10 @@ export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<Jud
     ? await untilStopped(checkOne(plan, new URL(MADE_UP_PATH, start.home), start.actions), env.stop)
     : undefined;
   const resources = crawler.interruption ? [] : await untilStopped(crawler.resources.ask(start.crawlDelay), env.stop);
-  const result = crawlResult(plan, start, crawler, { madeUp, resources: resources ?? [] });
+  const files = crawler.asksMoreByName
+    ? await untilStopped(filesByName(plan.site, start.rules, start.listing.summary?.files ?? [], GOOGLEBOT), env.stop)
+    : [];
+  const result = crawlResult(plan, start, crawler, { madeUp, resources: resources ?? [], filesByName: files ?? [] });
   const { notFollowed } = result.extent;
   if (notFollowed.length > 0 && !source.saved) env.notice(notFollowedText(notFollowed));
   return result;

@@ -150,17 +150,20 @@ export class PageCrawler {
     yield* this.#drain();
     const outage = !this.interruption && (await untilStopped(this.outages.atEnd(), this.#stop));
     if (outage) this.#interrupt(outage);
-    if (this.interruption) return;
+    if (!this.asksMoreByName) return;
     for (const id of this.#sectionSamples()) this.#schedule(id, [GOOGLEBOT]);
     yield* this.#drain();
   }
 
-  /** None where the home page refused the name: a firewall that verifies crawlers may ban those who keep borrowing it. */
+  /** Not where the home page refused the name: a firewall that verifies crawlers may ban those who keep borrowing it. */
+  get asksMoreByName(): boolean {
+    return this.#plan.isThorough && !this.interruption && this.pages.get(HOME_ID)?.refusals?.Googlebot === false;
+  }
+
   #sectionSamples(): number[] {
-    const home = this.pages.get(HOME_ID);
-    if (!this.#plan.isThorough || home?.refusals?.[GOOGLEBOT.name] !== false) return [];
+    const home = this.pages.get(HOME_ID)?.page.finalUrl;
     const others = [...this.pages].flatMap(([id, { page, content }]) =>
-      content && page.state === "indexable" && page.url !== home.page.finalUrl ? { id, url: page.url } : [],
+      content && page.state === "indexable" && page.url !== home ? { id, url: page.url } : [],
     );
     const most = this.#start.crawlDelay > 0 ? CRAWL_LIMITS.sectionsWithDelay : CRAWL_LIMITS.sections;
     return sampleOfSections(others, this.#start.home.href, most).map(({ id }) => id);

@@ -2,7 +2,7 @@
 
 import { notAsked, type PageResult } from "../checks/page/judge.ts";
 import { copiesIn, withCopies } from "../checks/site/copies.ts";
-import type { GraphPage, JudgedPage, Link, SiteGraph, SiteResource } from "../checks/site/graph.ts";
+import type { GraphPage, JudgedPage, Link, SiteGraph } from "../checks/site/graph.ts";
 import { inSections, sectionUnder, sharingDoubt } from "../checks/site/sections.ts";
 import { groupBy, sumOf } from "../core/collections.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES, PAGE_LIMITS } from "../core/limits.ts";
@@ -147,7 +147,7 @@ export function crawlResult(
   plan: CrawlPlan,
   start: CrawlStart,
   crawler: PageCrawler,
-  { madeUp, resources }: { madeUp: JudgedPage | undefined; resources: SiteResource[] },
+  { madeUp, ...asked }: { madeUp: JudgedPage | undefined } & Pick<SiteGraph, "resources" | "filesByName">,
 ): CrawlResult {
   const [{ source, first, host }, { rules, seesRobots, listing, actions }, { graph, left }] = [plan, start, crawler];
   const home = hrefOf(start.home);
@@ -234,7 +234,7 @@ export function crawlResult(
     needed: end.interruption ? undefined : neededIn(plan, start, crawler),
     reachedWithout: (isClosed) => reachedIn(crawler, isClosed),
     linksAbove: judged.get(0)?.linksAbove ?? 0,
-    resources,
+    ...asked,
     contentAt: (page) => judgedAs.get(page)?.content,
     pageAt: (href) => pages.get(graph.find(href) ?? (/^(?:\/|https?:).*%/.test(href) ? idOf(href) : -1)),
     linksTo: linksBetween(graph, pages),

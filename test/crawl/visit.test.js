@@ -100,6 +100,6 @@ test("an audit asks for the home page under the names of search and AI crawlers,
     [/bingbot/, /GPTBot/, /Googlebot-Image|Twitterbot|facebookexternalhit|Ahrefs/].map((name) => name.test(all.join())),
   ).toEqual([true, true, false]);
   const slow = await probed({ ...linked({}), "/robots.txt": "User-agent: canicrawl\nCrawl-delay: 0.001" });
-  expect(slow).toEqual([expect.stringMatching(/Googlebot/)]);
+  expect(slow).toEqual(Array(2).fill(expect.stringMatching(/Googlebot/)));
   expect(await probed({}, { target: folderOf({ "index.html": page("home") }) })).toEqual([]);
 });

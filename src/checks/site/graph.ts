@@ -4,6 +4,7 @@ import type { RulePlace } from "../../core/hosts.ts";
 import type { HostReport } from "../../hosts/served.ts";
 import type { Passage } from "../../page/passage.ts";
 import type { PageResult } from "../page/judge.ts";
+import type { FileByName } from "./refused-files.ts";
 
 export interface GraphPage extends PageResult {
   /** The number of links to follow from the home page. Null if no link reaches this page. */
@@ -102,6 +103,7 @@ export interface SiteGraph {
   linksAbove: number;
   /** Those that were asked for. */
   resources: SiteResource[];
+  filesByName: FileByName[];
   host: HostReport | undefined;
   /** Known URLs that were not checked. Where endless variations ended the crawl, those that were held back. */
   unchecked: string[];

@@ -1,6 +1,7 @@
 import type { Problem } from "../../checks/rule.ts";
 import type { JudgedPage } from "../../checks/site/graph.ts";
 import { clip } from "../../core/text.ts";
+import { pathOf } from "../../core/url.ts";
 import { areOneServer, rule } from "./release.ts";
 
 export const googlebotRefused = rule({
@@ -21,8 +22,11 @@ export const googlebotRefused = rule({
       message: `The server now refuses Googlebot's name or sends it a noindex${where}, and did not before. A firewall that verifies crawlers' addresses can look the same, since it lets in the real one.`,
     });
     if (isNew(before.refusals, after.refusals)) return problemAt("");
-    return [...after.sectionSamples]
-      .filter(([section, { refusals }]) => isNew(before.sectionSamples.get(section)?.refusals, refusals))
-      .map(([, { page }]) => problemAt(` at ${clip(page.url)}`, page.url));
+    const pages = [...after.sectionSamples].flatMap(([section, { refusals, page }]) =>
+      isNew(before.sectionSamples.get(section)?.refusals, refusals) ? page : [],
+    );
+    const given = before.filesByName.flatMap(({ url, refusal }) => (refusal === null ? pathOf(url) : []));
+    const files = after.filesByName.filter(({ url, refusal }) => refusal !== null && given.includes(pathOf(url)));
+    return [...files, ...pages].map(({ url }) => problemAt(` at ${clip(url)}`, url));
   },
 });

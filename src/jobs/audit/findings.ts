@@ -13,6 +13,7 @@ import { MADE_UP_RULES } from "../../checks/site/made-up.ts";
 import { OWN_TEXT_RULES } from "../../checks/site/own-text.ts";
 import { ACROSS_RULES, knownCause, sharedCanonicalsOf } from "../../checks/site/pages.ts";
 import { PLACEHOLDER_RULES } from "../../checks/site/placeholders.ts";
+import { REFUSED_FILE_RULES } from "../../checks/site/refused-files.ts";
 import { SITE_RESOURCE_RULES } from "../../checks/site/resources.ts";
 import { VARIANT_RULES, type Variant } from "../../checks/site/variants.ts";
 import { WASTE_RULES } from "../../checks/site/waste.ts";
@@ -39,6 +40,7 @@ const GRAPH_RULES = [
   ...ACROSS_RULES,
   ...LINK_RULES,
   ...SITE_RESOURCE_RULES,
+  ...REFUSED_FILE_RULES,
   ...WASTE_RULES,
 ];
 export const SITE_RULES = [...ENTRY_POINT_RULES, ...VARIANT_RULES, ...GRAPH_RULES];

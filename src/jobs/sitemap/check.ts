@@ -3,6 +3,8 @@
 import * as z from "zod/mini";
 import { unjudgedPage } from "../../checks/page/assess.ts";
 import { notAsked, type PageResult } from "../../checks/page/judge.ts";
+import { REFUSED_FILE_RULES } from "../../checks/site/refused-files.ts";
+import { findingOnName } from "../../checks/site/sections.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import { sumOf } from "../../core/collections.ts";
 import { reaches } from "../../core/finding.ts";
@@ -11,6 +13,7 @@ import { typedUrl } from "../../core/site.ts";
 import { peek } from "../../core/streams.ts";
 import { count, figure, list } from "../../core/text.ts";
 import { httpUrl, pathOf } from "../../core/url.ts";
+import { filesByName } from "../../crawl/files-by-name.ts";
 import { addToTally, NO_RENDERING, type RenderTally } from "../../crawl/render-plan.ts";
 import { Sample } from "../../crawl/sample.ts";
 import { type EntryContext, SitemapChecker } from "../../crawl/sitemap-checker.ts";
@@ -134,6 +137,13 @@ export const sitemapCheckJob = defineJob({
     }
     overrideRobots();
     const { pages, identical } = await checkPages(sample.chosen, checker, input, env);
+    // Where a page refuses the name, that has been told.
+    if (pages.length > 0 && coverage.origin && !pages.some(findingOnName)) {
+      const { live } = env.web;
+      const files = await filesByName(live, await live.rules(coverage.origin), checker.summary().files, crawler);
+      for (const file of files)
+        checker.log.run(REFUSED_FILE_RULES, { filesByName: [file] }, { url: file.url, file: file.url });
+    }
     await checker.flush();
     const checked = sitemapsChecked(checker.summary(), ignore);
     const unknown = pages.filter(({ finalState }) => finalState === "unknown");

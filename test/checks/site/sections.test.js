@@ -64,3 +64,27 @@ test("a section's refusal fails a release only if the earlier side saw it let in
   const early = fileOf([...kept, `${JSON.stringify({ type: "end", records: kept.length - 1 })}\n`].join(""));
   expect((await diff(early, closed)).findings).toEqual([]);
 });
+
+test.each([
+  ["/robots.txt", 503],
+  ["/sitemap.xml", 403],
+])("%s that answers %i to Googlebot's name alone earns no tick, and fails a release", async (path, status) => {
+  const open = { ...listed({}), "/robots.txt": "User-agent: *\nAllow: /" };
+  const closed = { ...open, [path]: { body: open[path], forGooglebot: { status } } };
+  const expected = {
+    id: "differs-by-user-agent",
+    message: expect.stringContaining(`${path} the server answers ${status}`),
+  };
+  const audit = await auditOf(closed);
+  expect([audit.mark, audit.findings[0]]).toMatchObject(["!", expected]);
+  const checked = await runJob(sitemapCheckJob, { source: SITE, pages: 1 }, memoryWeb(closed).env);
+  expect([checked.mark, checked.findings]).toMatchObject(["!", [expected]]);
+  expect((await diff((await auditOf(open)).snapshot, closed)).outcome).toBe("found");
+  expect((await diff(audit.snapshot, closed)).findings).toEqual([]);
+});
+
+test("a file that has begun to fail for everyone has not refused the name", async () => {
+  let asked = 0;
+  const { findings } = await auditOf({ ...listed({}), "/robots.txt": () => (asked++ ? { status: 503 } : "") });
+  expect(findings.map(({ id }) => id)).not.toContain("differs-by-user-agent");
+});
