@@ -6,12 +6,14 @@ import { isLocalName } from "../../core/site.ts";
 import { detached } from "../../core/text.ts";
 import { httpUrl, isSameSite, pathAndQuery } from "../../core/url.ts";
 import type { InputFile } from "../../site/input.ts";
-import type { Extras, OnEntries } from "../../sitemap/facts.ts";
+import type { Entry, OnEntries } from "../../sitemap/facts.ts";
 import { readSitemap } from "../../sitemap/read.ts";
 
+type Kept = Pick<Entry, "lastmod" | "extras">;
+
 export interface EarlierSitemap {
-  /** The pages that it lists, as URLs at `home`, each with its images, alternates and the like. */
-  entries: Map<string, Extras | undefined>;
+  /** The pages that it lists, as URLs at `home`, each with its date, images, alternates and the like. */
+  entries: Map<string, Kept>;
   /** The sitemaps that an index names, and that were not found. */
   missing: string[];
 }
@@ -25,7 +27,7 @@ export async function readEarlier(
   home: URL,
   findPart?: FindPart,
 ): Promise<EarlierSitemap> {
-  const [own, others] = [new Map<string, Extras | undefined>(), new Map<string, undefined>()];
+  const [own, others] = [new Map<string, Kept>(), new Map<string, Kept>()];
   const [toRead, missing] = [new Map(files.map((file) => [file.name, file])), [] as string[]];
   let publicSite: string | undefined;
   const addPart = (url: URL): void => {
@@ -33,17 +35,18 @@ export async function readEarlier(
     if (part) toRead.set(part.name, part);
     else missing.push(detached(url.href));
   };
-  const addPage = (url: URL, extras: Extras | undefined): void => {
+  const addPage = (url: URL, { lastmod, extras }: Entry): void => {
     const href = detached(home.origin + pathAndQuery(url));
     if (!isLocalName(url.hostname)) publicSite ??= url.origin;
-    if (isSameSite(url, home))
-      own.set(href, extras && mapStrings(extras, (text) => text.replaceAll(`${url.origin}/`, `${home.origin}/`)));
-    else others.set(href, undefined);
+    const kept = { lastmod: lastmod && detached(lastmod) };
+    const moved = (text: string): string => text.replaceAll(`${url.origin}/`, `${home.origin}/`);
+    if (isSameSite(url, home)) own.set(href, { ...kept, extras: extras && mapStrings(extras, moved) });
+    else others.set(href, kept);
   };
   const onEntries: OnEntries = async (entries, kind) => {
-    for (const { loc, extras } of entries) {
-      const url = httpUrl(loc);
-      if (url) (kind === "sitemapindex" ? addPart : addPage)(url, extras);
+    for (const entry of entries) {
+      const url = httpUrl(entry.loc);
+      if (url) (kind === "sitemapindex" ? addPart : addPage)(url, entry);
     }
   };
   for (const file of toRead.values()) await readSitemap(file.open(), onEntries, { keepExtras: true });

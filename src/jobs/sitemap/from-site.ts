@@ -6,7 +6,7 @@ import type { GraphPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
 import { emptyPagesIn } from "../../checks/site/own-text.ts";
 import { placeholdersIn } from "../../checks/site/placeholders.ts";
-import { w3cTime } from "../../checks/sitemap/subjects.ts";
+import { isFuture, w3cTime } from "../../checks/sitemap/subjects.ts";
 import { unique } from "../../core/collections.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
 import { isRefusal } from "../../core/fetcher.ts";
@@ -39,6 +39,15 @@ const REFUSED = "No sitemap was written, since it could leave good pages out.";
 /** A path or a full URL, matched whole, in which * stands for anything. */
 function toPattern(typed: string): Glob {
   return toGlob(`${typedTarget(typed).path.replace(/\$$/, "")}$`);
+}
+
+/** Of the valid dates. One in the future is the last choice, since it will not be written. */
+function latestOf(dates: readonly (string | undefined)[], now: number): string | undefined {
+  const timed = dates.flatMap((date = "") => {
+    const time = w3cTime(date);
+    return time ? { date, rank: isFuture(time, now) ? 0 : time } : [];
+  });
+  return timed.sort((a, b) => b.rank - a.rank)[0]?.date;
 }
 
 function gapText({ urls, problem, advice }: Gap): string {
@@ -155,16 +164,14 @@ export const siteSitemapJob = defineJob({
     const pages = crawled.pages
       .filter((page) => isWanted(page.url) && !isOnlyStart(page))
       .sort((a, b) => (a.url < b.url ? -1 : 1));
-    const dates = new Map(
-      crawled.listing.chosen.map(({ url: loc, lastmod = "" }) => [loc, w3cTime(lastmod) ? lastmod : undefined]),
-    );
+    const dates = new Map(crawled.listing.chosen.map(({ url: loc, lastmod }) => [loc, lastmod]));
     async function* rows(): AsyncIterable<Row[]> {
       yield pages.map((page, at) => ({
         row: at + 1,
         text: page.url,
         target: { origin: home.origin, path: pathOf(page.url) },
-        lastmod: dates.get(page.url),
-        extras: entries.get(page.url),
+        lastmod: latestOf([dates.get(page.url), entries.get(page.url)?.lastmod], env.now),
+        extras: entries.get(page.url)?.extras,
         // A document or an image can be indexed too, but is listed only if the site's current sitemap lists it.
         state:
           page.state === "indexable" && !crawled.contentAt(page) && !page.inSitemap && !wasListed.has(page.url)

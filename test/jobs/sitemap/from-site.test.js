@@ -284,3 +284,19 @@ test("five listed pages that name canonicals on another site stop it, since thos
   const leaked = many(5, "/q", (path) => page(path, [], `<link rel="canonical" href="https://staging.test${path}">`));
   expect((await build(listed({ ...many(9, "/p"), ...leaked }))).message).toMatch(/5 URLs of the present sitemap/);
 });
+
+test("each URL keeps the later of its dates in the site's sitemap and in the file that it replaces", async () => {
+  const dated = (dates) =>
+    urlset(Object.entries(dates).map(([path, date]) => `<loc>${SITE}${path}</loc><lastmod>${date}</lastmod>`));
+  const routes = {
+    ...linked(many(4, "/p")),
+    "/sitemap.xml": dated({ "/p0": "2020-01-01", "/p1": "2022-01-01", "/p3": "2020-01-01" }),
+  };
+  const present = dated({ "/p0": "2021-01-01", "/p1": "2021-01-01", "/p2": "2021-01-01", "/p3": "2999-01-01" });
+  let xml;
+  await build(routes, {
+    earlier: [fileOf(present, "sitemap.xml")],
+    save: (_, bytes) => (xml = Buffer.from(bytes).toString()),
+  });
+  expect(xml.match(/(?<=<lastmod>)\d+/g)).toEqual(["2021", "2022", "2021", "2020"]);
+});
