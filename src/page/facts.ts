@@ -72,9 +72,9 @@ export interface DocumentFacts {
   isBinary?: true;
   /** It ends inside its head or some container, as when the program that writes it stops. */
   isCutOff?: true;
-  /** The kind of message that PHP printed into the page. */
+  /** The start of an error that the server printed into the page. */
   warning?: string;
-  /** The name of an element that is left open, and takes the markup after it for its text. */
+  /** A comment, or the name of an element, that is left open, and takes the markup after it for its text. */
   unclosed?: TextFact;
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (WithLine & { name: string }) | null;

@@ -1,4 +1,4 @@
-// Finds an element whose content is plain text to the parser, and that swallows the markup after it.
+// Finds a comment, or an element whose content is plain text to the parser, and that swallows the markup after it.
 
 import type { TextFact } from "./facts.ts";
 
@@ -6,6 +6,9 @@ const OPENER = /<!--|<(svg|script|iframe|textarea|style|title|noscript)(?=[\s/>]
 const ENDS = new Map(
   "svg script iframe textarea style title noscript".split(" ").map((name) => [name, new RegExp(`</${name}`, "gi")]),
 );
+const COMMENT_END = /--!?>/g;
+/** In place of an element's name. */
+export const COMMENT = "comment";
 /** The end of a container, and then the start tag whose own end tag closed the script. */
 const RUNS_ON = /<\/(?:main|article|div)>\s*(?:<[^<>]{1,200}>\s*){0,50}<script(?:\s[^<>]{0,500})?>/i;
 /** A script that writes another has to disguise its end tag. */
@@ -27,22 +30,41 @@ function swallows(name: string, tag: string, content: string, isEnded: boolean):
   );
 }
 
+/** A comment with no end, or one that takes a container's end tag on its way to the end of the next comment. */
+function commentSwallows(content: string, isEnded: boolean): boolean {
+  if (!isEnded) return /<\/(?:body|html)/i.test(content);
+  const countOf = (tags: RegExp): number => content.match(tags)?.length ?? 0;
+  return /<!--./s.test(content) && countOf(/<\/(?:main|article|div)\b/gi) > countOf(/<(?:main|article|div)\b/gi);
+}
+
+function closedAt(html: string, start: number, name: string, closer: string): Unclosed {
+  const before = html.slice(0, start);
+  return { text: name, line: before.split("\n").length, mended: before + closer + html.slice(start) };
+}
+
 /** The first suspect. It may only stand in an attribute, so the caller must see that mending it changes the page. */
 export function unclosedIn(html: string): Unclosed | undefined {
   OPENER.lastIndex = 0;
   for (let open = OPENER.exec(html); open; open = OPENER.exec(html)) {
     const name = open[1]?.toLowerCase();
-    const start = name ? html.indexOf(">", open.index) + 1 : html.indexOf("-->", open.index + 2) + 1;
+    if (!name) {
+      COMMENT_END.lastIndex = open.index + 2;
+      const end = COMMENT_END.exec(html)?.index;
+      if (commentSwallows(html.slice(open.index + 4, end), end !== undefined))
+        return closedAt(html, open.index + 4, COMMENT, "-->");
+      if (end === undefined) return undefined;
+      OPENER.lastIndex = end;
+      continue;
+    }
+    const start = html.indexOf(">", open.index) + 1;
     if (start === 0) return undefined;
     OPENER.lastIndex = start;
-    const [tag, ends] = [html.slice(open.index, start), ENDS.get(name ?? "")];
-    if (!name || !ends || (name === "svg" && tag.endsWith("/>"))) continue;
+    const [tag, ends] = [html.slice(open.index, start), ENDS.get(name)];
+    if (!ends || (name === "svg" && tag.endsWith("/>"))) continue;
     ends.lastIndex = start;
     const end = ends.exec(html)?.index;
-    if (name !== "svg" && swallows(name, tag, html.slice(start, end), end !== undefined)) {
-      const before = html.slice(0, start);
-      return { text: name, line: before.split("\n").length, mended: `${before}</${name}>${html.slice(start)}` };
-    }
+    if (name !== "svg" && swallows(name, tag, html.slice(start, end), end !== undefined))
+      return closedAt(html, start, name, `</${name}>`);
     if (end === undefined) return undefined;
     OPENER.lastIndex = end;
   }

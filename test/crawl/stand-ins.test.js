@@ -565,3 +565,26 @@ test.each([
   const { pages } = await auditOf({ ...linked({ "/a": short, "/b": redirect(path) }), [path]: short });
   expect(pages.slice(1, 3).map(({ finalState }) => finalState)).toEqual(["soft-404", "soft-404"]);
 });
+
+test.each([
+  ["<!-- TODO -><p>The story</p></main>", "unclosed-tag"],
+  ["<!-- TODO -><p>The story</p></main><!-- end of main -->", "unclosed-tag"],
+  ["<!-- <div>Old <!-- older </div> --><p>The story</p></main>", undefined],
+  ["<!--[if IE]></div><![endif]--><!--[if !IE]><!--><p>The story</p><!--<![endif]--></main>", undefined],
+  ["<!-- Old --!><p>The story</p></main>", undefined],
+  ["[an error occurred while processing the directive]</main>", "printed-error"],
+  ["<pre>[an error occurred while processing this directive]</pre></main>", undefined],
+])("a main element with %j has the warning %s", async (rest, id) => {
+  const { findings } = await auditOf({ "/": html("", `<main>${rest}`) });
+  expect(findings.find(({ severity }) => severity !== "note")?.id).toBe(id);
+});
+
+test.each([
+  ["<main></main>", "empty-page"],
+  ["<main><img src=/a.png></main>", undefined],
+  ["<h1>Kettles</h1><p>They boil water.</p><main></main>", undefined],
+])("a template around %j has the warning %s", async (content, id) => {
+  const body = `<!doctype html><title>Kettles</title><a href="/">Home</a>${content}<footer>By the makers</footer>`;
+  const { findings } = await auditOf({ "/": { ...html(), body } });
+  expect(findings.find(({ severity }) => severity !== "note")?.id).toBe(id);
+});

@@ -35,15 +35,19 @@ export const CONTENT_RULES = [
   rule({
     id: "empty-page",
     severity: "warning",
-    explanation: "The page has no text and no image.",
+    explanation: "The page has no text and no image, or only a template around an empty main element.",
     fix: "Give it content, or answer 404.",
     bad: { "/": "<!doctype html><title>Kettles</title>" },
     good: SOUND,
-    check: ({ document, last }) =>
-      !isNearlyEmpty(document) &&
-      !renderedAt(last)?.served.document?.scriptCount &&
-      document.textLength === 0 &&
-      document.images.length === 0 && { message: "The page has no text, so Google may count it as a soft 404." },
+    check({ document, last }) {
+      const { textLength, images, hasEmptyMain, mainLength, headings, passage, scriptCount } = document;
+      if (isNearlyEmpty(document) || renderedAt(last)?.served.document?.scriptCount) return null;
+      if (textLength === 0 && images.length === 0)
+        return { message: "The page has no text, so Google may count it as a soft 404." };
+      const isOnlyTemplate = hasEmptyMain && mainLength === 0 && headings.length + scriptCount === 0 && !passage;
+      const message = "The page's main element is empty, so Google may count it as a soft 404.";
+      return isOnlyTemplate && { cause: "main", message };
+    },
   }),
   rule({
     id: "missing-title",

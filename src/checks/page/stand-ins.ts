@@ -4,6 +4,7 @@ import { isGone } from "../../core/fetcher.ts";
 import { clip, quote } from "../../core/text.ts";
 import type { TextFact } from "../../page/facts.ts";
 import { isShell } from "../../page/rendered.ts";
+import { COMMENT } from "../../page/unclosed.ts";
 import { rulesAbout } from "../rule.ts";
 import { emptinessOf, isOwn, missedBy, renderedAt } from "./harm.ts";
 import {
@@ -98,15 +99,17 @@ export const STAND_IN_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "PHP printed a warning or a notice into the page. Google indexes that text, and the content may be missing.",
-    fix: "Mend what the message names, and turn display_errors off.",
+      "PHP printed a warning or a notice into the page, or a server-side include failed. Google indexes that text, and the content may be missing.",
+    fix: "Mend what the message names, and keep the server from printing errors, in PHP by turning display_errors off.",
     bad: {
       "/": "<!doctype html><title>Kettles</title><b>Warning</b>:  Undefined variable in <b>a.php</b> on line <b>2</b>",
     },
     good: { "/": {} },
     check: ({ page: { document } }) =>
       document?.warning !== undefined &&
-      !document.crash && { message: `PHP printed ${quote(document.warning)} and a message into the page.` },
+      !document.crash && {
+        message: `The server printed an error into the page, which starts with ${quote(document.warning)}.`,
+      },
   }),
   rule({
     id: "cut-off-html",
@@ -127,14 +130,15 @@ export const STAND_IN_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "A script, iframe, textarea, style, title or noscript is left open, so what follows it is not read as a part of the page. In HTML, a slash at the end of such a tag does not close it.",
+      "A comment, script, iframe, textarea, style, title or noscript is left open, so what follows it is not read as a part of the page. In HTML, a slash at the end of such a tag does not close it.",
     fix: "Add its end tag.",
     bad: { "/": '<!doctype html><title>Kettles</title><body><iframe src="/map" /><p>A kettle boils water.</p></body>' },
     good: { "/": {} },
     check: ({ page: { document } }) =>
       document?.unclosed && {
         line: document.unclosed.line,
-        message: `A <${document.unclosed.text}> is not closed, so the text and links after it are not read as the page's.`,
+        ...(document.unclosed.text === COMMENT && { fix: "End it with -->." }),
+        message: `A ${document.unclosed.text === COMMENT ? COMMENT : `<${document.unclosed.text}>`} is not closed, so the text and links after it are not read as the page's.`,
       },
   }),
   rule({
