@@ -118,7 +118,9 @@ export interface SiteGraph {
 
 /** The path of the deepest folder that has all the pages under it. */
 export function commonFolder(pages: readonly { url: string }[]): string {
-  const folders = pages.map(({ url }) => /^(?:https?:\/\/[^/]*)?([^?]*\/)[^/]/.exec(url)?.[1] ?? "/");
+  const folders = pages.map(
+    ({ url }) => /^(\/(?:[^?]*\/)?)[^/]/.exec(url.replace(/^https?:\/\/[^/]*/, ""))?.[1] ?? "/",
+  );
   return folders.reduce((shared, folder) => {
     let rest = shared;
     while (!folder.startsWith(rest)) rest = rest.replace(/[^/]*\/$/, "");

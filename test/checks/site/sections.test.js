@@ -88,3 +88,8 @@ test("a file that has begun to fail for everyone has not refused the name", asyn
   const { findings } = await auditOf({ ...listed({}), "/robots.txt": () => (asked++ ? { status: 503 } : "") });
   expect(findings.map(({ id }) => id)).not.toContain("differs-by-user-agent");
 });
+
+test("a home page that is listed with two slashes is checked", async () => {
+  const routes = listed({ "//": page("again"), "/a": page("a") });
+  expect((await runJob(sitemapCheckJob, { source: SITE, pages: 5 }, memoryWeb(routes).env)).pages).toHaveLength(3);
+});
