@@ -57,6 +57,7 @@ const REASONS: Partial<Record<PageReason, string>> = {
 const DOUBTS: Partial<Record<PageFindingId, string>> = {
   challenged: "a firewall challenged this tester",
   "differs-by-user-agent": "the crawler's name gets another answer",
+  "error-title": "it has an error's name",
   "script-error": "its scripts fail",
   "resource-too-large": "a script is past Google's size limit",
   "post-withheld": "we withheld a request of its scripts",

@@ -588,3 +588,16 @@ test.each([
   const { findings } = await auditOf({ "/": { ...html(), body } });
   expect(findings.find(({ severity }) => severity !== "note")?.id).toBe(id);
 });
+
+test.each([
+  ["404 Not Found", "indexable"],
+  ["502 Bad Gateway", "indexable"],
+  ["Product not found", "soft-404"],
+])("a paragraph titled %j that names itself as canonical is %s, and in doubt", async (title, state) => {
+  const { body } = titled(title, `<p>${"The kettle's lid keeps the steam in, so the water boils sooner. ".repeat(2)}`);
+  const routes = linked({ "/a": { ...html(), body: `<link rel="canonical" href="${SITE}/a">${body}` } });
+  const audit = await auditOf(routes);
+  expect([audit.mark, audit.pages[1]]).toMatchObject(["!", { state, uncertain: true }]);
+  const { snapshot: before } = await auditOf(linked({ "/a": page("a") }));
+  expect((await runJob(siteDiffJob, { before, after: audit.snapshot })).pages).toMatchObject([{ change: "lost" }]);
+});

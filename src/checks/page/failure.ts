@@ -35,9 +35,14 @@ const CONTENT_FLAWS: PageFindingId[] = [
   "error-page",
   "default-page",
   "holding-page",
+  "error-title",
 ];
 
-/** The finding which shows that a page answers 200 without its content. */
+/** The finding which shows that a page answers 200 without its content. A note means only that it may. */
 export function contentFlawOf({ findings }: Pick<PageResult, "findings">): Finding<PageFindingId> | undefined {
   return findings.find(({ id }) => CONTENT_FLAWS.includes(id));
+}
+
+export function isSurelyFlawed(page: Pick<PageResult, "findings">): boolean {
+  return (contentFlawOf(page)?.severity ?? "note") !== "note";
 }

@@ -8,9 +8,8 @@ import type { Page } from "../../page/page.ts";
 
 /** A page with more text than this is real content, such as an article about 404 errors. */
 const LONGEST_NOTICE = 4000;
-/** So is one with this much prose under its heading, which is about 120 words, or with less at a URL that names the error. */
+/** So is one with this much prose under its heading, which is about 120 words, or with a paragraph at a URL that names the error. */
 const ARTICLE = 600;
-const SHORT_ARTICLE = 150;
 
 const LEAD = `(?:(?:o+ps|whoops|uh oh|oh no|hm+|sorry|we re sorry|http|error|fehler|erreur|404|410) )*`;
 const THING = `(?:(?:the|this|that) )?(?:requested )?(?:page|file|url|product|item|article|post|content|document|resource)(?: (?:that )?you (?:are|were|re) looking for| you requested)?`;
@@ -44,7 +43,7 @@ function isNamedBy({ pathname }: URL, text: string): boolean {
 
 /** Whether the page that was asked for at `asked` is about the error in `text`, and does not report it. */
 function isAbout(text: string, { proseLength = 0 }: DocumentFacts, asked: URL): boolean {
-  return proseLength >= ARTICLE || (proseLength >= SHORT_ARTICLE && isNamedBy(asked, text));
+  return proseLength >= ARTICLE || (proseLength > 0 && isNamedBy(asked, text));
 }
 
 export function missingWords(document: DocumentFacts, asked: URL): TextFact | null {

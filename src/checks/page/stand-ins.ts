@@ -24,21 +24,37 @@ const rule = rulesAbout<PageVisit>();
 export const DEPLOY_THE_SITE =
   "Deploy the site. During maintenance answer 503, so that Google keeps the pages that it has.";
 
-function errorSign({ page: { document }, last, steps }: PageVisit): TextFact | undefined {
-  const rendered = renderedAt(last);
+/** Errors go by such names in a manual too. */
+const ERROR_NAME = /\b[45]\d\d\b|database|gateway|service unavailable|server error/i;
+
+/** The title of what may be a short article on an error: a paragraph in the site's template that names itself as canonical. */
+function doubtfulTitle({ page: { document }, canonical, elsewhere, steps: [first] }: PageVisit): TextFact | undefined {
+  if (!document?.proseLength || document.crash || document.anchors.length === 0) return undefined;
+  const words =
+    first.kind === "page" &&
+    canonical &&
+    !elsewhere &&
+    (missingWords(document, first.url) ?? errorWords(document, first.url));
+  return words && ERROR_NAME.test(words.text) ? words : undefined;
+}
+
+function errorSign(visit: PageVisit): TextFact | undefined {
+  const [{ document }, rendered] = [visit.page, renderedAt(visit.last)];
   // A render that lacks its content already has a finding on the page's scripts.
-  return document && !(rendered && emptinessOf(rendered)) ? errorWords(document, steps[0].url) : undefined;
+  if (!document || (rendered && emptinessOf(rendered)) || doubtfulTitle(visit)) return undefined;
+  return errorWords(document, visit.steps[0].url);
 }
 
 /** Why a page seems to be missing, to follow "It answers 200, but". */
-function missingSign({ page, last, steps }: PageVisit): TextFact | null {
+function missingSign(visit: PageVisit): TextFact | null {
+  const { page, last, steps } = visit;
   const { document, byHost } = page;
   const sign = (text: string | null, line: number | null = null): TextFact | null => (text ? { text, line } : null);
   if (!document) return sign(shortTextSign(page));
   if (document.isBinary) return sign("with binary data in place of HTML");
   if (document.isCutOff && document.textLength === 0) return sign("ends before its text starts");
   const words = missingWords(document, steps[0].url);
-  if (words) return sign(`says ${quote(words.text)}`, words.line);
+  if (words && !doubtfulTitle(visit)) return sign(`says ${quote(words.text)}`, words.line);
   if (isVoid(document)) return sign("is empty");
   // An app's routes get the home page's file too, and only their scripts can tell them from missing pages.
   const isUnrendered = last.kind === "page" && last.scripts?.facts.kind !== "rendered";
@@ -92,6 +108,27 @@ export const STAND_IN_RULES = [
     check(visit) {
       const words = errorSign(visit);
       return words && { line: words.line, message: `It answers ${visit.page.status}, but says ${quote(words.text)}.` };
+    },
+  }),
+  rule({
+    id: "error-title",
+    severity: "note",
+    uncertain: true,
+    explanation:
+      "A short page has the name of an error for its title, but has a paragraph of its own and names itself as canonical. It may be an article on that error, and Google may still take it for a soft 404.",
+    fix: "If it is an article, give it a title that says so. If not, restore the page.",
+    bad: {
+      "/": `<!doctype html><title>502 Bad Gateway</title><link rel="canonical" href="https://example.com/"><a href="/">Help</a><h1>502 Bad Gateway</h1><p>${"The proxy got no valid answer from the server behind it. ".repeat(3)}`,
+    },
+    good: { "/": {} },
+    check(visit) {
+      const words = !visit.directives.noindex && doubtfulTitle(visit);
+      return (
+        words && {
+          line: words.line,
+          message: `It is short and says ${quote(words.text)}, so it may be taken for that error.`,
+        }
+      );
     },
   }),
   rule({

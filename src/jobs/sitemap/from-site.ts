@@ -1,7 +1,7 @@
 // A sitemap of the pages that a crawl finds indexable and canonical.
 
 import * as z from "zod/mini";
-import { contentFlawOf } from "../../checks/page/failure.ts";
+import { isSurelyFlawed } from "../../checks/page/failure.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
 import { emptyPagesIn } from "../../checks/site/own-text.ts";
@@ -109,7 +109,7 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
       ({ state, basis, uncertain }) => state === "indexable" && basis === "rendered" && uncertain,
       "may not have been drawn in full",
     ),
-    ...some((page) => page.state === "indexable" && contentFlawOf(page) !== undefined, "came without content"),
+    ...some((page) => page.state === "indexable" && isSurelyFlawed(page), "came without content"),
     ...some(
       (page) => page.state === "indexable" && !page.title && crawled.contentAt(page)?.links === 0,
       "came with no title and no links",

@@ -1,7 +1,7 @@
 // Finds reasons why a crawl may not cover the whole site, so that a sitemap built from it would drop good pages.
 
 import { destinationOf } from "../../checks/page/cause.ts";
-import { contentFlawOf, isUnrenderedShell, lacksContent } from "../../checks/page/failure.ts";
+import { contentFlawOf, isSurelyFlawed, isUnrenderedShell, lacksContent } from "../../checks/page/failure.ts";
 import { isPermanentHop } from "../../checks/page/judge.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { linksLeaveSite, sharedCanonicalsOf } from "../../checks/site/pages.ts";
@@ -110,7 +110,7 @@ function outOfOrderGap({ contentAt, pageAt }: CrawlResult, listed: readonly Grap
     if (state === "canonicalised" && !hasWorkingCanonical(page)) return true;
     const text = (state === "noindex" || state === "canonicalised") && contentAt(page)?.textHash;
     if (text) return (byText.get(text)?.length ?? 0) >= FEWEST_DROPPED;
-    if (state === "indexable") return contentFlawOf(page) !== undefined;
+    if (state === "indexable") return isSurelyFlawed(page);
     const [from, to] = [urlOf(url), urlOf(finalUrl ?? url)];
     // Another site is not asked, but a local address, or another port of this one, is seldom where pages move to.
     const isLeak = from.origin !== to.origin && (from.hostname === to.hostname || isLocalName(to.hostname));
