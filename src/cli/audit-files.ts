@@ -1,6 +1,6 @@
 // Decides which files an audit may replace. The snapshot of a failing site must not take the place of a good one.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { CanicrawlError } from "../core/errors.ts";
 import { isGzip } from "../core/gunzip.ts";
@@ -10,13 +10,8 @@ import type { Audit } from "../jobs/audit/job.ts";
 import { isReport } from "../report/html.ts";
 import type { InputFile } from "../site/input.ts";
 import { readSnapshot } from "../site/snapshot.ts";
-import { inputFile, isFolder } from "./files.ts";
+import { hasContent, inputFile, isFolder } from "./files.ts";
 import { assertWritable } from "./save.ts";
-
-function hasContent(path: string): boolean {
-  const stats = existsSync(path) ? statSync(path) : undefined;
-  return stats?.isFile() === true && stats.size > 0;
-}
 
 /** Why the file at this path must not be replaced by `snapshot`, which is of this audit, if there is a reason. */
 export async function whyKeep(path: string, { outage }: Audit, snapshot: InputFile): Promise<string | null> {

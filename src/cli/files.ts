@@ -39,6 +39,11 @@ export function isFolder(text: string): boolean {
   return !hasScheme(text) && !startsWithHost(text) && existsSync(text) && statSync(text).isDirectory();
 }
 
+export function hasContent(path: string): boolean {
+  const stats = existsSync(path) ? statSync(path) : undefined;
+  return stats?.isFile() === true && stats.size > 0;
+}
+
 function nameOf(path: string): string {
   return path === "-" ? "standard input" : path;
 }

@@ -218,10 +218,11 @@ test("the library crawls a page at a time, and judges a response that the caller
   });
 });
 
-test("--save replaces no other kind of file, and --out no page of the folder that is audited", async () => {
+test("--save replaces no other kind of file, and nor does --out, or a page of the folder that is audited", async () => {
   const cwd = folder({ "notes.txt": "mine", "dist/index.html": page("home").body });
   const audit = (...args) => canicrawl(["audit", "dist", "--as", "https://a.test", ...args], { cwd });
   expectRefusal(await audit("--save", "notes.txt"), /notes.txt is not a snapshot/);
   expectRefusal(await audit("--out", "dist/index.html"), /dist.index.html is a file of the site/);
+  expectRefusal(await audit("--out", "notes.txt"), /notes.txt is not an HTML file/);
   for (const _ of ["new", "again"]) expect((await audit("--out", "dist/report.html")).code).toBe(0);
 });
