@@ -20,6 +20,7 @@ import type { ActionTest } from "./action-links.ts";
 import { contentIn, renderPlanIn, visitInCrawl } from "./check.ts";
 import { Frontier } from "./frontier.ts";
 import { LinkGraph } from "./links.ts";
+import { linksOutOf } from "./links-out.ts";
 import type { Listing } from "./listing.ts";
 import { Lookahead, type Slot } from "./lookahead.ts";
 import { type Outage, OutageWatch } from "./outage.ts";
@@ -27,7 +28,6 @@ import type { CrawlPlan } from "./plan.ts";
 import { isSampled, showsScriptsMatter } from "./render-plan.ts";
 import { ResourceLog } from "./resources.ts";
 import { SharedParts } from "./shared-parts.ts";
-import { isUnder } from "./source.ts";
 import { Variations } from "./variations.ts";
 
 /** What is known of a site before its pages are crawled. */
@@ -58,11 +58,6 @@ function newLookahead(): Lookahead<Visit> {
   const weightOf = (visited: Visit): number =>
     sumOf(contentOf(visited)?.document?.anchors ?? [], ([href]) => href.length + CRAWL_LIMITS.linkChars);
   return new Lookahead({ running: CRAWL_LIMITS.atOnce, weight: CRAWL_LIMITS.heldChars, weightOf });
-}
-
-function linksAbove(page: Page | null | undefined, home: URL): number {
-  const urls = page?.document?.anchors.flatMap(([href]) => httpUrl(href, page.base) ?? []) ?? [];
-  return urls.filter((url) => url.origin === home.origin && !isUnder(addressOf(url), addressOf(home))).length;
 }
 
 export class PageCrawler {
@@ -300,7 +295,7 @@ export class PageCrawler {
       inSitemap,
       ...(visited.probes.length > 0 && { refusals: refusalsIn(visited) }),
       file: hostFactsAt(visited.steps[0])?.file,
-      ...(id === HOME_ID && { linksAbove: linksAbove(contentOf(visited), this.#start.home) }),
+      ...(id === HOME_ID && { linksOut: linksOutOf(contentOf(visited), this.#start.home) }),
     };
     if (this.#plan.asksForResources && !this.pages.has(id)) this.resources.add(visited);
     this.resources.addRequests(visited);

@@ -233,7 +233,7 @@ export function crawlResult(
       : null,
     needed: end.interruption ? undefined : neededIn(plan, start, crawler),
     reachedWithout: (isClosed) => reachedIn(crawler, isClosed),
-    linksAbove: judged.get(0)?.linksAbove ?? 0,
+    linksOut: judged.get(0)?.linksOut ?? { above: 0 },
     ...asked,
     contentAt: (page) => judgedAs.get(page)?.content,
     pageAt: (href) => pages.get(graph.find(href) ?? (/^(?:\/|https?:).*%/.test(href) ? idOf(href) : -1)),

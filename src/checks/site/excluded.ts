@@ -19,7 +19,7 @@ const RIGHTLY_CLOSED =
   /\/(?:search|suche|cart|basket|checkout|(?:my-?)?account|log-?in|sign-?(?:in|up)|register|admin|wishlist|compare|filters?|print|share|reply|feed|trackback|amp|go|out|visit|redirect|download|cdn-cgi)(?:\.\w+)?(?:\/|$)|\/Special:/i;
 
 /** Query variants, actions and files do not count, so that sensible robots.txt rules never raise the warning. */
-function isOrdinaryPage({ url, depth }: GraphPage, home: string): boolean {
+export function isOrdinaryPage({ url, depth }: GraphPage, home: string): boolean {
   const path = url.slice(home.length - 1);
   return (
     depth !== null && !/\?/.test(url) && !isFilePath(path) && !RIGHTLY_CLOSED.test(path) && !isActionLink(urlOf(url))

@@ -43,6 +43,13 @@ export interface PageContent {
   isWordPress: boolean;
 }
 
+export interface LinksOut {
+  /** For a site under a path, how many links lead to the rest of the host. */
+  above: number;
+  /** The other origin with the most links, of those that are local or serve the page's base or a stylesheet. */
+  away?: { origin: string; links: number };
+}
+
 /** A page before it is compared with any other. */
 export interface JudgedPage {
   page: PageResult;
@@ -52,8 +59,8 @@ export interface JudgedPage {
   refusals?: Record<string, boolean>;
   /** The file that a folder's host sent, relative to the folder. */
   file?: string;
-  /** For the home page of a site under a path, how many of its links lead to the rest of the host. */
-  linksAbove?: number;
+  /** Set for the home page. */
+  linksOut?: LinksOut;
 }
 
 /** One of the site's own stylesheets or scripts. */
@@ -99,8 +106,8 @@ export interface SiteGraph {
   listedElsewhere: ReadonlyMap<string, number>;
   /** The site's response to a made-up URL, if one was requested, and the pages that match it. */
   madeUp: (JudgedPage & { matches: GraphPage[] }) | null;
-  /** As for `JudgedPage`, of the page that the home page leads to. */
-  linksAbove: number;
+  /** Of the page that the home page leads to. */
+  linksOut: LinksOut;
   /** Those that were asked for. */
   resources: SiteResource[];
   filesByName: FileByName[];

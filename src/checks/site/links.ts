@@ -124,13 +124,13 @@ export const LINK_RULES = [
     fix: "Link to them from related pages, or remove them if they are left over.",
     bad: { ...TWO_PAGES, "/": {}, ...listing("https://example.com/a") },
     good: { ...TWO_PAGES, ...listing("https://example.com/a") },
-    check({ pages, complete, contentAt, linksAbove, home }): Problem[] {
+    check({ pages, complete, contentAt, linksOut, home }): Problem[] {
       const reachedCopies = new Set(pages.flatMap((page) => (page.depth !== null && page.canonical?.url) || []));
       const orphans = pages.filter(
         (page) => page.depth === null && isIndexable(page) && contentAt(page) && !reachedCopies.has(page.url),
       );
       const heading = `No link leads from the home page to ${count(orphans.length, "page")}${underText(orphans)}.`;
-      const inPart = linksAbove > 0 && {
+      const inPart = linksOut.above > 0 && {
         heading: `${heading} Links by way of pages outside ${clip(home)} were not followed.`,
         fix: "Link to them from this part, unless an audit of the whole site finds links to them.",
       };

@@ -75,12 +75,6 @@ export function sharedCanonicalsOf({ pages, contentAt, pageAt }: SiteGraph): [ca
 const TO_HOME = '<link rel="canonical" href="https://example.com/">';
 const THREE = linking("/a", "/b", "/c");
 
-const FEWEST_LINKS_ABOVE = 3;
-
-export function linksLeaveSite({ linksAbove, pages, complete }: SiteGraph): boolean {
-  return complete && linksAbove >= FEWEST_LINKS_ABOVE && !pages.some(({ depth }) => depth);
-}
-
 export const ACROSS_RULES = [
   rule({
     id: "shared-canonical",
@@ -210,21 +204,6 @@ export const ACROSS_RULES = [
         site.hasWholeSitemap && pages.map(({ url }) => ({ url, heading, message: `${clip(url)} is in no sitemap.` }))
       );
     },
-  }),
-  rule({
-    id: "links-leave-site",
-    severity: "warning",
-    explanation:
-      "On a site under a path, the home page links to the rest of the host and to none of the site's own pages, as after a build for another base path.",
-    fix: "If the site has more pages, set the generator's base path to the one that it is served at.",
-    given: { path: "/docs/" },
-    bad: { "/docs/": linking("/a/", "/b/", "/c/") },
-    good: { "/docs/": linking("/", "/b/", "/c/", "/docs/a/"), "/docs/a/": {} },
-    check: (site) =>
-      linksLeaveSite(site) && {
-        url: site.home,
-        message: `The home page has ${count(site.linksAbove, "link")} to other parts of the host, and none to a page under ${site.home}`,
-      },
   }),
   rule({
     id: "other-site-sitemap",

@@ -8,6 +8,7 @@ import { ENTRY_POINT_RULES, type EntryPoints } from "../../checks/site/entry-poi
 import { EXCLUDED_RULES } from "../../checks/site/excluded.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { HOST_RULES } from "../../checks/site/host.ts";
+import { LEAVING_RULES } from "../../checks/site/leaving.ts";
 import { LINK_RULES } from "../../checks/site/links.ts";
 import { MADE_UP_RULES } from "../../checks/site/made-up.ts";
 import { OWN_TEXT_RULES } from "../../checks/site/own-text.ts";
@@ -38,6 +39,7 @@ const GRAPH_RULES = [
   ...OWN_TEXT_RULES,
   ...MADE_UP_RULES,
   ...ACROSS_RULES,
+  ...LEAVING_RULES,
   ...LINK_RULES,
   ...SITE_RESOURCE_RULES,
   ...REFUSED_FILE_RULES,

@@ -4,7 +4,8 @@ import { destinationOf } from "../../checks/page/cause.ts";
 import { contentFlawOf, isSurelyFlawed, isUnrenderedShell, lacksContent } from "../../checks/page/failure.ts";
 import { isPermanentHop } from "../../checks/page/judge.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
-import { linksLeaveSite, sharedCanonicalsOf } from "../../checks/site/pages.ts";
+import { strayLinksIn } from "../../checks/site/leaving.ts";
+import { sharedCanonicalsOf } from "../../checks/site/pages.ts";
 import { isHoldingPage, placeholdersIn } from "../../checks/site/placeholders.ts";
 import { groupBy, unique } from "../../core/collections.ts";
 import { isRefusal } from "../../core/fetcher.ts";
@@ -163,9 +164,9 @@ export function gapsIn(crawled: CrawlResult, earlier: readonly string[], missing
     },
     ...pageGaps(crawled),
     {
-      urls: linksLeaveSite(crawled) ? [home] : [],
-      problem: "links only to other parts of the host",
-      advice: "The site may have been built for another base path.",
+      urls: strayLinksIn(crawled) ? [home] : [],
+      problem: "has links that lead out of the site",
+      advice: "The site may have been built for another address or base path.",
     },
     dropped.urls.length > 0 ? dropped : outOfOrderGap(crawled, listed),
     {
