@@ -240,3 +240,10 @@ test("an index in --out is read through its parts, wherever they lie in the fold
   expectRefusal(await run(emptied), /6 URLs can no longer be indexed/);
   expect(read(emptied).toString()).toBe(files["out/sitemap.xml"]);
 });
+
+test("it says so where it replaces a part that no index named", async () => {
+  const cwd = folder({ "out/sitemap-1.xml.gz": "mine" });
+  const run = async () => (await build(cwd, "https://a.test/\n", "--gzip")).stderr;
+  expect(await run()).toMatch(/Replaced out.sitemap-1.xml.gz/);
+  expect(await run()).toBe("");
+});

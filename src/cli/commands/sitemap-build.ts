@@ -1,5 +1,5 @@
-import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { CanicrawlError } from "../../core/errors.ts";
 import { unescaped } from "../../core/url.ts";
 import { runJob } from "../../jobs/job.ts";
@@ -9,13 +9,14 @@ import { buildBlocks } from "../../report/sitemap-build.ts";
 import type { InputFile } from "../../site/input.ts";
 import { envFor, type Flags, listOf } from "../execute.ts";
 import { type ExitCode, exitFor } from "../exit.ts";
-import { inputFile, sourceOf } from "../files.ts";
+import { hasContent, inputFile, isFolder, sourceOf } from "../files.ts";
+import { notice } from "../output.ts";
 import { Printer } from "../printer.ts";
 import { saveFolder } from "../save.ts";
 import { targetOf } from "../target.ts";
 
 function fileAt(path: string): InputFile[] {
-  return existsSync(path) && statSync(path).isFile() ? [inputFile(path)] : [];
+  return hasContent(path) ? [inputFile(path)] : [];
 }
 
 /** The folder may be served under a path, so each shorter end of the URL's path is tried too. */
@@ -27,6 +28,14 @@ function partIn(folder: string, { pathname }: URL): InputFile | undefined {
   return paths.flatMap((path) => (path === ENTRY_FILE ? [] : fileAt(join(folder, path))))[0];
 }
 
+/** The files that are named as parts are, but are not in the present index. */
+function straysIn(folder: string): string[] {
+  const entry = join(folder, ENTRY_FILE);
+  const index = hasContent(entry) ? readFileSync(entry, "latin1") : "";
+  const names = isFolder(resolve(folder)) ? readdirSync(folder) : [];
+  return names.filter((name) => /^sitemap-\d+\.xml/.test(name) && !index.includes(`/${name}<`));
+}
+
 export async function run(path: string | undefined, flags: Flags & { out: string; site?: string }): Promise<ExitCode> {
   const { site, out } = flags;
   const source = site ?? path;
@@ -34,11 +43,14 @@ export async function run(path: string | undefined, flags: Flags & { out: string
     throw new CanicrawlError("invalid-input", "Give either a list of URLs or --site.");
   const env = envFor({ ...flags, urls: path }, site);
   const present = { earlier: fileAt(join(out, ENTRY_FILE)), findPart: (url: URL) => partIn(out, url) };
+  const strays = straysIn(out);
   const report = await saveFolder(out, (save) =>
     site
       ? runJob(siteSitemapJob, { ...flags, target: targetOf(site), ...present, save }, env)
       : runJob(sitemapBuildJob, { ...flags, list: listOf(source, flags), robots: sourceOf(flags.robots), save }, env),
   );
+  for (const name of report.files.filter((each) => strays.includes(each)))
+    notice(`Replaced ${join(out, name)}, which ${ENTRY_FILE} did not name.`);
   await new Printer({ blocks: buildBlocks }, flags.format).end(report);
   return exitFor(report);
 }

@@ -1,7 +1,7 @@
 // The sitemap that a build is about to replace.
 
 import { mapStrings } from "../../core/collections.ts";
-import { ChoiceNeeded } from "../../core/errors.ts";
+import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
 import { isLocalName } from "../../core/site.ts";
 import { detached } from "../../core/text.ts";
 import { httpUrl, isSameSite, pathAndQuery } from "../../core/url.ts";
@@ -21,7 +21,7 @@ export interface EarlierSitemap {
 /** Finds the file that an index names by this URL. */
 export type FindPart = (url: URL) => InputFile | undefined;
 
-/** If none of its pages is on the site at `home`, the site is taken to have moved. A damaged file lists none. */
+/** If none of its pages is on the site at `home`, the site is taken to have moved. A file that is no sitemap lists none. */
 export async function readEarlier(
   files: readonly InputFile[],
   home: URL,
@@ -49,7 +49,14 @@ export async function readEarlier(
       if (url) (kind === "sitemapindex" ? addPart : addPage)(url, entry);
     }
   };
-  for (const file of toRead.values()) await readSitemap(file.open(), onEntries, { keepExtras: true });
+  for (const file of toRead.values()) {
+    const { kind, stop } = await readSitemap(file.open(), onEntries, { keepExtras: true });
+    if (kind && stop)
+      throw new CanicrawlError(
+        "invalid-input",
+        `No sitemap was written. The rest of ${file.name}${stop.line ? `, line ${stop.line},` : ""} cannot be read and would be lost: ${stop.cause.replace(/\.$/, "")}. Mend it, or delete it.`,
+      );
+  }
   if (own.size === 0 && publicSite && isLocalName(home.hostname))
     throw new ChoiceNeeded(
       `No sitemap was written. The present one lists ${publicSite}, and this crawl is of ${home.origin}.`,

@@ -300,3 +300,9 @@ test("each URL keeps the later of its dates in the site's sitemap and in the fil
   });
   expect(xml.match(/(?<=<lastmod>)\d+/g)).toEqual(["2021", "2022", "2021", "2020"]);
 });
+
+test("a damaged sitemap is not replaced, since what follows the fault was not read", async () => {
+  const damaged = fileOf(urlset([`${SITE}/`, `${SITE}/a?b&c`, `${SITE}/landing`]), "out/sitemap.xml");
+  const { message, paths } = await build(linked({}), { earlier: [damaged] });
+  expect([paths, message]).toEqual([undefined, expect.stringMatching(/out\/sitemap.xml, line \d, .*Mend it/)]);
+});
