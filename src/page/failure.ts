@@ -11,9 +11,9 @@ const PHP_CRASH =
 const PRINTED_ERROR = /class=["']wpdberror["']><strong>([^<:]{1,80})/;
 /** PHP goes on after these. Only their kind is kept, since the rest names the server's files. */
 const PHP_WARNING = /<b>(Warning|Notice|Deprecated)<\/b>: {2}[^\n]{1,1000}<\/b> on line <b>\d+<\/b>/;
-/** What nginx and Apache leave for an include that fails. A page that quotes it has it in a paragraph, a heading or code. */
+/** What nginx and Apache leave for an include that fails. A page that quotes it has it in a sentence, a heading, a quotation or code. */
 const FAILED_INCLUDE =
-  /<(?:\/\w+|body|main|article|section|div|td)(?:\s[^<>]{0,300})?>\s{0,100}(\[an error occurred) while processing th(?:e|is) directive\]/i;
+  /<(?:\/\w+|body|main|article|section|div|td|li|span|(?<!<blockquote>\s{0,9}<)p)(?:\s[^<>]{0,300})?>\s{0,100}(\[an error occurred) while processing th(?:e|is) directive\]\s{0,100}(?:<|$)/i;
 const CRASH_CHARS = 4000;
 /** What PHP, a proxy or Git LFS leaves as a whole body, with no markup. */
 const BARE_ERROR =

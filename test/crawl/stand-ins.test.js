@@ -573,6 +573,9 @@ test.each([
   ["<!--[if IE]></div><![endif]--><!--[if !IE]><!--><p>The story</p><!--<![endif]--></main>", undefined],
   ["<!-- Old --!><p>The story</p></main>", undefined],
   ["[an error occurred while processing the directive]</main>", "printed-error"],
+  ["<p>[an error occurred while processing this directive]</p></main>", "printed-error"],
+  ["<blockquote><p>[an error occurred while processing this directive]</p></blockquote></main>", undefined],
+  ["<p>[an error occurred while processing this directive] is what Apache says.</p></main>", undefined],
   ["<pre>[an error occurred while processing this directive]</pre></main>", undefined],
 ])("a main element with %j has the warning %s", async (rest, id) => {
   const { findings } = await auditOf({ "/": html("", `<main>${rest}`) });

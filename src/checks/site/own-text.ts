@@ -3,7 +3,7 @@
 import { clip, figure } from "../../core/text.ts";
 import { type Example, rulesAbout } from "../rule.ts";
 import { linking } from "./examples.ts";
-import { type GraphPage, type PageContent, type SiteGraph, underText } from "./graph.ts";
+import { type GraphPage, type Link, type PageContent, type SiteGraph, underText } from "./graph.ts";
 import { areMostAlike, type ComparedPage, indexablePages, placeholdersIn } from "./placeholders.ts";
 import { inSections } from "./sections.ts";
 
@@ -61,7 +61,7 @@ export function withoutOwnText(
   return candidates.filter((bare) => bare.filter(isList).length * 2 < bare.length).flat();
 }
 
-/** The URLs of those that link to a page with text, other than one that most pages link to. */
+/** The URLs of those that link to a page with text, other than a translation or one that most pages link to. */
 function listsAmong(bare: readonly ComparedPage[], { pages, linksTo, contentAt }: SiteGraph): Set<string> {
   const urls = new Set(bare.map(({ url }) => url));
   const isListed = (page: GraphPage): boolean =>
@@ -70,7 +70,9 @@ function listsAmong(bare: readonly ComparedPage[], { pages, linksTo, contentAt }
     !LISTING.test(page.url) &&
     !page.redirected &&
     contentAt(page) !== undefined;
-  return new Set(linksTo(isListed).map(({ from }) => from.url));
+  const isTranslation = ({ from, to }: Link): boolean =>
+    contentAt(from)?.alternates.some(({ url }) => url === to.url) === true;
+  return new Set(linksTo(isListed).flatMap((link) => (isTranslation(link) ? [] : link.from.url)));
 }
 
 /** The site's pages with nothing of their own, and a sentence that tells of them. */

@@ -153,3 +153,15 @@ test("one section's pages may lose their text, but those that list other pages n
   expect(await bare(linked(lists))).toBeUndefined();
   expect((await check(lists)).identical).toBe(0);
 });
+
+test("an emptied page's link to its translation does not make it a list", async () => {
+  const version = (path, other, content) =>
+    raw(
+      `<title>${path}</title><link rel="alternate" hreflang="de" href="${SITE}${other}">${MENU}<a href="${other}">Deutsch</a><main><h1>${path}</h1>${content}</main>${FOOTER}`,
+    );
+  const routes = {
+    ...many(5, "/en/", (path, n) => version(path, `/de/${n}`, "")),
+    ...many(9, "/de/", (path) => version(path, path, story(path))),
+  };
+  expect((await bare(linked(routes))).count).toBe(5);
+});
