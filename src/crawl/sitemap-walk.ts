@@ -264,7 +264,12 @@ export async function walkSiteSitemaps(
     if (declared.length > 0) return withOwnSitemap(declared, home);
     return [{ url: own, guess: "usual" }, ...(own.href === top.href ? [] : [{ url: top, guess: "spare" } as const])];
   });
-  // Astro and Gatsby give theirs this name.
-  if (checker.summary().files.length === 0)
-    await walk(site, home, origin, checker, () => [{ url: new URL("sitemap-index.xml", home), guess: "spare" }]);
+  if (checker.summary().files.length > 0) return;
+  // Astro and Gatsby give theirs the first name. The second is for a part of a site that is itself under a path.
+  const others = [
+    new URL("sitemap-index.xml", home),
+    new URL(`${home.pathname.replace(/(?<=^\/[^/]*\/).*/, "")}sitemap.xml`, home),
+  ];
+  const untried = others.filter(({ href }) => href !== own.href);
+  await walk(site, home, origin, checker, () => untried.map((url) => ({ url, guess: "spare" })));
 }

@@ -169,3 +169,17 @@ test("an orphan under a path may be linked from the rest of the host, so its rem
     fix: expect.not.stringContaining("remove"),
   });
 });
+
+test.each([404, 403])("a path that answers %i, and that nothing names, is no broken home page", async (status) => {
+  const siteWith = (links) => ({
+    "/docs/guide/": { status },
+    "/docs/guide/a": page("a", links),
+    "/docs/sitemap.xml": urlset([`${SITE}/docs/guide/a`, `${SITE}/docs/other`]),
+  });
+  const target = `${SITE}/docs/guide/`;
+  const sound = await auditOf(siteWith([]), { target });
+  expect([sound.outcome, sound.outage, sound.indexable]).toEqual(["clean", null, 1]);
+  expect(sound.findings.filter(({ severity }) => severity !== "note")).toEqual([]);
+  expect((await auditOf(siteWith(["/docs/guide/"]), { target })).outcome).toBe("found");
+  expect((await auditOf(siteWith([]), { target: `${SITE}/docs/gide/` })).outcome).toBe("found");
+});

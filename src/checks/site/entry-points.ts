@@ -20,6 +20,8 @@ export interface EntryPoints {
   homeCause: string | undefined;
   /** Every page gives an error, a soft one included. */
   isAllMissing: boolean;
+  /** The crawl is of a path that is not meant to have a page. */
+  isOnlyPrefix: boolean;
   hasSitemap: boolean;
 }
 
@@ -91,25 +93,29 @@ export const ENTRY_POINT_RULES = [
     id: "home-not-indexable",
     severity: "error",
     explanation:
-      "The home page cannot be indexed. For a canonical to another page, or a soft 404 while some other page works, it is a warning.",
+      "The home page cannot be indexed. For a canonical to another page, or a soft 404 while some other page works, it is a warning. For a path that only has pages under it, it is a note.",
     bad: { ...SOUND, "/": { headers: { "x-robots-tag": "noindex" } } },
     good: SOUND,
-    check: ({
-      home: { url, reason, finalState, indexable, summary, nextStep, rule: hostRule },
-      homeCause,
-      isAllMissing,
-    }) =>
-      !isEligible(finalState) &&
-      (finalState !== "unknown" || reason === "leaves-site") && {
+    check({ home, homeCause, isAllMissing, isOnlyPrefix }) {
+      const { url, reason, status, finalState, indexable, summary, nextStep, rule: hostRule } = home;
+      if (isEligible(finalState) || (finalState === "unknown" && reason !== "leaves-site")) return null;
+      if (isOnlyPrefix)
+        return {
+          url,
+          severity: "note",
+          message: `This path itself answers ${status}, and is neither listed nor linked from here. The pages under it were taken from the sitemaps.`,
+          fix: "If it should have a page, restore that.",
+        };
+      const isSure =
+        indexable === false || finalState === "blocked" || (isAllMissing && (finalState === "soft-404" || hostRule));
+      return {
         url,
         ...hostRule,
-        severity:
-          indexable === false || finalState === "blocked" || (isAllMissing && (finalState === "soft-404" || hostRule))
-            ? "error"
-            : "warning",
+        severity: isSure ? "error" : "warning",
         message: `The home page may not be indexed. ${summary}`,
         fix: homeCause ?? nextStep ?? undefined,
-      },
+      };
+    },
   }),
   rule({
     id: "holding-page",

@@ -1,6 +1,7 @@
 // The input of the rules that look across pages.
 
 import type { RulePlace } from "../../core/hosts.ts";
+import { pathOf } from "../../core/url.ts";
 import type { HostReport } from "../../hosts/served.ts";
 import type { Passage } from "../../page/passage.ts";
 import type { PageResult } from "../page/judge.ts";
@@ -139,4 +140,12 @@ export function commonFolder(pages: readonly { url: string }[]): string {
 export function underText(pages: readonly { url: string }[]): string {
   const common = commonFolder(pages);
   return pages.length > 1 && common.length > 1 ? ` under ${common}` : "";
+}
+
+/** Whether the crawl is of a path that has pages under it, but has none itself and is not meant to, as /category/. */
+export function lacksOwnHome({ home, pages }: Pick<SiteGraph, "home" | "pages">): boolean {
+  const [first] = pages;
+  if (!first || pathOf(home) === "/" || first.redirected || first.inSitemap || first.inlinks > 0) return false;
+  // Servers refuse to list a folder with a 403.
+  return (first.status === 404 || first.status === 403) && pages.some(({ state }) => state === "indexable");
 }

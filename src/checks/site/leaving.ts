@@ -22,7 +22,10 @@ export function strayLinksIn({ linksOut: { above, away }, pages, complete, home 
       fix: "Set the site's address in its generator or CMS to the public one. If this is a preview, judge it as that address.",
     };
   const message = `The home page has ${count(above, "link")} to other parts of the host, and none to a page under ${home}`;
-  return isAlone && above >= FEWEST_LINKS ? { url: home, message } : undefined;
+  // Such a page was made for its address, and is only one of a larger site.
+  const isInPlace =
+    pages.length === 1 && pages.some(({ url, canonical, inSitemap }) => inSitemap || canonical?.url === url);
+  return isAlone && !isInPlace && above >= FEWEST_LINKS ? { url: home, message } : undefined;
 }
 
 function redirectsOutOf({ pages, home }: SiteGraph): Problem[] {

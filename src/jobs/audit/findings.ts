@@ -6,7 +6,7 @@ import { PAGE_RULES, type PageResult } from "../../checks/page/judge.ts";
 import { isFailing } from "../../checks/page/state.ts";
 import { ENTRY_POINT_RULES, type EntryPoints } from "../../checks/site/entry-points.ts";
 import { EXCLUDED_RULES } from "../../checks/site/excluded.ts";
-import type { GraphPage } from "../../checks/site/graph.ts";
+import { type GraphPage, lacksOwnHome } from "../../checks/site/graph.ts";
 import { HOST_RULES } from "../../checks/site/host.ts";
 import { LEAVING_RULES } from "../../checks/site/leaving.ts";
 import { LINK_RULES } from "../../checks/site/links.ts";
@@ -171,6 +171,7 @@ function gather(
     home,
     homeCause: knownCause(home, site),
     isAllMissing: site.pages.every(({ finalState }) => isFailing(finalState)),
+    isOnlyPrefix: lacksOwnHome(site),
     hasSitemap: site.listing.summary !== null || !site.seesRobots,
   };
   across.run(ENTRY_POINT_RULES, entryPoints, { url: robots.name });

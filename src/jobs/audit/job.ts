@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { isUnseen } from "../../checks/page/assess.ts";
-import type { GraphPage } from "../../checks/site/graph.ts";
+import { type GraphPage, lacksOwnHome } from "../../checks/site/graph.ts";
 import { isHoldingPage } from "../../checks/site/placeholders.ts";
 import { areAllRefused } from "../../checks/site/resources.ts";
 import { compareVariant, type Variant, variantsOf } from "../../checks/site/variants.ts";
@@ -80,14 +80,14 @@ async function variantsIn({ site }: CrawlPlan, { source, home, rules }: CrawlRes
   return others.flatMap((other) => (other ? compareVariant(rules, other) : []));
 }
 
-function outageIn({ wasInterrupted, extent, rules, pages: all, listing }: CrawlResult): string | null {
+function outageIn({ wasInterrupted, extent, rules, pages: all, listing, home }: CrawlResult): string | null {
   // A redirect already stands for its target.
   const pages = all.filter((page, at) => at === 0 || page.inlinks > 0 || page.inSitemap || page.depth === null);
   const failing = pages.filter(hasFailed);
   const sitemap = listing.summary?.unread.find(({ isLasting }) => !isLasting);
   if (wasInterrupted) return `${capitalise(extentText(extent))}.`;
   if (rules.source.state === "unreachable") return `${rules.source.name} answered ${rules.source.status}.`;
-  if (failing[0] === pages[0] || failing.length * 2 > pages.length)
+  if ((failing[0] === pages[0] && !lacksOwnHome({ home, pages })) || failing.length * 2 > pages.length)
     return `${figure(failing.length)} of ${count(pages.length, "page")} failed.`;
   if (pages[0] && isHoldingPage(pages[0])) return "The home page is a holding page, or reports an error.";
   return sitemap?.reason ?? null;

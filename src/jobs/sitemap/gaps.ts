@@ -3,7 +3,7 @@
 import { destinationOf } from "../../checks/page/cause.ts";
 import { contentFlawOf, isSurelyFlawed, isUnrenderedShell, lacksContent } from "../../checks/page/failure.ts";
 import { isPermanentHop } from "../../checks/page/judge.ts";
-import type { GraphPage } from "../../checks/site/graph.ts";
+import { type GraphPage, lacksOwnHome } from "../../checks/site/graph.ts";
 import { strayLinksIn } from "../../checks/site/leaving.ts";
 import { sharedCanonicalsOf } from "../../checks/site/pages.ts";
 import { isHoldingPage, placeholdersIn } from "../../checks/site/placeholders.ts";
@@ -62,7 +62,10 @@ function pageGaps(crawled: CrawlResult): Gap[] {
     },
     {
       urls: refused
-        .filter(({ inSitemap, depth }) => inSitemap || depth === 0 || refused.length >= MANY_REFUSED)
+        .filter(
+          ({ inSitemap, depth }) =>
+            inSitemap || (depth === 0 && !lacksOwnHome(crawled)) || refused.length >= MANY_REFUSED,
+        )
         .map(({ url }) => url),
       problem: "refused our request",
       advice: "A firewall may be turning this tester away.",

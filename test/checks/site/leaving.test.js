@@ -37,3 +37,8 @@ test("many pages that redirect to another site were not seen, but a few, or a sh
   for (const routes of [moved(4, "/posts/"), moved(9, "/go/"), { ...many(9, "/p"), ...moved(5, "/posts/") }])
     expect(await found(linked(routes))).toBeUndefined();
 });
+
+test("one article that names itself as canonical was not built for another base path", async () => {
+  const article = page("a", on(""), `<link rel="canonical" href="${SITE}/posts/a/">`);
+  expect((await auditOf({ "/posts/a/": article }, { target: `${SITE}/posts/a/` })).mark).toBe("✓");
+});
