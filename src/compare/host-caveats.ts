@@ -141,6 +141,15 @@ function ofFallback({ madeUp: was, host }: CrawlResult, { madeUp: is }: CrawlRes
   );
 }
 
+/** A build of one part has no robots.txt of its own, and so cannot have changed it. */
+function ofRobots(before: CrawlResult, { source, rules, seesRobots }: CrawlResult): Caveat {
+  return (
+    source.root?.pathname === "/" &&
+    (!seesRobots || rules === before.rules) &&
+    "A function, a proxy or a redirect to another site answers for the later robots.txt, so a change to that is not seen."
+  );
+}
+
 /** Only Netlify ignores a rule's final slash, so after a move from there each redirect needs both forms. */
 function ofSlashes(earlier: CrawlResult, after: CrawlResult): Caveat {
   const before = earlier.host;
@@ -166,7 +175,7 @@ export function ofHosts(before: CrawlResult, after: CrawlResult): Caveat[] {
   const shared = areOnDisk ? (earlier?.files.filter((file) => later?.files.includes(file)) ?? []) : [];
   const ofRules =
     after.source.kind === "folder"
-      ? [ofConditions, ofPatterns, ofOrder, ofSlashes, ofRewrites, ofFunctions, ofNoindexes, ofFallback]
+      ? [ofConditions, ofPatterns, ofOrder, ofSlashes, ofRewrites, ofFunctions, ofNoindexes, ofFallback, ofRobots]
       : [];
   return [
     // An earlier build is not expected to be where the host looks.

@@ -1,0 +1,130 @@
+import { expect, test } from "vitest";
+import { diffOf, snapshotOf } from "../support/diff.js";
+import { folderOf, SITE } from "../support/memory.js";
+import { page } from "../support/site.js";
+
+const BUILD = { "index.html": page("home", ["/a/"]), "a/index.html": page("a"), "404.html": "" };
+const ON = {
+  netlify: { "../netlify.toml": "" },
+  pages: { "../wrangler.toml": 'pages_build_output_dir = "dist"' },
+};
+const build = (files, name) =>
+  folderOf(Object.fromEntries(Object.entries({ ...BUILD, ...files }).filter(([, text]) => text !== null)), name);
+const rules = (text, host = "netlify") => ({ ...ON[host], _redirects: text });
+
+async function caveats(earlier, later, input) {
+  const before = await snapshotOf({}, { target: build(earlier), as: SITE });
+  return (await diffOf(before, build(later), input)).caveats;
+}
+
+const OLD = "/old/* /:splat 301";
+const PROXY = "/shop/* https://shop.test/:splat 200";
+const [GONE, TAKEN] = [/^The redirect for \/old\/\* is gone or has changed/, /^The new rule for \S+ takes some/];
+
+test.each([
+  [OLD, OLD],
+  [OLD, "/old/* /:splat 308"],
+  [OLD, `${OLD}\n/older /a/ 301`],
+  ["/old/* /:splat 302", ""],
+  ["/* /a/ 301", "/b /a/ 301\n/* /a/ 301"],
+  [`${OLD}\n/was/* /:splat 301`, `/was/* /:splat 301\n${OLD}`],
+  [`/old/a/* /a/ 301\n${OLD}`, `/old/a/* /a/ 301\n${OLD}`],
+  [PROXY, PROXY],
+  ["/x id=1 /a/ 301", "/x id=1 /a/ 301!"],
+  ["/x id=1 /a/ 302", ""],
+  ["/a/* /index.html 200", ""],
+])("rules that go from %j to %j leave no doubt", async (earlier, later) => {
+  expect(await caveats(rules(earlier), rules(later))).toEqual([]);
+});
+
+test.each([
+  [OLD, "", GONE],
+  [OLD, "/old/* /:splat 302", GONE],
+  [OLD, "/old/* /a/:splat 301", GONE],
+  [OLD, "/odd/* /:splat 301", GONE],
+  ["/old/:id /:id 301", "", /^The redirect for \/old\/:id is gone/],
+  [OLD, `/old/b /a/ 301\n${OLD}`, /^The new rule for \/old\/b takes some of the URLs of \/old\/\*,/],
+  [PROXY, `/shop/b /a/ 301\n${PROXY}`, TAKEN],
+  [PROXY, `/shop/* /a/ 302\n${PROXY}`, TAKEN],
+  [
+    `/old/a/* /a/ 301\n${OLD}`,
+    `${OLD}\n/old/a/* /a/ 301`,
+    /^The redirect for \/old\/\* now comes before that for \/old\/a\/\*/,
+  ],
+  [`${OLD}\n/old/a/* /a/ 301`, `/old/a/* /a/ 301\n${OLD}`, /^The redirect for \/old\/a\/\* now comes before/],
+  ["/x id=1 /a/ 301", "", /^A redirect with a condition/],
+  ["/x id=1 /a/ 301", "/x id=1 / 301", /^A redirect with a condition/],
+  ["/x id=1 /a/ 301!", "/x id=1 /a/ 301", /^A redirect with a condition/],
+  ["/x id=1 /a/ 301\n/y id=1 /a/ 301", "/x id=1 /a/ 301", /^A redirect with a condition/],
+  [PROXY, PROXY.replace("shop.test", "staging.test"), /^The rewrite or proxy for \/shop\/\* has another target/],
+  [PROXY, "", /^The rewrite or proxy for \/shop\/\* is gone/],
+  ["/* /index.html 200", "", /^The rewrite or proxy for \/\* is gone/],
+])("rules that go from %j to %j take the tick", async (earlier, later, caveat) => {
+  expect(await caveats(rules(earlier), rules(later))).toEqual([expect.stringMatching(caveat)]);
+});
+
+test("a file may take a rewrite's place", async () => {
+  expect(await caveats(rules("/b /a/ 200"), { ...rules(""), "b.html": page("b") })).toEqual([]);
+});
+
+const FUNCTION = { ...ON.pages, "../functions/blog/[slug].js": "" };
+
+test.each([
+  ["is kept", FUNCTION, []],
+  ["gives way to files", { ...ON.pages, "blog/one.html": page("one") }, []],
+  ["gives way to a wider one", { ...ON.pages, "../functions/[[path]].js": "" }, []],
+  ["is gone", ON.pages, ["The function for /blog/* is gone, and nothing takes its place."]],
+])("a function that %s", async (_, later, expected) => {
+  expect((await caveats(FUNCTION, later)).filter((text) => text.includes("function for"))).toEqual(expected);
+});
+
+test.each([
+  ["", "/shop/*", true],
+  ["", "/shop/sale/*", true],
+  ["", "/sh*", true],
+  ["", "/drafts/*", false],
+  ["/shop/*", "/shop/*", false],
+])("a noindex header that goes from %j to %j puts a proxy's pages in doubt: %s", async (was, is, isInDoubt) => {
+  const withHeader = (path) => ({ ...rules(PROXY), _headers: path && `${path}\n  X-Robots-Tag: noindex` });
+  const told = `The new header on line 1 of dist/_headers keeps ${is} out of search, and its URLs were not all compared.`;
+  expect(await caveats(withHeader(was), withHeader(is))).toEqual(isInDoubt ? [told] : []);
+});
+
+test("a fallback that is gone is told, and one that stays or comes is not", async () => {
+  const app = { ...ON.pages, "404.html": null };
+  expect(await caveats(app, ON.pages)).toEqual([expect.stringMatching(/^A URL with no file was answered/)]);
+  expect([await caveats(app, app), await caveats(ON.pages, app)]).toEqual([[], []]);
+});
+
+test.each([
+  ["/old /a/ 301", "", "/old"],
+  ["/old/ /a/ 301", "", "/old/"],
+  ["/old /a/ 301", "/old/ /a/ 301", null],
+  ["/old.html /a/ 301\n/old.pdf /a/ 301", "", null],
+  [OLD, "", "/old"],
+  [OLD, "/old /a/ 301", null],
+])("after a move from Netlify with %j and now %j too, the other slash is missing for %s", async (kept, added, path) => {
+  const told = await caveats(rules(kept), rules(`${added}\n${kept}`, "pages"));
+  const paths = told.flatMap((text) => /^Netlify redirects (\S+) with and without a final slash/.exec(text)?.[1] ?? []);
+  expect(paths).toEqual(path ? [path] : []);
+});
+
+test("a CNAME file that goes or comes is told", async () => {
+  const named = { CNAME: "a.test" };
+  expect(await caveats(named, {})).toEqual([expect.stringMatching(/^The earlier build had a CNAME file/)]);
+  expect(await caveats(ON.netlify, { ...named, _redirects: "/b /a/ 301" })).toEqual([
+    expect.stringMatching(/^The later build has a new CNAME file/),
+  ]);
+  expect(await caveats(named, named)).toEqual([]);
+});
+
+test("two folders under one file of configuration cannot show a change to it", async () => {
+  const { caveats: told } = await diffOf(build(ON.netlify, "old"), build(ON.netlify, "new"), { as: SITE });
+  expect(told).toEqual([expect.stringMatching(/^Both folders were served with netlify.toml/)]);
+});
+
+test("a rule that the later host drops is told, unless the earlier side was on that host too", async () => {
+  const dropping = rules("/old /a/ 301!", "pages");
+  expect(await caveats({}, dropping)).toEqual([expect.stringMatching(/301!/)]);
+  expect(await caveats(dropping, dropping)).toEqual([]);
+});
