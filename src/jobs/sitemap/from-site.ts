@@ -30,7 +30,7 @@ import { defineJob } from "../job.ts";
 import type { Save } from "./build.ts";
 import { assessBuild, type BuildReport, buildSitemap } from "./build.ts";
 import { type FindPart, readEarlier } from "./earlier.ts";
-import { type Gap, gapsIn } from "./gaps.ts";
+import { type Gap, gapsIn, unseenIn } from "./gaps.ts";
 import { UNLISTED_FILE } from "./unindexable.ts";
 
 const NAMED_URLS = 5;
@@ -192,6 +192,7 @@ export const siteSitemapJob = defineJob({
       examples: named,
       isSample: true,
     };
+    const unseen = unseenIn(crawled, earlier).filter(isWanted);
     const host = hostSummary(crawled.host);
     const notices = [
       ...hostCaveats(host),
@@ -202,6 +203,9 @@ export const siteSitemapJob = defineJob({
           ]
         : []),
       ...built.notices,
+      ...(unseen[0]
+        ? [gapText({ urls: unseen, problem: "of the present sitemap had to go, not being in the snapshot" })]
+        : []),
       ...doubtsOf(pages, crawled),
       ...doubtsIn(pages)
         .slice(0, 1)

@@ -133,6 +133,11 @@ function outOfOrderGap({ contentAt, pageAt }: CrawlResult, listed: readonly Grap
   return { urls: alike.flat().map(({ url }) => url), problem: "of the present sitemap seem to be out of order" };
 }
 
+/** The URLs of the present sitemap that a snapshot does not have, and cannot be asked for. */
+export function unseenIn({ source, home, pageAt }: CrawlResult, earlier: readonly string[]): string[] {
+  return source.saved ? earlier.filter((href) => isUnder(pathOf(href), pathOf(home)) && !pageAt(href)) : [];
+}
+
 /** The gaps that have URLs. The sitemap can be written only if the user leaves all those URLs out. */
 export function gapsIn(crawled: CrawlResult, earlier: readonly string[], missingParts: readonly string[]): Gap[] {
   const { listing, extent, unchecked, home, pages, pageAt } = crawled;
@@ -140,9 +145,7 @@ export function gapsIn(crawled: CrawlResult, earlier: readonly string[], missing
     ...pages.filter(({ inSitemap }) => inSitemap),
     ...earlier.flatMap((href) => pageAt(href) ?? []),
   ]);
-  const unseen = crawled.source.saved
-    ? earlier.filter((href) => isUnder(pathOf(href), pathOf(home)) && !pageAt(href))
-    : [];
+  const unseen = unseenIn(crawled, earlier);
   const read = new Set(listing.summary?.files.flatMap(({ url, entries }) => (entries ? url : [])));
   const dropped = droppedGap(crawled, listed);
   const gaps: Gap[] = [

@@ -306,3 +306,9 @@ test("a damaged sitemap is not replaced, since what follows the fault was not re
   const { message, paths } = await build(linked({}), { earlier: [damaged] });
   expect([paths, message]).toEqual([undefined, expect.stringMatching(/out\/sitemap.xml, line \d, .*Mend it/)]);
 });
+
+test("a URL that a snapshot lacks is named as it is dropped", async () => {
+  const { snapshot } = await auditOf(linked(many(6, "/p")));
+  const { mark, notices } = await build({}, { target: snapshot, earlier: earlier("/", ...POSTS, "/new") });
+  expect([mark, notices]).toEqual(["!", [expect.stringMatching(/^1 URL of the present sitemap .*\/new/)]]);
+});
