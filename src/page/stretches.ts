@@ -4,8 +4,10 @@ import { hashOf } from "./text-hash.ts";
 
 /** A shorter stretch may be only a link's label. */
 const SENTENCE = 40;
-/** A stretch with a year in it and no more text than this is a byline, or a copyright line. */
-const BYLINE = 80;
+/** A stretch with a date in it and no more other text than this is a byline, or a copyright line. */
+const BYLINE = 50;
+/** The most words in a date that ends in its year, as in "5 de mayo de 2026". */
+const DATE_WORDS = 5;
 const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d)/;
 /** A template has fewer stretches than this, and shorter ones. */
 const MOST = 12;
@@ -34,9 +36,10 @@ function isGarbled(pieces: readonly string[]): boolean {
   return letters.length < text.length / 10;
 }
 
-/** A post's date may follow the notice in one stretch. */
-function withoutByline(text: string): string {
-  return /\bis password.protected\b/i.exec(text)?.[0] ?? text;
+/** A post's date may stand in one stretch with a notice that every post has. */
+function withoutDates(text: string): string {
+  const words = text.split(/\s+/);
+  return words.filter((_, at) => !words.slice(at, at + DATE_WORDS).some((word) => YEAR.test(word))).join("");
 }
 
 export class Stretches {
@@ -52,8 +55,10 @@ export class Stretches {
       this.hashes = null;
       return;
     }
-    const whole = withoutByline(pieces.join(""));
+    const whole = pieces.join("");
     const text = heading && APOLOGY.test(whole) ? whole.replaceAll(heading, "") : whole;
-    if (length > BYLINE || !YEAR.test(text)) this.hashes.push((followsHeading ? UNDER_HEADING : "") + hashOf(text));
+    const undated = YEAR.test(text) ? withoutDates(text) : undefined;
+    if (undated === undefined || undated.length > BYLINE)
+      this.hashes.push((followsHeading ? UNDER_HEADING : "") + hashOf(undated ?? text));
   }
 }

@@ -74,6 +74,15 @@ const bare = async (routes) => (await auditOf(routes)).findings.find(({ id }) =>
 test.each([
   ["only their headings", (path) => `<h1>${path}</h1><div></div>`],
   ["only a byline", (path) => `<h1>${path}</h1>Posted on December 1${path.at(-1)}, 2026 in <a href="/">News</a>`],
+  ...[
+    (day) => `Posted <time>${day % 2 ? "May" : "December"} ${day}, 2026</time> in`,
+    (day) => `Publicado el ${day} de ${day % 2 ? "mayo" : "diciembre"} de 2026 en`,
+    (day) => `2026-12-${day + 10}`,
+  ].map((byline) => [
+    `one notice in any language, and ${byline(1)}`,
+    (path) =>
+      `<h1>${path}</h1><p>Dieser Inhalt ist nur für Mitglieder. Bitte melde dich an, um ihn ganz zu lesen.</p> ${byline(path.at(-1) * 3 + 1)}`,
+  ]),
   ["only a link to the next", (path) => `<div></div><a href="${path}">Next: ${path}</a>`],
   ["a server's error under their headings", (path) => `<h1>${path}</h1><p>Error establishing a database connection`],
   ["a notice in place of their text", (path) => `<h1>${path}</h1><p>Dieser Inhalt ist passwortgeschützt.`],
