@@ -183,3 +183,9 @@ test.each([404, 403])("a path that answers %i, and that nothing names, is no bro
   expect((await auditOf(siteWith(["/docs/guide/"]), { target })).outcome).toBe("found");
   expect((await auditOf(siteWith([]), { target: `${SITE}/docs/gide/` })).outcome).toBe("found");
 });
+
+test("a home page may name its own index.html as canonical, if that can be indexed", async () => {
+  const home = page("home", [], `<link rel="canonical" href="${SITE}/index.html">`);
+  expect((await auditOf({ "/": home, "/index.html": home })).mark).toBe("✓");
+  expect(ids((await auditOf({ "/": home })).findings)).toContain("home-not-indexable");
+});

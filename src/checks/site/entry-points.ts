@@ -22,6 +22,8 @@ export interface EntryPoints {
   isAllMissing: boolean;
   /** The crawl is of a path that is not meant to have a page. */
   isOnlyPrefix: boolean;
+  /** The home page names its own index.html as canonical, and that can be indexed. */
+  livesAtIndexFile: boolean;
   hasSitemap: boolean;
 }
 
@@ -96,9 +98,10 @@ export const ENTRY_POINT_RULES = [
       "The home page cannot be indexed. For a canonical to another page, or a soft 404 while some other page works, it is a warning. For a path that only has pages under it, it is a note.",
     bad: { ...SOUND, "/": { headers: { "x-robots-tag": "noindex" } } },
     good: SOUND,
-    check({ home, homeCause, isAllMissing, isOnlyPrefix }) {
+    check({ home, homeCause, isAllMissing, isOnlyPrefix, livesAtIndexFile }) {
       const { url, reason, status, finalState, indexable, summary, nextStep, rule: hostRule } = home;
-      if (isEligible(finalState) || (finalState === "unknown" && reason !== "leaves-site")) return null;
+      if (isEligible(finalState) || livesAtIndexFile || (finalState === "unknown" && reason !== "leaves-site"))
+        return null;
       if (isOnlyPrefix)
         return {
           url,

@@ -172,6 +172,10 @@ function gather(
     homeCause: knownCause(home, site),
     isAllMissing: site.pages.every(({ finalState }) => isFailing(finalState)),
     isOnlyPrefix: lacksOwnHome(site),
+    livesAtIndexFile:
+      home.finalState === "canonicalised" &&
+      home.canonical?.url.replace(/index\.\w+$/, "") === home.finalUrl &&
+      site.pageAt(home.canonical.url)?.state === "indexable",
     hasSitemap: site.listing.summary !== null || !site.seesRobots,
   };
   across.run(ENTRY_POINT_RULES, entryPoints, { url: robots.name });
