@@ -3,7 +3,16 @@
 import { BaseSequencer } from "vitest/node";
 import usual from "../vitest.config.js";
 
-const FOLDERS = ["compare", "crawl", "checks/site", "jobs/audit", "jobs/sitemap", "jobs/watch"];
+const FOLDERS = [
+  "compare",
+  "crawl",
+  "checks/site",
+  "hosts",
+  "jobs/audit",
+  "jobs/redirects",
+  "jobs/sitemap",
+  "jobs/watch",
+];
 const FILES = ["test/core/outcome.test.js", "test/checks/page/state.test.js", "test/checks/page/judge.test.js"];
 
 /** A mutant's run ends at the first failure, so the slow files go last. */
