@@ -141,11 +141,11 @@ function ofFallback({ madeUp: was, host }: CrawlResult, { madeUp: is }: CrawlRes
   );
 }
 
-/** A build of one part has no robots.txt of its own, and so cannot have changed it. */
-function ofRobots(before: CrawlResult, { source, rules, seesRobots }: CrawlResult): Caveat {
+/** The earlier file then stands in for it. A build of one part has no robots.txt of its own, and so cannot have changed it. */
+function ofRobots(before: CrawlResult, { source, rules }: CrawlResult): Caveat {
   return (
     source.root?.pathname === "/" &&
-    (!seesRobots || rules === before.rules) &&
+    rules === before.rules &&
     "A function, a proxy or a redirect to another site answers for the later robots.txt, so a change to that is not seen."
   );
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { SITEMAP_LIMITS } from "../../src/core/limits.ts";
+import { homeAt } from "../../src/crawl/sitemap-walk.ts";
 import { runJob } from "../../src/jobs/job.ts";
 import { sitemapCheckJob } from "../../src/jobs/sitemap/check.ts";
 import { ids, star } from "../support/fixtures.js";
@@ -234,4 +235,15 @@ describe("findings", () => {
     };
     expect([await isTooMany(1000), await isTooMany(1001)]).toEqual([false, true]);
   });
+});
+
+test.each([
+  ["<urlset><url><loc>/a</loc></url></urlset>", undefined],
+  ["<sm:sitemapindex></sm:sitemapindex>", undefined],
+  ["<feed></feed>", undefined],
+  ["<feedback>Tell us</feedback>", "/list/"],
+  ["<p>A list</p>", "/list/"],
+])("a folder's URL that sends %s as HTML is the home page at %s", async (body, expected) => {
+  const { env } = memoryWeb({ "/list/": { body, headers: { "content-type": "text/html" } } });
+  expect((await homeAt(env.web.live, new URL(`${SITE}/list/`)))?.pathname).toBe(expected);
 });
