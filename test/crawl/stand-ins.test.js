@@ -604,3 +604,11 @@ test.each([
   const { snapshot: before } = await auditOf(linked({ "/a": page("a") }));
   expect((await runJob(siteDiffJob, { before, after: audit.snapshot })).pages).toMatchObject([{ change: "lost" }]);
 });
+
+test("a sample of some other, larger site is no baseline, while one of the same site, grown, is", async () => {
+  const { snapshot } = await auditOf(linked(many(6, "/old")));
+  const sampleOf = async (routes) =>
+    (await auditOf(linked({ ...many(30, "/new"), ...routes }), { maxPages: 10 })).snapshot;
+  expect(await whyWorse(snapshot, await sampleOf({}))).toMatch(/6 of the 7 pages .* no longer linked or listed/);
+  expect(await whyWorse(snapshot, await sampleOf(many(6, "/old")))).toBeNull();
+});

@@ -8,7 +8,7 @@ import { type Pair, pairsOf } from "../../compare/pairs.ts";
 import { sumOf } from "../../core/collections.ts";
 import { isGone } from "../../core/fetcher.ts";
 import { count, figure } from "../../core/text.ts";
-import { isSameSite, urlOf } from "../../core/url.ts";
+import { isSameSite, pathOf, urlOf } from "../../core/url.ts";
 import { crawl } from "../../crawl/crawl.ts";
 import { planCrawl } from "../../crawl/plan.ts";
 import type { CrawlResult } from "../../crawl/result.ts";
@@ -84,10 +84,23 @@ function whyLost(before: CrawlResult, after: CrawlResult): string | null {
   return failing >= FEWEST_LOST ? `${figure(failing)} pages that it has now seem to be out of order.` : null;
 }
 
+/** A sample shows no page to be lost. But one that is no smaller than the earlier crawl should at least know of its pages. */
+function whyUnknown(before: CrawlResult, after: CrawlResult): string | null {
+  if (!before.complete || after.complete || after.pages.length < before.pages.length) return null;
+  const known = new Set([...after.pages.map(({ url }) => url), ...after.unchecked].map(pathOf));
+  const had = before.pages.filter(({ state }) => state === "indexable");
+  const { length } = had.filter(({ url }) => !known.has(pathOf(url)) && !after.listing.has(url));
+  return length >= FEWEST_LOST && length * 2 > had.length
+    ? `${figure(length)} of the ${figure(had.length)} pages that could be indexed are no longer linked or listed, as far as this sample shows.`
+    : null;
+}
+
 /** Null also where `earlier` is no snapshot, or is of another site. */
 export async function whyWorse(earlier: InputFile, later: InputFile): Promise<string | null> {
   const before = await replayed(earlier).catch(() => null);
   if (!before) return null;
   const after = await replayed(later);
-  return areOfOneSite(before, after) ? (whyPartial(before, after) ?? whyLost(before, after)) : null;
+  return areOfOneSite(before, after)
+    ? (whyPartial(before, after) ?? whyLost(before, after) ?? whyUnknown(before, after))
+    : null;
 }
