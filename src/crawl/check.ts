@@ -37,13 +37,16 @@ export function contentIn(visited: Visit): PageContent | undefined {
   if (!page?.document) return undefined;
   const { document } = page;
   const served = visited.last.kind === "page" ? visited.last.scripts?.served.document : undefined;
+  const images = document.images.map(([src]) => src).join(" ");
   return {
     textHash: document.textLength > 0 && !isShell(document) ? document.textHash : null,
-    bodyKey: fingerprint(document.textHash + document.images.map(([src]) => src).join(" ")),
+    bodyKey: fingerprint(document.textHash + images),
+    imagesKey: fingerprint(images),
     textLength: document.textLength,
     servedLength: (served ?? document).textLength,
     mainLength: document.mainLength,
     passage: document.passage,
+    proseLength: document.proseLength,
     sketch: document.sketch,
     heading: document.headings[0]?.text,
     alternates: alternatesOf(page).flatMap(({ url, line, inHead, code }) =>

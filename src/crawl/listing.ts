@@ -20,6 +20,7 @@ export interface Listing {
   /** Null where the site has no sitemap. */
   summary: SitemapSummary | null;
   has(address: string): boolean;
+  hasAlternatesOf(address: string): boolean;
   /** How many URLs of this site the sitemaps list. */
   count: number;
   /** Listed URLs that robots.txt blocks, and a sample of the others. Each list is capped at the page limit. */
@@ -74,6 +75,7 @@ export async function readListing(
     wasRead: !isFixed,
     summary: summary.files.length > 0 ? summary : null,
     has: (address) => checker.listed.has(address),
+    hasAlternatesOf: (address) => checker.translated.has(address),
     count,
     blocked: [...blocked],
     chosen: sample.chosen,

@@ -288,11 +288,12 @@ export class PageCrawler {
   }
 
   #judge(id: number, visited: Visit): JudgedPage {
-    const inSitemap = this.#start.listing.has(this.graph.urls[id] as string);
+    const [{ listing }, address] = [this.#start, this.graph.urls[id] as string];
     const judged = {
       page: this.#shared.share(judgeVisit(visited)),
       content: contentIn(visited),
-      inSitemap,
+      inSitemap: listing.has(address),
+      ...(listing.hasAlternatesOf(address) && { isTranslated: true }),
       ...(visited.probes.length > 0 && { refusals: refusalsIn(visited) }),
       file: hostFactsAt(visited.steps[0])?.file,
       ...(id === HOME_ID && { linksOut: linksOutOf(contentOf(visited), this.#start.home) }),

@@ -93,6 +93,8 @@ export class SitemapChecker {
   /** Sitemaps that an index lists and that were not opened. */
   readonly notChecked: string[] = [];
   readonly listed = new SeenUrls();
+  /** The listed URLs whose entries name versions in other languages. */
+  readonly translated = new SeenUrls();
   readonly log: FindingLog<SitemapFindingId>;
   readonly #files: SitemapFile[] = [];
   readonly #blocked: BlockedUrl[] = [];
@@ -102,7 +104,6 @@ export class SitemapChecker {
   #urls = 0;
   #judged = 0;
   #isComplete = true;
-  #hasAlternates = false;
   #refusal: SitemapSummary["refusal"];
   readonly #options: CheckerOptions;
   readonly #unsent: OccurrenceRow[] = [];
@@ -196,9 +197,10 @@ export class SitemapChecker {
     const place = { url: url || sitemap.name, file: sitemap.name, line };
     this.log.run(ENTRY_RULES, listed, place);
     if (!entry.tags && loc) return;
-    this.#hasAlternates ||= alternatesIn(entry).some(
+    const isTranslated = alternatesIn(entry).some(
       ({ attributes: { href, hreflang = "" } }) => href !== loc && !hreflangProblem(hreflang),
     );
+    if (isTranslated) this.translated.add(url);
     this.log.run(TAG_RULES, listed, place);
     if (tagsOf(entry, "news").length > 0 && ++sitemap.newsEntries > SITEMAP_LIMITS.newsEntries)
       sitemap.excess.news ??= line;
@@ -252,7 +254,7 @@ export class SitemapChecker {
       findings,
       urls: this.#urls,
       judged: this.#judged,
-      hasAlternates: this.#hasAlternates,
+      hasAlternates: this.translated.size > 0,
       complete: this.#isComplete && this.notChecked.length === 0,
       notChecked: [...this.notChecked],
       unread: [...this.#unread],

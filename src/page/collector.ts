@@ -18,7 +18,7 @@ export interface Element {
 }
 
 /** Elements that count as content in a main element that has no text. */
-const CONTENT = new Set(["img", "h1", "input", "iframe", "video"]);
+const CONTENT = new Set(["img", "h1", "input", "iframe", "video", "audio"]);
 
 /** Elements that end a passage of text. */
 const BREAKS = new Set(["a", "img", "h1", "main", "footer"]);
@@ -96,7 +96,7 @@ export class Collector {
     const facts = this.#facts;
     if (BREAKS.has(name)) this.#passage.end(this.#text.length);
     if (name === "footer") this.#passage.startFooter();
-    this.#hasMedia ||= name === "iframe" || name === "video";
+    this.#hasMedia ||= name === "iframe" || name === "video" || name === "audio";
     if (name === "main") this.#main ??= { start: this.#text.length, hasContent: false };
     else if (this.#main && this.#main.end === undefined) {
       if (name === "footer") this.#main.end = this.#text.length;

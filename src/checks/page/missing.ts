@@ -9,7 +9,7 @@ import type { Page } from "../../page/page.ts";
 /** A page with more text than this is real content, such as an article about 404 errors. */
 const LONGEST_NOTICE = 4000;
 /** So is one with this much prose under its heading, which is about 120 words, or with a paragraph at a URL that names the error. */
-const ARTICLE = 600;
+export const ARTICLE = 600;
 
 const LEAD = `(?:(?:o+ps|whoops|uh oh|oh no|hm+|sorry|we re sorry|http|error|fehler|erreur|404|410) )*`;
 const THING = `(?:(?:the|this|that) )?(?:requested )?(?:page|file|url|product|item|article|post|content|document|resource)(?: (?:that )?you (?:are|were|re) looking for| you requested)?`;

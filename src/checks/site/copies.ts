@@ -60,6 +60,7 @@ export function copiesIn(
       each.page.state === "indexable" &&
       each.content?.textHash &&
       each.content.alternates.length === 0 &&
+      !each.isTranslated &&
       !lacksContent(each.page) &&
       !likeMadeUp.has(each),
   );
@@ -88,7 +89,9 @@ export function withCopies(page: PageResult, final: JudgedPage, copies: Copies):
     ...statesOf({ ...page, isDuplicate: true }),
     duplicateOf,
     summary: `It has the same title and text as ${clip(duplicateOf, 300)}, so Google will index only one of them.`,
-    searchConsole: "Duplicate without user-selected canonical",
+    searchConsole: page.canonical
+      ? "Duplicate, Google chose different canonical than user"
+      : "Duplicate without user-selected canonical",
     nextStep:
       "If they are meant to be one page, redirect this one or name the other as its canonical. If not, mend what makes them the same.",
   };

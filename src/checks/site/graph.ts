@@ -28,11 +28,13 @@ export interface PageContent {
   textHash: string | null;
   /** Equal for pages with the same text and images. */
   bodyKey: number;
+  imagesKey: number;
   textLength: number;
   /** That of the HTML as it was served, before any scripts ran. */
   servedLength: number;
   mainLength: number | undefined;
   passage: Passage | undefined;
+  proseLength: number | undefined;
   sketch: number[] | undefined;
   heading: string | undefined;
   /** `isUsable` is false where Google cannot read the language code. */
@@ -56,6 +58,8 @@ export interface JudgedPage {
   page: PageResult;
   content: PageContent | undefined;
   inSitemap: boolean;
+  /** A sitemap names versions of it in other languages. */
+  isTranslated?: boolean;
   /** For each crawler under whose name it was asked for too, whether the server refused that. */
   refusals?: Record<string, boolean>;
   /** The file that a folder's host sent, relative to the folder. */

@@ -1,18 +1,19 @@
 // Detects pages that have their template and a heading, but no content, as when a template no longer gets its data.
 
+import { groupBy, unique } from "../../core/collections.ts";
 import { clip, figure } from "../../core/text.ts";
 import { type Example, rulesAbout } from "../rule.ts";
 import { linking } from "./examples.ts";
-import { type GraphPage, type Link, type PageContent, type SiteGraph, underText } from "./graph.ts";
-import { areMostAlike, type ComparedPage, indexablePages, placeholdersIn } from "./placeholders.ts";
+import { type PageContent, type SiteGraph, underText } from "./graph.ts";
+import { areMostAlike, type ComparedPage, indexablePages, LISTING, placeholdersIn } from "./placeholders.ts";
 import { inSections } from "./sections.ts";
 
-const FEWEST_IN_SECTION = 5;
+const FEWEST_IN_GROUP = 5;
 const MENU_LINKS = 5;
 /** A template adds a few links that differ, such as to the next page. More are the page's content. */
 const OWN_LINKS = 4;
-/** Pages that are only a heading and links by design. */
-const LISTING = /\/(?:tags?|categor(?:y|ies)|authors?|archives?|series|topics?|page)\//;
+/** Dates differ in length by less than this. */
+const DATE_CHARS = 20;
 
 /** On a page with no template, a few words are all its own. */
 function hasTemplate({ mainLength, links, hasStylesheet }: PageContent): boolean {
@@ -40,45 +41,70 @@ function bareAmong(pages: readonly ComparedPage[], homeLinks: number): ComparedP
   return areMostAlike(empty.length, pages.length) ? empty : [];
 }
 
-/**
- * Those pages, where they are most of the site or of a section. `all` starts with the home page, if it is there.
- * A section may be of lists, so `listsIn` picks out those. By default they are the pages with more links than the template.
- */
-export function withoutOwnText(
-  all: readonly ComparedPage[],
-  top: string,
-  listsIn?: (bare: readonly ComparedPage[]) => Set<string>,
-): ComparedPage[] {
+/** The groups of pages that have the same stretches and images, and whose text differs in length only by a heading and a date. */
+function sameButForHeadings(pages: readonly ComparedPage[]): ComparedPage[][] {
+  const short = pages.filter(
+    ({ isProminent, content }) => isProminent && content.parts && content.heading && hasTemplate(content),
+  );
+  const restOf = ({ content }: ComparedPage): number =>
+    content.textLength - (content.heading ?? "").replace(/\s/g, "").length;
+  return [...groupBy(short, ({ content }) => `${content.parts} ${content.links}`).values()].map((same) => {
+    const least = same.map(restOf).reduce((a, b) => Math.min(a, b));
+    return same.filter((page) => restOf(page) - least < DATE_CHARS);
+  });
+}
+
+/** The addresses that each of these pages links to, by its URL. */
+export type LinksOf = (pages: readonly ComparedPage[]) => ReadonlyMap<string, readonly string[]>;
+
+/** Whether most link to something that the others do not, other than a translation, a list or one of themselves. */
+function areLists(group: readonly ComparedPage[], links: ReturnType<LinksOf>): boolean {
+  const urls = new Set(group.map(({ url }) => url));
+  const linkers = groupBy(
+    group.flatMap(({ url }) => links.get(url) ?? []),
+    (to) => to,
+  );
+  const isList = ({ url, content }: ComparedPage): boolean =>
+    (links.get(url) ?? []).some(
+      (to) =>
+        !urls.has(to) &&
+        !LISTING.test(to) &&
+        (linkers.get(to)?.length ?? 0) * 2 <= group.length &&
+        !content.alternates.some((each) => each.url === to),
+    );
+  return group.filter(isList).length * 2 >= group.length;
+}
+
+/** Those pages, where they are most of the site, or several and alike. `all` starts with the home page, if it is there. */
+export function withoutOwnText(all: readonly ComparedPage[], top: string, linksOf: LinksOf): ComparedPage[] {
   const [pages, homeLinks] = [all.filter(({ url }) => !LISTING.test(url)), all[0]?.content.links ?? 0];
   const ofSite = bareAmong(pages, homeLinks);
   if (ofSite.length > 0) return ofSite;
-  const templated = all.filter(({ content }) => hasTemplate(content));
-  const fewestLinks = templated.reduce((least, { content }) => Math.min(least, content.links), Infinity);
-  const sections = inSections(pages, top).map((section) => bareAmong(section, homeLinks));
-  const candidates = sections.filter(({ length }) => length >= FEWEST_IN_SECTION);
-  const lists = candidates.length > 0 ? listsIn?.(candidates.flat()) : undefined;
-  const isList = ({ url, content }: ComparedPage): boolean => lists?.has(url) ?? content.links > fewestLinks;
-  return candidates.filter((bare) => bare.filter(isList).length * 2 < bare.length).flat();
+  const groups = [
+    ...inSections(pages, top).map((section) => bareAmong(section, homeLinks)),
+    ...sameButForHeadings(pages.filter(({ content }) => content.links <= Math.max(MENU_LINKS, homeLinks) + OWN_LINKS)),
+  ];
+  const candidates = groups.filter(({ length }) => length >= FEWEST_IN_GROUP);
+  if (candidates.length === 0) return [];
+  const links = linksOf(candidates.flat());
+  return unique(candidates.filter((group) => !areLists(group, links)).flat());
 }
 
-/** The URLs of those that link to a page with text, other than a translation or one that most pages link to. */
-function listsAmong(bare: readonly ComparedPage[], { pages, linksTo, contentAt }: SiteGraph): Set<string> {
-  const urls = new Set(bare.map(({ url }) => url));
-  const isListed = (page: GraphPage): boolean =>
-    !urls.has(page.url) &&
-    page.inlinks < Math.max(bare.length, pages.length / 2) &&
-    !LISTING.test(page.url) &&
-    !page.redirected &&
-    contentAt(page) !== undefined;
-  const isTranslation = ({ from, to }: Link): boolean =>
-    contentAt(from)?.alternates.some(({ url }) => url === to.url) === true;
-  return new Set(linksTo(isListed).flatMap((link) => (isTranslation(link) ? [] : link.from.url)));
+function linksIn({ pages: all, linksTo }: SiteGraph): LinksOf {
+  return (pages) => {
+    const urls = new Set(pages.map(({ url }) => url));
+    // A link that most pages have is the template's.
+    const links = linksTo(({ inlinks }) => inlinks <= all.length / 2).filter(({ from }) => urls.has(from.url));
+    return new Map(
+      [...groupBy(links, ({ from }) => from.url)].map(([url, same]) => [url, same.map(({ to }) => to.url)]),
+    );
+  };
 }
 
 /** The site's pages with nothing of their own, and a sentence that tells of them. */
 export function emptyPagesIn(site: SiteGraph): { empty: ComparedPage[]; text: string } | undefined {
   const pages = indexablePages(site);
-  const empty = withoutOwnText(pages, site.home, (bare) => listsAmong(bare, site));
+  const empty = withoutOwnText(pages, site.home, linksIn(site));
   const where = areMostAlike(empty.length, pages.length) ? "" : underText(empty);
   const text = `${figure(empty.length)} of the ${figure(pages.length)} pages that can be indexed${where && `, all${where},`} have no text of their own, apart from a heading, a date and links.`;
   return empty.length > 0 ? { empty, text } : undefined;
@@ -99,7 +125,7 @@ export const OWN_TEXT_RULES = [
   rulesAbout<SiteGraph>()({
     id: "no-own-text",
     severity: "warning",
-    explanation: `Most pages that can be indexed, or most of a section and at least ${FEWEST_IN_SECTION}, differ only in a heading, a date and a few links, and the rest is the template's. Google takes such pages for soft 404s or copies. Pages of tags and archives do not count.`,
+    explanation: `Most pages that can be indexed, or ${FEWEST_IN_GROUP} that are alike or are most of a section, differ only in a heading, a date and a few links, and the rest is the template's. Google takes such pages for soft 404s or copies. Pages of tags and archives do not count.`,
     fix: "Look for a template that no longer gets its data.",
     bad: siteOf(() => ""),
     good: siteOf((path) => `<p>All about ${path}</p>`),

@@ -168,8 +168,9 @@ export const ACROSS_RULES = [
   rule({
     id: "duplicate-page",
     severity: "warning",
-    explanation: "Several URLs have the same title and text, and none names a canonical, so Google chooses one itself.",
-    fix: "If they are meant to be one page, redirect the others or give them a canonical. If not, mend what makes them the same, such as an error page.",
+    explanation:
+      "Several URLs have the same title and text, and none names another as its canonical, so Google chooses one itself.",
+    fix: "If they are meant to be one page, redirect the others or name that one as their canonical. If not, mend what makes them the same, such as an error page.",
     bad: { "/": linking("/index.html"), "/index.html": linking("/index.html") },
     good: TWO_PAGES,
     check({ pages }) {

@@ -2,7 +2,8 @@
 
 import { groupBy } from "../../core/collections.ts";
 import { clip, figure, quote } from "../../core/text.ts";
-import { isHoldingText } from "../page/missing.ts";
+import { SKETCH_SIZE } from "../../page/sketch.ts";
+import { ARTICLE, isHoldingText } from "../page/missing.ts";
 import { rulesAbout } from "../rule.ts";
 import { about, linking } from "./examples.ts";
 import type { GraphPage, PageContent, SiteGraph } from "./graph.ts";
@@ -16,6 +17,13 @@ export const FEWEST_ALIKE = 3;
 
 /** So many copies of one notice are no part of a site, however large it is. */
 const MANY_NOTICES = 5;
+
+/** Two pages with so many hashes of their sketches in common share about nine tenths of their text. */
+const SHARED_HASHES = SKETCH_SIZE - 4;
+
+/** Pages that are only a heading and links, or others' text, by design. */
+export const LISTING =
+  /\/(?:tags?|categor(?:y|ies)|authors?|archives?|series|topics?|page)\/|\/\d{4}(?:\/\d\d){0,2}\/$/;
 
 export interface ComparedPage extends Pick<GraphPage, "url" | "title"> {
   content: PageContent;
@@ -86,6 +94,24 @@ function withOneText(pages: readonly ComparedPage[]): Alike[] {
     .map((group) => ({ ...group, isTelling: areMostAlike(group.same.length, pages.length) || areManyEmptied(group) }));
 }
 
+/** Their titles, dates and links may differ, so this goes by the sketches of their text. */
+function withOneArticle(pages: readonly ComparedPage[]): Alike[] {
+  const articles = pages.filter(
+    ({ url, isProminent, content: { proseLength = 0, mainLength } }) =>
+      isProminent && mainLength !== undefined && proseLength >= ARTICLE && !LISTING.test(url),
+  );
+  const sharing = (group: readonly [ComparedPage, ...ComparedPage[]]): ComparedPage[] => {
+    const hashes = new Set(group[0].content.sketch);
+    return group.filter(
+      ({ content: { sketch = [] } }) => sketch.filter((hash) => hashes.has(hash)).length >= SHARED_HASHES,
+    );
+  };
+  return [...groupBy(articles, ({ content }) => `${content.sketch?.[0]} ${content.imagesKey}`).values()]
+    .map(sharing)
+    .filter((same) => new Set(same.map(({ content }) => content.heading)).size >= MANY_NOTICES)
+    .map((same) => ({ same, sign: "nearly the same text under different headings", isTelling: true }));
+}
+
 /** A firewall's notice may quote another id each time, so it goes by its title and heading. */
 function withOneNotice(pages: readonly ComparedPage[], homeTitle: HomeTitle): Alike[] {
   // A small site may give all its pages one title, so under the home page's it takes a sentence or two to make a notice.
@@ -110,7 +136,12 @@ function withoutTemplate(pages: readonly ComparedPage[], homeTitle: HomeTitle): 
 
 /** The groups of pages that may be placeholders. */
 export function alikeAmong(pages: readonly ComparedPage[], homeTitle: HomeTitle): Alike[] {
-  return [...withOneText(pages), ...withOneNotice(pages, homeTitle), ...withoutTemplate(pages, homeTitle)];
+  return [
+    ...withOneText(pages),
+    ...withOneArticle(pages),
+    ...withOneNotice(pages, homeTitle),
+    ...withoutTemplate(pages, homeTitle),
+  ];
 }
 
 /** The site's placeholders, and a sentence that tells of them. */
@@ -135,7 +166,7 @@ export const PLACEHOLDER_RULES = [
   rulesAbout<SiteGraph>()({
     id: "placeholder-pages",
     severity: "warning",
-    explanation: `Most pages that can be indexed, or ${MANY_NOTICES} that are listed or much linked, have the same text and images under different titles. Or most are holding pages. Or ${MANY_NOTICES} or more are one short notice with no links, as a firewall sends. Or a listed or much linked page is a short text with none of the links and styles that the others have.`,
+    explanation: `Most pages that can be indexed, or ${MANY_NOTICES} that are listed or much linked, have the same images and nearly the same text under different titles. Or most are holding pages. Or ${MANY_NOTICES} or more are one short notice with no links, as a firewall sends. Or a listed or much linked page is a short text with none of the links and styles that the others have.`,
     fix: "Restore their content. During maintenance answer 503, so that Google keeps the pages that it has.",
     bad: siteOf((path) => `<!doctype html><title>Coming soon</title><h1>${path} is on its way</h1>`),
     good: siteOf(about),

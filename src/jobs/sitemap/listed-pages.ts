@@ -1,15 +1,16 @@
 // Gives the page check to a sample of the URLs that the sitemaps list.
 
-import { judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
+import { contentOf, judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
 import { statesOf } from "../../checks/page/state.ts";
 import { commonFolder } from "../../checks/site/graph.ts";
 import { withoutOwnText } from "../../checks/site/own-text.ts";
 import { alikeAmong, type ComparedPage } from "../../checks/site/placeholders.ts";
 import { inSections, sampleOfSections, sharingDoubt } from "../../checks/site/sections.ts";
 import { LACKS_CONTENT, LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
+import { unique } from "../../core/collections.ts";
 import { CRAWL_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
-import { clip, count, figure } from "../../core/text.ts";
-import { pathOf, urlOf } from "../../core/url.ts";
+import { clip, count, detached, figure } from "../../core/text.ts";
+import { addressOf, httpUrl, pathOf, urlOf } from "../../core/url.ts";
 import { contentIn } from "../../crawl/check.ts";
 import { checkMany } from "../../crawl/many.ts";
 import { isSampled, renderPlan } from "../../crawl/render-plan.ts";
@@ -17,6 +18,7 @@ import type { ListedUrl } from "../../crawl/sample.ts";
 import type { SitemapChecker } from "../../crawl/sitemap-checker.ts";
 import { actionsOn, visit } from "../../crawl/visit.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
+import type { Page } from "../../page/page.ts";
 import type { Env } from "../../site/env.ts";
 import type { Site } from "../../site/site.ts";
 
@@ -48,6 +50,11 @@ function isInner({ url }: { url: string }): boolean {
   return pathOf(url) !== "/";
 }
 
+function linksOn(page: Page | null): string[] {
+  const urls = page?.document?.anchors.flatMap(([href]) => httpUrl(href, page.base) ?? []) ?? [];
+  return unique(urls.filter(({ origin }) => origin === page?.url.origin).map((url) => detached(addressOf(url))));
+}
+
 export async function checkPages(
   chosen: ListedUrl[],
   checker: SitemapChecker,
@@ -59,6 +66,8 @@ export async function checkPages(
   const inner = inOrder.filter(isInner);
   const top = commonFolder(inner);
   const samples = new Set(sampleOfSections(inner, top, CRAWL_LIMITS.sections));
+  /** Those of the pages that are so short that they may be only a template. */
+  const links = new Map<string, string[]>();
   const results = checkMany(inOrder, {
     isSampled: (position) => render === undefined && (position < SITEMAP_LIMITS.pages || isSampled(position)),
     async check(listed, _, runsScripts) {
@@ -70,7 +79,9 @@ export async function checkPages(
         askAs: listed === inOrder[0] || samples.has(listed) ? [crawler] : [],
       });
       progress(`Checked ${figure(++done)} of ${count(chosen.length, "page")}`);
-      return { listed, page: judgeVisit(visited), content: contentIn(visited) };
+      const [page, content] = [judgeVisit(visited), contentIn(visited)];
+      if (content?.parts) links.set(page.url, linksOn(contentOf(visited)));
+      return { listed, page, content };
     },
     pageOf: ({ page }) => page,
   });
@@ -92,7 +103,7 @@ export async function checkPages(
   }
   const homeTitle = pages.find(({ url }) => pathOf(url) === "/")?.title ?? pages[0]?.title;
   const [alike] = alikeAmong(compared, homeTitle);
-  const same = new Set((alike?.same ?? withoutOwnText(compared, top)).map(({ url }) => url));
+  const same = new Set((alike?.same ?? withoutOwnText(compared, top, () => links)).map(({ url }) => url));
   const heading = `${count(same.size, "listed page has", "listed pages have")} ${alike?.sign ?? "no text of their own"}.`;
   for (const { listed } of checked.filter(({ page }) => same.has(page.url)))
     checker.log.add(

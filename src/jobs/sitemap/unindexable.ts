@@ -52,7 +52,7 @@ const BY_STATE = new Map<string, Unindexable>(
     blocked: { cause: "blocked-by-robots", why: "robots.txt blocks it" },
     noindex: { cause: "noindex", why: "it is noindex" },
     canonicalised: { cause: "canonicalised", why: "it names another canonical" },
-    duplicate: { cause: "duplicate", why: "it is a copy, with no canonical" },
+    duplicate: { cause: "duplicate", why: "it is a copy of another page" },
     "soft-404": { cause: "soft-404", why: "it is a soft 404" },
     "http-error": { cause: "http-error", why: "it answers with an error" },
     "not-a-page": { cause: "not-a-page", why: "it is not a page" },

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runJob } from "../../../src/jobs/job.ts";
 import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
 import { auditOf, linked, listed, many, memoryWeb, SITE } from "../../support/memory.js";
-import { html, numbered, page } from "../../support/site.js";
+import { html, numbered, page, urlset } from "../../support/site.js";
 
 const raw = (body) => ({ ...html(), body });
 const siteOf = (pages, body, others = 0) =>
@@ -173,4 +173,49 @@ test("an emptied page's link to its translation does not make it a list", async 
     ...many(9, "/de/", (path) => version(path, path, story(path))),
   };
   expect((await bare(linked(routes))).count).toBe(5);
+});
+
+const article = (seed) => `<p>${numbered(150, (n) => `word${(n * 7919 + seed * 104729) % 99991}`).join(" ")}</p>`;
+const post = (path, content) =>
+  raw(
+    `<title>${path}</title>${MENU}<main><h1>Post ${path}</h1>${content} Posted May ${path.slice(-1)}, 2026 in <a href="/category/news/">News</a></main>${FOOTER}`,
+  );
+const blog = (content, length = 5) => ({
+  "/category/news/": page("news"),
+  ...many(8, "/p", (path, n) => post(path, article(n + 1))),
+  ...many(length, "/q", (path) => post(path, content(path))),
+});
+const inSitemapCheck = async (routes) =>
+  (await runJob(sitemapCheckJob, { source: SITE, pages: 50 }, memoryWeb(listed(routes)).env)).identical;
+
+test("five posts that show one article under their own titles and dates are placeholders", async () => {
+  const same = () => article(50);
+  expect([(await found(listed(blog(same))))?.count, await inSitemapCheck(blog(same))]).toEqual([5, 5]);
+  const sound = [
+    blog(same, 4),
+    blog((path) => `<img src="${path}.png">${same()}`),
+    blog((path) => same() + article(60 + Number(path.at(-1)))),
+  ];
+  for (const routes of sound) expect(await found(listed(routes))).toBeUndefined();
+});
+
+test("five emptied posts are seen among any number of others, but not five that each have a recording", async () => {
+  expect([(await bare(listed(blog(() => ""))))?.count, await inSitemapCheck(blog(() => ""))]).toEqual([5, 5]);
+  for (const routes of [blog(() => "", 4), blog((path) => `<audio src="${path}.mp3"></audio>`, 12)])
+    expect(await bare(listed(routes))).toBeUndefined();
+});
+
+test("pages of one text are no copies where a sitemap names them as versions, and a copy's canonical is not denied", async () => {
+  const version = (path) => page("same", [], `<link rel="canonical" href="${SITE}${path}">`);
+  const routes = linked({ "/en/": version("/en/"), "/de/": version("/de/") });
+  const alternates = ["en", "de"].map(
+    (code) =>
+      `<x:link xmlns:x="http://www.w3.org/1999/xhtml" rel="alternate" hreflang="${code}" href="${SITE}/${code}/"/>`,
+  );
+  const sitemap = urlset(["en", "de"].map((code) => `<loc>${SITE}/${code}/</loc>${alternates.join("")}`));
+  expect((await auditOf({ ...routes, "/sitemap.xml": sitemap })).indexable).toBe(3);
+  expect((await auditOf(routes)).pages[1]).toMatchObject({
+    state: "duplicate",
+    searchConsole: "Duplicate, Google chose different canonical than user",
+  });
 });
