@@ -14,6 +14,7 @@ const PHP_WARNING = /<b>(Warning|Notice|Deprecated)<\/b>: {2}[^\n]{1,1000}<\/b> 
 /** What nginx and Apache leave for an include that fails. A page that quotes it has it in a sentence, a heading, a quotation or code. */
 const FAILED_INCLUDE =
   /<(?:\/\w+|body|main|article|section|div|td|li|span|(?<!<blockquote>\s{0,9}<)p)(?:\s[^<>]{0,300})?>\s{0,100}(\[an error occurred) while processing th(?:e|is) directive\]\s{0,100}(?:<|$)/i;
+const ENDS_AFTER_MENU = /<\/(?:nav|header)>\s*$/i;
 const CRASH_CHARS = 4000;
 /** What PHP, a proxy or Git LFS leaves as a whole body, with no markup. */
 const BARE_ERROR =
@@ -42,10 +43,11 @@ export function failureIn(text: string): Pick<DocumentFacts, "crash" | "warning"
   return { ...(crash && { crash }), ...(warning && { warning }), ...(isBinary(text) && { isBinary: true }) };
 }
 
-/** The end tags of head, body and html may be left out, so it must end before anything in its body, or with a container still open. */
-export function endsEarly(text: string, { bodyStart, textLength }: DocumentFacts): boolean {
+/** The end tags of head, body and html may be left out, so it must end before anything in its body, right after its menu, or with a container still open. */
+export function endsEarly(text: string, { bodyStart, textLength, headings }: DocumentFacts): boolean {
   if (/<\/(?:body|html)\b/i.test(text.slice(-CRASH_CHARS)) || /<\/body\b/i.test(text)) return false;
   if (!bodyStart) return /<head[\s>]/i.test(text);
+  if (headings.length === 0 && ENDS_AFTER_MENU.test(text.slice(-CRASH_CHARS))) return true;
   const countOf = (tags: RegExp): number => text.match(tags)?.length ?? 0;
   const opened = countOf(/<(?:div|main|article)[\s>]/gi);
   return /<\/head\b/i.test(text) && (opened + textLength === 0 || opened > countOf(/<\/(?:div|main|article)\b/gi));

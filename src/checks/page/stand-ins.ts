@@ -210,8 +210,9 @@ export const STAND_IN_RULES = [
     fix: "Deploy the page. If the list of files is meant, ignore this.",
     bad: { "/": "<!doctype html><title>Welcome to nginx!</title><h1>Welcome to nginx!</h1>" },
     good: { "/": {} },
-    check({ page, directives }) {
-      const title = !directives.noindex && page.document?.titles[0];
+    check({ page, directives, canonical }) {
+      // A server's own page names no canonical.
+      const title = !directives.noindex && !canonical && page.document?.titles[0];
       return (
         title &&
         isServerTitle(title.text) && {
