@@ -96,6 +96,8 @@ class EarlierSide {
     if (scope === "sitemap") return this.#readSitemap(place);
     if (occurrence.url === after.madeUp?.page.url) return (before.madeUp?.page.state ?? "unknown") !== "unknown";
     if (finding.id === "broken-resource") return this.#sawResource(occurrence);
+    if (finding.id === "hreflang-target" && after.listedAlternates.some(({ target }) => target.url === place.about))
+      return before.listing.wasRead && before.listedAlternates.every(({ target }) => target.state !== "unknown");
     if (ABOUT_LATER_FACTS.includes(finding.id) && this.#lacksLaterFacts) return false;
     if (finding.id === "orphan-page" && this.#missedLinks) return false;
     const pair = this.#pairAt(occurrence.url);

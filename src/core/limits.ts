@@ -154,6 +154,8 @@ export const CRAWL_LIMITS = {
   /** Stylesheets and scripts that are asked for, usually and under a Crawl-delay. */
   resources: 100,
   resourcesWithDelay: 5,
+  /** URLs that only a sitemap's hreflang links name, and that are asked for. */
+  alternates: 20,
   /** Referring pages that a result lists for each page. */
   linkedFrom: 50,
 } as const;

@@ -4,6 +4,7 @@ import pMap from "p-map";
 import { judgeVisit } from "../checks/page/judge.ts";
 import { copiesIn, withCopies } from "../checks/site/copies.ts";
 import type { JudgedPage } from "../checks/site/graph.ts";
+import type { CheckedAlternate } from "../checks/sitemap/alternates.ts";
 import { CanicrawlError } from "../core/errors.ts";
 import { wasNotRequested } from "../core/fetcher.ts";
 import { CRAWL_LIMITS } from "../core/limits.ts";
@@ -101,6 +102,13 @@ async function checkOne(plan: CrawlPlan, url: URL, actions: ActionTest | undefin
   return { page: judgeVisit(visited), content: contentIn(visited), inSitemap: false };
 }
 
+function checkAlternates(plan: CrawlPlan, { listing, actions }: CrawlStart): Promise<CheckedAlternate[]> {
+  const safe = listing.unlistedAlternates.filter(({ href }) => !actions?.isLink(urlOf(href)));
+  return Promise.all(
+    safe.map(async (each) => ({ ...each, target: (await checkOne(plan, urlOf(each.href), actions)).page })),
+  );
+}
+
 /** Yields each page as it is judged, before any comparison across pages, and returns the full result. */
 export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<JudgedPage, CrawlResult> {
   const { source } = plan;
@@ -119,7 +127,14 @@ export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<Jud
   const files = crawler.asksMoreByName
     ? await untilStopped(filesByName(plan.site, start.rules, start.listing.summary?.files ?? [], GOOGLEBOT), env.stop)
     : [];
-  const result = crawlResult(plan, start, crawler, { madeUp, resources: resources ?? [], filesByName: files ?? [] });
+  const alternates =
+    plan.isThorough && !crawler.interruption ? await untilStopped(checkAlternates(plan, start), env.stop) : [];
+  const result = crawlResult(plan, start, crawler, {
+    madeUp,
+    resources: resources ?? [],
+    filesByName: files ?? [],
+    listedAlternates: alternates ?? [],
+  });
   const { notFollowed } = result.extent;
   if (notFollowed.length > 0 && !source.saved) env.notice(notFollowedText(notFollowed));
   return result;

@@ -1,5 +1,6 @@
 // What a site's sitemaps list, for a crawl to start from.
 
+import type { UnlistedAlternate } from "../checks/sitemap/alternates.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { untilStopped } from "../core/stop.ts";
 import { detached } from "../core/text.ts";
@@ -21,6 +22,7 @@ export interface Listing {
   summary: SitemapSummary | null;
   has(address: string): boolean;
   hasAlternatesOf(address: string): boolean;
+  unlistedAlternates: UnlistedAlternate[];
   /** How many URLs of this site the sitemaps list. */
   count: number;
   /** Listed URLs that robots.txt blocks, and a sample of the others. Each list is capped at the page limit. */
@@ -76,6 +78,7 @@ export async function readListing(
     summary: summary.files.length > 0 ? summary : null,
     has: (address) => checker.listed.has(address),
     hasAlternatesOf: (address) => checker.translated.has(address),
+    unlistedAlternates: checker.unlistedAlternates((href) => isUnder(href, base)),
     count,
     blocked: [...blocked],
     chosen: sample.chosen,

@@ -147,7 +147,10 @@ export function crawlResult(
   plan: CrawlPlan,
   start: CrawlStart,
   crawler: PageCrawler,
-  { madeUp, ...asked }: { madeUp: JudgedPage | undefined } & Pick<SiteGraph, "resources" | "filesByName">,
+  {
+    madeUp,
+    ...asked
+  }: { madeUp: JudgedPage | undefined } & Pick<SiteGraph, "resources" | "filesByName" | "listedAlternates">,
 ): CrawlResult {
   const [{ source, first, host }, { rules, seesRobots, listing, actions }, { graph, left }] = [plan, start, crawler];
   const home = hrefOf(start.home);

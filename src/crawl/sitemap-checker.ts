@@ -2,6 +2,7 @@
 
 import { FindingLog } from "../checks/log.ts";
 import { notAskedProblem } from "../checks/rule.ts";
+import type { UnlistedAlternate } from "../checks/sitemap/alternates.ts";
 import { ENTRY_RULES } from "../checks/sitemap/entry.ts";
 import { alternatesIn, tagsOf } from "../checks/sitemap/extensions.ts";
 import { FILE_RULES } from "../checks/sitemap/file.ts";
@@ -11,7 +12,7 @@ import { TAG_RULES } from "../checks/sitemap/tags.ts";
 import { CanicrawlError } from "../core/errors.ts";
 import { isGone, isTemporaryFailure, wasNotRequested } from "../core/fetcher.ts";
 import { hreflangProblem } from "../core/hreflang.ts";
-import { SITEMAP_LIMITS } from "../core/limits.ts";
+import { CRAWL_LIMITS, PAGE_LIMITS, SITEMAP_LIMITS } from "../core/limits.ts";
 import { type Omission, OmissionLog } from "../core/outcome.ts";
 import { clip, count, detached, figure } from "../core/text.ts";
 import { hrefOf, toTarget } from "../core/url.ts";
@@ -98,6 +99,7 @@ export class SitemapChecker {
   readonly log: FindingLog<SitemapFindingId>;
   readonly #files: SitemapFile[] = [];
   readonly #blocked: BlockedUrl[] = [];
+  readonly #unlisted = new Map<string, UnlistedAlternate>();
   readonly #blockedUrls = new Set<string>();
   readonly #unread: UnreadSitemap[] = [];
   readonly #omissions = new OmissionLog();
@@ -173,6 +175,7 @@ export class SitemapChecker {
     };
     if (target && isPage) {
       listed.isRepeat = !this.listed.add(url);
+      if (this.#unlisted.size > 0) this.#unlisted.delete(url);
       const rules = context.rulesFor(target.origin);
       if (rules === "unknown") sitemap.uncovered++;
       else if (rules !== "unasked") {
@@ -197,13 +200,36 @@ export class SitemapChecker {
     const place = { url: url || sitemap.name, file: sitemap.name, line };
     this.log.run(ENTRY_RULES, listed, place);
     if (!entry.tags && loc) return;
-    const isTranslated = alternatesIn(entry).some(
-      ({ attributes: { href, hreflang = "" } }) => href !== loc && !hreflangProblem(hreflang),
-    );
-    if (isTranslated) this.translated.add(url);
+    if (target && isPage) this.#addAlternates(entry, target, place);
     this.log.run(TAG_RULES, listed, place);
     if (tagsOf(entry, "news").length > 0 && ++sitemap.newsEntries > SITEMAP_LIMITS.newsEntries)
       sitemap.excess.news ??= line;
+  }
+
+  #addAlternates(entry: Entry, { origin, path }: FullTarget, place: Omit<UnlistedAlternate, "href">): void {
+    for (const {
+      attributes: { href = "", hreflang = "" },
+    } of alternatesIn(entry)) {
+      if (href === entry.loc || hreflangProblem(hreflang)) continue;
+      this.translated.add(origin + path);
+      // The default version may well redirect.
+      const to = hreflang.toLowerCase() === "x-default" ? null : toTarget(href);
+      const address = to?.origin === origin && origin + to.path;
+      if (
+        !address ||
+        this.listed.has(address) ||
+        this.#unlisted.has(address) ||
+        this.#unlisted.size >= PAGE_LIMITS.urls
+      )
+        continue;
+      const alternate = { ...place, url: detached(place.url), href: detached(address) };
+      this.#unlisted.set(alternate.href, alternate);
+    }
+  }
+
+  /** The first few hreflang links to URLs that no sitemap lists, of those that `isWanted`. */
+  unlistedAlternates(isWanted: (href: string) => boolean): UnlistedAlternate[] {
+    return [...this.#unlisted.values()].filter(({ href }) => isWanted(href)).slice(0, CRAWL_LIMITS.alternates);
   }
 
   /** By the URL itself, since another may have the same fingerprint. The set is filled only once a check needs it. */

@@ -1,5 +1,6 @@
 // What an entry holds beyond its URL and date, written out again so that a new sitemap can keep it.
 
+import { decodeXML } from "entities/decode";
 import { escapeMarkup } from "../core/text.ts";
 import type { Extras } from "./facts.ts";
 import { EXTENSION_PREFIXES, isValidHint } from "./protocol.ts";
@@ -61,4 +62,13 @@ export class ExtrasCopier {
     this.#dropped = [];
     return extras.xml || extras.dropped.length > 0 ? extras : undefined;
   }
+}
+
+/** Drops the hreflang links to the URLs that `isDead`. The default version is kept, since it may well redirect. */
+export function withoutAlternates(extras: Extras, isDead: (href: string) => boolean): Extras {
+  const xml = extras.xml.replace(/<xhtml:link [^<>]*><\/xhtml:link>/g, (link) => {
+    const href = / href="([^"]*)"/.exec(link)?.[1];
+    return href && !/ hreflang="x-default"/i.test(link) && isDead(decodeXML(href)) ? "" : link;
+  });
+  return { ...extras, xml };
 }

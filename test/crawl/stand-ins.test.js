@@ -612,3 +612,18 @@ test("a sample of some other, larger site is no baseline, while one of the same 
   expect(await whyWorse(snapshot, await sampleOf({}))).toMatch(/6 of the 7 pages .* no longer linked or listed/);
   expect(await whyWorse(snapshot, await sampleOf(many(6, "/old")))).toBeNull();
 });
+
+test("sitemap check tells a listed page that is what a made-up URL gets", async () => {
+  const routes = { ...listed({ "/a": page("a"), "/gone": page("home") }), "/robots.txt": "", "*": page("home") };
+  const { pages, mark } = await runJob(sitemapCheckJob, { source: SITE, pages: 5 }, memoryWeb(routes).env);
+  expect([mark, pages.map(({ state }) => state)]).toEqual(["!", ["indexable", "indexable", "soft-404"]]);
+});
+
+test.each([
+  ['<html><head><title>Kettles</title></head><body><nav><a href="/">Home</a></nav>\n', "cut-off-html"],
+  ['<html><head><title>Kettles</title></head><body><h1>Kettles</h1><nav><a href="/">Home</a></nav>', undefined],
+  [`<title>Welcome to nginx</title><link rel="canonical" href="${SITE}/"><h1>Welcome to nginx</h1>${PROSE}`, undefined],
+])("%j has the warning %s", async (body, id) => {
+  const { findings } = await auditOf({ "/": { ...html(), body } });
+  expect(findings.find(({ severity }) => severity !== "note")?.id).toBe(id);
+});

@@ -5,6 +5,7 @@ import { pathOf } from "../../core/url.ts";
 import type { HostReport } from "../../hosts/served.ts";
 import type { Passage } from "../../page/passage.ts";
 import type { PageResult } from "../page/judge.ts";
+import type { CheckedAlternate } from "../sitemap/alternates.ts";
 import type { FileByName } from "./refused-files.ts";
 
 export interface GraphPage extends PageResult {
@@ -115,6 +116,7 @@ export interface SiteGraph {
   linksOut: LinksOut;
   /** Those that were asked for. */
   resources: SiteResource[];
+  listedAlternates: CheckedAlternate[];
   filesByName: FileByName[];
   host: HostReport | undefined;
   /** Known URLs that were not checked. Where endless variations ended the crawl, those that were held back. */

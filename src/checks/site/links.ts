@@ -4,10 +4,9 @@ import { groupBy } from "../../core/collections.ts";
 import { isTemporaryFailure, isTurnedAway } from "../../core/fetcher.ts";
 import { clip, count } from "../../core/text.ts";
 import { addressOf, sectionOf, urlOf } from "../../core/url.ts";
-import { causeText } from "../page/cause.ts";
 import { contentFlawOf, lacksContent } from "../page/failure.ts";
-import { isEligible } from "../page/state.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
+import { HREFLANG_TARGET, hreflangTargetProblem } from "../sitemap/alternates.ts";
 import { listing } from "../sitemap/examples.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
 import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
@@ -36,12 +35,6 @@ export function hasUnseenLinks(pages: readonly GraphPage[]): boolean {
   const isClosedHome = ({ depth, redirected, directives }: GraphPage): boolean =>
     depth === 0 && !redirected && (directives?.nofollow ?? true);
   return pages.some((page) => page.depth !== null && (isOutOfOrder(page) || lacksContent(page) || isClosedHome(page)));
-}
-
-/** Why a page cannot be an hreflang target; null if it can. */
-function hreflangTargetFlaw(page: GraphPage): string | null {
-  if (page.state === "unknown" || isEligible(page.state)) return null;
-  return page.state === "redirect" ? "redirects" : causeText([page]);
 }
 
 function isIndexable({ state }: GraphPage): boolean {
@@ -140,23 +133,13 @@ export const LINK_RULES = [
     },
   }),
   rule({
-    id: "hreflang-target",
-    severity: "warning",
-    explanation: "An hreflang link names a URL that fails, redirects or cannot be indexed, so Google drops the pair.",
-    fix: "Name only versions that are published, by their final URLs.",
+    ...HREFLANG_TARGET,
     bad: { ...TRANSLATED, "/de/": { status: 404 } },
     good: TRANSLATED,
     *check(site) {
       for (const { from, to, line } of versionsIn(site)) {
-        const cause = hreflangTargetFlaw(to);
-        if (cause)
-          yield {
-            url: from.url,
-            line,
-            cause,
-            about: to.url,
-            message: `An hreflang link names ${clip(to.url)}, which ${cause}.`,
-          };
+        const problem = hreflangTargetProblem(to);
+        if (problem) yield { ...problem, url: from.url, line };
       }
     },
   }),

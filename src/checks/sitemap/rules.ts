@@ -1,4 +1,5 @@
 import { REFUSED_FILE_RULES } from "../site/refused-files.ts";
+import { ALTERNATE_RULES } from "./alternates.ts";
 import { CHILD_RULES, ENTRY_RULES } from "./entry.ts";
 import { FILE_RULES } from "./file.ts";
 import { LISTED_PAGE_RULES } from "./pages.ts";
@@ -10,6 +11,7 @@ export const SITEMAP_RULES = [
   ...TAG_RULES,
   ...CHILD_RULES,
   ...LISTED_PAGE_RULES,
+  ...ALTERNATE_RULES,
   ...REFUSED_FILE_RULES,
 ];
 

@@ -18,6 +18,7 @@ import { REFUSED_FILE_RULES } from "../../checks/site/refused-files.ts";
 import { SITE_RESOURCE_RULES } from "../../checks/site/resources.ts";
 import { VARIANT_RULES, type Variant } from "../../checks/site/variants.ts";
 import { WASTE_RULES } from "../../checks/site/waste.ts";
+import { ALTERNATE_RULES } from "../../checks/sitemap/alternates.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import type { FindingPlace } from "../../compare/findings.ts";
 import { ensure, sumOf, unique } from "../../core/collections.ts";
@@ -41,6 +42,7 @@ const GRAPH_RULES = [
   ...ACROSS_RULES,
   ...LEAVING_RULES,
   ...LINK_RULES,
+  ...ALTERNATE_RULES,
   ...SITE_RESOURCE_RULES,
   ...REFUSED_FILE_RULES,
   ...WASTE_RULES,

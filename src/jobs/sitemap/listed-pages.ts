@@ -2,15 +2,17 @@
 
 import { contentOf, judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
 import { statesOf } from "../../checks/page/state.ts";
-import { commonFolder } from "../../checks/site/graph.ts";
+import { type Copies, copiesIn, withCopies } from "../../checks/site/copies.ts";
+import { commonFolder, type JudgedPage } from "../../checks/site/graph.ts";
 import { withoutOwnText } from "../../checks/site/own-text.ts";
 import { alikeAmong, type ComparedPage } from "../../checks/site/placeholders.ts";
 import { inSections, sampleOfSections, sharingDoubt } from "../../checks/site/sections.ts";
+import { ALTERNATE_RULES } from "../../checks/sitemap/alternates.ts";
 import { LACKS_CONTENT, LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
 import { unique } from "../../core/collections.ts";
 import { CRAWL_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
 import { clip, count, detached, figure } from "../../core/text.ts";
-import { addressOf, httpUrl, pathOf, urlOf } from "../../core/url.ts";
+import { addressOf, httpUrl, MADE_UP_PATH, pathOf, urlOf } from "../../core/url.ts";
 import { contentIn } from "../../crawl/check.ts";
 import { checkMany } from "../../crawl/many.ts";
 import { isSampled, renderPlan } from "../../crawl/render-plan.ts";
@@ -55,6 +57,22 @@ function linksOn(page: Page | null): string[] {
   return unique(urls.filter(({ origin }) => origin === page?.url.origin).map((url) => detached(addressOf(url))));
 }
 
+/** The pages that are what the site gives for a made-up URL. Copies of each other are left to `alikeAmong`. */
+async function copiesOfMadeUp(
+  pages: readonly JudgedPage[],
+  top: string,
+  check: (url: URL) => Promise<JudgedPage>,
+): Promise<Copies> {
+  const served = pages.find(({ page, content }) => content && isInner(page));
+  const folder = served && new URL(top, served.page.url);
+  const madeUp = folder && (await check(new URL(MADE_UP_PATH, folder)));
+  // The first page is taken for the home page, which may be the very one that is sent for any URL.
+  const home = pages.find(({ page }) => !isInner(page)) ?? madeUp;
+  const likeMadeUp =
+    home && folder ? copiesIn([home, ...pages], madeUp, folder.href).likeMadeUp : new Set<JudgedPage>();
+  return { likeMadeUp, duplicates: new Map() };
+}
+
 export async function checkPages(
   chosen: ListedUrl[],
   checker: SitemapChecker,
@@ -68,10 +86,14 @@ export async function checkPages(
   const samples = new Set(sampleOfSections(inner, top, CRAWL_LIMITS.sections));
   /** Those of the pages that are so short that they may be only a template. */
   const links = new Map<string, string[]>();
+  const options = { crawler, now, isOneOfMany: true, fetchesBlocked: false, leaves: actionsOn(web) };
+  const checkOther = async (url: URL): Promise<JudgedPage> => {
+    const visited = await visit(web.live, url, { ...options, render: renderPlan(render, "shells") });
+    return { page: judgeVisit(visited), content: contentIn(visited), inSitemap: false };
+  };
   const results = checkMany(inOrder, {
     isSampled: (position) => render === undefined && (position < SITEMAP_LIMITS.pages || isSampled(position)),
     async check(listed, _, runsScripts) {
-      const options = { crawler, now, isOneOfMany: true, fetchesBlocked: false, leaves: actionsOn(web) };
       const plan = renderPlan(render, runsScripts ? "scripted" : "shells");
       const visited = await visit(web.live, new URL(listed.url), {
         ...options,
@@ -81,7 +103,7 @@ export async function checkPages(
       progress(`Checked ${figure(++done)} of ${count(chosen.length, "page")}`);
       const [page, content] = [judgeVisit(visited), contentIn(visited)];
       if (content?.parts) links.set(page.url, linksOn(contentOf(visited)));
-      return { listed, page, content };
+      return { listed, page, content, inSitemap: true };
     },
     pageOf: ({ page }) => page,
   });
@@ -93,13 +115,21 @@ export async function checkPages(
   );
   const pages: PageResult[] = [];
   const compared: ComparedPage[] = [];
-  for (const { listed, page: seen, content } of checked) {
-    const page = refusals.has(seen.status) ? asTurnedAway(seen) : seen;
-    if (content) compared.push({ url: page.url, title: page.title, content, isProminent: true });
+  const copies = await copiesOfMadeUp(checked, top, checkOther);
+  for (const each of checked) {
+    const { listed, page: seen, content } = each;
+    const page = refusals.has(seen.status) ? asTurnedAway(seen) : withCopies(seen, each, copies);
+    if (content && !copies.likeMadeUp.has(each))
+      compared.push({ url: page.url, title: page.title, content, isProminent: true });
     checker.log.run(LISTED_PAGE_RULES, page, listed);
     const unasked = notAsked(page);
     if (unasked) checker.log.add({ ...unasked, id: "not-checked" }, { ...unasked, line: listed.line }, listed);
     pages.push(page);
+  }
+  for (const alternate of checker.unlistedAlternates((href) => pages.length > 0 && !options.leaves(urlOf(href)))) {
+    const { page: target } = await checkOther(urlOf(alternate.href));
+    if (!refusals.has(target.status))
+      checker.log.run(ALTERNATE_RULES, { listedAlternates: [{ ...alternate, target }] }, alternate);
   }
   const homeTitle = pages.find(({ url }) => pathOf(url) === "/")?.title ?? pages[0]?.title;
   const [alike] = alikeAmong(compared, homeTitle);
