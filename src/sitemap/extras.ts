@@ -64,11 +64,15 @@ export class ExtrasCopier {
   }
 }
 
-/** Drops the hreflang links to the URLs that `isDead`. The default version is kept, since it may well redirect. */
-export function withoutAlternates(extras: Extras, isDead: (href: string) => boolean): Extras {
-  const xml = extras.xml.replace(/<xhtml:link [^<>]*><\/xhtml:link>/g, (link) => {
-    const href = / href="([^"]*)"/.exec(link)?.[1];
-    return href && !/ hreflang="x-default"/i.test(link) && isDead(decodeXML(href)) ? "" : link;
-  });
+/** Gives each hreflang link the URL that `urlFor` returns, or drops it for null. The default version may well redirect, and is left. */
+export function withAlternates(extras: Extras, urlFor: (href: string) => string | null): Extras {
+  const xml = extras.xml.replace(
+    /(<xhtml:link(?: [^<>]*)? href=")([^"]*)("[^<>]*><\/xhtml:link>)/g,
+    (link, start, href, end) => {
+      if (/ hreflang="x-default"/i.test(link)) return link;
+      const url = urlFor(decodeXML(href));
+      return url === null ? "" : start + escaped(url) + end;
+    },
+  );
   return { ...extras, xml };
 }

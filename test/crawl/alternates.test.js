@@ -50,3 +50,17 @@ test.each([
   );
   expect([xml.match(/(?<=hreflang=")[^"]*/g), notices.length]).toEqual([codes, 4 - codes.length]);
 });
+
+test("an entry that has moved keeps its priority, its date and its links at the new URL", async () => {
+  const entry = `<loc>${SITE}/a</loc><lastmod>2020-01-01</lastmod><priority>0.8</priority>${link("en", `${SITE}/a`)}`;
+  const routes = { "/": page("home"), "/a": redirect("/a/"), "/a/": page("a"), "/old": redirect("/") };
+  const earlier = [fileOf(urlset([entry, `<loc>${SITE}/old</loc><priority>0.1</priority>`]))];
+  let xml;
+  await runJob(
+    siteSitemapJob,
+    { target: SITE, earlier, save: (_, bytes) => (xml = Buffer.from(bytes).toString()) },
+    memoryWeb(routes).env,
+  );
+  expect(xml).toMatch(/\/a\/<\/loc><lastmod>2020-01-01<\/lastmod><priority>0.8<.* href="[^"]*\/a\/"/);
+  expect(xml).not.toContain("0.1");
+});

@@ -6,7 +6,6 @@ import type { GraphPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
 import { emptyPagesIn } from "../../checks/site/own-text.ts";
 import { placeholdersIn } from "../../checks/site/placeholders.ts";
-import { hreflangTargetProblem } from "../../checks/sitemap/alternates.ts";
 import { isFuture, w3cTime } from "../../checks/sitemap/subjects.ts";
 import { unique } from "../../core/collections.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
@@ -25,13 +24,12 @@ import { isUnder, openSource } from "../../crawl/source.ts";
 import { hostCaveats, hostSummary } from "../../hosts/served.ts";
 import { type Glob, matches, toGlob } from "../../robots/rule.ts";
 import type { Env } from "../../site/env.ts";
-import { withoutAlternates } from "../../sitemap/extras.ts";
-import type { Extras } from "../../sitemap/facts.ts";
 import type { Row } from "../../url-list/row.ts";
 import { callback, crawlInput, file, flag, siteInput, texts, url } from "../input.ts";
 import { defineJob } from "../job.ts";
 import type { Save } from "./build.ts";
 import { assessBuild, type BuildReport, buildSitemap } from "./build.ts";
+import { carriedOver } from "./carried.ts";
 import { type FindPart, readEarlier } from "./earlier.ts";
 import { type Gap, gapsIn, unseenIn } from "./gaps.ts";
 import { UNLISTED_FILE } from "./unindexable.ts";
@@ -168,27 +166,14 @@ export const siteSitemapJob = defineJob({
       .filter((page) => isWanted(page.url) && !isOnlyStart(page))
       .sort((a, b) => (a.url < b.url ? -1 : 1));
     const dates = new Map(crawled.listing.chosen.map(({ url: loc, lastmod }) => [loc, lastmod]));
-    const dead = new Set<string>();
-    const isDead = (href: string): boolean => {
-      const target = crawled.pageAt(href) ?? crawled.listedAlternates.find((each) => each.href === href)?.target;
-      return (
-        target !== undefined &&
-        target.state !== "redirect" &&
-        hreflangTargetProblem(target) !== undefined &&
-        dead.add(href).has(href)
-      );
-    };
-    const extrasOf = ({ url: href, state }: GraphPage): Extras | undefined => {
-      const extras = entries.get(href)?.extras;
-      return extras && state === "indexable" ? withoutAlternates(extras, isDead) : undefined;
-    };
+    const { entries: kept, dead } = carriedOver(entries, crawled);
     async function* rows(): AsyncIterable<Row[]> {
       yield pages.map((page, at) => ({
         row: at + 1,
         text: page.url,
         target: { origin: home.origin, path: pathOf(page.url) },
-        lastmod: latestOf([dates.get(page.url), entries.get(page.url)?.lastmod], env.now),
-        extras: extrasOf(page),
+        lastmod: latestOf([dates.get(page.url), kept.get(page.url)?.lastmod], env.now),
+        extras: kept.get(page.url)?.extras,
         // A document or an image can be indexed too, but is listed only if the site's current sitemap lists it.
         state:
           page.state === "indexable" && !crawled.contentAt(page) && !page.inSitemap && !wasListed.has(page.url)
@@ -220,8 +205,8 @@ export const siteSitemapJob = defineJob({
           ]
         : []),
       ...built.notices,
-      ...(dead.size > 0
-        ? [gapText({ urls: [...dead], problem: "cannot be indexed, so the hreflang links there were dropped" })]
+      ...(dead.length > 0
+        ? [gapText({ urls: dead, problem: "cannot be indexed, so the hreflang links there were dropped" })]
         : []),
       ...(unseen[0]
         ? [gapText({ urls: unseen, problem: "of the present sitemap had to go, not being in the snapshot" })]

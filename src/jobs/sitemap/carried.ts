@@ -1,0 +1,37 @@
+// What a new sitemap keeps of the entries of the one that it replaces.
+
+import { isPermanentHop, type PageResult } from "../../checks/page/judge.ts";
+import { hreflangTargetProblem } from "../../checks/sitemap/alternates.ts";
+import type { CrawlResult } from "../../crawl/result.ts";
+import { withAlternates } from "../../sitemap/extras.ts";
+import type { EarlierSitemap } from "./earlier.ts";
+
+/** Where a page lives on, if it has moved for good or names another canonical. The home page stands in for no other. */
+function movedTo(page: PageResult | undefined, { pageAt, pages: [home] }: CrawlResult): string | undefined {
+  const url = page?.finalState === "canonicalised" ? page.canonical?.url : page?.redirected && page.finalUrl;
+  const isMove = url && page?.hops.every(isPermanentHop) && pageAt(url)?.state === "indexable";
+  return isMove && (url !== home?.finalUrl || page?.url === home.url) ? url : undefined;
+}
+
+/** The entries by the URLs that their pages now have. `dead` are the URLs whose hreflang links were dropped. */
+export function carriedOver(
+  earlier: EarlierSitemap["entries"],
+  crawled: CrawlResult,
+): { entries: EarlierSitemap["entries"]; dead: string[] } {
+  const dead = new Set<string>();
+  const alternateFor = (href: string): string | null => {
+    const page = crawled.pageAt(href) ?? crawled.listedAlternates.find((each) => each.href === href)?.target;
+    const moved = movedTo(page, crawled);
+    if (moved || !page || page.state === "redirect" || !hreflangTargetProblem(page)) return moved ?? href;
+    dead.add(href);
+    return null;
+  };
+  const entries: EarlierSitemap["entries"] = new Map();
+  for (const [href, { lastmod, extras }] of earlier) {
+    const page = crawled.pageAt(href);
+    const url = page?.state === "indexable" ? page.url : movedTo(page, crawled);
+    if (url && (url === page?.url || !entries.has(url)))
+      entries.set(url, { lastmod, extras: extras && withAlternates(extras, alternateFor) });
+  }
+  return { entries, dead: [...dead] };
+}
