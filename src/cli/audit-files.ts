@@ -3,19 +3,32 @@
 import { readFileSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { CanicrawlError } from "../core/errors.ts";
-import { isGzip } from "../core/gunzip.ts";
-import { readUpTo } from "../core/streams.ts";
-import { whyWorse } from "../jobs/audit/baseline.ts";
+import { chunksOf } from "../core/streams.ts";
+import { compareBaselines } from "../jobs/audit/baseline.ts";
 import type { Audit } from "../jobs/audit/job.ts";
 import { isReport } from "../report/html.ts";
-import type { InputFile } from "../site/input.ts";
 import { readSnapshot } from "../site/snapshot.ts";
 import { hasContent, inputFile, isFolder } from "./files.ts";
-import { assertWritable } from "./save.ts";
+import { notice } from "./output.ts";
+import { assertWritable, destinationOf, saveFile } from "./save.ts";
 
-/** Why the file at this path must not be replaced by `snapshot`, which is of this audit, if there is a reason. */
-export async function whyKeep(path: string, { outage }: Audit, snapshot: InputFile): Promise<string | null> {
-  return hasContent(path) ? (outage ?? whyWorse(inputFile(path), snapshot)) : null;
+/** Saves a snapshot of this audit, or gives the reason why the file at this path was left as it is. */
+export async function saveSnapshot(path: string, { outage }: Audit, bytes: Uint8Array): Promise<string | null> {
+  if (hasContent(path) && typeof destinationOf(path) === "string") {
+    if (outage) return outage;
+    const { whyWorse, holdsMore } = await compareBaselines(inputFile(path), {
+      name: path,
+      open: () => chunksOf(bytes),
+    });
+    if (whyWorse) return whyWorse;
+    if (holdsMore) {
+      const previous = path.replace(/(?:\.jsonl)?(?:\.gz)?$/, ".previous$&");
+      await saveFile(previous, readFileSync(path));
+      notice(`${path} held something that this crawl does not, so it is kept as ${previous}.`);
+    }
+  }
+  await saveFile(path, bytes);
+  return null;
 }
 
 /** Whether a snapshot is at this path, is about to be saved there, or is what its name suggests. */
@@ -24,26 +37,17 @@ async function isSnapshotPath(path: string, save: string | undefined): Promise<b
   return hasContent(path) && readSnapshot(path, inputFile(path).open()).then(Boolean, () => false);
 }
 
-/** A damaged snapshot still has its name, or starts as one. */
-async function holdsOtherData(path: string): Promise<boolean> {
-  if (!hasContent(path) || path.endsWith(".jsonl.gz") || (await isSnapshotPath(path, undefined))) return false;
-  return !isGzip((await readUpTo(inputFile(path).open(), 2)).bytes);
-}
-
 function isFileOfSite(path: string, target: string): boolean {
   const isInside = isFolder(target) && resolve(path).startsWith(resolve(target) + sep);
   return isInside && hasContent(path) && !isReport(readFileSync(path, "utf8"));
 }
 
-/** Refuses a mistyped --save or --out that would replace a file of another kind. */
+/** Refuses an --out that would replace a snapshot or a page, and a --save that cannot be written. */
 export async function assertOutputs(target: string, { save, out }: { save?: string; out?: string }): Promise<void> {
   const refusal = (message: string): CanicrawlError => new CanicrawlError("invalid-input", message);
   if (out !== undefined && (await isSnapshotPath(out, save)))
     throw refusal(`--out writes the HTML report, and ${out} is for a snapshot. A snapshot is written by --save.`);
   if (out !== undefined && isFileOfSite(out, target))
     throw refusal(`${out} is a file of the site, so the report does not replace it. Give --out another name.`);
-  if (save === undefined) return;
-  assertWritable(save);
-  if (await holdsOtherData(save))
-    throw refusal(`${save} is not a snapshot, so it is not replaced. Give --save another name.`);
+  if (save !== undefined) assertWritable(save);
 }

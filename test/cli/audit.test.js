@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { checkResponse, crawlSite } from "canicrawl/node";
 import { expect, test } from "vitest";
@@ -218,11 +218,27 @@ test("the library crawls a page at a time, and judges a response that the caller
   });
 });
 
-test("--save replaces no other kind of file, and nor does --out, or a page of the folder that is audited", async () => {
+test("neither --out nor --save destroys a file of another kind, or a page of the folder that is audited", async () => {
   const cwd = folder({ "notes.txt": "mine", "dist/index.html": page("home").body });
   const audit = (...args) => canicrawl(["audit", "dist", "--as", "https://a.test", ...args], { cwd });
-  expectRefusal(await audit("--save", "notes.txt"), /notes.txt is not a snapshot/);
   expectRefusal(await audit("--out", "dist/index.html"), /dist.index.html is a file of the site/);
   expectRefusal(await audit("--out", "notes.txt"), /notes.txt is not an HTML file/);
+  await audit("--save", "notes.txt");
+  expect(readFileSync(join(cwd, "notes.txt.previous"), "utf8")).toBe("mine");
   for (const _ of ["new", "again"]) expect((await audit("--out", "dist/report.html")).code).toBe(0);
+});
+
+test("a snapshot that has pages which the new one lacks is kept beside it", async () => {
+  const { origin, routes } = await site({ "/": page("home", ["/a"]), "/a": page("a") });
+  const cwd = folder();
+  const save = () => canicrawl(["audit", origin, "--save", "site.jsonl.gz"], { cwd });
+  await save();
+  await save();
+  expect(readdirSync(cwd)).toEqual(["site.jsonl.gz"]);
+  const whole = readFileSync(join(cwd, "site.jsonl.gz"));
+
+  routes["/"] = page("home");
+  expect(await save()).toMatchObject({ code: 0, stderr: expect.stringContaining("kept as site.previous.jsonl.gz") });
+  expect((await save()).stderr).toBe("");
+  expect(readFileSync(join(cwd, "site.previous.jsonl.gz"))).toEqual(whole);
 });

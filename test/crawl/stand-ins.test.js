@@ -2,7 +2,7 @@
 
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { whyWorse } from "../../src/jobs/audit/baseline.ts";
+import { compareBaselines } from "../../src/jobs/audit/baseline.ts";
 import { runJob } from "../../src/jobs/job.ts";
 import { pageJob } from "../../src/jobs/page/job.ts";
 import { siteDiffJob } from "../../src/jobs/site-diff.ts";
@@ -11,6 +11,7 @@ import { siteSitemapJob } from "../../src/jobs/sitemap/from-site.ts";
 import { auditOf, folderOf, linked, listed, many, memoryWeb, SITE } from "../support/memory.js";
 import { html, NOINDEX, page, redirect, urlset } from "../support/site.js";
 
+const whyWorse = async (...snapshots) => (await compareBaselines(...snapshots)).whyWorse;
 const plain = (body) => ({ status: 200, headers: [["content-type", "text/plain"]], body });
 
 test.each([

@@ -1,11 +1,9 @@
-import { chunksOf } from "../../core/streams.ts";
 import { auditJob } from "../../jobs/audit/job.ts";
 import { AUDIT } from "../../report/audit.ts";
-import { assertOutputs, whyKeep } from "../audit-files.ts";
+import { assertOutputs, saveSnapshot } from "../audit-files.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
 import { sourceOf } from "../files.ts";
-import { saveFile } from "../save.ts";
 import { stopSignal } from "../signals.ts";
 import { SnapshotFile } from "../snapshot-file.ts";
 import { targetOf } from "../target.ts";
@@ -17,12 +15,8 @@ function savingTo(path: string): typeof auditJob {
     async run(input, env) {
       const snapshot = new SnapshotFile();
       const audit = await auditJob.run({ ...input, record: (line) => snapshot.add(line) }, env);
-      const bytes = snapshot.bytes();
-      const why = await whyKeep(path, audit, { name: path, open: () => chunksOf(bytes) });
-      if (why === null) {
-        await saveFile(path, bytes);
-        return audit;
-      }
+      const why = await saveSnapshot(path, audit, snapshot.bytes());
+      if (why === null) return audit;
       const notSaved = `${path} was left as it is, since this crawl may not show the site at work. ${why} Save it under a new name or, if the change is meant, delete that file first.`;
       return { ...audit, notSaved };
     },

@@ -3,6 +3,7 @@
 import { isUnrenderedShell } from "../../checks/page/failure.ts";
 import { isEligible } from "../../checks/page/state.ts";
 import { placeholdersIn } from "../../checks/site/placeholders.ts";
+import { contentLossOf } from "../../compare/change.ts";
 import { releaseFindings } from "../../compare/compare.ts";
 import { type Pair, pairsOf } from "../../compare/pairs.ts";
 import { sumOf } from "../../core/collections.ts";
@@ -65,8 +66,7 @@ function isOutOfOrder(pair: Pair): boolean {
   return !isGone(status) && state !== "noindex" && state !== "canonicalised" && state !== "blocked";
 }
 
-function whyLost(before: CrawlResult, after: CrawlResult): string | null {
-  const all = pairsOf({ crawled: before, asked: [] }, { crawled: after, asked: [] }, { acceptsShells: true });
+function whyLost(before: CrawlResult, after: CrawlResult, all: readonly Pair[]): string | null {
   const emptied = sumOf(releaseFindings(before, after, all, undefined), (finding) =>
     finding.id === "content-lost" ? finding.count : 0,
   );
@@ -95,12 +95,27 @@ function whyUnknown(before: CrawlResult, after: CrawlResult): string | null {
     : null;
 }
 
-/** Null also where `earlier` is no snapshot, or is of another site. */
-export async function whyWorse(earlier: InputFile, later: InputFile): Promise<string | null> {
+/** Whether a page that could be indexed is now lost, cut down, unanswered, or left out of what was a whole crawl. */
+function dropsPage({ was, is, outcome }: Pair, before: CrawlResult): boolean {
+  if (was?.page.state !== "indexable") return false;
+  if (typeof outcome !== "string") return outcome.kind === "unjudged" || (!is && before.complete);
+  return outcome === "lost" || (is !== undefined && (is.page.state === "duplicate" || contentLossOf(was, is) !== null));
+}
+
+export interface BaselineVerdict {
+  /** Why the later snapshot must not replace the earlier. */
+  whyWorse: string | null;
+  /** The earlier one has something that the later lacks, as it does if it is of another site or cannot be read. */
+  holdsMore: boolean;
+}
+
+export async function compareBaselines(earlier: InputFile, later: InputFile): Promise<BaselineVerdict> {
   const before = await replayed(earlier).catch(() => null);
-  if (!before) return null;
-  const after = await replayed(later);
-  return areOfOneSite(before, after)
-    ? (whyPartial(before, after) ?? whyLost(before, after) ?? whyUnknown(before, after))
-    : null;
+  const after = before && (await replayed(later));
+  if (!before || !after || !areOfOneSite(before, after)) return { whyWorse: null, holdsMore: true };
+  const pairs = pairsOf({ crawled: before, asked: [] }, { crawled: after, asked: [] }, { acceptsShells: true });
+  return {
+    whyWorse: whyPartial(before, after) ?? whyLost(before, after, pairs) ?? whyUnknown(before, after),
+    holdsMore: pairs.some((pair) => dropsPage(pair, before)),
+  };
 }
