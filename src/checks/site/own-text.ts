@@ -49,8 +49,8 @@ function sameButForHeadings(pages: readonly ComparedPage[]): ComparedPage[][] {
   const restOf = ({ content }: ComparedPage): number =>
     content.textLength - (content.heading ?? "").replace(/\s/g, "").length;
   return [...groupBy(short, ({ content }) => `${content.parts} ${content.links}`).values()].map((same) => {
-    const least = same.map(restOf).reduce((a, b) => Math.min(a, b));
-    return same.filter((page) => restOf(page) - least < DATE_CHARS);
+    const median = same.map(restOf).sort((a, b) => a - b)[same.length >> 1] ?? 0;
+    return same.filter((page) => Math.abs(restOf(page) - median) < DATE_CHARS);
   });
 }
 

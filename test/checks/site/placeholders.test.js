@@ -219,3 +219,8 @@ test("pages of one text are no copies where a sitemap names them as versions, an
     searchConsole: "Duplicate, Google chose different canonical than user",
   });
 });
+
+test("one shorter page beside them does not hide five that are alike", async () => {
+  const routes = { ...blog(() => "<p>Error 2002: the connection was refused.</p>"), "/r0": post("/r0", "") };
+  expect((await bare(listed(routes)))?.count).toBe(5);
+});
