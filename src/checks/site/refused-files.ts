@@ -8,8 +8,8 @@ import { rulesAbout } from "../rule.ts";
 export interface FileByName {
   url: string;
   crawler: string;
-  /** The error that it gave for that name alone, if any. */
-  refusal: number | null;
+  /** What the server does for that name alone, as in "answers 503", if that keeps the file or the site from it. */
+  refusal: string | null;
 }
 
 const ROBOTS = "User-agent: *\nAllow: /\n";
@@ -20,7 +20,7 @@ export const REFUSED_FILE_RULES = [
     id: "differs-by-user-agent",
     severity: "warning",
     explanation:
-      "Asked for under the crawler's name, robots.txt or a sitemap gives an error. A firewall that verifies addresses may refuse only us.",
+      "Asked for under the crawler's name, robots.txt or a sitemap gives an error or a page of HTML, or robots.txt is a few lines that block the home page. Other differences of their text are not seen. A firewall that verifies addresses may refuse only us.",
     fix: PROBE_RULES[0].fix,
     bad: { ...SITE, "/robots.txt": { text: ROBOTS, forGooglebot: { status: 503 } } },
     good: { ...SITE, "/robots.txt": ROBOTS },
@@ -30,7 +30,7 @@ export const REFUSED_FILE_RULES = [
         .map(({ url, crawler, refusal }) => ({
           url,
           cause: url,
-          message: `At ${clip(url)} the server answers ${refusal} to ${crawler}'s name, and gives the file to ours.`,
+          message: `At ${clip(url)} the server ${refusal} to ${crawler}'s name, and gives the file to ours.`,
         })),
   }),
 ] as const;

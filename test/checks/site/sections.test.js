@@ -93,3 +93,17 @@ test("a home page that is listed with two slashes is checked", async () => {
   const routes = listed({ "//": page("again"), "/a": page("a") });
   expect((await runJob(sitemapCheckJob, { source: SITE, pages: 5 }, memoryWeb(routes).env)).pages).toHaveLength(3);
 });
+
+test.each([
+  [
+    "/robots.txt",
+    { body: "User-agent: *\nDisallow: /", headers: { "content-type": "text/plain" } },
+    /sends rules that block the home page/,
+  ],
+  ["/robots.txt", { body: "User-agent: *\nDisallow: /cart", headers: { "content-type": "text/plain" } }, undefined],
+  ["/sitemap.xml", page("home"), /sends a page of HTML/],
+])("%s that is another file for Googlebot's name (%#)", async (path, forGooglebot, message) => {
+  const open = { ...listed({}), "/robots.txt": "User-agent: *\nAllow: /" };
+  const { findings } = await auditOf({ ...open, [path]: { body: open[path], forGooglebot } });
+  expect(findings.map((each) => each.message)).toEqual(message ? [expect.stringMatching(message)] : []);
+});
