@@ -111,6 +111,7 @@ function specialCause({
     return [`redirects ${where}`, `redirect ${where}`];
   }
   if (flaw === "error-page") return ["reports a server error, with a 200", "report a server error, with a 200"];
+  if (flaw === "garbled-text") return ["has garbled text", "have garbled text"];
   if (flaw === "error-title")
     return ["has the name of an error for its title", "have the names of errors for their titles"];
   if (flaw === "holding-page") return ["is a holding page", "are holding pages"];

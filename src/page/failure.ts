@@ -14,6 +14,8 @@ const PHP_WARNING = /<b>(Warning|Notice|Deprecated)<\/b>: {2}[^\n]{1,1000}<\/b> 
 /** What nginx and Apache leave for an include that fails. A page that quotes it has it in a sentence, a heading, a quotation or code. */
 const FAILED_INCLUDE =
   /<(?:\/\w+|body|main|article|section|div|td|li|span|(?<!<blockquote>\s{0,9}<)p)(?:\s[^<>]{0,300})?>\s{0,100}(\[an error occurred) while processing th(?:e|is) directive\]\s{0,100}(?:<|$)/i;
+/** A database's error that an application caught and printed in place of the content. */
+const CAUGHT_ERROR = /<(?:\/h1|main|div)(?:\s[^<>]{0,300})?>\s{0,100}(SQLSTATE\[\w{5}\])/;
 const ENDS_AFTER_MENU = /<\/(?:nav|header)>\s*$/i;
 const CRASH_CHARS = 4000;
 /** What PHP, a proxy or Git LFS leaves as a whole body, with no markup. */
@@ -39,7 +41,8 @@ export function failureIn(text: string): Pick<DocumentFacts, "crash" | "warning"
     (sole && SERVER_ERROR.test(sole) ? sole : undefined);
   const warning =
     (text.includes("</b> on line <b>") && PHP_WARNING.exec(text)?.[1]) ||
-    (text.includes("[an error occurred") && FAILED_INCLUDE.exec(text)?.[1]);
+    (text.includes("[an error occurred") && FAILED_INCLUDE.exec(text)?.[1]) ||
+    (text.includes("SQLSTATE[") && CAUGHT_ERROR.exec(text)?.[1]);
   return { ...(crash && { crash }), ...(warning && { warning }), ...(isBinary(text) && { isBinary: true }) };
 }
 

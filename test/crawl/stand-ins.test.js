@@ -577,6 +577,8 @@ test.each([
   ["<p>[an error occurred while processing this directive]</p></main>", "printed-error"],
   ["<blockquote><p>[an error occurred while processing this directive]</p></blockquote></main>", undefined],
   ["<p>[an error occurred while processing this directive] is what Apache says.</p></main>", undefined],
+  ['<div class="alert">SQLSTATE[HY000] [2002] Connection refused</div></main>', "printed-error"],
+  ["<pre>SQLSTATE[HY000] [2002] Connection refused</pre></main>", undefined],
   ["<pre>[an error occurred while processing this directive]</pre></main>", undefined],
 ])("a main element with %j has the warning %s", async (rest, id) => {
   const { findings } = await auditOf({ "/": html("", `<main>${rest}`) });
@@ -627,4 +629,23 @@ test.each([
 ])("%j has the warning %s", async (body, id) => {
   const { findings } = await auditOf({ "/": { ...html(), body } });
   expect(findings.find(({ severity }) => severity !== "note")?.id).toBe(id);
+});
+
+const headed = (title) => ({ ...html(), body: `<title>${title} | Handbook</title><h1>${title}</h1><p>${title}` });
+
+test.each([
+  [new TextDecoder("latin1").decode(Buffer.from("Создать роль")), true],
+  [Buffer.from("役割を作る").toString("latin1"), true],
+  ["\ufffd\ufffd\ufffd\ufffd \ufffd\ufffd\ufffd", true],
+  ["?????? ????", true],
+  ["Создать роль", false],
+  ["Why do I see Ã© and ??? in my posts", false],
+  ["???", false],
+  ["Ðað er ástæða", false],
+])("the heading %j is garbled: %s", async (title, isGarbled) => {
+  const { snapshot: before } = await auditOf(linked({ "/a": headed("Roles") }));
+  const audit = await auditOf(linked({ "/a": headed(title) }));
+  expect(audit.findings.some(({ id }) => id === "garbled-text")).toBe(isGarbled);
+  const { causes } = await runJob(siteDiffJob, { before, after: audit.snapshot });
+  expect(causes.map(({ message }) => message)).toEqual(isGarbled ? ["/a lost: now it has garbled text"] : []);
 });

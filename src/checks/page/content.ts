@@ -1,5 +1,6 @@
 // Rules about the content that search results are built from. They give findings, not an indexing verdict or a score.
 
+import { quote } from "../../core/text.ts";
 import type { WithLine } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isNearlyEmpty } from "../../page/rendered.ts";
@@ -11,6 +12,15 @@ const rule = rulesAbout<HtmlVisit>();
 
 const BARE: Example = { "/": "<!doctype html><p>Our kettles boil water faster with the lid on.</p>" };
 const SOUND: Example = { "/": {} };
+
+/** Question marks, replacement characters, or UTF-8's sequences of bytes read as Windows-1252. */
+const GARBLED = /[?\ufffd]{2,}|[\xc2-\xef][\x80-\xbf\u0152-\u0192\u02c6\u02dc\u2013-\u2122]{1,2}/g;
+const FEWEST_GARBLED = 6;
+
+function isGarbled(text: string): boolean {
+  const garbled = text.match(GARBLED)?.join("").length ?? 0;
+  return garbled >= FEWEST_GARBLED && garbled * 2 > text.replace(/\s/g, "").length;
+}
 
 function several<Name extends string>(
   name: Name,
@@ -47,6 +57,25 @@ export const CONTENT_RULES = [
       const isOnlyTemplate = hasEmptyMain && mainLength === 0 && headings.length + scriptCount === 0 && !passage;
       const message = "The page's main element is empty, so Google may count it as a soft 404.";
       return isOnlyTemplate && { cause: "main", message };
+    },
+  }),
+  rule({
+    id: "garbled-text",
+    severity: "warning",
+    explanation:
+      "The page's heading, or its title if it has none, is mostly what a wrong charset leaves of letters, so nobody can find it by its words.",
+    fix: "Make the charset in the Content-Type header, the page and any database connection match the text's.",
+    bad: { "/": "<!doctype html><title>Kettles</title><h1>?????? ????</h1>" },
+    good: SOUND,
+    check({ document: { headings, titles } }) {
+      const words = headings[0] ?? titles[0];
+      return (
+        words &&
+        isGarbled(words.text) && {
+          line: words.line,
+          message: `The page's text is garbled, as in ${quote(words.text)}.`,
+        }
+      );
     },
   }),
   rule({

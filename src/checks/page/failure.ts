@@ -35,6 +35,7 @@ const CONTENT_FLAWS: PageFindingId[] = [
   "error-page",
   "default-page",
   "holding-page",
+  "garbled-text",
   "error-title",
 ];
 
