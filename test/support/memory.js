@@ -46,6 +46,7 @@ export function memoryWeb(routes, network = {}) {
   }
   const browser = {
     async draw(url, loader) {
+      if (network.whyNoBrowser) return network.whyNoBrowser;
       renders.push(url.pathname);
       const served = await loader.load({ url, method: "GET", type: "document", headers: [], frameOrigins: null });
       const text = Buffer.from(served.body).toString();

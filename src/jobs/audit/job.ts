@@ -162,6 +162,7 @@ export const auditJob = defineJob({
     undone: notSaved,
     isUncertain:
       scriptsMatter(scripts) ||
+      scripts.why !== null ||
       refusesResources ||
       // No link then leads to any other page.
       pages[0]?.directives?.nofollow === true ||
