@@ -14,8 +14,15 @@ const PHP_WARNING = /<b>(Warning|Notice|Deprecated)<\/b>: {2}[^\n]{1,1000}<\/b> 
 /** What nginx and Apache leave for an include that fails. A page that quotes it has it in a sentence, a heading, a quotation or code. */
 const FAILED_INCLUDE =
   /<(?:\/\w+|body|main|article|section|div|td|li|span|(?<!<blockquote>\s{0,9}<)p)(?:\s[^<>]{0,300})?>\s{0,100}(\[an error occurred) while processing th(?:e|is) directive\]\s{0,100}(?:<|$)/i;
-/** A database's error that an application caught and printed in place of the content. */
-const CAUGHT_ERROR = /<(?:\/h1|main|div)(?:\s[^<>]{0,300})?>\s{0,100}(SQLSTATE\[\w{5}\])/;
+/** An error that an application caught and printed in place of the content. An article goes on after a traceback. */
+const CAUGHT_ERROR =
+  /(?<=>)\s{0,100}(?:(?<!<(?:pre|code|p|h\d|title|a|li)\b[^<>]{0,300}>\s*)(SQLSTATE\[\w{5}\]|Liquid error(?= \(|:))|(Traceback) \(most recent call last\):[^<]{0,5000}<\/pre>\s*<\/main)/;
+const MAY_BE_CAUGHT = /SQLSTATE\[|Liquid error|Traceback \(most/;
+/** A sentence or two that are all there is between the heading and the end of the main element. */
+const SOLE_NOTICE =
+  /<\/h1>(?:\s{0,100}<(?:div|p)\b[^<>]{0,200}>){0,3}([^<]{10,200})(?:<\/(?:div|p|article)>\s{0,100}){0,4}<\/main/i;
+const APOLOGY =
+  /^\s*(?:(?:sorry|o+ps)\W+)?(?:something went wrong|th(?:is|e) \w+ could not be (?:found|loaded))(?=[.!])/i;
 const ENDS_AFTER_MENU = /<\/(?:nav|header)>\s*$/i;
 const CRASH_CHARS = 4000;
 /** What PHP, a proxy or Git LFS leaves as a whole body, with no markup. */
@@ -38,11 +45,12 @@ export function failureIn(text: string): Pick<DocumentFacts, "crash" | "warning"
     bare ??
     PHP_CRASH.exec(end)?.[1] ??
     PRINTED_ERROR.exec(text)?.[1] ??
+    APOLOGY.exec(SOLE_NOTICE.exec(text)?.[1] ?? "")?.[0].trim() ??
     (sole && SERVER_ERROR.test(sole) ? sole : undefined);
   const warning =
     (text.includes("</b> on line <b>") && PHP_WARNING.exec(text)?.[1]) ||
     (text.includes("[an error occurred") && FAILED_INCLUDE.exec(text)?.[1]) ||
-    (text.includes("SQLSTATE[") && CAUGHT_ERROR.exec(text)?.[1]);
+    (MAY_BE_CAUGHT.test(text) && CAUGHT_ERROR.exec(text)?.slice(1).find(Boolean));
   return { ...(crash && { crash }), ...(warning && { warning }), ...(isBinary(text) && { isBinary: true }) };
 }
 

@@ -578,10 +578,21 @@ test.each([
   ["<blockquote><p>[an error occurred while processing this directive]</p></blockquote></main>", undefined],
   ["<p>[an error occurred while processing this directive] is what Apache says.</p></main>", undefined],
   ['<div class="alert">SQLSTATE[HY000] [2002] Connection refused</div></main>', "printed-error"],
+  ["<h1>Kettle</h1><pre>Traceback (most recent call last):\nOperationalError</pre></main>", "printed-error"],
+  [
+    "<h1>Kettle</h1><pre>Traceback (most recent call last):\nOperationalError</pre><p>Mend it so.</p></main>",
+    undefined,
+  ],
+  ["<h1>Kettle</h1>Liquid error (sections/product line 12): Could not find asset</main>", "printed-error"],
+  ["<h1>Kettle</h1><p>Sorry, something went wrong. Please try again later.</p></main>", "error-page"],
+  ["<h1>Kettle</h1><div><p>Sorry, this product could not be found.</p></div></main>", "error-page"],
+  ["<h1>Kettle</h1><p>Sorry, we are closed on Sundays.</p></main>", undefined],
+  ["<h1>Kettle</h1><p>Something went wrong at the works.</p><p>This is the story.</p></main>", undefined],
+  ["<h1>Produkt nicht gefunden</h1></main>", "soft-404"],
   ["<pre>SQLSTATE[HY000] [2002] Connection refused</pre></main>", undefined],
   ["<pre>[an error occurred while processing this directive]</pre></main>", undefined],
 ])("a main element with %j has the warning %s", async (rest, id) => {
-  const { findings } = await auditOf({ "/": html("", `<main>${rest}`) });
+  const { findings } = await auditOf(linked({ "/a": html("", `<main>${rest}`) }));
   expect(findings.find(({ severity }) => severity !== "note")?.id).toBe(id);
 });
 
@@ -648,4 +659,11 @@ test.each([
   expect(audit.findings.some(({ id }) => id === "garbled-text")).toBe(isGarbled);
   const { causes } = await runJob(siteDiffJob, { before, after: audit.snapshot });
   expect(causes.map(({ message }) => message)).toEqual(isGarbled ? ["/a lost: now it has garbled text"] : []);
+});
+
+test("an audit has no tick if it had no browser for the scripts that it meant to run", async () => {
+  const routes = { "/": html("<script>start()</script>") };
+  const markWith = async (input) =>
+    (await auditOf(routes, { network: { whyNoBrowser: "None is installed." }, ...input })).mark;
+  expect([await markWith({}), await markWith({ render: false })]).toEqual(["!", "✓"]);
 });

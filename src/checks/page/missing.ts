@@ -19,7 +19,8 @@ const PHRASES = [
   `${THING} (?:does not exist|doesn t exist|no longer exists|(?:could not|couldn t|cannot|can t) be found|is missing|is gone)`,
   `(?:we )?(?:could not|couldn t|cannot|can t) find ${THING}`,
   "no such page|nothing (?:was )?found",
-  "(?:seite )?nicht gefunden|page (?:introuvable|non trouvée)|página (?:no|não) encontrada|pagina (?:non trovata|niet gevonden)",
+  "(?:(?:seite|produkt|artikel|beitrag) )?nicht gefunden|(?:page|produit|article) (?:introuvable|non trouvée?)",
+  "(?:página|producto|produto) (?:no|não) encontrad[ao]|(?:pagina|prodotto|product) (?:non trovat[ao]|niet gevonden)",
   "страница не найдена|nie znaleziono strony|ページが見つかりません(?:でした)?|页面(?:未找到|不存在)",
 ];
 const MISSING = new RegExp(`^${LEAD}(?:${PHRASES.join("|")})(?: error)?(?: 404)?$`);

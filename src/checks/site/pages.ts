@@ -178,7 +178,7 @@ export const ACROSS_RULES = [
         .filter(({ state }) => state === "duplicate")
         .map(({ url, duplicateOf = "" }) => ({
           url,
-          message: `${clip(url)} is the same page as ${clip(duplicateOf)}`,
+          message: `${clip(url)} has the same title and text as ${clip(duplicateOf)}`,
         }));
       const heading =
         copies.length > 1
