@@ -16,7 +16,7 @@ const FAILED_INCLUDE =
   /<(?:\/\w+|body|main|article|section|div|td|li|span|(?<!<blockquote>\s{0,9}<)p)(?:\s[^<>]{0,300})?>\s{0,100}(\[an error occurred) while processing th(?:e|is) directive\]\s{0,100}(?:<|$)/i;
 /** An error that an application caught and printed in place of the content. An article goes on after a traceback. */
 const CAUGHT_ERROR =
-  /(?<=>)\s{0,100}(?:(?<!<(?:pre|code|p|h\d|title|a|li)\b[^<>]{0,300}>\s*)(SQLSTATE\[\w{5}\]|Liquid error(?= \(|:))|(Traceback) \(most recent call last\):[^<]{0,5000}<\/pre>\s*<\/main)/;
+  /<(?:\/h1|main|div)(?:\s[^<>]{0,300})?>\s{0,100}(SQLSTATE\[\w{5}\]|Liquid error(?= \(|:))|>(Traceback) \(most recent call last\):[^<]{0,5000}<\/pre>\s{0,100}<\/main/;
 const MAY_BE_CAUGHT = /SQLSTATE\[|Liquid error|Traceback \(most/;
 /** A sentence or two that are all there is between the heading and the end of the main element. */
 const SOLE_NOTICE =
