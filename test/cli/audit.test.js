@@ -94,7 +94,7 @@ test("Ctrl+C gives the report so far", async () => {
   const [out, [code]] = await Promise.all([child.stdout.toArray(), once(child, "exit")]);
   expect([code, out.join("")]).toEqual([
     2,
-    expect.stringMatching(/of 3 known URLs were checked: the crawl was stopped/),
+    expect.stringMatching(/of 3 known URLs (?:was|were) checked: the crawl was stopped/),
   ]);
 });
 
