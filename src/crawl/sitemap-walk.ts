@@ -268,7 +268,7 @@ export async function walkSiteSitemaps(
   // Astro and Gatsby give theirs the first name. The second is for a part of a site that is itself under a path.
   const others = [
     new URL("sitemap-index.xml", home),
-    new URL(`${home.pathname.replace(/(?<=^\/[^/]*\/).*/, "")}sitemap.xml`, home),
+    new URL(`${home.origin}${home.pathname.replace(/(?<=^\/[^/]*\/).*/, "")}sitemap.xml`),
   ];
   const untried = others.filter(({ href }) => href !== own.href);
   await walk(site, home, origin, checker, () => untried.map((url) => ({ url, guess: "spare" })));

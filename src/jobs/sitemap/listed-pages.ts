@@ -64,7 +64,7 @@ async function copiesOfMadeUp(
   check: (url: URL) => Promise<JudgedPage>,
 ): Promise<Copies> {
   const served = pages.find(({ page, content }) => content && isInner(page));
-  const folder = served && new URL(top, served.page.url);
+  const folder = served && new URL(urlOf(served.page.url).origin + top);
   const madeUp = folder && (await check(new URL(MADE_UP_PATH, folder)));
   // The first page is taken for the home page, which may be the very one that is sent for any URL.
   const home = pages.find(({ page }) => !isInner(page)) ?? madeUp;

@@ -107,3 +107,14 @@ test.each([
   const { findings } = await auditOf({ ...open, [path]: { body: open[path], forGooglebot } });
   expect(findings.map((each) => each.message)).toEqual(message ? [expect.stringMatching(message)] : []);
 });
+
+test.each([[["//a", "//b"]], [["//posts/a", "//posts/b"]]])("the paths %j name no other host", async (paths) => {
+  const { env, requests } = memoryWeb(listed(Object.fromEntries(paths.map((path) => [path, page(path)]))));
+  expect((await runJob(sitemapCheckJob, { source: SITE, pages: 5 }, env)).pages).toHaveLength(3);
+  expect(requests.filter((url) => !url.startsWith("/"))).toEqual([]);
+});
+
+test("the sitemap of a path that starts with two slashes is sought on its own host", async () => {
+  const { requests } = await auditOf({ "//docs/": page("docs") }, { target: `${SITE}//docs/` });
+  expect(requests.filter((url) => !url.startsWith("/") && url.includes("sitemap"))).toEqual([]);
+});
