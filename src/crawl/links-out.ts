@@ -4,12 +4,12 @@ import type { LinksOut } from "../checks/site/graph.ts";
 import { groupBy } from "../core/collections.ts";
 import { isLocalName } from "../core/site.ts";
 import { addressOf, httpUrl, isFilePath } from "../core/url.ts";
-import { linksWithRel, type Page } from "../page/page.ts";
+import { linkedUrls, linksWithRel, type Page } from "../page/page.ts";
 import { isUnder } from "./source.ts";
 
 export function linksOutOf(page: Page | null, home: URL): LinksOut {
   if (!page?.document) return { above: 0 };
-  const urls = page.document.anchors.flatMap(([href]) => httpUrl(href, page.base) ?? []);
+  const urls = linkedUrls(page);
   const styles = linksWithRel(page, "stylesheet").map(({ href }) => httpUrl(href, page.base)?.origin);
   const mayBeOwn = ({ origin, hostname, pathname }: URL): boolean =>
     !isFilePath(pathname) && (isLocalName(hostname) || origin === page.base.origin || styles.includes(origin));

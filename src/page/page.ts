@@ -25,6 +25,11 @@ export function withDocument(page: Omit<Page, "base" | "document">, document: Do
   return extended(page, { document, base: (document?.base && httpUrl(document.base, page.url)) || page.url });
 }
 
+/** Where the page's links lead, of those that are http(s) URLs. */
+export function linkedUrls({ document, base }: Page): URL[] {
+  return document?.anchors.flatMap(([href]) => httpUrl(href, base) ?? []) ?? [];
+}
+
 export function linksWithRel({ document }: Page, rel: string): LinkFact[] {
   return document?.links.filter(({ rels }) => rels.includes(rel)) ?? [];
 }

@@ -30,10 +30,11 @@ function partIn(folder: string, { pathname }: URL): InputFile | undefined {
 
 /** The files that are named as parts are, but are not in the present index. */
 function straysIn(folder: string): string[] {
-  const entry = join(folder, ENTRY_FILE);
-  const index = hasContent(entry) ? readFileSync(entry, "latin1") : "";
   const names = isFolder(resolve(folder)) ? readdirSync(folder) : [];
-  return names.filter((name) => /^sitemap-\d+\.xml/.test(name) && !index.includes(`/${name}<`));
+  const parts = names.filter((name) => /^sitemap-\d+\.xml/.test(name));
+  const entry = join(folder, ENTRY_FILE);
+  const index = parts.length > 0 && hasContent(entry) ? readFileSync(entry, "latin1") : "";
+  return parts.filter((name) => !index.includes(`/${name}<`));
 }
 
 export async function run(path: string | undefined, flags: Flags & { out: string; site?: string }): Promise<ExitCode> {

@@ -6,9 +6,14 @@ import type { CrawlResult } from "../../crawl/result.ts";
 import { withAlternates } from "../../sitemap/extras.ts";
 import type { EarlierSitemap } from "./earlier.ts";
 
+/** The canonical that a page names in its own place, or else the end of its redirects. */
+export function pointsTo({ state, finalState, finalUrl, canonical }: PageResult): string | undefined {
+  return (finalState === "canonicalised" ? canonical?.url : state === "redirect" && finalUrl) || undefined;
+}
+
 /** Where a page lives on, if it has moved for good or names another canonical. The home page stands in for no other. */
 function movedTo(page: PageResult | undefined, { pageAt, pages: [home] }: CrawlResult): string | undefined {
-  const url = page?.finalState === "canonicalised" ? page.canonical?.url : page?.redirected && page.finalUrl;
+  const url = page && pointsTo(page);
   const isMove = url && page?.hops.every(isPermanentHop) && pageAt(url)?.state === "indexable";
   return isMove && (url !== home?.finalUrl || page?.url === home.url) ? url : undefined;
 }

@@ -14,6 +14,7 @@ import { clip } from "../../core/text.ts";
 import { pathOf, urlOf } from "../../core/url.ts";
 import type { CrawlResult } from "../../crawl/result.ts";
 import { isUnder } from "../../crawl/source.ts";
+import { pointsTo } from "./carried.ts";
 
 /** URLs that leave the crawl in doubt, for one reason. */
 export interface Gap {
@@ -87,10 +88,10 @@ function pageGaps(crawled: CrawlResult): Gap[] {
 function droppedGap({ pages, pageAt }: CrawlResult, listed: readonly GraphPage[]): Gap {
   // A page that moved, or names another canonical, lives on there. Many cannot live on in one.
   const successors = new Set<string>();
-  const dropped = listed.filter(({ state, finalState, finalUrl, canonical }) => {
-    const successor = finalState === "canonicalised" ? canonical?.url : state === "redirect" && finalUrl;
+  const dropped = listed.filter((page) => {
+    const successor = pointsTo(page);
     if (!successor || pageAt(successor)?.state !== "indexable" || successor === pages[0]?.finalUrl)
-      return state !== "indexable";
+      return page.state !== "indexable";
     return successors.size === successors.add(successor).size;
   });
   const isMost = dropped.length >= FEWEST_DROPPED && dropped.length * 2 > listed.length;

@@ -12,7 +12,7 @@ import { LACKS_CONTENT, LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts"
 import { unique } from "../../core/collections.ts";
 import { CRAWL_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
 import { clip, count, detached, figure } from "../../core/text.ts";
-import { addressOf, httpUrl, MADE_UP_PATH, pathOf, urlOf } from "../../core/url.ts";
+import { addressOf, MADE_UP_PATH, pathOf, urlOf } from "../../core/url.ts";
 import { contentIn } from "../../crawl/check.ts";
 import { checkMany } from "../../crawl/many.ts";
 import { isSampled, renderPlan } from "../../crawl/render-plan.ts";
@@ -20,7 +20,7 @@ import type { ListedUrl } from "../../crawl/sample.ts";
 import type { SitemapChecker } from "../../crawl/sitemap-checker.ts";
 import { actionsOn, visit } from "../../crawl/visit.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
-import type { Page } from "../../page/page.ts";
+import { linkedUrls, type Page } from "../../page/page.ts";
 import type { Env } from "../../site/env.ts";
 import type { Site } from "../../site/site.ts";
 
@@ -53,7 +53,7 @@ function isInner({ url }: { url: string }): boolean {
 }
 
 function linksOn(page: Page | null): string[] {
-  const urls = page?.document?.anchors.flatMap(([href]) => httpUrl(href, page.base) ?? []) ?? [];
+  const urls = page ? linkedUrls(page) : [];
   return unique(urls.filter(({ origin }) => origin === page?.url.origin).map((url) => detached(addressOf(url))));
 }
 
