@@ -36,7 +36,23 @@ export const LINK_ATTRIBUTES = ["hreflang", "lang", "media", "type", "as", "imag
 export type Reference = [href: string, line: number | null];
 export type Anchor = [href: string, line: number | null, nofollow?: true];
 
-export interface DocumentFacts {
+/** What is wrong with a body as it was served. A browser mends or hides these, so its DOM does not show them. */
+export interface Damage {
+  /** A server's error that is the body's only text, or the name of one that PHP printed. The details name files. */
+  crash?: string;
+  /** The body is no text, as when it is compressed and no header says so. */
+  isBinary?: true;
+  /** The Content-Type header's charset, where that turns all the markup into other characters. */
+  wrongCharset?: string;
+  /** It ends inside its head or some container, as when the program that writes it stops. */
+  isCutOff?: true;
+  /** The start of an error that the server printed into the page. */
+  warning?: string;
+  /** A comment, or the name of an element, that is left open, and takes the markup after it for its text. */
+  unclosed?: TextFact;
+}
+
+export interface DocumentFacts extends Damage {
   base: string | null;
   lang: string | null;
   titles: TextFact[];
@@ -66,16 +82,6 @@ export interface DocumentFacts {
   proseLength?: number;
   /** The page has a main element that is almost empty. */
   hasEmptyMain?: true;
-  /** A server's error that is the body's only text, or the name of one that PHP printed. The details name files. */
-  crash?: string;
-  /** The body is no text, as when it is compressed and no header says so. */
-  isBinary?: true;
-  /** It ends inside its head or some container, as when the program that writes it stops. */
-  isCutOff?: true;
-  /** The start of an error that the server printed into the page. */
-  warning?: string;
-  /** A comment, or the name of an element, that is left open, and takes the markup after it for its text. */
-  unclosed?: TextFact;
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (WithLine & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */

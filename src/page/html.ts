@@ -3,7 +3,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import sniffEncoding from "html-encoding-sniffer";
 import { readDocument } from "./document.ts";
-import type { DocumentFacts } from "./facts.ts";
+import type { Damage, DocumentFacts } from "./facts.ts";
 import { endsEarly, failureIn } from "./failure.ts";
 import { unclosedIn } from "./unclosed.ts";
 
@@ -16,6 +16,8 @@ export interface HtmlBody {
 }
 
 export type HtmlReader = (body: HtmlBody) => DocumentFacts | Promise<DocumentFacts>;
+
+const START_BYTES = 100;
 
 function swallowerIn(html: string, document: DocumentFacts): Pick<DocumentFacts, "unclosed"> | undefined {
   const { mended, ...unclosed } = unclosedIn(html) ?? { text: "", line: null };
@@ -32,5 +34,12 @@ export function readHtml({ bytes, charset, isXhtml, truncated }: HtmlBody): Docu
     : text;
   const document = readDocument(closed, { truncated });
   const isCutOff = !truncated && endsEarly(text, document);
-  return Object.assign(document, failureIn(text), isCutOff && { isCutOff }, swallowerIn(closed, document));
+  const isMisread = !text.includes("<") && /^\s*<[!?a-z]/i.test(String.fromCharCode(...bytes.subarray(0, START_BYTES)));
+  const damage: Damage = {
+    ...failureIn(text),
+    ...(isMisread && { wrongCharset: encoding }),
+    ...(isCutOff && { isCutOff }),
+    ...swallowerIn(closed, document),
+  };
+  return Object.assign(document, damage);
 }

@@ -1,7 +1,7 @@
 // Compares and merges a page's rendered DOM with its served HTML.
 
 import { hrefOf, httpUrl } from "../core/url.ts";
-import type { DocumentFacts, LinkFact, MetaFact } from "./facts.ts";
+import type { Damage, DocumentFacts, LinkFact, MetaFact } from "./facts.ts";
 
 /** With less visible text than this, scripts probably draw the page. */
 const SHELL_TEXT = 100;
@@ -54,6 +54,11 @@ function keyOf(part: MetaFact | LinkFact): string {
   return JSON.stringify({ ...part, line: null });
 }
 
+function damageOf(served: Damage): { [Sign in keyof Required<Damage>]: Damage[Sign] } {
+  const { crash, isBinary, wrongCharset, isCutOff, warning, unclosed } = served;
+  return { crash, isBinary, wrongCharset, isCutOff, warning, unclosed };
+}
+
 /** What Google indexes: the rendered page, but with every served noindex and link. What did not change keeps its line. */
 export function combined(served: DocumentFacts, rendered: DocumentFacts): DocumentFacts {
   const placed = <Part extends MetaFact | LinkFact>(parts: Part[], originals: Part[]): Part[] => {
@@ -70,10 +75,6 @@ export function combined(served: DocumentFacts, rendered: DocumentFacts): Docume
     actions: [...(served.actions ?? []), ...(rendered.actions ?? [])],
     bodyStart: served.bodyStart,
     truncated: served.truncated,
-    // The browser closes what is open, so only the served text shows how it ended.
-    crash: served.crash,
-    isCutOff: served.isCutOff,
-    warning: served.warning,
-    unclosed: served.unclosed,
+    ...damageOf(served),
   };
 }

@@ -122,6 +122,7 @@ const document = z.object({
   warning: z.optional(text),
   unclosed: z.optional(z.object({ text, line: z.nullable(z.number()) })),
   isCutOff: z.optional(z.literal(true)),
+  wrongCharset: z.optional(text),
   isBinary: z.optional(z.literal(true)),
 });
 

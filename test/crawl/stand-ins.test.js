@@ -667,3 +667,36 @@ test("an audit has no tick if it had no browser for the scripts that it meant to
     (await auditOf(routes, { network: { whyNoBrowser: "None is installed." }, ...input })).mark;
   expect([await markWith({}), await markWith({ render: false })]).toEqual(["!", "✓"]);
 });
+
+test.each([
+  [htmlOf(gzipSync(page("kettles").body).toString("latin1")), /binary data/],
+  [{ ...page("kettles"), headers: [["content-type", "text/html; charset=utf-16"]] }, /charset UTF-16LE/],
+  [{ ...page("kettles"), headers: [["content-type", "text/html; charset=iso-2022-kr"]] }, /charset/],
+])("unreadable page %# is a soft 404, rendered or not, and in a snapshot", async (route, message) => {
+  const routes = linked({ "/a": { ...route, drawn: "<body>\u6f3c\u6874\u6c6d</body>" } });
+  const [served, rendered] = [await auditOf(routes, { render: false }), await auditOf(routes, { render: true })];
+  for (const { pages } of [served, rendered, await auditOf({}, { target: rendered.snapshot })])
+    expect(pages[1]).toMatchObject({ state: "soft-404", summary: expect.stringMatching(message) });
+});
+
+test.each([
+  ["<title>{{ .Title }}</title><h1>{{ .Title }}</h1>{{ .Content }}", true],
+  ["<title>Kettles</title><h1><%= post.title %></h1><p>By Ann", true],
+  ["<title>{% block title %}{% endblock %}</title><p>{% block content %}{% endblock %}", true],
+  ["<title><?php echo $title; ?> | Kettles</title><p>Copyright", true],
+  ["<title>The {{ }} syntax</title><h1>The {{ }} syntax</h1><p>It prints a value.", false],
+  [`<title>{{#each}}</title><h1>{{#each}}</h1><p>${"It repeats its block for each item. ".repeat(5)}`, false],
+  ["<title>Shop</title><h1>{{ name }}</h1><p>Our kettles.</p><script src='/vue.js'></script>", false],
+])("%s is a template that was not filled: %s", async (body, isUnfilled) => {
+  const { pages } = await auditOf(linked({ "/a": htmlOf(body) }), { render: false });
+  const found = pages[1].findings.filter(({ id }) => id === "unfilled-template");
+  expect(found.map(({ uncertain }) => uncertain)).toEqual(isUnfilled ? [true] : []);
+});
+
+test("a placeholder counts on a page with scripts once they have run and left it", async () => {
+  const body = "<title>Shop</title><h1><%= name %></h1><script>start()</script>";
+  const idsIf = async (drawn) =>
+    (await auditOf({ "/": { ...htmlOf(body), drawn } }, { render: true })).pages[0].findings.map(({ id }) => id);
+  expect(await idsIf(body)).toContain("unfilled-template");
+  expect(await idsIf(body.replace("<%= name %>", "Kettles"))).not.toContain("unfilled-template");
+});

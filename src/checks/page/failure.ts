@@ -36,6 +36,7 @@ const CONTENT_FLAWS: PageFindingId[] = [
   "default-page",
   "holding-page",
   "garbled-text",
+  "unfilled-template",
   "error-title",
 ];
 

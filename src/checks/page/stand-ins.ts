@@ -27,6 +27,9 @@ export const DEPLOY_THE_SITE =
 /** Errors go by such names in a manual too. */
 const ERROR_NAME = /\b[45]\d\d\b|database|gateway|service unavailable|server error/i;
 
+/** The delimiters of the usual template languages, at the start of a text. */
+const PLACEHOLDER = /^(?:\{\{.+\}\}|\{%.+%\}|<%.+%>|<\?(?:php|=).+\?>)/;
+
 /** The title of what may be a short article on an error: a paragraph in the site's template that names itself as canonical. */
 function doubtfulTitle({ page: { document }, canonical, elsewhere, steps: [first] }: PageVisit): TextFact | undefined {
   if (!document?.proseLength || document.crash || document.anchors.length === 0) return undefined;
@@ -51,6 +54,8 @@ function missingSign(visit: PageVisit): TextFact | null {
   const { document, byHost } = page;
   const sign = (text: string | null, line: number | null = null): TextFact | null => (text ? { text, line } : null);
   if (!document) return sign(shortTextSign(page));
+  if (document.wrongCharset)
+    return sign(`its header names the charset ${document.wrongCharset}, in which it is unreadable`);
   if (document.isBinary) return sign("with binary data in place of HTML");
   if (document.isCutOff && document.textLength === 0) return sign("ends before its text starts");
   const words = missingWords(document, steps[0].url);
@@ -73,7 +78,7 @@ export const STAND_IN_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "A page answers 200, but is empty, binary or cut off in its head, says that it is missing, or is what the site gives for a made-up URL. Google drops such a page.",
+      "A page answers 200, but is empty, binary, unreadable in its charset or cut off in its head, says that it is missing, or is what the site gives for a made-up URL. Google drops such a page.",
     fix: "Restore the page if it should exist. If not, answer 404, or add noindex where an application cannot.",
     bad: { "/": "<!doctype html><title>Page not found | Kettles</title><h1>Sorry, we could not find that page</h1>" },
     good: { "/": "<!doctype html><title>404 Not Found: five causes</title><h1>How to fix a 404</h1>" },
@@ -88,6 +93,7 @@ export const STAND_IN_RULES = [
       return (
         sign && {
           line: sign.line,
+          ...(visit.page.document?.wrongCharset && { fix: "Correct the charset in the Content-Type header." }),
           ...(gone && {
             fix: `If the page should exist, restore ${clip(gone.url)}, which its scripts did not get. If not, answer 404, or add noindex.`,
           }),
@@ -147,6 +153,22 @@ export const STAND_IN_RULES = [
       !document.crash && {
         message: `The server printed an error into the page, which starts with ${quote(document.warning)}.`,
       },
+  }),
+  rule({
+    id: "unfilled-template",
+    severity: "warning",
+    uncertain: true,
+    explanation:
+      "A page with no paragraph has a template's placeholder for its title or heading, as when the sources were deployed in place of the build.",
+    fix: "Deploy the built page.",
+    bad: { "/": "<!doctype html><title>{{ page.title }}</title><h1>{{ page.title }}</h1>{{ content }}" },
+    good: { "/": {} },
+    check({ page: { document }, last }) {
+      if (!document || document.proseLength || document.passage) return null;
+      if (document.scriptCount > 0 && !renderedAt(last)) return null;
+      const words = [...document.titles, ...document.headings.slice(0, 1)].find(({ text }) => PLACEHOLDER.test(text));
+      return words && { line: words.line, message: `It says ${quote(words.text)}, so its template was not filled.` };
+    },
   }),
   rule({
     id: "cut-off-html",
