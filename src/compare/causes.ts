@@ -1,7 +1,7 @@
 // Groups the pages that changed by their causes, and puts each cause into words.
 
 import { causeOf, causeText, placeOf } from "../checks/page/cause.ts";
-import { contentFlawOf, lacksContent, scriptFailureOf } from "../checks/page/failure.ts";
+import { type ContentFlaw, contentFlawOf, lacksContent, scriptFailureOf } from "../checks/page/failure.ts";
 import { isPermanentHop, type PageFindingId, type PageResult } from "../checks/page/judge.ts";
 import { underText } from "../checks/site/graph.ts";
 import { groupBy, sumOf } from "../core/collections.ts";
@@ -93,6 +93,17 @@ function lesserChange(was: PageResult | undefined, { canonical, status }: PageRe
   return canonical ? ["names another canonical", "name other canonicals"] : ["can be indexed", "can be indexed"];
 }
 
+const FLAWS: Record<ContentFlaw, Phrases> = {
+  "empty-page": ["is empty", "are empty"],
+  "wrong-content-type": ["is not sent as HTML", "are not sent as HTML"],
+  "error-page": ["reports a server error, with a 200", "report a server error, with a 200"],
+  "default-page": ["is a server's stock page or list of files", "are a server's stock pages or lists of files"],
+  "holding-page": ["is a holding page", "are holding pages"],
+  "garbled-text": ["has garbled text", "have garbled text"],
+  "unfilled-template": ["is a template that was not filled", "are templates that were not filled"],
+  "error-title": ["has the name of an error for its title", "have the names of errors for their titles"],
+};
+
 function specialCause({
   change,
   was,
@@ -110,14 +121,7 @@ function specialCause({
     const where = `to ${clip(page.finalUrl?.split("?", 1)[0] ?? "")}, which reports an error or maintenance`;
     return [`redirects ${where}`, `redirect ${where}`];
   }
-  if (flaw === "error-page") return ["reports a server error, with a 200", "report a server error, with a 200"];
-  if (flaw === "garbled-text") return ["has garbled text", "have garbled text"];
-  if (flaw === "error-title")
-    return ["has the name of an error for its title", "have the names of errors for their titles"];
-  if (flaw === "holding-page") return ["is a holding page", "are holding pages"];
-  if (flaw === "default-page")
-    return ["is a server's stock page or list of files", "are a server's stock pages or lists of files"];
-  if (flaw) return flaw === "empty-page" ? ["is empty", "are empty"] : ["is not sent as HTML", "are not sent as HTML"];
+  if (flaw) return FLAWS[flaw];
   if (page.finalState === "soft-404")
     return ["is the site's error page, with a 200", "are the site's error page, with a 200"];
   if (scriptFailureOf(page)?.cause === "redirect")

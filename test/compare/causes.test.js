@@ -83,3 +83,9 @@ test("a cause that is a host's rule has its file and line", async () => {
     [expect.stringMatching(/ \(for one, line 3 of dist\/_headers\)$/)],
   ]);
 });
+
+test("a page that became an unfilled template is lost, and is called that", async () => {
+  const unfilled = { ...page("a"), body: "<title>{{ title }}</title><h1>{{ title }}</h1>" };
+  const { messages } = await diffOf(linked({ "/a": page("a") }), linked({ "/a": unfilled }));
+  expect(messages).toEqual(["/a lost: now it is a template that was not filled"]);
+});

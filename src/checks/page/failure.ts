@@ -29,7 +29,7 @@ export function isUnrenderedShell(page: PageResult): boolean {
   return page.rendering?.ran === false && lacksContent(page);
 }
 
-const CONTENT_FLAWS: PageFindingId[] = [
+const CONTENT_FLAWS = [
   "empty-page",
   "wrong-content-type",
   "error-page",
@@ -38,11 +38,13 @@ const CONTENT_FLAWS: PageFindingId[] = [
   "garbled-text",
   "unfilled-template",
   "error-title",
-];
+] as const satisfies PageFindingId[];
+
+export type ContentFlaw = (typeof CONTENT_FLAWS)[number];
 
 /** The finding which shows that a page answers 200 without its content. A note means only that it may. */
-export function contentFlawOf({ findings }: Pick<PageResult, "findings">): Finding<PageFindingId> | undefined {
-  return findings.find(({ id }) => CONTENT_FLAWS.includes(id));
+export function contentFlawOf({ findings }: Pick<PageResult, "findings">): Finding<ContentFlaw> | undefined {
+  return findings.find((finding): finding is Finding<ContentFlaw> => CONTENT_FLAWS.some((id) => id === finding.id));
 }
 
 export function isSurelyFlawed(page: Pick<PageResult, "findings">): boolean {

@@ -18,7 +18,7 @@ import { checkMany } from "../../crawl/many.ts";
 import { isSampled, renderPlan } from "../../crawl/render-plan.ts";
 import type { ListedUrl } from "../../crawl/sample.ts";
 import type { SitemapChecker } from "../../crawl/sitemap-checker.ts";
-import { actionsOn, visit } from "../../crawl/visit.ts";
+import { actionsOn, type VisitOptions, visit } from "../../crawl/visit.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { linkedUrls, type Page } from "../../page/page.ts";
 import type { Env } from "../../site/env.ts";
@@ -73,77 +73,106 @@ async function copiesOfMadeUp(
   return { likeMadeUp, duplicates: new Map() };
 }
 
-export async function checkPages(
-  chosen: ListedUrl[],
-  checker: SitemapChecker,
-  { crawler, render }: { crawler: Crawler; render?: boolean },
-  { web, now, progress }: Env,
-): Promise<{ pages: PageResult[]; identical: number }> {
+interface ListedPage extends JudgedPage {
+  listed: ListedUrl;
+  /** Only for a page so short that it may be only a template. */
+  links: string[] | undefined;
+}
+
+/** Logs the pages that seem to be placeholders, and gives their URLs. */
+function logPlaceholders(all: readonly ListedPage[], top: string, { log }: SitemapChecker): Set<string> {
+  const compared = all.flatMap(({ page: { url, title }, content }): ComparedPage[] =>
+    content ? [{ url, title, content, isProminent: true }] : [],
+  );
+  const links = new Map(all.map(({ page, links = [] }) => [page.url, links]));
+  const homeTitle = all.find(({ page }) => !isInner(page))?.page.title ?? all[0]?.page.title;
+  const [alike] = alikeAmong(compared, homeTitle);
+  const same = new Set((alike?.same ?? withoutOwnText(compared, top, () => links)).map(({ url }) => url));
+  const heading = `${count(same.size, "listed page has", "listed pages have")} ${alike?.sign ?? "no text of their own"}.`;
+  for (const { listed } of all.filter(({ page }) => same.has(page.url)))
+    log.add(
+      LACKS_CONTENT,
+      { cause: "alike", heading, message: `${clip(listed.url)} seems to be a placeholder.` },
+      listed,
+    );
+  return same;
+}
+
+interface Checking {
+  options: VisitOptions;
+  render: boolean | undefined;
+  /** The pages that are asked for under the crawler's name too. */
+  byName: ReadonlySet<ListedUrl | undefined>;
+}
+
+async function visitListed(
+  urls: readonly ListedUrl[],
+  { options, render, byName }: Checking,
+  { web, progress }: Env,
+): Promise<ListedPage[]> {
   let done = 0;
-  const inOrder = chosen.toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
-  const inner = inOrder.filter(isInner);
-  const top = commonFolder(inner);
-  const samples = new Set(sampleOfSections(inner, top, CRAWL_LIMITS.sections));
-  /** Those of the pages that are so short that they may be only a template. */
-  const links = new Map<string, string[]>();
-  const options = { crawler, now, isOneOfMany: true, fetchesBlocked: false, leaves: actionsOn(web) };
-  const checkOther = async (url: URL): Promise<JudgedPage> => {
-    const visited = await visit(web.live, url, { ...options, render: renderPlan(render, "shells") });
-    return { page: judgeVisit(visited), content: contentIn(visited), inSitemap: false };
-  };
-  const results = checkMany(inOrder, {
+  const results = checkMany(urls, {
     isSampled: (position) => render === undefined && (position < SITEMAP_LIMITS.pages || isSampled(position)),
-    async check(listed, _, runsScripts) {
-      const plan = renderPlan(render, runsScripts ? "scripted" : "shells");
+    async check(listed, _, runsScripts): Promise<ListedPage> {
       const visited = await visit(web.live, new URL(listed.url), {
         ...options,
-        render: plan,
-        askAs: listed === inOrder[0] || samples.has(listed) ? [crawler] : [],
+        render: renderPlan(render, runsScripts ? "scripted" : "shells"),
+        askAs: byName.has(listed) ? [options.crawler] : [],
       });
-      progress(`Checked ${figure(++done)} of ${count(chosen.length, "page")}`);
-      const [page, content] = [judgeVisit(visited), contentIn(visited)];
-      if (content?.parts) links.set(page.url, linksOn(contentOf(visited)));
-      return { listed, page, content, inSitemap: true };
+      progress(`Checked ${figure(++done)} of ${count(urls.length, "page")}`);
+      const content = contentIn(visited);
+      const links = content?.parts ? linksOn(contentOf(visited)) : undefined;
+      return { listed, page: judgeVisit(visited), content, links, inSitemap: true };
     },
     pageOf: ({ page }) => page,
   });
   const checked = [];
   for await (const each of results) checked.push(each);
+  return checked;
+}
+
+export async function checkPages(
+  chosen: ListedUrl[],
+  checker: SitemapChecker,
+  { crawler, render }: { crawler: Crawler; render?: boolean },
+  env: Env,
+): Promise<{ pages: PageResult[]; identical: number }> {
+  const { web, now } = env;
+  const inOrder = chosen.toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+  const inner = inOrder.filter(isInner);
+  const top = commonFolder(inner);
+  const options = { crawler, now, isOneOfMany: true, fetchesBlocked: false, leaves: actionsOn(web) };
+  const checkOther = async (url: URL): Promise<JudgedPage> => {
+    const visited = await visit(web.live, url, { ...options, render: renderPlan(render, "shells") });
+    return { page: judgeVisit(visited), content: contentIn(visited), inSitemap: false };
+  };
+  const byName = new Set([inOrder[0], ...sampleOfSections(inner, top, CRAWL_LIMITS.sections)]);
+  const seen = await visitListed(inOrder, { options, render, byName }, env);
   const refusals = await firewallStatuses(
     web.live,
-    checked.map(({ page }) => page),
+    seen.map(({ page }) => page),
   );
-  const pages: PageResult[] = [];
-  const compared: ComparedPage[] = [];
-  const copies = await copiesOfMadeUp(checked, top, checkOther);
-  for (const each of checked) {
-    const { listed, page: seen, content } = each;
-    const page = refusals.has(seen.status) ? asTurnedAway(seen) : withCopies(seen, each, copies);
-    if (content && !copies.likeMadeUp.has(each))
-      compared.push({ url: page.url, title: page.title, content, isProminent: true });
+  const copies = await copiesOfMadeUp(seen, top, checkOther);
+  const checked = seen.map((each) => ({
+    ...each,
+    page: refusals.has(each.page.status) ? asTurnedAway(each.page) : withCopies(each.page, each, copies),
+    content: copies.likeMadeUp.has(each) ? undefined : each.content,
+  }));
+  for (const { listed, page } of checked) {
     checker.log.run(LISTED_PAGE_RULES, page, listed);
     const unasked = notAsked(page);
     if (unasked) checker.log.add({ ...unasked, id: "not-checked" }, { ...unasked, line: listed.line }, listed);
-    pages.push(page);
   }
-  for (const alternate of checker.unlistedAlternates((href) => pages.length > 0 && !options.leaves(urlOf(href)))) {
+  for (const alternate of checker.unlistedAlternates((href) => seen.length > 0 && !options.leaves(urlOf(href)))) {
     const { page: target } = await checkOther(urlOf(alternate.href));
     if (!refusals.has(target.status))
       checker.log.run(ALTERNATE_RULES, { listedAlternates: [{ ...alternate, target }] }, alternate);
   }
-  const homeTitle = pages.find(({ url }) => pathOf(url) === "/")?.title ?? pages[0]?.title;
-  const [alike] = alikeAmong(compared, homeTitle);
-  const same = new Set((alike?.same ?? withoutOwnText(compared, top, () => links)).map(({ url }) => url));
-  const heading = `${count(same.size, "listed page has", "listed pages have")} ${alike?.sign ?? "no text of their own"}.`;
-  for (const { listed } of checked.filter(({ page }) => same.has(page.url)))
-    checker.log.add(
-      LACKS_CONTENT,
-      { cause: "alike", heading, message: `${clip(listed.url)} seems to be a placeholder.` },
-      listed,
-    );
+  const placeholders = logPlaceholders(checked, top, checker);
+  const pages = checked.map(({ page }) => page);
   const withDoubt = sharingDoubt(inSections(pages.filter(isInner), top));
   return {
-    pages: pages.map((page) => withDoubt(same.has(page.url) ? { ...page, uncertain: true } : page)),
-    identical: same.size,
+    pages: pages.map((page) => withDoubt(placeholders.has(page.url) ? { ...page, uncertain: true } : page)),
+    identical: placeholders.size,
   };
 }
