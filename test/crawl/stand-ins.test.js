@@ -700,3 +700,14 @@ test("a placeholder counts on a page with scripts once they have run and left it
   expect(await idsIf(body)).toContain("unfilled-template");
   expect(await idsIf(body.replace("<%= name %>", "Kettles"))).not.toContain("unfilled-template");
 });
+
+test.each([
+  ["<!-- tracking </head><body><main><h1>Kettles</h1><div>The story</div><!-- #respond --></main>", true],
+  ["</head><body><!-- menu <main><div><h1>Kettles</h1>The story<!-- more --></div></main>", true],
+  ["</head><!--[if IE]><body class=ie><![endif]--><!--[if !IE]><!--><body><!--<![endif]--><h1>Kettles</h1>", false],
+])("in %s a comment swallows the start of the content: %s", async (rest, swallows) => {
+  const { findings } = await auditOf({
+    "/": htmlOf(`<html><head><title>Kettles</title>${rest}<p>Our shop</body></html>`),
+  });
+  expect(findings.some(({ id }) => id === "unclosed-tag")).toBe(swallows);
+});
