@@ -1,9 +1,7 @@
 // Runs a job, and prints its result in the format that was asked for.
 
 import type * as z from "zod/mini";
-import { CanicrawlError } from "../core/errors.ts";
 import type { Severity } from "../core/finding.ts";
-import { readUpTo } from "../core/streams.ts";
 import { isAbsoluteUrl } from "../core/url.ts";
 import type { listSource } from "../jobs/input.ts";
 import { type Job, runJob } from "../jobs/job.ts";
@@ -13,14 +11,12 @@ import type { Env } from "../site/env.ts";
 import { Web } from "../site/web.ts";
 import { onDemand } from "./browser.ts";
 import { type ExitCode, exitFor } from "./exit.ts";
-import { hasContent, inputFile } from "./files.ts";
+import { inputFile } from "./files.ts";
 import { type NetworkFlags, networkFor } from "./network.ts";
 import { notice, progress } from "./output.ts";
 import { type Format, Printer } from "./printer.ts";
-import { assertWritable, destinationOf, saveFile } from "./save.ts";
+import { assertReportFile, saveReport } from "./report-file.ts";
 import { assertReader } from "./stdout.ts";
-
-const HTML_START = "<!doctype html>";
 
 export interface Flags extends NetworkFlags {
   format: Format;
@@ -48,18 +44,6 @@ export function envFor(flags: NetworkFlags, ...typed: (string | undefined)[]): P
   return { web: new Web(networkFor(flags, typed), { browser, readHtml }), progress, notice };
 }
 
-/** In other commands --out writes a robots.txt or a sitemap, so it may be given such a file here by mistake. */
-async function assertReportFile(path: string): Promise<void> {
-  assertWritable(path);
-  if (typeof destinationOf(path) === "number" || !hasContent(path) || /\.html?$/i.test(path)) return;
-  const { bytes } = await readUpTo(inputFile(path).open(), HTML_START.length);
-  if (!Buffer.from(bytes).toString().startsWith(HTML_START))
-    throw new CanicrawlError(
-      "invalid-input",
-      `--out writes the HTML report, and ${path} is not an HTML file. Give another name.`,
-    );
-}
-
 export async function execute<Schema extends z.ZodMiniType, Result extends object, Row extends object>(
   job: Job<Schema, Result, Row>,
   raw: z.input<Schema>,
@@ -74,7 +58,7 @@ export async function execute<Schema extends z.ZodMiniType, Result extends objec
     return batch.length > 0 && printer.rows(batch);
   };
   const result = await runJob(job, raw, { ...env, rows });
-  if (view.page && out !== undefined) await saveFile(out, view.page(result));
+  if (view.page && out !== undefined) await saveReport(out, view.page(result));
   await printer.end(result);
   if (view.page && out !== undefined) notice(`Wrote ${out}.`);
   return exitFor(result);

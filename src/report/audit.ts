@@ -141,22 +141,26 @@ export function auditDetails(audit: Audit): Block[] {
 }
 
 export function auditPage(audit: Audit & Outcome): string {
-  return toHtmlPage(`Crawl audit of ${URL.parse(audit.site)?.host || audit.site}`, [
-    ...auditSummary(audit),
-    ...auditDetails(audit),
-    ...section(
-      "Pages checked",
-      pageTable(
-        worstFirst(audit.pages),
-        audit.pages.length,
-        audit.pages.some(({ value }) => value) ? "Clicks" : undefined,
+  return toHtmlPage(
+    `Crawl audit of ${URL.parse(audit.site)?.host || audit.site}`,
+    [
+      ...auditSummary(audit),
+      ...auditDetails(audit),
+      ...section(
+        "Pages checked",
+        pageTable(
+          worstFirst(audit.pages),
+          audit.pages.length,
+          audit.pages.some(({ value }) => value) ? "Clicks" : undefined,
+        ),
       ),
-    ),
-    paragraph(
-      `Made with canicrawl from facts of ${audit.date.slice(0, 10)}. Rules are judged as Google judges them.`,
-      "muted",
-    ),
-  ]);
+      paragraph(
+        `Made with canicrawl from facts of ${audit.date.slice(0, 10)}. Rules are judged as Google judges them.`,
+        "muted",
+      ),
+    ],
+    { isPartial: audit.outage !== null },
+  );
 }
 
 export const SITE_PAGE_CSV: CsvFormat<SitePage> = {

@@ -17,11 +17,17 @@ import {
 } from "./blocks.ts";
 import { REPORT_STYLE } from "./style.ts";
 
+const PARTIAL_BODY = "<body data-partial>";
 const REPORT_START = '<main class="report">';
 
 /** Whether `toHtmlPage` wrote this. */
 export function isReport(html: string): boolean {
   return html.includes(REPORT_START);
+}
+
+/** Whether it is the report of a whole run, and not of one that was cancelled or met an outage. */
+export function isWholeReport(html: string): boolean {
+  return isReport(html) && !html.includes(PARTIAL_BODY);
 }
 
 function text(value: string): string {
@@ -156,7 +162,7 @@ export function toHtml(blocks: readonly Block[]): string {
 }
 
 /** A page that stands alone: it has no script, loads nothing, and prints well. */
-export function toHtmlPage(title: string, blocks: readonly Block[]): string {
+export function toHtmlPage(title: string, blocks: readonly Block[], { isPartial = false } = {}): string {
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -170,7 +176,7 @@ main { max-width: 56rem; margin: 2.5rem auto; padding: 0 1.25rem; }
 @media print { main { margin: 0; padding: 0; max-width: none; } }
 </style>
 </head>
-<body>
+${isPartial ? PARTIAL_BODY : "<body>"}
 ${REPORT_START}
 <h1>${text(title)}</h1>
 ${toHtml(blocks)}

@@ -228,6 +228,22 @@ test("neither --out nor --save destroys a file of another kind, or a page of the
   for (const _ of ["new", "again"]) expect((await audit("--out", "dist/report.html")).code).toBe(0);
 });
 
+test("the last whole report is kept beside those of an outage", async () => {
+  const [{ origin, routes }, cwd] = [await site({ "/": page("home", ["/a"]), "/a": page("a") }), folder({})];
+  const audit = () => canicrawl(["audit", origin, "--out", "report.html"], { cwd });
+  const read = (name) => readFileSync(join(cwd, name), "utf8");
+  await audit();
+  await audit();
+  expect(existsSync(join(cwd, "report.previous.html"))).toBe(false);
+  routes["/"] = { status: 500 };
+  expect((await audit()).stderr).toContain("report.previous.html");
+  await audit();
+  expect([read("report.html"), read("report.previous.html")]).toEqual([
+    expect.stringContaining("0 of 1 page"),
+    expect.stringContaining("2 of 2 pages"),
+  ]);
+});
+
 test("a snapshot that has pages which the new one lacks is kept beside it", async () => {
   const { origin, routes } = await site({ "/": page("home", ["/a"]), "/a": page("a") });
   const cwd = folder();
