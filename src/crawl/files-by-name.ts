@@ -1,7 +1,7 @@
 // Asks for a site's robots.txt and its first sitemap under the crawler's name.
 
 import type { FileByName } from "../checks/site/refused-files.ts";
-import { isSuccess } from "../core/fetcher.ts";
+import { isGone, isSuccess } from "../core/fetcher.ts";
 import { urlOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { userAgentOf } from "../crawlers/user-agent.ts";
@@ -13,41 +13,60 @@ import type { Site } from "../site/site.ts";
 import type { SitemapFile } from "./sitemap-result.ts";
 import { AFTER_PROBES } from "./visit.ts";
 
-/** What keeps the file, or the site, from the crawler. Of a body that is not HTML, only a short one is known. */
-function refusalIn({ status, served, looksLikeHtml, shortText = "" }: AnsweredFacts, crawler: Crawler): string | null {
-  if (status >= 400) return `answers ${status}`;
-  if (looksLikeHtml || served?.titles[0]) return "sends a page of HTML";
-  return parseRobots(shortText).for(crawler.name).allows("/") ? null : "sends rules that block the home page";
+type Refusal = Pick<FileByName, "refusal" | "closesSite">;
+
+/** `isMissing`: there is no such file for us either, so only what closes the site counts. */
+interface File {
+  url: string;
+  isRobots: boolean;
+  isMissing: boolean;
 }
 
-async function askFor(site: Site, href: string, crawler: Crawler): Promise<FileByName[]> {
-  const [url, userAgent] = [urlOf(href), userAgentOf(crawler)];
+const NONE: Refusal = { refusal: null, closesSite: false };
+
+/** What keeps the file, or the site, from the crawler. Of a body that is not HTML, only a short one is known. */
+function refusalIn(facts: AnsweredFacts, { isRobots, isMissing }: File, crawler: Crawler): Refusal {
+  const { status, served, looksLikeHtml, shortText = "" } = facts;
+  if (status >= 500) return { refusal: `answers ${status}`, closesSite: isRobots };
+  if (!parseRobots(shortText).for(crawler.name).allows("/"))
+    return { refusal: "sends rules that block the home page", closesSite: isRobots };
+  if (isMissing) return NONE;
+  if (status >= 400) return { refusal: `answers ${status}`, closesSite: false };
+  return looksLikeHtml || served?.titles[0] ? { refusal: "sends a page of HTML", closesSite: false } : NONE;
+}
+
+async function askFor(site: Site, file: File, crawler: Crawler): Promise<FileByName[]> {
+  const [url, userAgent] = [urlOf(file.url), userAgentOf(crawler)];
   const theirs = userAgent ? await site.page(url, userAgent) : undefined;
   // A 429 is only about our pace.
   if (!userAgent || theirs?.kind !== "answered" || theirs.status === 429) return [];
-  const asked = { url: href, crawler: crawler.name, refusal: refusalIn(theirs, crawler) };
+  const asked = { url: file.url, crawler: crawler.name, ...refusalIn(theirs, file, crawler) };
   if (asked.refusal === null) return [asked];
   // It may have failed once by chance, or have begun to fail for everyone.
   const [again, ours] = [await site.pageAgain(url, AFTER_PROBES, userAgent), await site.pageAgain(url, AFTER_PROBES)];
   const gives = (facts: PageFacts, refusal: string | null): boolean =>
-    facts.kind === "answered" && refusalIn(facts, crawler) === refusal;
+    facts.kind === "answered" && refusalIn(facts, file, crawler).refusal === refusal;
   return gives(again, asked.refusal) && gives(ours, null) ? [asked] : [];
 }
 
-/** Only files that were fetched and read are asked for, at the ends of their redirects. */
+function robotsFileIn(rules: SiteRules | null, crawler: Crawler): File[] {
+  if (!rules?.check(crawler, "/").allowed) return [];
+  const { status, name, redirects } = rules.source;
+  const isRead = isSuccess(status ?? 0) && !foreignFormat(rules.robots.file);
+  return isRead || isGone(status) ? [{ url: redirects?.at(-1)?.to ?? name, isRobots: true, isMissing: !isRead }] : [];
+}
+
+/** The files are asked for at the ends of their redirects, and a sitemap only if it was fetched and read. */
 export async function filesByName(
   site: Site,
   rules: SiteRules | null,
   sitemaps: readonly SitemapFile[],
   crawler: Crawler,
 ): Promise<FileByName[]> {
-  const isOpen =
-    rules &&
-    isSuccess(rules.source.status ?? 0) &&
-    !foreignFormat(rules.robots.file) &&
-    rules.check(crawler, "/").allowed;
-  const robots = isOpen ? [{ ...rules.source, url: rules.source.name }] : [];
-  const files = [...robots, ...sitemaps.filter(({ kind, url }) => kind && /^https?:/.test(url)).slice(0, 1)];
-  const all = files.map(({ url, redirects }) => askFor(site, redirects?.at(-1)?.to ?? url, crawler));
-  return (await Promise.all(all)).flat();
+  const first = sitemaps.filter(({ kind, url }) => kind && /^https?:/.test(url)).slice(0, 1);
+  const files = [
+    ...robotsFileIn(rules, crawler),
+    ...first.map(({ url, redirects }) => ({ url: redirects?.at(-1)?.to ?? url, isRobots: false, isMissing: false })),
+  ];
+  return (await Promise.all(files.map((file) => askFor(site, file, crawler)))).flat();
 }

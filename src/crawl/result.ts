@@ -3,6 +3,7 @@
 import { notAsked, type PageResult } from "../checks/page/judge.ts";
 import { copiesIn, withCopies } from "../checks/site/copies.ts";
 import type { GraphPage, JudgedPage, Link, SiteGraph } from "../checks/site/graph.ts";
+import { withDoubtFrom } from "../checks/site/refused-files.ts";
 import { inSections, sectionUnder, sharingDoubt } from "../checks/site/sections.ts";
 import { groupBy, sumOf } from "../core/collections.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES, PAGE_LIMITS } from "../core/limits.ts";
@@ -185,7 +186,7 @@ export function crawlResult(
     const final = page.redirected ? judged.get(idOf(page.finalUrl ?? page.url)) : own;
     const clicks = values.get(id);
     const whole: GraphPage = {
-      ...withDoubt(final ? withCopies(page, final, copies) : page),
+      ...withDoubtFrom(asked.filesByName, withDoubt(final ? withCopies(page, final, copies) : page)),
       depth: depths.get(id) ?? null,
       ...(inlinks.get(id) as Pick<GraphPage, "inlinks" | "linkedFrom">),
       inSitemap,

@@ -95,7 +95,10 @@ test("an audit asks for the home page under the names of search and AI crawlers,
       (line) => /"key":"([^" ]+) ([^#"][^"]*)"/.exec(line)?.slice(1, 3).join(" ") ?? [],
     );
   const all = await probed(linked({ "/a": page("a") }));
-  expect(all.filter((key) => !key.startsWith(`${SITE}/ `))).toEqual([expect.stringMatching(/\/a .*Googlebot/)]);
+  expect(all.filter((key) => !key.startsWith(`${SITE}/ `))).toEqual([
+    expect.stringMatching(/\/a .*Googlebot/),
+    expect.stringMatching(/\/robots.txt .*Googlebot/),
+  ]);
   expect(
     [/bingbot/, /GPTBot/, /Googlebot-Image|Twitterbot|facebookexternalhit|Ahrefs/].map((name) => name.test(all.join())),
   ).toEqual([true, true, false]);

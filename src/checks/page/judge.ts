@@ -149,6 +149,14 @@ function renderFailureOf({ last }: Visit): string | undefined {
   return facts?.kind === "unrendered" && facts.failed ? facts.why : undefined;
 }
 
+const IN_DOUBT = "No tag or header that was seen keeps the page out of the index, but a finding puts that in doubt.";
+
+/** For a page that something beyond its own response puts in doubt. */
+export function asUncertain<Result extends PageResult>(page: Result): Result {
+  const isSound = page.finalState === "indexable" && !page.uncertain;
+  return { ...page, uncertain: true, ...(isSound && { summary: IN_DOUBT }) };
+}
+
 /** Adjusts an "ok" verdict for a soft 404, a failed render or an uncertain finding. */
 function adjustedVerdict(
   verdict: PageVerdict,
@@ -162,8 +170,7 @@ function adjustedVerdict(
       ...verdict,
       summary: `Its scripts could not be run, so what they make of it is not known. ${renderFailure}`,
     };
-  const summary = "No tag or header that was seen keeps the page out of the index, but a finding puts that in doubt.";
-  return isUncertain ? { ...verdict, summary } : verdict;
+  return isUncertain ? { ...verdict, summary: IN_DOUBT } : verdict;
 }
 
 /** The host's rule for the header that gives the page its verdict. */

@@ -1,6 +1,7 @@
 // Detects a robots.txt or a sitemap that the server gives to us, but not under the crawler's name.
 
 import { clip } from "../../core/text.ts";
+import { asUncertain, type PageResult } from "../page/judge.ts";
 import { PROBE_RULES } from "../page/probes.ts";
 import { rulesAbout } from "../rule.ts";
 
@@ -10,6 +11,16 @@ export interface FileByName {
   crawler: string;
   /** What the server does for that name alone, as in "answers 503", if that keeps the file or the site from it. */
   refusal: string | null;
+  /** It is a robots.txt that keeps the crawler from the whole site, by its rules or by a server error. */
+  closesSite: boolean;
+}
+
+export function refusalText({ url, crawler, refusal }: FileByName): string {
+  return `At ${clip(url)} the server ${refusal} to ${crawler}'s name, and not to ours.`;
+}
+
+export function withDoubtFrom<Page extends PageResult>(files: readonly FileByName[], page: Page): Page {
+  return page.finalState === "indexable" && files.some(({ closesSite }) => closesSite) ? asUncertain(page) : page;
 }
 
 const ROBOTS = "User-agent: *\nAllow: /\n";
@@ -27,10 +38,6 @@ export const REFUSED_FILE_RULES = [
     check: ({ filesByName }) =>
       filesByName
         .filter(({ refusal }) => refusal !== null)
-        .map(({ url, crawler, refusal }) => ({
-          url,
-          cause: url,
-          message: `At ${clip(url)} the server ${refusal} to ${crawler}'s name, and gives the file to ours.`,
-        })),
+        .map((file) => ({ url: file.url, cause: file.url, message: refusalText(file) })),
   }),
 ] as const;

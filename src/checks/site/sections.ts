@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../core/collections.ts";
 import { pathOf, sectionOf } from "../../core/url.ts";
-import type { PageResult } from "../page/judge.ts";
+import { asUncertain, type PageResult } from "../page/judge.ts";
 
 type Located = { url: string };
 
@@ -48,6 +48,6 @@ export function sharingDoubt(
   );
   return (page) => {
     const finding = page.state === "indexable" && !findingOnName(page) && shared.get(page.url);
-    return finding ? { ...page, uncertain: true, findings: [finding, ...page.findings] } : page;
+    return finding ? { ...asUncertain(page), findings: [finding, ...page.findings] } : page;
   };
 }

@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import { isUnseen } from "../../checks/page/assess.ts";
+import { asUncertain } from "../../checks/page/judge.ts";
 import { type GraphPage, lacksOwnHome } from "../../checks/site/graph.ts";
 import { isHoldingPage } from "../../checks/site/placeholders.ts";
 import { areAllRefused } from "../../checks/site/resources.ts";
@@ -122,11 +123,7 @@ export const auditJob = defineJob({
     const { findings, idsByPage } = auditFindings(crawled, { lint, variants, closed });
     const pages = crawled.pages.map((page) => {
       const siteFindings = idsByPage.get(page) ?? [];
-      return {
-        ...page,
-        uncertain: page.uncertain || siteFindings.some((id) => DOUBTS_PAGE.includes(id)),
-        siteFindings,
-      };
+      return { ...(siteFindings.some((id) => DOUBTS_PAGE.includes(id)) ? asUncertain(page) : page), siteFindings };
     });
     const waste = ignore.has("crawl-waste") ? null : wasteIn(crawled);
     for (let at = 0; at < pages.length; at += ROWS_AT_ONCE) await env.rows(pages.slice(at, at + ROWS_AT_ONCE));

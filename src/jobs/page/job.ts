@@ -30,6 +30,7 @@ import { isSkip, NO_SITE, type Skip, SkipLog, type Skipped } from "../skips.ts";
 import { openList, optionalRobots } from "../sources.ts";
 import { threshold, withoutIgnored } from "../threshold.ts";
 import { checkFile } from "./file.ts";
+import { withRobotsByName } from "./robots-by-name.ts";
 
 export interface CheckedPage extends PageResult {
   /** Clicks or traffic, where the list has them. */
@@ -139,7 +140,8 @@ export const pageJob = defineJob({
         leaves: actionsOn(web),
         isOneOfMany: rows.length > 1,
       };
-      return { ...judgeVisit(await visit(web.live, new URL(at + writtenPath(row)), options)), value: row.value };
+      const page = judgeVisit(await visit(web.live, new URL(at + writtenPath(row)), options));
+      return { ...(isTyped ? await withRobotsByName(web.live, page, crawler) : page), value: row.value };
     };
     const live = checkMany(rows, {
       isSampled: (position) => input.render === undefined && (position < input.urls.length || isSampled(position)),

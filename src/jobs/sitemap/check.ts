@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { unjudgedPage } from "../../checks/page/assess.ts";
 import { notAsked, type PageResult } from "../../checks/page/judge.ts";
-import { REFUSED_FILE_RULES } from "../../checks/site/refused-files.ts";
+import { REFUSED_FILE_RULES, withDoubtFrom } from "../../checks/site/refused-files.ts";
 import { findingOnName } from "../../checks/site/sections.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
 import { sumOf } from "../../core/collections.ts";
@@ -136,14 +136,16 @@ export const sitemapCheckJob = defineJob({
       await walkSitemaps(env.web.live, { url, home }, coverage.origin, checker);
     }
     overrideRobots();
-    const { pages, identical } = await checkPages(sample.chosen, checker, input, env);
+    const { pages: seen, identical } = await checkPages(sample.chosen, checker, input, env);
+    const { live } = env.web;
     // Where a page refuses the name, that has been told.
-    if (pages.length > 0 && coverage.origin && !pages.some(findingOnName)) {
-      const { live } = env.web;
-      const files = await filesByName(live, await live.rules(coverage.origin), checker.summary().files, crawler);
-      for (const file of files)
-        checker.log.run(REFUSED_FILE_RULES, { filesByName: [file] }, { url: file.url, file: file.url });
-    }
+    const files =
+      seen.length > 0 && coverage.origin && !seen.some(findingOnName)
+        ? await filesByName(live, await live.rules(coverage.origin), checker.summary().files, crawler)
+        : [];
+    for (const file of files)
+      checker.log.run(REFUSED_FILE_RULES, { filesByName: [file] }, { url: file.url, file: file.url });
+    const pages = seen.map((page) => withDoubtFrom(files, page));
     await checker.flush();
     const checked = sitemapsChecked(checker.summary(), ignore);
     const unknown = pages.filter(({ finalState }) => finalState === "unknown");

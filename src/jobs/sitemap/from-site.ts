@@ -6,6 +6,7 @@ import type { GraphPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
 import { emptyPagesIn } from "../../checks/site/own-text.ts";
 import { placeholdersIn } from "../../checks/site/placeholders.ts";
+import { refusalText } from "../../checks/site/refused-files.ts";
 import { isFuture, w3cTime } from "../../checks/sitemap/subjects.ts";
 import { unique } from "../../core/collections.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
@@ -100,6 +101,7 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
   };
   const uncertain = pages.filter((page) => page.state === "indexable" && page.uncertain && page.basis === "served");
   return [
+    ...crawled.filesByName.filter(({ refusal }) => refusal !== null).map(refusalText),
     ...uncertain
       .slice(0, 1)
       .map(

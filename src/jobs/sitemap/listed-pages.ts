@@ -1,6 +1,6 @@
 // Gives the page check to a sample of the URLs that the sitemaps list.
 
-import { contentOf, judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
+import { asUncertain, contentOf, judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
 import { statesOf } from "../../checks/page/state.ts";
 import { type Copies, copiesIn, withCopies } from "../../checks/site/copies.ts";
 import { commonFolder, type JudgedPage } from "../../checks/site/graph.ts";
@@ -172,7 +172,7 @@ export async function checkPages(
   const pages = checked.map(({ page }) => page);
   const withDoubt = sharingDoubt(inSections(pages.filter(isInner), top));
   return {
-    pages: pages.map((page) => withDoubt(placeholders.has(page.url) ? { ...page, uncertain: true } : page)),
+    pages: pages.map((page) => withDoubt(placeholders.has(page.url) ? asUncertain(page) : page)),
     identical: placeholders.size,
   };
 }

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { runJob } from "../../../src/jobs/job.ts";
+import { pageJob } from "../../../src/jobs/page/job.ts";
 import { siteDiffJob } from "../../../src/jobs/site-diff.ts";
 import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
+import { siteSitemapJob } from "../../../src/jobs/sitemap/from-site.ts";
 import { verdictText } from "../../../src/report/page.ts";
 import { auditOf, fileOf, linked, listed, many, memoryWeb, pathIn, SITE } from "../../support/memory.js";
 import { page } from "../../support/site.js";
@@ -46,7 +48,7 @@ test("the name is borrowed in the ten largest sections, and in none once the hom
     ...Object.fromEntries([...Array(12).keys()].map((n) => [`/t${n}/a`, page(n)])),
     ...many(2, "/last/"),
   });
-  expect(borrowed(await auditOf(routes))).toHaveLength(10);
+  expect(borrowed(await auditOf(routes)).filter((path) => path !== "/robots.txt")).toHaveLength(10);
   expect(borrowed(await auditOf(routes))).toContain("/last/0");
   expect(borrowed(await auditOf({ ...routes, "/": { ...routes["/"], forGooglebot: { status: 403 } } }))).toEqual([]);
 });
@@ -118,3 +120,35 @@ test("the sitemap of a path that starts with two slashes is sought on its own ho
   const { requests } = await auditOf({ "//docs/": page("docs") }, { target: `${SITE}//docs/` });
   expect(requests.filter((url) => !url.startsWith("/") && url.includes("sitemap"))).toEqual([]);
 });
+
+const CLOSED = { body: "User-agent: *\nDisallow: /", headers: { "content-type": "text/plain" } };
+
+test.each([
+  [200, { status: 503 }, true],
+  [404, { status: 503 }, true],
+  [200, CLOSED, true],
+  [404, CLOSED, true],
+  [200, { status: 403 }, false],
+  [404, { status: 403 }, false],
+])(
+  "a robots.txt that is %i for us and %j for Googlebot's name puts every page in doubt: %s",
+  async (status, forGooglebot, isDoubted) => {
+    const routes = {
+      ...listed({ "/a": page("a") }),
+      "/robots.txt": { status, body: "User-agent: *\nAllow: /", forGooglebot },
+    };
+    const run = async (job, input) => {
+      const rows = [];
+      const result = await runJob(job, input, { ...memoryWeb(routes).env, rows: (some) => rows.push(...some) });
+      return { pages: rows, ...result };
+    };
+    const [audit, one] = [await auditOf(routes), await run(pageJob, { urls: [`${SITE}/a`] })];
+    const checked = await run(sitemapCheckJob, { source: SITE, pages: 2 });
+    for (const { pages } of [audit, one, checked, await auditOf({}, { target: audit.snapshot })])
+      for (const { uncertain, summary } of pages)
+        expect([uncertain, /doubt/.test(summary)]).toEqual([isDoubted, isDoubted]);
+    expect(one.pages[0].findings.map(({ id }) => id)).toEqual(isDoubted ? ["differs-by-user-agent"] : []);
+    const built = await run(siteSitemapJob, { target: SITE, save() {} });
+    expect(built.mark).toBe(isDoubted || status === 200 ? "!" : "✓");
+  },
+);
