@@ -12,6 +12,15 @@ import { hasContent, inputFile, isFolder } from "./files.ts";
 import { notice } from "./output.ts";
 import { assertWritable, destinationOf, saveFile } from "./save.ts";
 
+/** Where to keep the file at `path`. It does not replace one that has pages which are out of order in it. */
+async function previousPath(path: string): Promise<string> {
+  for (let number = 1; ; number++) {
+    const previous = path.replace(/(?:\.jsonl)?(?:\.gz)?$/, `.previous${number > 1 ? `-${number}` : ""}$&`);
+    if (!hasContent(previous) || !(await compareBaselines(inputFile(previous), inputFile(path))).hasOutage)
+      return previous;
+  }
+}
+
 /** Saves a snapshot of this audit, or gives the reason why the file at this path was left as it is. */
 export async function saveSnapshot(path: string, { outage }: Audit, bytes: Uint8Array): Promise<string | null> {
   if (hasContent(path) && typeof destinationOf(path) === "string") {
@@ -22,7 +31,7 @@ export async function saveSnapshot(path: string, { outage }: Audit, bytes: Uint8
     });
     if (whyWorse) return whyWorse;
     if (holdsMore) {
-      const previous = path.replace(/(?:\.jsonl)?(?:\.gz)?$/, ".previous$&");
+      const previous = await previousPath(path);
       await saveFile(previous, readFileSync(path));
       notice(`${path} held something that this crawl does not, so it is kept as ${previous}.`);
     }

@@ -258,3 +258,17 @@ test("a snapshot that has pages which the new one lacks is kept beside it", asyn
   expect((await save()).stderr).toBe("");
   expect(readFileSync(join(cwd, "site.previous.jsonl.gz"))).toEqual(whole);
 });
+
+test("one small outage after another does not remove the last good snapshot", async () => {
+  const sound = { "/": page("home", ["/a", "/b"]), "/a": page("a"), "/b": page("b") };
+  const [{ origin, routes }, cwd] = [await site({ ...sound }), folder()];
+  const save = (failing) => {
+    Object.assign(routes, sound, failing && { [failing]: { status: 502 } });
+    return canicrawl(["audit", origin, "--save", "site.jsonl.gz"], { cwd });
+  };
+  await save();
+  const good = readFileSync(join(cwd, "site.jsonl.gz"));
+  await save("/a");
+  expect((await save("/b")).stderr).toContain("kept as site.previous-2.jsonl.gz");
+  expect(readFileSync(join(cwd, "site.previous.jsonl.gz"))).toEqual(good);
+});
