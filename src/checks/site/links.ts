@@ -77,12 +77,15 @@ export const LINK_RULES = [
             ? `${count(targets.length, "URL")}${underText(targets)} answer`
             : `${clip(same[0].to.url)} answers`;
         const heading = `${what} ${failure(same[0].to)}, and ${count(same.length, "link leads", "links lead")} there.`;
+        const fix =
+          (same[0].to.status ?? 0) >= 500 ? "Mend the server's error. The links may well be right." : undefined;
         for (const { from, to, line } of same)
           yield {
             url: from.url,
             line,
             cause,
             heading,
+            fix,
             about: to.url,
             message: `It links to ${clip(to.url)}, which answers ${failure(to)}.`,
           };
