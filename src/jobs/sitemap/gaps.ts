@@ -29,10 +29,13 @@ const MANY_REFUSED = 10;
 
 const FEWEST_DROPPED = 5;
 
-function pageGaps(crawled: CrawlResult): Gap[] {
+function pageGaps(crawled: CrawlResult, listed: readonly GraphPage[]): Gap[] {
   const [{ pages }, placeholders] = [crawled, placeholdersIn(crawled)?.same ?? []];
   const urlsOf = (isAtFault: (page: GraphPage) => boolean): string[] =>
     pages.filter((page) => page.state !== "redirect" && isAtFault(page)).map(({ url }) => url);
+  const sentAway = new Set(listed.filter(({ hops }) => !hops.every(isPermanentHop)));
+  const isUnreadable = (page: GraphPage): boolean =>
+    page.state === "soft-404" && page.reason === "ok" && !crawled.contentAt(page)?.textLength;
   const refused = pages.filter((page) => page.state === "http-error" && isRefusal(page.status));
   const shell = pages.find(isUnrenderedShell)?.rendering;
   return [
@@ -54,8 +57,14 @@ function pageGaps(crawled: CrawlResult): Gap[] {
       problem: "seems to stand in for the home page",
     },
     {
-      urls: urlsOf((page) => (page.status ?? 0) >= 500),
+      urls: pages
+        .filter((page) => (page.status ?? 0) >= 500 && (page.state !== "redirect" || sentAway.has(page)))
+        .map(({ url }) => url),
       problem: "answered with a server error",
+    },
+    {
+      urls: listed.filter(isUnreadable).map(({ url }) => url),
+      problem: "answered 200 with nothing to read",
     },
     {
       urls: urlsOf((page) => (page.status ?? 0) < 500 && contentFlawOf(page)?.id === "error-page"),
@@ -169,7 +178,7 @@ export function gapsIn(crawled: CrawlResult, earlier: readonly string[], missing
       urls: unseen.length >= FEWEST_DROPPED || unseen.length * 2 > earlier.length ? unseen : [],
       problem: "would be dropped from the present sitemap, since the snapshot does not have them",
     },
-    ...pageGaps(crawled),
+    ...pageGaps(crawled, listed),
     {
       urls: strayLinksIn(crawled) ? [home] : [],
       problem: "has links that lead out of the site",
