@@ -65,7 +65,10 @@ async function withScripts(
   if (facts.movedTo && !isNoindex)
     return { ...step, scripts, kind: "redirect", redirect: { kind: "script", target: urlOf(facts.movedTo) } };
   const document = facts.document ? combined(served.document, facts.document) : served.document;
-  return { ...step, scripts, page: withDocument(served, document) };
+  const page = withDocument(served, document);
+  // A script may add a refresh, which the browser times by its real clock and so may not have followed yet.
+  const redirect = !isNoindex && redirectOf(page);
+  return redirect ? { ...step, scripts, kind: "redirect", redirect } : { ...step, scripts, page };
 }
 
 async function takeStep(

@@ -106,3 +106,17 @@ test("an audit asks for the home page under the names of search and AI crawlers,
   expect(slow).toEqual(Array(2).fill(expect.stringMatching(/Googlebot/)));
   expect(await probed({}, { target: folderOf({ "index.html": page("home") }) })).toEqual([]);
 });
+
+test.each([
+  ["3;url=/", "", "redirect"],
+  ["300", "", "indexable"],
+  ["3;url=/", NOINDEX, "noindex"],
+])("a refresh of %j that a script adds to a page with %j makes it %s", async (content, head, state) => {
+  const served = page("a", [], `${head}<script>add()</script>`);
+  const drawn = served.body.replace("</head>", `<meta http-equiv="refresh" content="${content}"></head>`);
+  const { pages } = await auditOf(linked({ "/a": { ...served, drawn } }), { render: true });
+  expect([pages[1].state, pages[1].basis]).toEqual([state, "rendered"]);
+  expect(pages[1].findings.some(({ id, cause }) => id === "changed-by-script" && cause === "redirect")).toBe(
+    state === "redirect",
+  );
+});

@@ -231,7 +231,8 @@ export function judgeVisit(visit: Visit): PageResult {
     ...(rule && { rule, summary: `${final.summary} The host's rule is on ${placeName(rule)}.` }),
     redirected,
     uncertain,
-    basis: rendering?.ran || hops.some(({ kind }) => kind === "script") ? "rendered" : "served",
+    basis:
+      rendering?.ran || visit.steps.some((step) => step.kind === "redirect" && step.scripts) ? "rendered" : "served",
     rendering,
     status: hops.at(-1)?.status ?? null,
     title: document?.titles[0]?.text || null,

@@ -15,7 +15,7 @@ function answerText(step: Step, { crawler }: Probe, now: number): string | null 
   if (!("page" in step)) return null;
   const page = step.scripts?.served ?? step.page;
   // The query is dropped, since a token in it would differ on every request.
-  if (step.kind === "redirect" && step.redirect.kind !== "script")
+  if (step.kind === "redirect" && !step.scripts)
     return `${page.status} with a redirect to ${clip(hrefOf(step.redirect.target).replace(/\?.*/, ""))}`;
   const { noindex, nofollow } = directivesOf(page, crawler, now);
   const rules = list([noindex ? "noindex" : [], nofollow ? "nofollow" : []].flat());

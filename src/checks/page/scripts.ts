@@ -68,7 +68,7 @@ function* changesIn(rendered: Rendered, visit: Visit): Iterable<Problem> {
     isBroken || isExclusionInDoubt(rendered, visit)
       ? { fix: "A script failed or went without its data first, so this may be an error page. Start with that." }
       : {};
-  if (step.kind === "redirect" && step.redirect.kind === "script")
+  if (step.kind === "redirect")
     yield {
       ...afterFailure,
       cause: "redirect",
