@@ -42,6 +42,7 @@ export const HEALTH: Record<Health, Series> = {
 const HEALTHS = Object.keys(HEALTH) as Health[];
 const SHOWN_SECTIONS = 10;
 const SHOWN_ACTIONS = 20;
+const FEWEST_IN_OUTAGE = 5;
 
 const VARIANTS: Record<Variant["state"], string> = {
   same: "the same rules",
@@ -140,6 +141,12 @@ export function auditDetails(audit: Audit): Block[] {
   ];
 }
 
+/** Whether the audit may not show the site at work. */
+function isTroubled({ outage, notSaved, pages }: Audit): boolean {
+  const failing = pages.filter(({ reason, status }) => reason === "unreachable" || (status ?? 0) >= 500);
+  return Boolean(outage || notSaved) || failing.length >= FEWEST_IN_OUTAGE;
+}
+
 export function auditPage(audit: Audit & Outcome): string {
   return toHtmlPage(
     `Crawl audit of ${URL.parse(audit.site)?.host || audit.site}`,
@@ -159,7 +166,7 @@ export function auditPage(audit: Audit & Outcome): string {
         "muted",
       ),
     ],
-    { isPartial: audit.outage !== null },
+    { isPartial: isTroubled(audit) },
   );
 }
 

@@ -8,6 +8,7 @@ import { checkResponse, crawlSite } from "canicrawl/node";
 import { expect, test } from "vitest";
 import { BIN, canicrawl, canicrawlJson, ENV } from "../support/command.js";
 import { expectRefusal, folder, ids, site, star } from "../support/fixtures.js";
+import { linked, many } from "../support/memory.js";
 import { html, NOINDEX, numbered, page, redirect, urlset } from "../support/site.js";
 
 const audit = (target, ...flags) => canicrawlJson(["audit", target, ...flags]);
@@ -228,19 +229,22 @@ test("neither --out nor --save destroys a file of another kind, or a page of the
   for (const _ of ["new", "again"]) expect((await audit("--out", "dist/report.html")).code).toBe(0);
 });
 
-test("the last whole report is kept beside those of an outage", async () => {
-  const [{ origin, routes }, cwd] = [await site({ "/": page("home", ["/a"]), "/a": page("a") }), folder({})];
+test.each([
+  [["/"], "0 of 1 page"],
+  [["/p0", "/p1", "/p2", "/p3", "/p4"], "8 of 13 pages"],
+])("the last whole report is kept beside those of an outage of %j", async (failing, headline) => {
+  const [{ origin, routes }, cwd] = [await site(linked(many(12, "/p"))), folder({})];
   const audit = () => canicrawl(["audit", origin, "--out", "report.html"], { cwd });
   const read = (name) => readFileSync(join(cwd, name), "utf8");
   await audit();
   await audit();
   expect(existsSync(join(cwd, "report.previous.html"))).toBe(false);
-  routes["/"] = { status: 500 };
+  for (const path of failing) routes[path] = { status: 500 };
   expect((await audit()).stderr).toContain("report.previous.html");
   await audit();
   expect([read("report.html"), read("report.previous.html")]).toEqual([
-    expect.stringContaining("0 of 1 page"),
-    expect.stringContaining("2 of 2 pages"),
+    expect.stringContaining(headline),
+    expect.stringContaining("13 of 13 pages"),
   ]);
 });
 
