@@ -28,9 +28,9 @@ function refreshOf(page: Page): Redirect | null {
   ];
   for (const [content, against] of declared) {
     const refresh = parseRefresh(content ?? "");
-    const target = refresh && httpUrl(refresh.href, against);
+    const target = refresh && (refresh.href === "" ? page.url : httpUrl(refresh.href, against));
     if (!refresh || !target) continue;
-    const isReload = refresh.href === "" || (refresh.delay > 0 && addressOf(target) === addressOf(page.url));
+    const isReload = refresh.delay > 0 && addressOf(target) === addressOf(page.url);
     return isReload ? null : { kind: "refresh", target, delay: refresh.delay };
   }
   return null;

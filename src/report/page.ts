@@ -68,7 +68,7 @@ const DOUBTS: Partial<Record<PageFindingId, string>> = {
 const REDIRECTED = "Page with redirect";
 
 function doubtText({ id, cause }: PageResult["findings"][number]): string | undefined {
-  return id === "render-incomplete" && cause === "failed" ? "a script was not loaded" : DOUBTS[id];
+  return id === "render-incomplete" && cause === "failed" ? "a request that it needs failed" : DOUBTS[id];
 }
 
 function flawIn(findings: PageResult["findings"]): string | false {

@@ -369,7 +369,9 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     const [before, after] = [await site({ "/": home, "/a.js": script("") }), await site({ "/": home })];
     const { causes } = await canicrawlJson(["diff", before.origin, after.origin, "--pages", "--render"]);
     expect(causes[0].message).toMatch(/^\/ changed: now it has a script that fails/);
-    expect((await canicrawl(["page", after.origin, "--render"])).stdout).toMatch(/^! .*: a script was not loaded/);
+    expect((await canicrawl(["page", after.origin, "--render"])).stdout).toMatch(
+      /^! .*: a request that it needs failed/,
+    );
   });
 
   test("a POST to the site's own analytics puts no page in doubt, and one for data does", async () => {

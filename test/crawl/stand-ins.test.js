@@ -711,3 +711,17 @@ test.each([
   });
   expect(findings.some(({ id }) => id === "unclosed-tag")).toBe(swallows);
 });
+
+test.each([
+  [html('<meta http-equiv="refresh" content="0; url=">'), "http-error"],
+  [html('<meta http-equiv="refresh" content="0">'), "http-error"],
+  [html("", "", [["refresh", "0"]]), "http-error"],
+  [html('<meta http-equiv="refresh" content="300">'), "indexable"],
+])("a refresh with no target is a loop if it is at once (%#)", async (route, state) => {
+  expect((await auditOf(linked({ "/a": route }))).pages[1].finalState).toBe(state);
+});
+
+test.each(["One moment, please...", "Redirecting…"])("a bare page titled %j is a holding page", async (title) => {
+  const { findings } = await auditOf(linked({ "/a": htmlOf(`<title>${title}</title><p>Please wait.`) }));
+  expect(findings.map(({ id }) => id)).toContain("holding-page");
+});

@@ -118,7 +118,7 @@ const HOLDING =
 
 /** "Under maintenance" in other languages, and the titles of firewalls' pages. */
 const OTHER_NOTICE =
-  /^\W*(?:wartungs(?:arbeiten|modus)|(?:site |sitio |sito )?(?:en maintenance|en mantenimiento|in manutenzione|em manutenção|in onderhoud)|przerwa techniczna|технические работы|メンテナンス中|(?:网站)?维护中|request (?:rejected|blocked)|access denied|attention required.*|just a moment|pardon our interruption|(?:sorry, )?you have been blocked|human verification)[\s.!…]*$/iu;
+  /^\W*(?:wartungs(?:arbeiten|modus)|(?:site |sitio |sito )?(?:en maintenance|en mantenimiento|in manutenzione|em manutenção|in onderhoud)|przerwa techniczna|технические работы|メンテナンス中|(?:网站)?维护中|request (?:rejected|blocked)|access denied|attention required.*|just a moment|one moment,? please|redirecting|pardon our interruption|(?:sorry, )?you have been blocked|human verification)[\s.!…]*$/iu;
 
 /** These may also be a page's topic. */
 export function isPlainWord(text: string): boolean {
