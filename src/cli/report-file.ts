@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { CanicrawlError } from "../core/errors.ts";
 import { readUpTo } from "../core/streams.ts";
-import { isWholeReport } from "../report/html.ts";
+import { troubleIn } from "../report/html.ts";
 import { hasContent, inputFile } from "./files.ts";
 import { notice } from "./output.ts";
 import { assertWritable, destinationOf, saveFile } from "./save.ts";
@@ -26,12 +26,15 @@ export async function assertReportFile(path: string): Promise<void> {
     );
 }
 
+function troubleAt(path: string): number {
+  return replacesFile(path) ? troubleIn(readFileSync(path, "utf8")) : Infinity;
+}
+
 export async function saveReport(path: string, html: string): Promise<void> {
-  const earlier = !isWholeReport(html) && replacesFile(path) ? readFileSync(path, "utf8") : "";
-  if (isWholeReport(earlier)) {
-    const previous = path.replace(/(?:\.html?)?$/i, ".previous$&");
-    await saveFile(previous, earlier);
-    notice(`This run was cut short or met an outage, so the earlier report is kept as ${previous}.`);
+  const [previous, earlier] = [path.replace(/(?:\.html?)?$/i, ".previous$&"), troubleAt(path)];
+  if (troubleIn(html) > earlier && earlier <= troubleAt(previous)) {
+    await saveFile(previous, readFileSync(path));
+    notice(`This run was cut short or met failing pages, so the earlier report is kept as ${previous}.`);
   }
   await saveFile(path, html);
 }

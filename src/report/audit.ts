@@ -42,7 +42,6 @@ export const HEALTH: Record<Health, Series> = {
 const HEALTHS = Object.keys(HEALTH) as Health[];
 const SHOWN_SECTIONS = 10;
 const SHOWN_ACTIONS = 20;
-const FEWEST_IN_OUTAGE = 5;
 
 const VARIANTS: Record<Variant["state"], string> = {
   same: "the same rules",
@@ -141,10 +140,10 @@ export function auditDetails(audit: Audit): Block[] {
   ];
 }
 
-/** Whether the audit may not show the site at work. */
-function isTroubled({ outage, notSaved, pages }: Audit): boolean {
-  const failing = pages.filter(({ reason, status }) => reason === "unreachable" || (status ?? 0) >= 500);
-  return Boolean(outage || notSaved) || failing.length >= FEWEST_IN_OUTAGE;
+/** The number of pages that failed, or Infinity if the run was cancelled or met an outage. */
+function troubleOf({ outage, notSaved, pages }: Audit): number {
+  if (outage || notSaved) return Infinity;
+  return pages.filter(({ reason, status }) => reason === "unreachable" || (status ?? 0) >= 500).length;
 }
 
 export function auditPage(audit: Audit & Outcome): string {
@@ -166,7 +165,7 @@ export function auditPage(audit: Audit & Outcome): string {
         "muted",
       ),
     ],
-    { isPartial: isTroubled(audit) },
+    troubleOf(audit),
   );
 }
 

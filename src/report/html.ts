@@ -17,7 +17,6 @@ import {
 } from "./blocks.ts";
 import { REPORT_STYLE } from "./style.ts";
 
-const PARTIAL_BODY = "<body data-partial>";
 const REPORT_START = '<main class="report">';
 
 /** Whether `toHtmlPage` wrote this. */
@@ -25,9 +24,9 @@ export function isReport(html: string): boolean {
   return html.includes(REPORT_START);
 }
 
-/** Whether it is the report of a whole run, and not of one that was cancelled or met an outage. */
-export function isWholeReport(html: string): boolean {
-  return isReport(html) && !html.includes(PARTIAL_BODY);
+/** The `trouble` that `toHtmlPage` was given. */
+export function troubleIn(html: string): number {
+  return Number(/<body data-trouble="(\w+)">/.exec(html)?.[1] ?? 0);
 }
 
 function text(value: string): string {
@@ -162,7 +161,8 @@ export function toHtml(blocks: readonly Block[]): string {
 }
 
 /** A page that stands alone: it has no script, loads nothing, and prints well. */
-export function toHtmlPage(title: string, blocks: readonly Block[], { isPartial = false } = {}): string {
+/** `trouble` says how far the run may have been from showing the site at work. */
+export function toHtmlPage(title: string, blocks: readonly Block[], trouble = 0): string {
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -176,7 +176,7 @@ main { max-width: 56rem; margin: 2.5rem auto; padding: 0 1.25rem; }
 @media print { main { margin: 0; padding: 0; max-width: none; } }
 </style>
 </head>
-${isPartial ? PARTIAL_BODY : "<body>"}
+<body data-trouble="${trouble}">
 ${REPORT_START}
 <h1>${text(title)}</h1>
 ${toHtml(blocks)}

@@ -231,7 +231,7 @@ test("neither --out nor --save destroys a file of another kind, or a page of the
 
 test.each([
   [["/"], "0 of 1 page"],
-  [["/p0", "/p1", "/p2", "/p3", "/p4"], "8 of 13 pages"],
+  [["/p0"], "12 of 13 pages"],
 ])("the last whole report is kept beside those of an outage of %j", async (failing, headline) => {
   const [{ origin, routes }, cwd] = [await site(linked(many(12, "/p"))), folder({})];
   const audit = () => canicrawl(["audit", origin, "--out", "report.html"], { cwd });
@@ -241,6 +241,10 @@ test.each([
   expect(existsSync(join(cwd, "report.previous.html"))).toBe(false);
   for (const path of failing) routes[path] = { status: 500 };
   expect((await audit()).stderr).toContain("report.previous.html");
+  await audit();
+  routes["/p9"] = { status: 500 };
+  await audit();
+  routes["/p9"] = page("/p9");
   await audit();
   expect([read("report.html"), read("report.previous.html")]).toEqual([
     expect.stringContaining(headline),
