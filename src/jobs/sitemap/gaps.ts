@@ -8,7 +8,7 @@ import { strayLinksIn } from "../../checks/site/leaving.ts";
 import { sharedCanonicalsOf } from "../../checks/site/pages.ts";
 import { isHoldingPage, placeholdersIn } from "../../checks/site/placeholders.ts";
 import { groupBy, unique } from "../../core/collections.ts";
-import { isRefusal } from "../../core/fetcher.ts";
+import { isGone, isRefusal } from "../../core/fetcher.ts";
 import { isLocalName } from "../../core/site.ts";
 import { clip } from "../../core/text.ts";
 import { pathOf, urlOf } from "../../core/url.ts";
@@ -137,7 +137,9 @@ function outOfOrderGap({ contentAt, pageAt }: CrawlResult, listed: readonly Grap
         isOneOfMany ||
         page.canonical?.url === url
       );
-    return state === "http-error" ? (status ?? 0) < 400 : ["soft-404", "duplicate", "not-a-page"].includes(state);
+    // An owner who removes a page removes the links to it too.
+    if (state === "http-error") return (status ?? 0) < 400 || (isGone(status) && page.inlinks > 0);
+    return ["soft-404", "duplicate", "not-a-page"].includes(state);
   });
   const alike = [...groupBy(suspects, ({ state }) => state).values()].filter(({ length }) => length >= FEWEST_DROPPED);
   return { urls: alike.flat().map(({ url }) => url), problem: "of the present sitemap seem to be out of order" };

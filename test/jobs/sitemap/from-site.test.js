@@ -323,3 +323,12 @@ test.each([
   expect((await build(routes, input)).message).toMatch(message);
   expect((await build(routes, { ...input, without: ["/docs/a"] })).paths).toEqual(["/docs/"]);
 });
+
+test("listed pages that are gone are not dropped while links still lead to five of them", async () => {
+  const gone = many(5, "/p", () => ({ status: 404 }));
+  const site = (links) => ({ ...listed({ ...gone, ...many(9, "/q") }), "/": page("home", links) });
+  expect((await build(site(Object.keys(gone)))).message).toMatch(
+    /5 URLs of the present sitemap seem to be out of order/,
+  );
+  expect((await build(site(["/p0"]))).paths).toHaveLength(10);
+});
