@@ -2,10 +2,9 @@
 
 import type { TextFact } from "./facts.ts";
 
-const OPENER = /<!--|<(svg|script|iframe|textarea|style|title|noscript)(?=[\s/>])/gi;
-const ENDS = new Map(
-  "svg script iframe textarea style title noscript".split(" ").map((name) => [name, new RegExp(`</${name}`, "gi")]),
-);
+const SWALLOWERS = "svg script iframe textarea style title noscript noembed noframes".split(" ");
+const OPENER = new RegExp(`<!--|<(${SWALLOWERS.join("|")}|/?template)(?=[\\s/>])`, "gi");
+const ENDS = new Map(SWALLOWERS.map((name) => [name, new RegExp(`</${name}`, "gi")]));
 const COMMENT_END = /--!?>/g;
 /** In place of an element's name. */
 export const COMMENT = "comment";
@@ -45,6 +44,8 @@ function closedAt(html: string, start: number, name: string, closer: string): Un
 
 /** The first suspect. It may only stand in an attribute, so the caller must see that mending it changes the page. */
 export function unclosedIn(html: string): Unclosed | undefined {
+  /** Where the content of each open template starts. Templates nest, and hide their content as well. */
+  const templates: number[] = [];
   OPENER.lastIndex = 0;
   for (let open = OPENER.exec(html); open; open = OPENER.exec(html)) {
     const name = open[1]?.toLowerCase();
@@ -60,6 +61,8 @@ export function unclosedIn(html: string): Unclosed | undefined {
     const start = html.indexOf(">", open.index) + 1;
     if (start === 0) return undefined;
     OPENER.lastIndex = start;
+    if (name === "template") templates.push(start);
+    if (name === "/template") templates.pop();
     const [tag, ends] = [html.slice(open.index, start), ENDS.get(name)];
     if (!ends || (name === "svg" && tag.endsWith("/>"))) continue;
     ends.lastIndex = start;
@@ -69,5 +72,5 @@ export function unclosedIn(html: string): Unclosed | undefined {
     if (end === undefined) return undefined;
     OPENER.lastIndex = end;
   }
-  return undefined;
+  return templates[0] ? closedAt(html, templates[0], "template", "</template>") : undefined;
 }

@@ -573,6 +573,11 @@ test.each([
   ["<!-- <div>Old <!-- older </div> --><p>The story</p></main>", undefined],
   ["<!--[if IE]></div><![endif]--><!--[if !IE]><!--><p>The story</p><!--<![endif]--></main>", undefined],
   ["<!-- Old --!><p>The story</p></main>", undefined],
+  ["<template><p>The story</p></main>", "unclosed-tag"],
+  ["<template><p>The story</p><template><li></template></main>", "unclosed-tag"],
+  ["<template><template><li></template></template><p>The story</p></main>", undefined],
+  ["<noembed><p>The story</p></main>", "unclosed-tag"],
+  ["<noframes><p>The story</p></main>", "unclosed-tag"],
   ["[an error occurred while processing the directive]</main>", "printed-error"],
   ["<p>[an error occurred while processing this directive]</p></main>", "printed-error"],
   ["<blockquote><p>[an error occurred while processing this directive]</p></blockquote></main>", undefined],
@@ -724,4 +729,14 @@ test.each([
 test.each(["One moment, please...", "Redirecting…"])("a bare page titled %j is a holding page", async (title) => {
   const { findings } = await auditOf(linked({ "/a": htmlOf(`<title>${title}</title><p>Please wait.`) }));
   expect(findings.map(({ id }) => id)).toContain("holding-page");
+});
+
+test.each([
+  "<title>Kettles</title>",
+  "<title>Welcome to nginx!</title><h1>Welcome to nginx!</h1>",
+  "<title>Coming soon</title><h1>Coming soon</h1>",
+  "<title>Kettles</title><h1>?????? ????</h1>",
+])("%s is not said to be sure of the index", async (body) => {
+  const { pages } = await auditOf(linked({ "/a": htmlOf(body) }));
+  expect(pages[1]).toMatchObject({ uncertain: true, summary: expect.stringContaining("doubt") });
 });

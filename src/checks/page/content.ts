@@ -45,6 +45,7 @@ export const CONTENT_RULES = [
   rule({
     id: "empty-page",
     severity: "warning",
+    uncertain: true,
     explanation: "The page has no text and no image, or only a template around an empty main element.",
     fix: "Give it content, or answer 404.",
     bad: { "/": "<!doctype html><title>Kettles</title>" },
@@ -62,6 +63,7 @@ export const CONTENT_RULES = [
   rule({
     id: "garbled-text",
     severity: "warning",
+    uncertain: true,
     explanation:
       "The page's heading, or its title if it has none, is mostly what a wrong charset leaves of letters, so nobody can find it by its words.",
     fix: "Make the charset in the Content-Type header, the page and any database connection match the text's.",

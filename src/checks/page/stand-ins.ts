@@ -189,7 +189,7 @@ export const STAND_IN_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "A comment, script, iframe, textarea, style, title or noscript is left open, so what follows it is not read as a part of the page. In HTML, a slash at the end of such a tag does not close it.",
+      "A comment, or an element such as script, iframe, style or template, is left open, so what follows it is not read as a part of the page. In HTML, a slash at the end of such a tag does not close it.",
     fix: "Add its end tag.",
     bad: { "/": '<!doctype html><title>Kettles</title><body><iframe src="/map" /><p>A kettle boils water.</p></body>' },
     good: { "/": {} },
@@ -203,6 +203,7 @@ export const STAND_IN_RULES = [
   rule({
     id: "holding-page",
     severity: "warning",
+    uncertain: true,
     explanation:
       "By its title or heading, a short home page or a short page with no links is a holding page, such as one that says that the site is coming soon, or a firewall's. Only the usual phrases are known, most of them English.",
     fix: `${DEPLOY_THE_SITE} If a firewall sends it, that may be only to this tester.`,
@@ -228,6 +229,7 @@ export const STAND_IN_RULES = [
   rule({
     id: "default-page",
     severity: "warning",
+    uncertain: true,
     explanation: "By its title, the page is a web server's stock page or its list of files, as after a broken deploy.",
     fix: "Deploy the page. If the list of files is meant, ignore this.",
     bad: { "/": "<!doctype html><title>Welcome to nginx!</title><h1>Welcome to nginx!</h1>" },
