@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { accepting } from "../../src/compare/accept.ts";
+import { accepting, hostPathOf, patternsFor } from "../../src/compare/accept.ts";
 import { diffCompiled } from "../../src/proof/diff.ts";
 import { compile } from "../../src/robots/robots.ts";
 import { diffOf } from "../support/diff.js";
 import { star } from "../support/fixtures.js";
 import { listed, many, SITE } from "../support/memory.js";
+import { GONE, pair } from "../support/sides.js";
 import { NOINDEX, page } from "../support/site.js";
 
 const PAGES = { ...many(3, "/old/"), ...many(2, "/blog/"), "/about": page("about") };
@@ -80,4 +81,24 @@ test("a change of robots.txt is proved to stay inside the patterns exactly if no
     if (paths.some(escapes)) expect(changes).not.toEqual([]);
   });
   fc.assert(property);
+});
+
+test.each([
+  [["/a/1", "/a/2"], {}, ["/a/*"]],
+  [["/a/1", "/b/2"], {}, ["/a/1", "/b/2"]],
+  [["/1", "/2"], {}, ["/1", "/2"]],
+  [["/x?to=/a/1", "/x?to=/a/2"], {}, ["/x?to=/a/1", "/x?to=/a/2"]],
+  [["/a/b/1", "/a/b/2"], { "/a/3": {} }, ["/a/b/*"]],
+  [["/a/1", "/a/2"], { "/a/3": { is: null } }, ["/a/1", "/a/2"]],
+  [["/a/1", "/a/2"], { "/a/3": { is: GONE } }, ["/a/*"]],
+  [["/a/1", "/a/2"], { "/a/3": { outcome: "lost" } }, ["/a/*"]],
+])("the patterns for %j, beside %j", (paths, others, patterns) => {
+  const lost = paths.map((path) => pair({ is: null, outcome: "lost" }, path));
+  const rest = Object.entries(others).map(([path, each]) => pair(each, path));
+  expect(patternsFor(lost, [...lost, ...rest], "/")).toEqual(patterns);
+});
+
+test("a pattern may end in $, and a new page has a path too", () => {
+  expect(["/a", "/a/b", "/$b"].map(accepting(["/a$", "/$b"]))).toEqual([true, false, true]);
+  expect(hostPathOf(pair({ was: null }))).toBe("/a");
 });

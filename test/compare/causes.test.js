@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { sideOf } from "../../src/compare/causes.ts";
 import { diffOf } from "../support/diff.js";
 import { folderOf, linked, many, SITE } from "../support/memory.js";
+import { movedTo, version } from "../support/sides.js";
 import { FLAWED, html, page, redirect } from "../support/site.js";
 
 const raw = (body) => ({ ...html(), body });
@@ -88,4 +90,24 @@ test("a page that became an unfilled template is lost, and is called that", asyn
   const unfilled = { ...page("a"), body: "<title>{{ title }}</title><h1>{{ title }}</h1>" };
   const { messages } = await diffOf(linked({ "/a": page("a") }), linked({ "/a": unfilled }));
   expect(messages).toEqual(["/a lost: now it is a template that was not filled"]);
+});
+
+test.each([
+  [{}, false, {}],
+  [{}, true, { flaw: "script-error" }],
+  [movedTo("/b"), true, { state: "redirect", finalUrl: "https://a.test/b" }],
+  [movedTo("/b", ["temporary"]), false, { state: "redirect", finalUrl: "https://a.test/b", isTemporary: true }],
+  [{ finalState: "soft-404" }, false, { finalState: "soft-404", flaw: "soft-404" }],
+  [{ findings: [{ id: "empty-page" }] }, true, { flaw: "empty-page" }],
+  [{ reason: "canonicalised", canonical: { url: "/b" } }, true, { reason: "canonicalised", canonical: "/b" }],
+])("one side of a change, for a page with %j", (facts, isLost, expected) => {
+  const sound = {
+    state: "indexable",
+    finalState: "indexable",
+    reason: "ok",
+    status: 200,
+    finalUrl: "https://a.test/a",
+    canonical: null,
+  };
+  expect(sideOf(version({ page: facts }).page, isLost || undefined)).toEqual({ ...sound, ...expected });
 });

@@ -1,8 +1,10 @@
 // What a folder cannot show of a server is set aside, and nothing else is.
 
 import { expect, test } from "vitest";
+import { changeOf, contentLossOf } from "../../src/compare/change.ts";
 import { diffOf } from "../support/diff.js";
 import { folderOf, linked, many, SITE } from "../support/memory.js";
+import { GONE, inState, movedTo, version } from "../support/sides.js";
 import { html, NOINDEX, page, redirect } from "../support/site.js";
 
 const withHeader = (route, ...header) => ({ ...route, headers: [...route.headers, header] });
@@ -72,4 +74,52 @@ test("pages that were linked and are now only files take the tick", async () => 
   const files = Object.fromEntries([0, 1, 2].map((n) => [`p${n}.html`, page(`/p${n}`)]));
   const { caveats } = await diffOf(linked(many(3, "/p")), folderOf({ "index.html": page("home"), ...files }));
   expect(caveats).toEqual(["3 pages that were linked are now only files, as after a build for another base path."]);
+});
+
+const SOFT = { page: { state: "soft-404", finalState: "soft-404" } };
+const UNREAD = { content: undefined, finalContent: undefined };
+const folder = (shows, more) => ({ isFolder: true, shows, ...more });
+const canonical = (url, source) => ({ canonical: { url, source } });
+const via = (from, to, kinds) => ({ page: movedTo(to, kinds, from), content: undefined });
+
+test.each([
+  ["a file that a newer rule calls missing", { ...UNREAD, lacksMadeUp: true }, { ...UNREAD, ...SOFT }, "same"],
+  ["that, where the rule was known", UNREAD, { ...UNREAD, ...SOFT }, "lost"],
+  ["a page that became such a file", { lacksMadeUp: true }, { ...UNREAD, ...SOFT }, "lost"],
+  ["a file that became such a page", { ...UNREAD, lacksMadeUp: true }, SOFT, "lost"],
+  ["a page with no text to compare", { content: { textHash: null } }, { ...SOFT, content: { textHash: null } }, "lost"],
+  ["one that lost it", { lacksMadeUp: true }, { ...SOFT, content: { textHash: null } }, "lost"],
+  ["one that gained it", { lacksMadeUp: true, content: { textHash: null } }, SOFT, "lost"],
+  ["a redirect with another target", via("/a", "/b"), via("/a", "/c"), "changed"],
+  ["one that turned temporary", via("/a", "/b"), via("/a", "/b", ["temporary"]), "changed"],
+  ["a server's redirect to its own form", via("/a.htm", "/a/index"), folder("rules", GONE), "hidden"],
+  ["a server's redirect elsewhere", via("/a", "/b"), folder("rules", GONE), "changed"],
+  ["a redirect that a known host lacks", via("/a", "/a/"), folder("all", GONE), "changed"],
+  ["a refresh to its own form", via("/a", "/a/", ["refresh"]), folder("rules", GONE), "changed"],
+  ["a known host's new slash", {}, folder("all", via("/a", "/a/")), "moved"],
+  ["a plain folder's new slash", {}, folder("files", via("/a", "/a/")), "same"],
+  ["a new slash between folders", folder("files"), folder("files", via("/a", "/a/")), "moved"],
+  [
+    "a canonical that only a header can name",
+    { page: { ...inState("noindex").page, ...canonical("/b", "header") } },
+    folder("files", inState("noindex")),
+    "hidden",
+  ],
+  [
+    "a copy of the home page that a server sends there",
+    folder("files", { endsAtHome: true }),
+    { ...via("/a", "/"), endsAtHome: true },
+    "hidden",
+  ],
+  ["a page that a server sends there", folder("files"), { ...via("/a", "/"), endsAtHome: true }, "kept-out"],
+])("%s", (_, was, is, change) => {
+  expect(changeOf(version(was), version(is))).toBe(change);
+});
+
+test("what a page has lost is told only for one that both sides read alike, and that can be indexed", () => {
+  const copied = { sharesBody: true, content: { textHash: "other" } };
+  const lossOf = (was, is) => contentLossOf(version(was), version({ ...copied, ...is }))?.[0];
+  expect(lossOf({}, {})).toBe("has the same text as other pages");
+  for (const [was, is] of [[UNREAD], [{}, UNREAD], [{}, inState("noindex")], [{ page: { basis: "rendered" } }]])
+    expect(lossOf(was, is)).toBeUndefined();
 });

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { hasLostRedirect, hasMoved, withHollowMovesLost } from "../../src/compare/moves.ts";
 import { diffOf } from "../support/diff.js";
 import { folderOf, linked, many } from "../support/memory.js";
+import { GONE, inState, movedTo, pair, version } from "../support/sides.js";
 import { page, redirect } from "../support/site.js";
 
 const titled = (title) => ({ ...page(title), body: page(title).body.replace("<title>Kettles", `<title>${title}`) });
@@ -96,4 +98,84 @@ test("short pages whose menu is shortened have not lost their text", async () =>
     return { "/": at("/"), ...many(6, "/p", at) };
   };
   expect((await diffOf(site(40), site(6))).messages).toEqual([]);
+});
+
+const moved = (from, to, { outcome = "moved", was, is } = {}) =>
+  pair(
+    {
+      outcome,
+      was: { content: { textHash: from }, ...was },
+      is: { page: movedTo(to), finalContent: { textHash: to }, ...is },
+    },
+    from,
+  );
+
+test.each([
+  ["/old/red-kettle.html", "/shop/Kettle_red.php5", {}, false],
+  ["/v1.2/red-kettle", "/shop/kettle", {}, false],
+  ["/old/kettle-2b", "/shop/kettle", {}, false],
+  ["/old/kettle-12", "/shop/kettle", {}, true],
+  ["/old/kettle", "/shop/red-kettle", {}, true],
+  ["/old/kettle", "/shop/--", {}, true],
+  ["/old/kettle", "/shop/-kettle", {}, false],
+  ["/old/kettle?a", "/shop/kettle", {}, false],
+  ["/old/pots", "/shop/kettle", { was: { content: { textHash: "/shop/kettle" } } }, false],
+  ["/old/pots", "/shop/kettle", { was: { content: undefined } }, true],
+  ["/old/pots", "/shop/kettle", { is: { finalContent: undefined } }, true],
+])("%s that moves to %s, which was there already, is merged into another page (%#)", (from, to, more, isMerged) => {
+  const [first] = withHollowMovesLost([moved(from, to, more), pair({}, to)], false);
+  expect(first.isMerged ?? false).toBe(isMerged);
+});
+
+test.each([
+  ["same", "/t", true, "lost"],
+  ["same", "/t", false, "moved"],
+  ["changed", "/t", true, "moved"],
+  ["moved", "/u", false, "moved"],
+])(
+  "a fifth redirect, after four that are %s and lead to %s, with adding up %s, is %s",
+  (outcome, to, addsUp, expected) => {
+    const four = ["/p", "/q", "/r", "/s"].map((from) => moved(from, to, { outcome }));
+    expect(withHollowMovesLost([moved("/x", "/t"), ...four, pair({ is: null }, "/z")], addsUp)[0].outcome).toBe(
+      expected,
+    );
+  },
+);
+
+test("a page has moved if every hop is permanent, to a page that can be indexed and is not the home page", () => {
+  const others = [
+    {},
+    { page: movedTo("/b", ["permanent", "temporary"]) },
+    { page: { ...movedTo("/b"), finalState: "noindex" } },
+    { page: movedTo("/"), endsAtHome: true },
+  ];
+  expect([{ page: movedTo("/b") }, ...others].map((each) => hasMoved(version(each)))).toEqual([
+    true,
+    false,
+    false,
+    false,
+    false,
+  ]);
+});
+
+const away = (finalUrl, kinds) => ({
+  page: { ...movedTo("/b", kinds), finalUrl, finalState: "unknown", reason: "leaves-site" },
+});
+
+test.each([
+  [{ is: GONE }, true],
+  [{ is: GONE, outcome: "same" }, false],
+  [{ is: GONE, was: {} }, false],
+  [{ is: GONE, was: away("https://b.test/") }, true],
+  [{ is: GONE, was: away("https://b.test/", ["permanent", "temporary"]) }, false],
+  [{ is: GONE, was: inState("unknown", "leaves-site") }, false],
+  [{ is: GONE, was: { page: { ...movedTo("/b"), finalState: "noindex" } } }, false],
+  [{ is: inState("noindex") }, true],
+  [{ is: inState("blocked") }, true],
+  [{ is: inState("not-a-page") }, true],
+  [{ is: { page: movedTo("/c") } }, false],
+  [{ is: away("https://b.test/") }, false],
+  [{ is: away("http://localhost:3000/") }, true],
+])("an old URL has lost its redirect (%#)", (given, isLost) => {
+  expect(hasLostRedirect(pair({ was: { page: movedTo("/b") }, outcome: "changed", ...given }))).toBe(isLost);
 });

@@ -47,3 +47,37 @@ test("a file is only a file where no link and no sitemap leads to it", async () 
     { isReached: false, isOnlyFile: true },
   ]);
 });
+
+test("a page knows what its crawl shows of the others", async () => {
+  const copies = Object.fromEntries(["/c1", "/c2", "/c3"].map((path) => [path, page("a copy, which is the longest")]));
+  const versions = await versionsOf(
+    linked({
+      "/a": page("a"),
+      "/b": page("bb"),
+      "/file": { headers: { "content-type": "application/pdf" } },
+      ...copies,
+    }),
+  );
+  const [a, copy, file] = ["/a", "/c2", "/file"].map((path) => versions.get(path));
+  expect(a).toMatchObject({ isCrawled: true, lacksMadeUp: false, shows: "all", frameLength: a.content.textLength });
+  expect([a, copy, file].map(({ sharesBody }) => sharesBody)).toEqual([false, true, false]);
+  expect([a.ownParts.length, copy.ownParts.length, file.ownParts]).toEqual([1, 0, undefined]);
+});
+
+test("the shortest page gives the template's length only if it can be indexed", async () => {
+  const bare = { ...html(), body: '<meta name="robots" content="noindex">x' };
+  const versions = await versionsOf(linked({ "/a": page("a"), "/bare": bare }));
+  expect(versions.get("/").frameLength).toBe(versions.get("/a").content.textLength);
+});
+
+test("a crawl that did not learn what a made-up URL gets says so, unless it is of a folder", async () => {
+  const lacks = async (routes, options) => (await versionsOf(routes, options)).get("/").lacksMadeUp;
+  expect(await lacks(linked({}), { asksMadeUp: false })).toBe(true);
+  expect(await lacks({ ...linked({}), "*": { fails: "unreachable" }, "/robots.txt": "" })).toBe(true);
+  expect(await lacks({}, { target: folderOf({ "index.html": page("home") }) })).toBe(false);
+});
+
+test("the top of the host, and where the home page leads, are both the home page", async () => {
+  const routes = { "/": redirect("/en/"), "/en/": page("home", ["/old"]), "/old": redirect("/en/") };
+  expect((await versionsOf(routes)).get("/old").endsAtHome).toBe(true);
+});
