@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { star } from "../support/fixtures.js";
+import { crawlOf, DROP, pathIn, SITE } from "../support/memory.js";
+import { page, redirect, urlset } from "../support/site.js";
+
+const MAP = urlset(["{origin}/"]);
+const asked = async (routes, target) => {
+  const { filesByName } = await crawlOf(
+    { "/": page("home"), "http://a.test/": page("home"), ...routes },
+    { isThorough: true, target },
+  );
+  return filesByName.map(({ url, refusal, closesSite }) => [pathIn(url), refusal, closesSite]);
+};
+
+test.each([
+  [{ status: 500 }, [["/robots.txt", "answers 500", true]]],
+  [{ status: 400 }, [["/robots.txt", "answers 400", false]]],
+  [page("login"), [["/robots.txt", "sends a page of HTML", false]]],
+  [{ status: 429, headers: { "retry-after": "9999" } }, []],
+  [DROP, []],
+])("a robots.txt that is another for Googlebot's name (%#)", async (forGooglebot, expected) => {
+  expect(await asked({ "/robots.txt": { body: star("Disallow: /x"), forGooglebot } })).toEqual(expected);
+});
+
+test("a robots.txt that is refused to us is not asked for again", async () => {
+  expect(await asked({ "/robots.txt": { status: 403 } })).toEqual([]);
+});
+
+test("the files are asked for at the ends of their redirects, and of the sitemaps only the first that was read", async () => {
+  const routes = {
+    "/robots.txt": redirect("/r1"),
+    "/r1": redirect("/r2"),
+    "/r2": redirect("/r3"),
+    "/r3": ["/gone", "/s1", "/other"].map((path) => `Sitemap: ${SITE}${path}`).join("\n"),
+    "/s1": redirect("/s2"),
+    "/s2": redirect("/s3"),
+    "/s3": redirect("/s4"),
+    "/s4": { body: MAP, forGooglebot: { status: 503 } },
+    "/other": MAP,
+  };
+  expect(await asked(routes)).toEqual([
+    ["/r3", null, false],
+    ["/s4", "answers 503", false],
+  ]);
+});
+
+test("a sitemap on plain http is asked for too", async () => {
+  const routes = { "http://a.test/sitemap.xml": { body: MAP, forGooglebot: { status: 404 } } };
+  expect(await asked(routes, "http://a.test")).toContainEqual(["/sitemap.xml", "answers 404", false]);
+});
