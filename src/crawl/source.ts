@@ -166,7 +166,7 @@ export async function openSource(
   if (address) return source.at(address);
   if (source.home.origin === NO_ORIGIN && !source.saved)
     notice(
-      `No sitemap in ${source.name} says which public address it will have, so full URLs in it count as another site's.`,
+      `No sitemap in ${source.name} says which public address it will have, so full URLs in it count as another site's. Give that address with --as.`,
     );
   return source;
 }
