@@ -4,6 +4,7 @@ import { CanicrawlError } from "../core/errors.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { figure } from "../core/text.ts";
 import { hasActionMark } from "./actions.ts";
+import { lacksSubject, TEMPLATE_TEXT } from "./bare.ts";
 import { type Anchor, type DocumentFacts, LINK_ATTRIBUTES, type MetaFact, type TextFact } from "./facts.ts";
 import { Passages } from "./passage.ts";
 import { srcsetUrls } from "./srcset.ts";
@@ -79,6 +80,8 @@ export class Collector {
   readonly #text = new TextHash();
   readonly #passage = new Passages();
   #kept = 0;
+  /** The whole text, while it is short. */
+  #shortText = "";
   #hasMedia = false;
   /** The text offsets from the start of the main element to the footer, or to the end of the document. */
   #main: { start: number; end?: number; hasContent: boolean } | undefined;
@@ -166,6 +169,7 @@ export class Collector {
   text(text: string): void {
     this.#text.add(text);
     this.#passage.add(text);
+    if (this.#text.length < TEMPLATE_TEXT) this.#shortText += text;
     if (this.#heading) this.#heading.text += text;
   }
 
@@ -196,6 +200,8 @@ export class Collector {
     const passage = this.#passage.longest();
     const mainLength = main ? (main.end ?? this.#text.length) - main.start : 0;
     const hasEmptyMain = main && !main.hasContent && mainLength < NOTICE_TEXT;
+    const isSlight = this.#text.length < TEMPLATE_TEXT && !this.#passage.hasParagraph && !this.#hasMedia;
+    const isOnlyTemplate = isSlight && lacksSubject(this.#facts, this.#shortText);
     return {
       ...this.#facts,
       titles: titles.map(tidied),
@@ -209,6 +215,7 @@ export class Collector {
       sketch: this.#passage.sketch.hashes,
       ...(main && { mainLength }),
       ...(hasEmptyMain && { hasEmptyMain }),
+      ...(isOnlyTemplate && { isOnlyTemplate }),
       textLength: this.#text.length,
       textHash: this.#text.digest(),
       ...end,

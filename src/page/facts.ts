@@ -82,6 +82,8 @@ export interface DocumentFacts extends Damage {
   proseLength?: number;
   /** The page has a main element that is almost empty. */
   hasEmptyMain?: true;
+  /** It has no paragraph, and nothing in it is about what its title names. */
+  isOnlyTemplate?: true;
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (WithLine & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */

@@ -1,5 +1,6 @@
 // Signs in the text of a body that the server failed to make the page.
 
+import { TEMPLATE_TEXT } from "./bare.ts";
 import type { DocumentFacts } from "./facts.ts";
 
 export const SERVER_ERROR =
@@ -23,6 +24,9 @@ const SOLE_NOTICE =
   /<\/h1>(?:\s{0,100}<(?:div|p)\b[^<>]{0,200}>){0,3}([^<]{10,200})(?:<\/(?:div|p|article)>\s{0,100}){0,4}<\/main/i;
 const APOLOGY =
   /^\s*(?:(?:sorry|o+ps)\W+)?(?:something went wrong|th(?:is|e) \w+ could not be (?:found|loaded))(?=[.!])/i;
+/** What a theme prints in place of a post. */
+const THEMED_ERROR =
+  /<(?:p|div)\b[^<>]{0,200}>\s{0,100}(error establishing a database connection|sorry, no posts matched your criteria)\.?\s{0,100}</i;
 const ENDS_AFTER_MENU = /<\/(?:nav|header)>\s*$/i;
 const CRASH_CHARS = 4000;
 /** What PHP, a proxy or Git LFS leaves as a whole body, with no markup. */
@@ -37,7 +41,10 @@ function isBinary(text: string): boolean {
   return !/^\s*</.test(start) && start.replace(/[^\p{Cc}]|[\s\0\x80-\x9f]/gu, "").length > start.length / 25;
 }
 
-export function failureIn(text: string): Pick<DocumentFacts, "crash" | "warning" | "isBinary"> {
+export function failureIn(
+  text: string,
+  { textLength, proseLength, passage }: DocumentFacts,
+): Pick<DocumentFacts, "crash" | "warning" | "isBinary"> {
   const end = text.slice(-CRASH_CHARS).trimEnd();
   const sole = SOLE_TEXT.exec(end)?.[1]?.trim();
   const bare = text.length <= BARE_CHARS && !text.includes("<") ? BARE_ERROR.exec(text)?.[0] : undefined;
@@ -45,6 +52,7 @@ export function failureIn(text: string): Pick<DocumentFacts, "crash" | "warning"
     bare ??
     PHP_CRASH.exec(end)?.[1] ??
     PRINTED_ERROR.exec(text)?.[1] ??
+    (textLength < TEMPLATE_TEXT && !proseLength && !passage ? THEMED_ERROR.exec(text)?.[1] : undefined) ??
     APOLOGY.exec(SOLE_NOTICE.exec(text)?.[1] ?? "")?.[0].trim() ??
     (sole && SERVER_ERROR.test(sole) ? sole : undefined);
   const warning =

@@ -36,7 +36,7 @@ export function readHtml({ bytes, charset, isXhtml, truncated }: HtmlBody): Docu
   const isCutOff = !truncated && endsEarly(text, document);
   const isMisread = !text.includes("<") && /^\s*<[!?a-z]/i.test(String.fromCharCode(...bytes.subarray(0, START_BYTES)));
   const damage: Damage = {
-    ...failureIn(text),
+    ...failureIn(text, document),
     ...(isMisread && { wrongCharset: encoding }),
     ...(isCutOff && { isCutOff }),
     ...swallowerIn(closed, document),

@@ -47,6 +47,10 @@ export class Passages {
     this.#start = offset;
   }
 
+  get hasParagraph(): boolean {
+    return this.#longest.length >= PARAGRAPH;
+  }
+
   startFooter(): void {
     if (this.#place === "content") this.#place = "footer";
   }

@@ -121,6 +121,7 @@ const document = z.object({
   crash: z.optional(text),
   warning: z.optional(text),
   unclosed: z.optional(z.object({ text, line: z.nullable(z.number()) })),
+  isOnlyTemplate: z.optional(z.literal(true)),
   isCutOff: z.optional(z.literal(true)),
   wrongCharset: z.optional(text),
   isBinary: z.optional(z.literal(true)),

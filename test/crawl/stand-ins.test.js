@@ -740,3 +740,37 @@ test.each([
   const { pages } = await auditOf(linked({ "/a": htmlOf(body) }));
   expect(pages[1]).toMatchObject({ uncertain: true, summary: expect.stringContaining("doubt") });
 });
+
+const themed = (content, title = "Roses – Garden") =>
+  htmlOf(
+    `<title>${title}</title><h1><a href="/">Garden</a></h1><a href="/about">About us</a>${content}<p>Powered by a CMS</p>`,
+  );
+
+test.each([
+  ["/roses", themed(""), true],
+  ["/roses", themed('<img src="/logo.png"><p>Nothing to show.</p>'), true],
+  ["/roses", themed("<h2>Roses</h2>"), false],
+  ["/roses", themed("<h1>Our flowers</h1>"), false],
+  ["/roses", themed(`<p>${"They want sun, and a cut in spring. ".repeat(4)}</p>`), false],
+  ["/roses", themed('<img src="/1.png"><img src="/2.png">'), false],
+  ["/roses", themed('<iframe src="/film"></iframe>'), false],
+  ["/roses", themed("", "Garden – all about flowers"), false],
+  ["/tags/roses/", themed(""), false],
+  ["/", themed(""), false],
+])("%s is only the site's header and footer (%#)", async (path, route, isBare) => {
+  const { pages, snapshot } = await auditOf({ "/": page("home", [path]), [path]: route, "/about": page("about") });
+  for (const each of [pages, (await auditOf({}, { target: snapshot })).pages])
+    expect(each.find(({ url }) => url === SITE + path).uncertain).toBe(isBare);
+});
+
+test.each([
+  ["<h1>Roses</h1><p>Error establishing a database connection</p>", "soft-404"],
+  ["<h1>Roses</h1><p>Sorry, no posts matched your criteria.</p>", "soft-404"],
+  [
+    `<h1>Roses</h1><p>Error establishing a database connection</p><p>${"That is what it says. ".repeat(8)}</p>`,
+    "indexable",
+  ],
+  ['<h1>Roses</h1><a href="/a">Error establishing a database connection</a>', "indexable"],
+])("%s inside the theme is %s", async (content, state) => {
+  expect((await auditOf(linked({ "/roses": themed(content) }))).states["/roses"]).toBe(state);
+});

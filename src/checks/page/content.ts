@@ -1,6 +1,7 @@
 // Rules about the content that search results are built from. They give findings, not an indexing verdict or a score.
 
 import { quote } from "../../core/text.ts";
+import { LISTING } from "../../page/bare.ts";
 import type { WithLine } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isNearlyEmpty } from "../../page/rendered.ts";
@@ -46,18 +47,28 @@ export const CONTENT_RULES = [
     id: "empty-page",
     severity: "warning",
     uncertain: true,
-    explanation: "The page has no text and no image, or only a template around an empty main element.",
+    explanation:
+      "The page has no text and no image, or only a template around an empty main element. It is a note for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
     fix: "Give it content, or answer 404.",
     bad: { "/": "<!doctype html><title>Kettles</title>" },
     good: SOUND,
-    check({ document, last }) {
+    check({ document, last, page }) {
       const { textLength, images, hasEmptyMain, mainLength, headings, passage, scriptCount } = document;
       if (isNearlyEmpty(document) || renderedAt(last)?.served.document?.scriptCount) return null;
       if (textLength === 0 && images.length === 0)
         return { message: "The page has no text, so Google may count it as a soft 404." };
-      const isOnlyTemplate = hasEmptyMain && mainLength === 0 && headings.length + scriptCount === 0 && !passage;
+      const isMainEmpty = hasEmptyMain && mainLength === 0 && headings.length + scriptCount === 0 && !passage;
       const message = "The page's main element is empty, so Google may count it as a soft 404.";
-      return isOnlyTemplate && { cause: "main", message };
+      if (isMainEmpty) return { cause: "main", message };
+      return (
+        document.isOnlyTemplate &&
+        page.url.pathname !== "/" &&
+        !LISTING.test(page.url.href) && {
+          cause: "template",
+          severity: "note",
+          message: "The page seems to have only the site's header and footer, so Google may count it as a soft 404.",
+        }
+      );
     },
   }),
   rule({

@@ -2,10 +2,11 @@
 
 import { groupBy, unique } from "../../core/collections.ts";
 import { clip, figure } from "../../core/text.ts";
+import { LISTING } from "../../page/bare.ts";
 import { type Example, rulesAbout } from "../rule.ts";
 import { linking } from "./examples.ts";
 import { type PageContent, type SiteGraph, underText } from "./graph.ts";
-import { areMostAlike, type ComparedPage, indexablePages, LISTING, placeholdersIn } from "./placeholders.ts";
+import { areMostAlike, type ComparedPage, indexablePages, placeholdersIn } from "./placeholders.ts";
 import { inSections } from "./sections.ts";
 
 const FEWEST_IN_GROUP = 5;

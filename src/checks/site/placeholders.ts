@@ -2,6 +2,7 @@
 
 import { groupBy } from "../../core/collections.ts";
 import { clip, figure, quote } from "../../core/text.ts";
+import { LISTING } from "../../page/bare.ts";
 import { SKETCH_SIZE } from "../../page/sketch.ts";
 import { ARTICLE, isHoldingText } from "../page/missing.ts";
 import { rulesAbout } from "../rule.ts";
@@ -20,10 +21,6 @@ const MANY_NOTICES = 5;
 
 /** Two pages with so many hashes of their sketches in common share about nine tenths of their text. */
 const SHARED_HASHES = SKETCH_SIZE - 4;
-
-/** Pages that are only a heading and links, or others' text, by design. */
-export const LISTING =
-  /\/(?:tags?|categor(?:y|ies)|authors?|archives?|series|topics?|page)\/|\/\d{4}(?:\/\d\d){0,2}\/$/;
 
 export interface ComparedPage extends Pick<GraphPage, "url" | "title"> {
   content: PageContent;

@@ -84,7 +84,7 @@ test.each([
       `<h1>${path}</h1><p>Dieser Inhalt ist nur für Mitglieder. Bitte melde dich an, um ihn ganz zu lesen.</p> ${byline(path.at(-1) * 3 + 1)}`,
   ]),
   ["only a link to the next", (path) => `<div></div><a href="${path}">Next: ${path}</a>`],
-  ["a server's error under their headings", (path) => `<h1>${path}</h1><p>Error establishing a database connection`],
+  ["a server's error under their headings", (path) => `<h1>${path}</h1><p>The database did not answer`],
   ["a notice in place of their text", (path) => `<h1>${path}</h1><p>Dieser Inhalt ist passwortgeschützt.`],
 ])("pages that keep their menus, but have %s, get no tick", async (_, content) => {
   expect(await bare(framed(content))).toMatchObject({
