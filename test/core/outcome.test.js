@@ -60,3 +60,14 @@ test("omissions fold by cause, keep the first reason and a few examples, and los
   const causes = folded(numbered(100, (n) => ({ ...setAside, cause: String(n) })));
   expect(causes.map(({ count }) => count)).toEqual([...numbered(19, () => 2), 162]);
 });
+
+test("work that was left undone is incomplete, and is still told beside a finding", () => {
+  expect(decide({ judged: 1, undone: "Not saved." })).toMatchObject({
+    outcome: "incomplete",
+    mark: "!",
+    cause: "Not saved.",
+  });
+  const found = { judged: 1, findings: [{ severity: "error" }] };
+  expect(decide({ ...found, undone: "Not saved." })).toMatchObject({ outcome: "found", cause: "Not saved." });
+  expect(decide(found)).not.toHaveProperty("cause");
+});

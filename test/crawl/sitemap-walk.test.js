@@ -247,3 +247,27 @@ test.each([
   const { env } = memoryWeb({ "/list/": { body, headers: { "content-type": "text/html" } } });
   expect((await homeAt(env.web.live, new URL(`${SITE}/list/`)))?.pathname).toBe(expected);
 });
+
+const plainText = (body) => ({ headers: { "content-type": "text/plain" }, body });
+
+test.each([
+  ["/docs/index.htm", { "/docs/": page("docs") }, "/docs/"],
+  ["/index.php/docs/", { "/index.php/docs/": page("docs") }, "/index.php/docs/"],
+  ["/v1.2/", { "/v1.2/": page("docs") }, "/v1.2/"],
+  ["/map.xml", { "/map.xml": redirect("/docs/"), "/docs/": page("docs") }],
+  ["/docs", { "/docs": redirect("/docs/"), "/docs/": page("docs") }, "/docs/"],
+  ["/docs", { "/docs": page("docs") }],
+  ["/docs", { "/docs": redirect("/") }],
+  ["/docs/", { "/docs/": redirect("/") }, "/docs/"],
+  ["/docs/", { "/docs/": { fails: "unreachable" } }],
+  ["/docs/", { "/docs/": redirect("/list.xml") }],
+  ["/docs/", { "/docs/": redirect("/list.xml.html") }, "/docs/"],
+  ["/docs/", { "/docs/": redirect("https://b.test/rss") }],
+  ["/docs/", { "/docs/": redirect("https://b.test/feed/back/") }, "/docs/"],
+  ["/a/", { "/a/": redirect("/b/"), "/b/": redirect("/a/") }],
+  ["/docs/", { "/docs/": plainText("http://a.test/") }],
+  ["/docs/", { "/docs/": plainText("/a\n".repeat(100)) }],
+  ["/docs/", { "/docs/": plainText("See http://a.test/") }, "/docs/"],
+])("the typed path %s names a part of the site, and no sitemap (%#)", async (path, routes, part) => {
+  expect((await homeAt(memoryWeb(routes).env.web.live, new URL(SITE + path)))?.pathname).toBe(part);
+});
