@@ -198,6 +198,7 @@ export const siteSitemapJob = defineJob({
     };
     const unseen = unseenIn(crawled, earlier).filter(isWanted);
     const host = hostSummary(crawled.host);
+    const scripts = pages.reduce(addToTally, NO_RENDERING);
     const notices = [
       ...hostCaveats(host),
       ...(crawled.rules.isWithheld ? crawled.rules.notices.slice(0, 1) : []),
@@ -217,8 +218,11 @@ export const siteSitemapJob = defineJob({
       ...doubtsIn(pages)
         .slice(0, 1)
         .map(({ message }) => message),
-      ...(scriptsMatter(pages.reduce(addToTally, NO_RENDERING))
-        ? ["Scripts change some pages, and were not run on all."]
+      ...(scriptsMatter(scripts) ? ["Scripts change some pages, and were not run on all."] : []),
+      ...(scripts.why
+        ? [
+            `The scripts of ${count(scripts.unrendered, "page")} were not run, and may keep pages out of search. ${scripts.why}`,
+          ]
         : []),
     ];
     return { ...built, host, omissions: folded([...built.omissions, leftOut]), notices };

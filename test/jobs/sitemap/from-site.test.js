@@ -332,3 +332,14 @@ test("listed pages that are gone are not dropped while links still lead to five 
   );
   expect((await build(site(["/p0"]))).paths).toHaveLength(10);
 });
+
+test("scripts that could not be run cost the tick", async () => {
+  const { env } = memoryWeb(listed({ "/a": page("a", [], "<script>1</script>") }), {
+    whyNoBrowser: "No browser was found.",
+  });
+  const { mark, notices } = await runJob(siteSitemapJob, { target: SITE, save() {} }, env);
+  expect([mark, notices]).toEqual([
+    "!",
+    [expect.stringMatching(/scripts of 1 page were not run.*No browser was found/)],
+  ]);
+});
