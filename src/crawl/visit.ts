@@ -3,12 +3,14 @@
 import { contentOf } from "../checks/page/judge.ts";
 import type { Probe, Step, Visit } from "../checks/page/visit.ts";
 import { groupBy, unique } from "../core/collections.ts";
+import { headerOf } from "../core/fetcher.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { addressOf, hrefOf, normalPath, urlOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { userAgentOf } from "../crawlers/user-agent.ts";
 import { isAction } from "../page/actions.ts";
 import { directivesOf } from "../page/directives.ts";
+import { isIndexedType, mediaTypeOf } from "../page/media-type.ts";
 import { type Page, toPage, withDocument } from "../page/page.ts";
 import { redirectOf } from "../page/redirect.ts";
 import { canonicalOf } from "../page/relations.ts";
@@ -99,6 +101,27 @@ async function takeStep(
   return render ? withScripts(site, step, crawler, render) : step;
 }
 
+/** Whether a browser would save it, and go on showing the page that asked for it. */
+function isDownload(step: Step): boolean {
+  if (step.kind !== "page" || step.page.status !== 200 || step.page.document || step.page.looksLikeHtml) return false;
+  const type = mediaTypeOf(step.page);
+  const isShown = isIndexedType(type) || /json|script|css/.test(type);
+  return headerOf(step.page, "content-disposition") === "attachment" || !isShown;
+}
+
+/** Whether the page is shown before it sends the browser on. */
+function isLeftLater(step: Step): boolean {
+  return (
+    step.kind === "redirect" &&
+    (step.redirect.kind === "script" || (step.redirect.kind === "refresh" && step.redirect.delay > 0))
+  );
+}
+
+function staying({ url, robots, page, scripts }: Step & { kind: "redirect" }): Step {
+  const facts = { kind: "unrendered", why: "One of them starts a download, which ends the render." } as const;
+  return { url, robots, kind: "page", page, scripts: scripts && { served: page, facts } };
+}
+
 async function follow(site: Site, start: URL, options: VisitOptions): Promise<Pick<Visit, "steps" | "last" | "end">> {
   const { crawler, render, leaves, isFile } = options;
   const chain = await followRedirects(start, {
@@ -110,6 +133,12 @@ async function follow(site: Site, start: URL, options: VisitOptions): Promise<Pi
     targetOf: (step) => (step.kind === "redirect" ? step.redirect.target : null),
   });
   const [first] = chain.steps;
+  const stay = chain.end === "arrived" && isDownload(chain.last) ? chain.steps.findLastIndex(isLeftLater) : -1;
+  const page = chain.steps[stay];
+  if (page?.kind === "redirect") {
+    const last = staying(page);
+    return { steps: chain.steps.toSpliced(stay, Infinity, last) as Visit["steps"], last, end: "arrived" };
+  }
   return isFile && chain.last !== first && chain.last.kind === "unknown"
     ? { steps: [first], last: first, end: "not-followed" }
     : chain;

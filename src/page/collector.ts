@@ -27,6 +27,7 @@ const BREAKS = new Set(["a", "img", "h1", "main", "footer"]);
 /** The elements that `Collector.element` handles. */
 export const COLLECTED = new Set([
   "html",
+  "body",
   "base",
   "meta",
   "link",
@@ -107,6 +108,7 @@ export class Collector {
     }
     if (name === "a") this.#anchor(element);
     else if (name === "html") facts.lang = keyword(element, "lang") || null;
+    else if (name === "body") facts.scriptCount += Number(attributes.has("onload") || attributes.has("onpageshow"));
     else if (name === "base") facts.base ??= attributes.get("href") ?? null;
     else if (name === "title") facts.titles.push({ text: "", line });
     else if (name === "h1") {

@@ -63,7 +63,7 @@ export interface DocumentFacts extends Damage {
   scripts: Reference[];
   /** The URLs in `scripts` that are loaded as modules. Absent if none. */
   modules?: string[];
-  /** Scripts that run, inline ones too. */
+  /** Scripts that run, inline ones and the body's onload too. */
   scriptCount: number;
   images: Reference[];
   /** The page's links, without duplicates or fragments. */

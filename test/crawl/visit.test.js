@@ -120,3 +120,32 @@ test.each([
     state === "redirect",
   );
 });
+
+const ZIP = { headers: { "content-type": "application/zip" }, body: "PK" };
+const BY_SCRIPT = { ...page("a", [], "<script>start()</script>"), drawn: { movedTo: `${SITE}/file` } };
+const byRefresh = (delay) => page("a", [], `<meta http-equiv="refresh" content="${delay};url=/file">`);
+
+test.each([
+  [BY_SCRIPT, ZIP, "indexable"],
+  [BY_SCRIPT, redirect("/mirror", 302), "indexable"],
+  [BY_SCRIPT, { headers: { "content-type": "application/pdf", "content-disposition": "attachment" } }, "indexable"],
+  [byRefresh(3), ZIP, "indexable"],
+  [byRefresh(0), ZIP, "redirect"],
+  [redirect("/file"), ZIP, "redirect"],
+  [BY_SCRIPT, { headers: { "content-type": "application/pdf" } }, "redirect"],
+  [BY_SCRIPT, { headers: { "content-type": "application/json" }, body: "{}" }, "redirect"],
+  [BY_SCRIPT, { ...ZIP, status: 404 }, "redirect"],
+  [BY_SCRIPT, { ...ZIP, body: page("b").body }, "redirect"],
+])("a page that starts a download stays where it is (%#)", async (route, file, state) => {
+  const { states } = await auditOf({ ...linked({ "/a": route }), "/file": file, "/mirror": ZIP }, { render: true });
+  expect(states["/a"]).toBe(state);
+});
+
+test.each(['<body onload="go()">', '<body onpageshow="go()"><template></template>'])(
+  "%s is a script, and is run",
+  async (tag) => {
+    const served = { ...html(), body: `<html><head><title>Tea</title></head>${tag}<h1>Tea</h1>` };
+    const { states } = await auditOf({ "/": { ...served, drawn: NOINDEX + served.body } });
+    expect(states["/"]).toBe("noindex");
+  },
+);
