@@ -33,7 +33,7 @@ function pageGaps(crawled: CrawlResult, listed: readonly GraphPage[]): Gap[] {
   const [{ pages }, placeholders] = [crawled, placeholdersIn(crawled)?.same ?? []];
   const urlsOf = (isAtFault: (page: GraphPage) => boolean): string[] =>
     pages.filter((page) => page.state !== "redirect" && isAtFault(page)).map(({ url }) => url);
-  const sentAway = new Set(listed.filter(({ hops }) => !hops.every(isPermanentHop)));
+  const sentAway = listed.filter(({ hops }) => !hops.every(isPermanentHop));
   const isUnreadable = (page: GraphPage): boolean =>
     page.state === "soft-404" && page.reason === "ok" && !crawled.contentAt(page)?.textLength;
   const refused = pages.filter((page) => page.state === "http-error" && isRefusal(page.status));
@@ -57,10 +57,12 @@ function pageGaps(crawled: CrawlResult, listed: readonly GraphPage[]): Gap[] {
       problem: "seems to stand in for the home page",
     },
     {
-      urls: pages
-        .filter((page) => (page.status ?? 0) >= 500 && (page.state !== "redirect" || sentAway.has(page)))
-        .map(({ url }) => url),
+      urls: urlsOf((page) => (page.status ?? 0) >= 500),
       problem: "answered with a server error",
+    },
+    {
+      urls: sentAway.filter((page) => (page.status ?? 0) >= 500 || isSurelyFlawed(page)).map(({ url }) => url),
+      problem: "led temporarily to an error or a holding page",
     },
     {
       urls: listed.filter(isUnreadable).map(({ url }) => url),

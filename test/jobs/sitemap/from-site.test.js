@@ -314,11 +314,21 @@ test("a URL that a snapshot lacks is named as it is dropped", async () => {
 });
 
 test.each([
-  ["is sent to an outage page elsewhere", redirect("/down", 302), /answered with a server error: \S+\/docs\/a/],
+  [
+    "is sent to an outage page elsewhere",
+    redirect("/down", 302),
+    /temporarily to an error or a holding page: \S+\/docs\/a/,
+  ],
+  ["is sent to a holding page", redirect("/soon", 302), /temporarily to an error or a holding page: \S+\/docs\/a/],
   ["is empty", { ...html(), body: "" }, /answered 200 with nothing to read: \S+\/docs\/a/],
   ["is cut off in its head", { ...html(), body: "<html><head><title>A" }, /answered 200 with nothing to read/],
 ])("one listed page that %s is not dropped from the sitemap", async (_, route, message) => {
-  const routes = { "/docs/": page("docs", ["/docs/a"]), "/docs/a": route, "/down": { status: 503 } };
+  const routes = {
+    "/docs/": page("docs", ["/docs/a"]),
+    "/docs/a": route,
+    "/down": { status: 503 },
+    "/soon": { ...html(), body: "<h1>We will be back soon</h1>" },
+  };
   const input = { target: `${SITE}/docs/`, earlier: earlier("/docs/", "/docs/a") };
   expect((await build(routes, input)).message).toMatch(message);
   expect((await build(routes, { ...input, without: ["/docs/a"] })).paths).toEqual(["/docs/"]);
