@@ -157,8 +157,11 @@ export class PageCrawler {
 
   #sectionSamples(): number[] {
     const home = this.pages.get(HOME_ID)?.page.finalUrl;
+    const files = new Map(this.#start.listing.chosen.map(({ url, file }) => [url, file]));
     const others = [...this.pages].flatMap(([id, { page, content }]) =>
-      content && page.state === "indexable" && page.url !== home ? { id, url: page.url } : [],
+      content && page.state === "indexable" && page.url !== home
+        ? { id, url: page.url, file: files.get(page.url) }
+        : [],
     );
     const most = this.#start.crawlDelay > 0 ? CRAWL_LIMITS.sectionsWithDelay : CRAWL_LIMITS.sections;
     return sampleOfSections(others, this.#start.home.href, most).map(({ id }) => id);

@@ -4,7 +4,7 @@ import { notAsked, type PageResult } from "../checks/page/judge.ts";
 import { copiesIn, withCopies } from "../checks/site/copies.ts";
 import type { GraphPage, JudgedPage, Link, SiteGraph } from "../checks/site/graph.ts";
 import { withDoubtFrom } from "../checks/site/refused-files.ts";
-import { inSections, sectionUnder, sharingDoubt } from "../checks/site/sections.ts";
+import { findingOnName, inSections, sectionUnder, sharingDoubt } from "../checks/site/sections.ts";
 import { groupBy, sumOf } from "../core/collections.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES, PAGE_LIMITS } from "../core/limits.ts";
 import type { Omission } from "../core/outcome.ts";
@@ -243,7 +243,12 @@ export function crawlResult(
     pageAt: (href) => pages.get(graph.find(href) ?? (/^(?:\/|https?:).*%/.test(href) ? idOf(href) : -1)),
     linksTo: linksBetween(graph, pages),
     refusals: judged.get(0)?.refusals ?? {},
-    sectionSamples: new Map(samples.map((each) => [sectionUnder(home, each.page.url), each])),
+    sectionSamples: new Map(
+      [...groupBy(samples, ({ page }) => sectionUnder(home, page.url))].map(([section, same]) => [
+        section,
+        same.find(({ page }) => findingOnName(page)) ?? same[0],
+      ]),
+    ),
     actions,
     leaves: (url) => left.has(addressOf(url)) || actions?.isLink(url) === true,
     fileOf,

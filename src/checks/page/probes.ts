@@ -6,6 +6,7 @@ import { clip, list } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
 import { rulesAbout } from "../rule.ts";
+import { differenceIn } from "./cloaking.ts";
 import type { Probe, Step, Visit } from "./visit.ts";
 
 /** Describes the parts of a response that must match for both User-Agents. Null where nothing is known. */
@@ -20,6 +21,10 @@ function answerText(step: Step, { crawler }: Probe, now: number): string | null 
   const { noindex, nofollow } = directivesOf(page, crawler, now);
   const rules = list([noindex ? "noindex" : [], nofollow ? "nofollow" : []].flat());
   return rules ? `${page.status} with ${rules}` : String(page.status);
+}
+
+function contentDifference({ ours, theirs }: Probe): string | undefined {
+  return "page" in ours && "page" in theirs ? differenceIn(ours.scripts?.served ?? ours.page, theirs.page) : undefined;
 }
 
 /** By each crawler's name, whether the server refuses that name alone, or sends it alone a noindex. A 429 is only about our pace. */
@@ -44,16 +49,16 @@ export const PROBE_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "Asked again under the crawler's name, the server gives another status, redirect or directive. A firewall that verifies addresses may refuse only us, since we are not that crawler.",
+      "Asked again under the crawler's name, the server gives another status, redirect, directive, title or canonical, or next to none of the text. A firewall that verifies addresses may refuse only us, since we are not that crawler.",
     fix: "Look for a rule on the User-Agent in the firewall, the CDN or the application. The access log shows what the real crawler gets.",
     bad: { "/": { forGooglebot: { status: 403 } } },
     good: { "/": {} },
     check({ probes, now }) {
-      const answers = probes.map((probe) => ({
-        ...probe,
-        own: answerText(probe.ours, probe, now),
-        other: answerText(probe.theirs, probe, now),
-      }));
+      const answers = probes.map((probe) => {
+        const [own, other] = [answerText(probe.ours, probe, now), answerText(probe.theirs, probe, now)];
+        const difference = own === "200" && other === own && contentDifference(probe);
+        return { ...probe, own, other: difference ? `200 with ${difference}` : other };
+      });
       const differing = answers.filter(({ own, other }) => own && other && own !== other);
       return [...groupBy(differing, ({ own, other }) => `${own} ${other}`)].map(([cause, same]) => {
         const [{ own, other, ours }] = same;

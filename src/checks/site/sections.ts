@@ -25,11 +25,23 @@ export function inSections<Item extends Located>(items: readonly Item[], top: st
   return [...sections.values(), ...(rest[0] ? [rest as [Item, ...Item[]]] : [])].sort((a, b) => b.length - a.length);
 }
 
-/** One page of each of the `most` largest sections, to ask for under the crawler's name. */
-export function sampleOfSections<Item extends Located>(items: readonly Item[], top: string, most: number): Item[] {
-  return inSections(items, top)
-    .slice(0, most)
-    .map(([first]) => first);
+/**
+ * The pages to ask for under the crawler's name: one of each of the largest sections and then, up to `most`, one of each
+ * other sitemap file, since posts and pages often share a folder.
+ */
+export function sampleOfSections<Item extends Located & { file?: string }>(
+  items: readonly Item[],
+  top: string,
+  most: number,
+): Item[] {
+  const firsts = inSections(items, top).map(([first]) => first);
+  const files = groupBy(
+    items.filter(({ file }) => file),
+    ({ file }) => file,
+  );
+  for (const { file } of firsts) files.delete(file);
+  const others = [...files.values()].sort((a, b) => b.length - a.length).map(([first]) => first);
+  return [...firsts, ...others].slice(0, most);
 }
 
 export function findingOnName({ findings }: PageResult): PageResult["findings"][number] | undefined {

@@ -6,7 +6,7 @@ import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
 import { siteSitemapJob } from "../../../src/jobs/sitemap/from-site.ts";
 import { verdictText } from "../../../src/report/page.ts";
 import { auditOf, fileOf, linked, listed, many, memoryWeb, pathIn, SITE } from "../../support/memory.js";
-import { page } from "../../support/site.js";
+import { page, sitemapIndex, urlset } from "../../support/site.js";
 
 const refusing = (path) => ({ ...page(path), forGooglebot: { status: 403 } });
 const pagesWith = (post, top = "") => ({ ...many(3, `${top}/shop/`), ...many(3, `${top}/posts/`, post) });
@@ -152,3 +152,44 @@ test.each([
     expect(built.mark).toBe(isDoubted || status === 200 ? "!" : "✓");
   },
 );
+
+const STORY = `<p>${"A kettle boils faster with its lid on. ".repeat(9)}</p>`;
+const titled = (title, rest = STORY) => ({ ...page("a"), body: `<title>${title}</title>${rest}` });
+const canonical = (href) => `<link rel="canonical" href="${href}">${STORY}`;
+const OURS = titled("All about kettles (3) – Shop");
+
+test.each([
+  [OURS, { ...OURS, body: "" }, /200 with next to none of the text/],
+  [OURS, { headers: { "content-type": "text/plain" }, body: "Denied" }, /next to none of the text/],
+  [OURS, titled("Cheap pills online – Shop"), /200 with the title "Cheap pills online – Shop"/],
+  [
+    OURS,
+    titled("All about kettles (3) – Shop", canonical("https://b.test/")),
+    /200 with the canonical https:\/\/b.test\//,
+  ],
+  [OURS, titled("All about kettles (4) – Shop", canonical("/a?session=1"))],
+  [OURS, titled("All about kettles", `${STORY}<p>Get our app</p>`)],
+  [
+    titled("App", '<div id="root"></div><script src="/app.js"></script>'),
+    titled("All about kettles", canonical("/a/")),
+  ],
+])("a 200 under the crawler's name is compared with ours (%#)", async (ours, forGooglebot, message) => {
+  const rows = [];
+  const { env } = memoryWeb({ "/a": { ...ours, forGooglebot } });
+  await runJob(pageJob, { urls: [`${SITE}/a`], render: false }, { ...env, rows: (some) => rows.push(...some) });
+  const found = rows[0].findings.filter(({ id }) => id === "differs-by-user-agent");
+  expect(found.map((each) => each.message)).toEqual(message ? [expect.stringMatching(message)] : []);
+});
+
+test("each sitemap file has a page asked for by name, where posts and pages share a folder", async () => {
+  const [pages, posts] = [many(3, "/about"), many(3, "/post", refusing)];
+  const fileOf = (routes) => urlset(Object.keys(routes).map((path) => SITE + path));
+  const routes = {
+    ...linked({ ...pages, ...posts }),
+    "/sitemap.xml": sitemapIndex([`${SITE}/1.xml`, `${SITE}/2.xml`]),
+    "/1.xml": fileOf({ "/": "", ...pages }),
+    "/2.xml": fileOf(posts),
+  };
+  const checked = await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, memoryWeb(routes).env);
+  for (const result of [checked, await auditOf(routes)]) expect(doubted(result.pages)).toContain("/post1");
+});

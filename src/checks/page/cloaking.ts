@@ -1,0 +1,39 @@
+// How the page that a crawler's name gets differs from ours, where both answer alike.
+
+import { clip, quote } from "../../core/text.ts";
+import { addressOf } from "../../core/url.ts";
+import type { Page } from "../../page/page.ts";
+import { canonicalOf } from "../../page/relations.ts";
+import { isShell } from "../../page/rendered.ts";
+
+/** A page for phones may leave out its menus, but keeps more of the text than this. */
+const KEPT_TEXT = 0.25;
+const SHORTEST_COMPARED = 100;
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/\p{L}+/gu) ?? [];
+}
+
+/** A title may hold a count or lose the site's name, so only one whose words are mostly new is another. */
+function isOtherTitle(ours: string, theirs: string): boolean {
+  const [known, words] = [new Set(wordsOf(ours)), wordsOf(theirs)];
+  return words.filter((word) => !known.has(word)).length * 2 > words.length;
+}
+
+/** Without its query, which may hold a session. */
+function canonicalIn(page: Page): string {
+  return (canonicalOf(page)?.url ?? addressOf(page.url)).replace(/\?.*/, "");
+}
+
+/** To follow "200 with". A shell is not compared, since sending crawlers a page that is rendered already is no fault. */
+export function differenceIn(ours: Page, theirs: Page): string | undefined {
+  if (!ours.document || isShell(ours.document)) return undefined;
+  const length = theirs.document?.textLength ?? theirs.shortText?.length ?? Infinity;
+  const { textLength, titles } = ours.document;
+  if (textLength > 0 && length < (textLength < SHORTEST_COMPARED ? 1 : textLength * KEPT_TEXT))
+    return "next to none of the text";
+  const title = theirs.document?.titles[0]?.text;
+  if (title && titles[0] && isOtherTitle(titles[0].text, title)) return `the title ${quote(title)}`;
+  const canonical = canonicalOf(theirs) && canonicalIn(theirs);
+  return canonical && canonical !== canonicalIn(ours) ? `the canonical ${clip(canonical)}` : undefined;
+}
