@@ -42,7 +42,9 @@ async function isAbsent(site: Site, { guess, url }: QueuedSitemap, sitemap: Site
   if (!guess || facts?.kind) return false;
   if (status) return guess === "spare" ? !isTemporaryFailure(status) : isGone(status);
   if (!facts) return !failure;
-  if (guess === "spare" || redirects.length > 0 || facts.stop?.why !== "unsupported-format") return guess === "spare";
+  // WordPress adds a slash to any URL.
+  const isSentAway = redirects.some(({ to }) => to !== `${hrefOf(url)}/`);
+  if (guess === "spare" || isSentAway || facts.stop?.why !== "unsupported-format") return guess === "spare";
   // A page in its place is a broken sitemap, unless the site answers every URL with a page.
   const madeUp = await site.page(new URL(MADE_UP_PATH, url));
   return madeUp.kind !== "answered" || !isGone(madeUp.status);

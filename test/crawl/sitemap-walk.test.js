@@ -271,3 +271,9 @@ test.each([
 ])("the typed path %s names a part of the site, and no sitemap (%#)", async (path, routes, part) => {
   expect((await homeAt(memoryWeb(routes).env.web.live, new URL(SITE + path)))?.pathname).toBe(part);
 });
+
+test("a guessed sitemap that gets a slash and a page, as any URL does, is simply not there", async () => {
+  const any = (path) => (path.endsWith("/") ? page("home") : redirect(`${path}/`));
+  const { listing } = await crawlOf({ "/robots.txt": "", "*": any });
+  expect(listing.summary).toBeNull();
+});
