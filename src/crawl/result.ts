@@ -33,7 +33,9 @@ export interface CrawlResult extends SiteGraph {
   wasInterrupted: boolean;
   /** For each crawler under whose name the home page was asked for, whether the server refused that or sent it a noindex. */
   refusals: Record<string, boolean>;
-  /** By section, the other page that was asked for under Googlebot's name. */
+  /** How many pages were asked for under Googlebot's name. */
+  askedByName: number;
+  /** By section, another page that was asked for under Googlebot's name. */
   sectionSamples: ReadonlyMap<string, JudgedPage>;
   actions: ActionTest | undefined;
   /** Whether an unchecked URL looks like an action, and so must not be requested. */
@@ -243,6 +245,7 @@ export function crawlResult(
     pageAt: (href) => pages.get(graph.find(href) ?? (/^(?:\/|https?:).*%/.test(href) ? idOf(href) : -1)),
     linksTo: linksBetween(graph, pages),
     refusals: judged.get(0)?.refusals ?? {},
+    askedByName: [...judged.values()].filter(({ refusals }) => refusals?.Googlebot !== undefined).length,
     sectionSamples: new Map(
       [...groupBy(samples, ({ page }) => sectionUnder(home, page.url))].map(([section, same]) => [
         section,

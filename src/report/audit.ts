@@ -1,4 +1,5 @@
 import type { Variant } from "../checks/site/variants.ts";
+import { hasFailed } from "../compare/outage.ts";
 import type { Outcome } from "../core/outcome.ts";
 import { capitalise, clip, count, figure } from "../core/text.ts";
 import { extentText } from "../crawl/extent.ts";
@@ -113,6 +114,11 @@ export function auditSummary(audit: Audit & Outcome): Block[] {
       [capitalise(target.kind), target.kind !== "live" && target.name],
       ["Host", audit.host ? hostText(audit.host) : false],
       ["Crawl", audit.complete && capitalise(extentText(audit))],
+      [
+        "By name",
+        audit.askedByName > 0 &&
+          `${figure(audit.askedByName)} of the ${count(audit.pages.length, "page")} ${audit.askedByName > 1 ? "were" : "was"} also asked for under Googlebot's name`,
+      ],
       ["Home page", home && verdictText(home)],
       ["robots.txt", sourceLine({ ...audit.robots, ms: null })],
       ["Sitemaps", sitemapLine(audit)],
@@ -143,7 +149,7 @@ export function auditDetails(audit: Audit): Block[] {
 /** The number of pages that failed, or Infinity if the run was cancelled or met an outage. */
 function troubleOf({ outage, notSaved, pages }: Audit): number {
   if (outage || notSaved) return Infinity;
-  return pages.filter(({ reason, status }) => reason === "unreachable" || (status ?? 0) >= 500).length;
+  return pages.filter(hasFailed).length;
 }
 
 export function auditPage(audit: Audit & Outcome): string {

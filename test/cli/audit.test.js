@@ -230,16 +230,17 @@ test("neither --out nor --save destroys a file of another kind, or a page of the
 });
 
 test.each([
-  [["/"], "0 of 1 page"],
-  [["/p0"], "12 of 13 pages"],
-])("the last whole report is kept beside those of an outage of %j", async (failing, headline) => {
+  [["/"], 500, "0 of 1 page"],
+  [["/p0"], 500, "12 of 13 pages"],
+  [["/p0"], 404, "12 of 13 pages"],
+])("the last whole report is kept while %j answers %i", async (failing, status, headline) => {
   const [{ origin, routes }, cwd] = [await site(linked(many(12, "/p"))), folder({})];
   const audit = () => canicrawl(["audit", origin, "--out", "report.html"], { cwd });
   const read = (name) => readFileSync(join(cwd, name), "utf8");
   await audit();
   await audit();
   expect(existsSync(join(cwd, "report.previous.html"))).toBe(false);
-  for (const path of failing) routes[path] = { status: 500 };
+  for (const path of failing) routes[path] = { status };
   expect((await audit()).stderr).toContain("report.previous.html");
   await audit();
   routes["/p9"] = { status: 500 };

@@ -57,6 +57,8 @@ export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Ext
   pages: SitePage[];
   indexable: number;
   scripts: RenderTally;
+  /** How many pages were also asked for under Googlebot's name. */
+  askedByName: number;
   /** The site refused every stylesheet and script of its own that was asked for. */
   refusesResources: boolean;
   /** The lines for robots.txt that would close the wasted URLs. */
@@ -137,6 +139,7 @@ export const auditJob = defineJob({
       outage: outageIn(crawled),
       indexable: pages.filter(({ state }) => state === "indexable").length,
       scripts: pages.reduce(addToTally, NO_RENDERING),
+      askedByName: crawled.askedByName,
       refusesResources: areAllRefused(crawled.resources),
       ...withoutIgnored(findings, ignore),
       ...summaryOfSite(pages, home),

@@ -4,6 +4,7 @@ import { pageJob } from "../../../src/jobs/page/job.ts";
 import { siteDiffJob } from "../../../src/jobs/site-diff.ts";
 import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
 import { siteSitemapJob } from "../../../src/jobs/sitemap/from-site.ts";
+import { auditSummary } from "../../../src/report/audit.ts";
 import { verdictText } from "../../../src/report/page.ts";
 import { auditOf, fileOf, linked, listed, many, memoryWeb, pathIn, SITE } from "../../support/memory.js";
 import { page, sitemapIndex, urlset } from "../../support/site.js";
@@ -192,4 +193,10 @@ test("each sitemap file has a page asked for by name, where posts and pages shar
   };
   const checked = await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, memoryWeb(routes).env);
   for (const result of [checked, await auditOf(routes)]) expect(doubted(result.pages)).toContain("/post1");
+});
+
+test("the report says how few pages were asked for by name", async () => {
+  const audit = await auditOf(linked(pagesWith()));
+  expect(audit.askedByName).toBe(3);
+  expect(JSON.stringify(auditSummary(audit))).toContain("3 of the 7 pages were also asked for under Googlebot's name");
 });
