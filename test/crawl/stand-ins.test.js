@@ -774,3 +774,14 @@ test.each([
 ])("%s inside the theme is %s", async (content, state) => {
   expect((await auditOf(linked({ "/roses": themed(content) }))).states["/roses"]).toBe(state);
 });
+
+test("a page that is both lost and a placeholder is counted once", async () => {
+  const post = (path, start = "") =>
+    htmlOf(
+      `<title>${path} – Shop</title><a href="/">Our shop</a><main>${start}<h1>${path}</h1><p>${`All about ${path}. `.repeat(40)}</main></body>`,
+    );
+  const site = (start) =>
+    auditOf(linked({ ...many(6, "/p/", (path) => post(path, start)), ...many(3, "/q", (path) => post(path)) }));
+  const [before, after] = [await site(), await site("<!--")];
+  expect(await whyWorse(before.snapshot, after.snapshot)).toMatch(/^Of 10 pages that could be indexed, 6 are lost/);
+});
