@@ -117,6 +117,7 @@ function isLeftLater(step: Step): boolean {
   );
 }
 
+/** The page that a download leaves on the screen. */
 function staying({ url, robots, page, scripts }: Step & { kind: "redirect" }): Step {
   const facts = { kind: "unrendered", why: "One of them starts a download, which ends the render." } as const;
   return { url, robots, kind: "page", page, scripts: scripts && { served: page, facts } };

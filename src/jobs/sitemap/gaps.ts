@@ -36,6 +36,7 @@ function pageGaps(crawled: CrawlResult, listed: readonly GraphPage[]): Gap[] {
   const sentAway = listed.filter(({ hops }) => !hops.every(isPermanentHop));
   const isUnreadable = (page: GraphPage): boolean =>
     page.state === "soft-404" && page.reason === "ok" && !crawled.contentAt(page)?.textLength;
+  const isListed = new Set(listed);
   const refused = pages.filter((page) => page.state === "http-error" && isRefusal(page.status));
   const shell = pages.find(isUnrenderedShell)?.rendering;
   return [
@@ -75,8 +76,8 @@ function pageGaps(crawled: CrawlResult, listed: readonly GraphPage[]): Gap[] {
     {
       urls: refused
         .filter(
-          ({ inSitemap, depth }) =>
-            inSitemap || (depth === 0 && !lacksOwnHome(crawled)) || refused.length >= MANY_REFUSED,
+          (page) =>
+            isListed.has(page) || (page.depth === 0 && !lacksOwnHome(crawled)) || refused.length >= MANY_REFUSED,
         )
         .map(({ url }) => url),
       problem: "refused our request",
@@ -121,6 +122,10 @@ function outOfOrderGap({ contentAt, pageAt }: CrawlResult, listed: readonly Grap
     listed.filter(({ state }) => state === "redirect"),
     destinationOf,
   );
+  // An owner who removes a page, or a section, removes the links to it too.
+  const fronts = listed.filter(({ status, inlinks, url }) => isGone(status) && inlinks > 0 && url.endsWith("/"));
+  const isStillLinked = ({ inlinks, url }: GraphPage): boolean =>
+    inlinks > 0 || fronts.some((front) => url.startsWith(front.url));
   const suspects = listed.filter((page) => {
     const { state, finalState, status, hops, url, finalUrl } = page;
     if (state === "canonicalised" && !hasWorkingCanonical(page)) return true;
@@ -139,8 +144,7 @@ function outOfOrderGap({ contentAt, pageAt }: CrawlResult, listed: readonly Grap
         isOneOfMany ||
         page.canonical?.url === url
       );
-    // An owner who removes a page removes the links to it too.
-    if (state === "http-error") return (status ?? 0) < 400 || (isGone(status) && page.inlinks > 0);
+    if (state === "http-error") return (status ?? 0) < 400 || (isGone(status) && isStillLinked(page));
     return ["soft-404", "duplicate", "not-a-page"].includes(state);
   });
   const alike = [...groupBy(suspects, ({ state }) => state).values()].filter(({ length }) => length >= FEWEST_DROPPED);

@@ -353,3 +353,17 @@ test("scripts that could not be run cost the tick", async () => {
     [expect.stringMatching(/scripts of 1 page were not run.*No browser was found/)],
   ]);
 });
+
+test("a refusal of a page that only the sitemap to be replaced lists stops it", async () => {
+  const routes = linked({ "/a": { status: 403 }, "/b": page("b") });
+  expect((await build(routes, { earlier: earlier("/", "/a") })).message).toMatch(/1 URL refused our request/);
+});
+
+test("a section that is gone, while links still lead to its front page, is not dropped", async () => {
+  const kept = many(9, "/q");
+  const input = { earlier: earlier("/docs/", ...Object.keys({ ...kept, ...many(4, "/docs/p") })) };
+  expect((await build({ ...linked(kept), "/q0": page("q", ["/docs/"]) }, input)).message).toMatch(
+    /5 URLs .* out of order/,
+  );
+  expect((await build(linked(kept), input)).paths).toHaveLength(10);
+});
