@@ -100,6 +100,8 @@ function inlinksIn(graph: LinkGraph, ids: readonly number[]): Map<number, Pick<G
       const target = all.get(to);
       if (target && ++target.inlinks <= CRAWL_LIMITS.linkedFrom) target.linkedFrom.push(at);
     });
+  // An array that grew by pushes has room for half as many again.
+  for (const each of all.values()) each.linkedFrom = each.linkedFrom.slice();
   return all;
 }
 

@@ -15,8 +15,14 @@ export class SharedParts {
   }
 
   share(page: PageResult): PageResult {
+    const { url, finalUrl, canonical } = page;
+    // Equal strings are separate copies, and most pages have their own URL four times.
+    const own = <Href>(href: Href): Href => (href === url ? (url as Href) : href);
     return {
       ...page,
+      finalUrl: own(finalUrl),
+      canonical: canonical && { ...canonical, url: own(canonical.url) },
+      hops: page.hops.map((hop) => ({ ...hop, url: own(hop.url) })),
       findings: this.#one(page.findings),
       directives: this.#one(page.directives),
       blockedResources: this.#one(page.blockedResources),
