@@ -79,7 +79,7 @@ function areManyEmptied({ same }: Pick<Alike, "same">): boolean {
 function withOneText(pages: readonly ComparedPage[]): Alike[] {
   // Regional versions share their text on purpose.
   const comparable = pages.filter(({ content }) => content.textHash && content.alternates.length === 0);
-  const holding = pages.filter(hasHoldingTitle);
+  const holding = pages.filter((page) => hasHoldingTitle(page) && (page.content.proseLength ?? 0) < ARTICLE);
   return [
     { same: holding, sign: `a title like ${titleOf(holding)}` },
     ...[...groupBy(comparable, ({ content }) => content.bodyKey).values()].map((same) => ({
@@ -111,11 +111,12 @@ function withOneArticle(pages: readonly ComparedPage[]): Alike[] {
 
 /** A firewall's notice may quote another id each time, so it goes by its title and heading. */
 function withOneNotice(pages: readonly ComparedPage[], homeTitle: HomeTitle): Alike[] {
-  // A small site may give all its pages one title, so under the home page's it takes a sentence or two to make a notice.
-  const notices = pages.filter(
-    (page) => isNotice(page) && page.title && (page.title !== homeTitle || page.content.textLength >= SENTENCES),
-  );
   const withLinks = pages.filter(({ content }) => content.links > 0).length;
+  // A small site may give all its pages one title. Under the home page's it takes a sentence or two to make a notice,
+  // or no heading where several pages have links.
+  const standsOut = ({ title, content }: ComparedPage): boolean =>
+    title !== homeTitle || content.textLength >= SENTENCES || (!content.heading && withLinks >= MANY_NOTICES);
+  const notices = pages.filter((page) => isNotice(page) && page.title && standsOut(page));
   return [...groupBy(notices, ({ title, content }) => `${title} ${content.heading}`).values()]
     .filter(({ length }) => areMostAlike(length, pages.length) || (length >= MANY_NOTICES && withLinks >= length))
     .map((same) => ({ same, sign: `one short notice, titled ${titleOf(same)}`, isTelling: true }));

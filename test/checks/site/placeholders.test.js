@@ -224,3 +224,15 @@ test("one shorter page beside them does not hide five that are alike", async () 
   const routes = { ...blog(() => "<p>Error 2002: the connection was refused.</p>"), "/r0": post("/r0", "") };
   expect((await bare(listed(routes)))?.count).toBe(5);
 });
+
+test("articles with a holding page's title are no placeholders", async () => {
+  const article = (path) =>
+    `<title>Maintenance</title><h1>Maintenance</h1><p>${`Oil the part at ${path}. `.repeat(90)}`;
+  expect(await found(siteOf(4, article))).toBeUndefined();
+});
+
+test("bare lines under the home page's title are notices where other pages have links", async () => {
+  const bare = (path) => ({ ...page(path), body: `<title>Kettles</title><p>Could not load ${path}` });
+  const routes = linked({ ...many(5, "/p", bare), ...many(6, "/q", (path) => page(path, ["/"])) });
+  expect((await found(routes)).message).toMatch(/^5 of the 12 pages .* one short notice/);
+});
