@@ -75,11 +75,12 @@ function whyLost(before: CrawlResult, after: CrawlResult, all: readonly Pair[]):
     ({ was, is, outcome }) =>
       outcome !== "lost" && was && is && isUnrenderedShell(is.page) && !isUnrenderedShell(was.page),
   ).length;
-  const lostUrls = new Set(pairs.filter(isLost).map(({ is }) => is?.page.url));
+  const lostPairs = pairs.filter(isLost);
+  const lostUrls = new Set(lostPairs.map(({ is }) => is?.page.url));
   const same = placeholdersIn(before) ? [] : (placeholdersIn(after)?.same ?? []);
   const placeholders = same.filter(({ url }) => !lostUrls.has(url)).length;
   // One page may be in all three of these counts.
-  const lost = Math.min(pairs.length, pairs.filter(isLost).length + Math.max(shells, emptied, placeholders));
+  const lost = Math.min(pairs.length, lostPairs.length + Math.max(shells, emptied, placeholders));
   if (lost >= FEWEST_LOST && lost * 2 > pairs.length)
     return `Of ${count(pairs.length, "page")} that could be indexed, ${figure(lost)} are lost or have lost their text.`;
   const failing = Math.max(pairs.filter(isOutOfOrder).length, same.length, emptied);

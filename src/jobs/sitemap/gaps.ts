@@ -123,9 +123,9 @@ function outOfOrderGap({ contentAt, pageAt }: CrawlResult, listed: readonly Grap
     destinationOf,
   );
   // An owner who removes a page, or a section, removes the links to it too.
-  const fronts = listed.filter(({ status, inlinks, url }) => isGone(status) && inlinks > 0 && url.endsWith("/"));
+  const linkedGone = new Set(listed.flatMap(({ status, inlinks, url }) => (isGone(status) && inlinks > 0 ? url : [])));
   const isStillLinked = ({ inlinks, url }: GraphPage): boolean =>
-    inlinks > 0 || fronts.some((front) => url.startsWith(front.url));
+    inlinks > 0 || [...url.matchAll(/\//g)].some(({ index }) => linkedGone.has(url.slice(0, index + 1)));
   const suspects = listed.filter((page) => {
     const { state, finalState, status, hops, url, finalUrl } = page;
     if (state === "canonicalised" && !hasWorkingCanonical(page)) return true;
