@@ -3,14 +3,13 @@
 import { contentOf } from "../checks/page/judge.ts";
 import type { Probe, Step, Visit } from "../checks/page/visit.ts";
 import { groupBy, unique } from "../core/collections.ts";
-import { headerOf } from "../core/fetcher.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { addressOf, hrefOf, normalPath, urlOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { userAgentOf } from "../crawlers/user-agent.ts";
 import { isAction } from "../page/actions.ts";
 import { directivesOf } from "../page/directives.ts";
-import { isIndexedType, mediaTypeOf } from "../page/media-type.ts";
+import { isAttachment, isIndexedType, mediaTypeOf } from "../page/media-type.ts";
 import { type Page, toPage, withDocument } from "../page/page.ts";
 import { redirectOf } from "../page/redirect.ts";
 import { canonicalOf } from "../page/relations.ts";
@@ -43,6 +42,8 @@ export function actionsOn(web: Web, preview?: URL): (url: URL) => boolean {
 
 /** Numbers the request that follows the probes. A crawl numbers its own rechecks from 1. */
 export const AFTER_PROBES = -1;
+
+type Chain = Pick<Visit, "steps" | "last" | "end">;
 
 type StepOptions = Partial<Pick<VisitOptions, "fetchesBlocked" | "followsBlocked" | "hasAddress" | "render">> & {
   userAgent?: string;
@@ -106,7 +107,7 @@ function isDownload(step: Step): boolean {
   if (step.kind !== "page" || step.page.status !== 200 || step.page.document || step.page.looksLikeHtml) return false;
   const type = mediaTypeOf(step.page);
   const isShown = isIndexedType(type) || /json|script|css/.test(type);
-  return headerOf(step.page, "content-disposition") === "attachment" || !isShown;
+  return isAttachment(step.page) || !isShown;
 }
 
 /** Whether the page is shown before it sends the browser on. */
@@ -117,13 +118,17 @@ function isLeftLater(step: Step): boolean {
   );
 }
 
-/** The page that a download leaves on the screen. */
-function staying({ url, robots, page, scripts }: Step & { kind: "redirect" }): Step {
+/** The chain up to the page that a download leaves on the screen, if it ends in one. */
+function beforeDownload({ steps, last, end }: Chain): Chain | undefined {
+  const shown = end === "arrived" && isDownload(last) ? steps.findLast(isLeftLater) : undefined;
+  if (shown?.kind !== "redirect") return undefined;
+  const { url, robots, page, scripts } = shown;
   const facts = { kind: "unrendered", why: "One of them starts a download, which ends the render." } as const;
-  return { url, robots, kind: "page", page, scripts: scripts && { served: page, facts } };
+  const stays: Step = { url, robots, kind: "page", page, scripts: scripts && { served: page, facts } };
+  return { steps: steps.toSpliced(steps.indexOf(shown), Infinity, stays) as Chain["steps"], last: stays, end };
 }
 
-async function follow(site: Site, start: URL, options: VisitOptions): Promise<Pick<Visit, "steps" | "last" | "end">> {
+async function follow(site: Site, start: URL, options: VisitOptions): Promise<Chain> {
   const { crawler, render, leaves, isFile } = options;
   const chain = await followRedirects(start, {
     limit: PAGE_LIMITS.redirects,
@@ -134,15 +139,9 @@ async function follow(site: Site, start: URL, options: VisitOptions): Promise<Pi
     targetOf: (step) => (step.kind === "redirect" ? step.redirect.target : null),
   });
   const [first] = chain.steps;
-  const stay = chain.end === "arrived" && isDownload(chain.last) ? chain.steps.findLastIndex(isLeftLater) : -1;
-  const page = chain.steps[stay];
-  if (page?.kind === "redirect") {
-    const last = staying(page);
-    return { steps: chain.steps.toSpliced(stay, Infinity, last) as Visit["steps"], last, end: "arrived" };
-  }
   return isFile && chain.last !== first && chain.last.kind === "unknown"
     ? { steps: [first], last: first, end: "not-followed" }
-    : chain;
+    : (beforeDownload(chain) ?? chain);
 }
 
 async function resourcesByOrigin(site: Site, page: Page): Promise<Visit["resources"]> {

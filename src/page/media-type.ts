@@ -5,6 +5,10 @@ export function mediaTypeOf(reply: Pick<Reply, "headers">): string {
   return (headerOf(reply, "content-type") ?? "").split(/[;,]/, 1)[0]?.trim().toLowerCase() ?? "";
 }
 
+export function isAttachment(reply: Pick<Reply, "headers">): boolean {
+  return headerOf(reply, "content-disposition") === "attachment";
+}
+
 /** A missing Content-Type counts as HTML, as it does for crawlers. */
 export function isHtmlType(type: string): boolean {
   return type === "" || type === "text/html" || type === "application/xhtml+xml";

@@ -1,9 +1,8 @@
 // The response itself: its status, its type and its size.
 
-import { headerOf } from "../../core/fetcher.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import { byteSize, quote } from "../../core/text.ts";
-import { isIndexedType, mediaTypeOf } from "../../page/media-type.ts";
+import { isAttachment, isIndexedType, mediaTypeOf } from "../../page/media-type.ts";
 import { rulesAbout, UNDOCUMENTED } from "../rule.ts";
 import type { PageVisit } from "./visit.ts";
 
@@ -97,7 +96,7 @@ export const DOWNLOAD_RULES = [
     good: { "/": { headers: { "content-disposition": "inline" } } },
     check: ({ page }) =>
       page.document &&
-      headerOf(page, "content-disposition") === "attachment" && {
+      isAttachment(page) && {
         message: `The page is sent as a download, which visitors cannot read in their browser. ${UNDOCUMENTED}`,
       },
   }),

@@ -2,7 +2,7 @@
 
 import { isGone } from "../../core/fetcher.ts";
 import { clip, quote } from "../../core/text.ts";
-import type { TextFact } from "../../page/facts.ts";
+import type { DocumentFacts, TextFact } from "../../page/facts.ts";
 import { isShell } from "../../page/rendered.ts";
 import { COMMENT } from "../../page/unclosed.ts";
 import { rulesAbout } from "../rule.ts";
@@ -29,6 +29,11 @@ const ERROR_NAME = /\b[45]\d\d\b|database|gateway|service unavailable|server err
 
 /** The delimiters of the usual template languages, at the start of a text. */
 const PLACEHOLDER = /^(?:\{\{.+\}\}|\{%.+%\}|<%.+%>|<\?(?:php|=).+\?>)/;
+
+/** Its titles and its first heading. */
+function namesOf({ titles, headings }: DocumentFacts): TextFact[] {
+  return [...titles, ...headings.slice(0, 1)];
+}
 
 /** The title of what may be a short article on an error: a paragraph in the site's template that names itself as canonical. */
 function doubtfulTitle({ page: { document }, canonical, elsewhere, steps: [first] }: PageVisit): TextFact | undefined {
@@ -166,7 +171,7 @@ export const STAND_IN_RULES = [
     check({ page: { document }, last }) {
       if (!document || document.proseLength || document.passage) return null;
       if (document.scriptCount > 0 && !renderedAt(last)) return null;
-      const words = [...document.titles, ...document.headings.slice(0, 1)].find(({ text }) => PLACEHOLDER.test(text));
+      const words = namesOf(document).find(({ text }) => PLACEHOLDER.test(text));
       return words && { line: words.line, message: `It says ${quote(words.text)}, so its template was not filled.` };
     },
   }),
@@ -215,9 +220,7 @@ export const STAND_IN_RULES = [
         return null;
       const counts = (text: string): boolean =>
         url.pathname === "/" || (document.anchors.length === 0 && !isPlainWord(text));
-      const words = [...document.titles, ...document.headings.slice(0, 1)].find(
-        ({ text }) => counts(text) && isHoldingText(text),
-      );
+      const words = namesOf(document).find(({ text }) => counts(text) && isHoldingText(text));
       return (
         words && {
           line: words.line,
