@@ -26,7 +26,7 @@ import { findingBlocks, ignoredClause, tallyText } from "./findings.ts";
 import type { Annotation } from "./github.ts";
 import { hostText } from "./host.ts";
 import { toHtmlPage } from "./html.ts";
-import { PAGE_CSV, pageTable, verdictText, worstFirst } from "./page.ts";
+import { byNameText, PAGE_CSV, pageTable, verdictText, worstFirst } from "./page.ts";
 import type { Presentation } from "./presentation.ts";
 import { scriptsText } from "./scripts.ts";
 import { fileTable } from "./sitemap.ts";
@@ -114,11 +114,7 @@ export function auditSummary(audit: Audit & Outcome): Block[] {
       [capitalise(target.kind), target.kind !== "live" && target.name],
       ["Host", audit.host ? hostText(audit.host) : false],
       ["Crawl", audit.complete && capitalise(extentText(audit))],
-      [
-        "By name",
-        audit.askedByName > 0 &&
-          `${figure(audit.askedByName)} of the ${count(audit.pages.length, "page")} ${audit.askedByName > 1 ? "were" : "was"} also asked for under Googlebot's name`,
-      ],
+      ["By name", audit.askedByName > 0 && byNameText(audit.askedByName, audit.pages.length)],
       ["Home page", home && verdictText(home)],
       ["robots.txt", sourceLine({ ...audit.robots, ms: null })],
       ["Sitemaps", sitemapLine(audit)],

@@ -6,6 +6,7 @@ import type { PageReason } from "../checks/page/verdict.ts";
 import { unique } from "../core/collections.ts";
 import { decide, type Outcome } from "../core/outcome.ts";
 import { capitalise, clip, count, figure, list } from "../core/text.ts";
+import { GOOGLEBOT } from "../crawlers/select.ts";
 import type { CheckedPage, PageSummary } from "../jobs/page/job.ts";
 import { isSkip, type Skip, withoutSkips } from "../jobs/skips.ts";
 import {
@@ -211,6 +212,12 @@ export function pageTable(results: readonly CheckedPage[], total = results.lengt
   return table(columns, results, toRow, { most: SHOWN_PAGES, total });
 }
 
+export function byNameText(asked: number, pages: number, crawler = GOOGLEBOT.name): string {
+  const which = `${figure(asked)} of the ${count(pages, "page")} ${asked > 1 ? "were" : "was"} also`;
+  const unseen = asked < pages ? `, so a rule on that name${asked > 0 ? " for the others" : ""} would not be seen` : "";
+  return `${asked > 0 ? which : "No page was"} asked for under ${crawler}'s name${unseen}`;
+}
+
 function pagesHeadline(summary: PageSummary & Outcome): Block[] {
   const { checked, indexable, redirecting, uncertain, crawler, scripts } = summary;
   return outcomeBlocks(
@@ -230,6 +237,7 @@ function pagesBlocks(summary: PageSummary & Outcome, shown: readonly CheckedPage
     .map(({ url, summary: why }) => `${clip(url)}: ${why}`);
   return [
     ...pagesHeadline(summary),
+    facts([["By name", byNameText(summary.askedByName, summary.checked, summary.crawler)]]),
     ...pageTable(shown, summary.checked, summary.list?.valueColumn),
     ...section("Why not", bullets(problems)),
   ];

@@ -6,6 +6,7 @@ import type { ListInfo } from "../url-list/row.ts";
 import { type Block, bullets, code, facts, outcomeBlocks, paragraph, section, table } from "./blocks.ts";
 import { hostBlocks } from "./host.ts";
 import { listBlocks, skippedBlocks } from "./list.ts";
+import { byNameText } from "./page.ts";
 import { blockedTable } from "./sitemap.ts";
 
 const CAUSES: Record<UnindexableCause, [one: string, many: string]> = {
@@ -50,6 +51,7 @@ export function buildBlocks(report: BuildReport & Outcome & { list?: ListInfo })
     facts([
       ["Site", report.origin],
       ["Left out", leftOutText(report)],
+      ["By name", report.askedByName ? byNameText(report.askedByName, report.rows) : false],
       ["Judged by", list(info?.crawlColumns?.map(quote) ?? [])],
       ["Dates", info?.dateColumn && `column "${info.dateColumn}"`],
     ]),

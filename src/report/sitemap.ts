@@ -7,7 +7,7 @@ import type { SitemapReport } from "../jobs/sitemap/check.ts";
 import { type Block, code, facts, outcomeBlocks, section, table } from "./blocks.ts";
 import type { CsvFormat } from "./csv.ts";
 import { findingBlocks, ignoredClause, tallyText } from "./findings.ts";
-import { pageTable, worstFirst } from "./page.ts";
+import { byNameText, pageTable, worstFirst } from "./page.ts";
 import type { Presentation } from "./presentation.ts";
 import { scriptsText } from "./scripts.ts";
 import { blockerText } from "./verdict.ts";
@@ -62,6 +62,7 @@ function sitemapBlocks(report: SitemapReport & Outcome): Block[] {
               "Page check",
               pages.length > 0 && `${figure(pages.filter((page) => !notAsked(page)).length)} of ${count(urls, "URL")}`,
             ],
+            ["By name", pages.length > 0 && byNameText(report.askedByName, pages.length, crawler)],
           ]),
         ]
       : []),

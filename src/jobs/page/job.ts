@@ -53,6 +53,8 @@ export interface PageSummary extends Skipped {
   /** URLs that pass with no warning or doubt. */
   sound: number;
   ignored: number;
+  /** URLs that were also asked for under the crawler's name, as typed ones are. */
+  askedByName: number;
   scripts: RenderTally;
   list?: ListInfo;
 }
@@ -125,6 +127,7 @@ export const pageJob = defineJob({
     if (given && coverage.origin) web.live.overrideRobots(coverage.origin, given);
 
     const skips = new SkipLog();
+    let askedByName = 0;
     const checkRow = async (row: Row, position: number, runsScripts: boolean): Promise<CheckedPage | Skip> => {
       if (!row.target) return skips.addUnread(row);
       const at = row.target.origin ?? coverage.origin;
@@ -140,7 +143,9 @@ export const pageJob = defineJob({
         leaves: actionsOn(web),
         isOneOfMany: rows.length > 1,
       };
-      const page = judgeVisit(await visit(web.live, new URL(at + writtenPath(row)), options));
+      const visited = await visit(web.live, new URL(at + writtenPath(row)), options);
+      if (visited.probes.length > 0) askedByName++;
+      const page = judgeVisit(visited);
       return { ...(isTyped ? await withRobotsByName(web.live, page, crawler) : page), value: row.value };
     };
     const live = checkMany(rows, {
@@ -187,6 +192,7 @@ export const pageJob = defineJob({
       crawler: crawler.name,
       failOn: input.failOn,
       ...sums,
+      askedByName,
       scripts,
       ...skipped,
       omissions: [...unjudged.all, ...skipped.omissions],

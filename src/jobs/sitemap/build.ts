@@ -38,6 +38,8 @@ export interface BuildReport extends Selected, Skipped {
   rows: number;
   /** For a crawl of a folder, its host. */
   host?: HostSummary | null;
+  /** For a crawl, how many of its pages were also asked for under Googlebot's name. */
+  askedByName?: number;
   notices: string[];
 }
 

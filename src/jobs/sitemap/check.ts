@@ -48,6 +48,8 @@ export interface SitemapReport extends SitemapsChecked, CoverageSummary {
   scripts: RenderTally;
   /** How many of those pages have the same text and images, no text of their own or a holding page's title, from three up. Otherwise 0. */
   identical: number;
+  /** How many were also asked for under the crawler's name. */
+  askedByName: number;
 }
 
 export function sitemapsChecked(
@@ -136,7 +138,7 @@ export const sitemapCheckJob = defineJob({
       await walkSitemaps(env.web.live, { url, home }, coverage.origin, checker);
     }
     overrideRobots();
-    const { pages: seen, identical } = await checkPages(sample.chosen, checker, input, env);
+    const { pages: seen, identical, askedByName } = await checkPages(sample.chosen, checker, input, env);
     const { live } = env.web;
     // Where a page refuses the name, that has been told.
     const files =
@@ -181,6 +183,7 @@ export const sitemapCheckJob = defineJob({
       ...coverage.summary(),
       pages,
       identical,
+      askedByName,
       scripts: pages.reduce(addToTally, NO_RENDERING),
     };
   },

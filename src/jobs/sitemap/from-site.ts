@@ -225,7 +225,13 @@ export const siteSitemapJob = defineJob({
           ]
         : []),
     ];
-    return { ...built, host, omissions: folded([...built.omissions, leftOut]), notices };
+    return {
+      ...built,
+      host,
+      askedByName: crawled.askedByName,
+      omissions: folded([...built.omissions, leftOut]),
+      notices,
+    };
   },
 
   assess: assessBuild,

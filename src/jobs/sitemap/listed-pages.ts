@@ -1,6 +1,7 @@
 // Gives the page check to a sample of the URLs that the sitemaps list.
 
 import { asUncertain, contentOf, judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
+import { refusalsIn } from "../../checks/page/probes.ts";
 import { statesOf } from "../../checks/page/state.ts";
 import { type Copies, copiesIn, withCopies } from "../../checks/site/copies.ts";
 import { commonFolder, type JudgedPage } from "../../checks/site/graph.ts";
@@ -75,6 +76,7 @@ async function copiesOfMadeUp(
 
 interface ListedPage extends JudgedPage {
   listed: ListedUrl;
+  wasAskedByName: boolean;
   /** Only for a page so short that it may be only a template. */
   links: string[] | undefined;
 }
@@ -102,7 +104,21 @@ interface Checking {
   options: VisitOptions;
   render: boolean | undefined;
   /** The pages that are asked for under the crawler's name too. */
-  byName: ReadonlySet<ListedUrl | undefined>;
+  byName: ReadonlySet<ListedUrl>;
+}
+
+/** Only the first page and `sections` where the first refuses the name, since a firewall may ban those who keep borrowing it. */
+async function toAskByName(
+  urls: readonly ListedUrl[],
+  sections: readonly ListedUrl[],
+  options: VisitOptions,
+  site: Site,
+): Promise<Checking["byName"]> {
+  const [first] = urls;
+  if (!first) return new Set();
+  const refusals = refusalsIn(await visit(site, new URL(first.url), { ...options, askAs: [options.crawler] }));
+  const others = refusals[options.crawler.name] ? [] : urls;
+  return new Set(unique([first, ...sections, ...others]).slice(0, SITEMAP_LIMITS.pages));
 }
 
 async function visitListed(
@@ -122,7 +138,14 @@ async function visitListed(
       progress(`Checked ${figure(++done)} of ${count(urls.length, "page")}`);
       const content = contentIn(visited);
       const links = content?.parts ? linksOn(contentOf(visited)) : undefined;
-      return { listed, page: judgeVisit(visited), content, links, inSitemap: true };
+      return {
+        listed,
+        page: judgeVisit(visited),
+        content,
+        links,
+        inSitemap: true,
+        wasAskedByName: visited.probes.length > 0,
+      };
     },
     pageOf: ({ page }) => page,
   });
@@ -136,7 +159,7 @@ export async function checkPages(
   checker: SitemapChecker,
   { crawler, render }: { crawler: Crawler; render?: boolean },
   env: Env,
-): Promise<{ pages: PageResult[]; identical: number }> {
+): Promise<{ pages: PageResult[]; identical: number; askedByName: number }> {
   const { web, now } = env;
   const inOrder = chosen.toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
   const inner = inOrder.filter(isInner);
@@ -146,7 +169,8 @@ export async function checkPages(
     const visited = await visit(web.live, url, { ...options, render: renderPlan(render, "shells") });
     return { page: judgeVisit(visited), content: contentIn(visited), inSitemap: false };
   };
-  const byName = new Set([inOrder[0], ...sampleOfSections(inner, top, CRAWL_LIMITS.sections)]);
+  const sections = sampleOfSections(inner, top, CRAWL_LIMITS.sections);
+  const byName = await toAskByName(inOrder, sections, options, web.live);
   const seen = await visitListed(inOrder, { options, render, byName }, env);
   const refusals = await firewallStatuses(
     web.live,
@@ -172,7 +196,10 @@ export async function checkPages(
   const pages = checked.map(({ page }) => page);
   const withDoubt = sharingDoubt(inSections(pages.filter(isInner), top));
   return {
-    pages: pages.map((page) => withDoubt(placeholders.has(page.url) ? asUncertain(page) : page)),
+    pages: checked
+      .map(({ page, wasAskedByName }) => (wasAskedByName ? page : withDoubt(page)))
+      .map((page) => (placeholders.has(page.url) ? asUncertain(page) : page)),
+    askedByName: checked.filter(({ wasAskedByName }) => wasAskedByName).length,
     identical: placeholders.size,
   };
 }

@@ -5,7 +5,9 @@ import { siteDiffJob } from "../../../src/jobs/site-diff.ts";
 import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
 import { siteSitemapJob } from "../../../src/jobs/sitemap/from-site.ts";
 import { auditSummary } from "../../../src/report/audit.ts";
-import { verdictText } from "../../../src/report/page.ts";
+import { PAGES, verdictText } from "../../../src/report/page.ts";
+import { SITEMAP_CHECK } from "../../../src/report/sitemap.ts";
+import { buildBlocks } from "../../../src/report/sitemap-build.ts";
 import { auditOf, fileOf, linked, listed, many, memoryWeb, pathIn, SITE } from "../../support/memory.js";
 import { page, sitemapIndex, urlset } from "../../support/site.js";
 
@@ -39,6 +41,26 @@ test("sitemap check doubts the same pages", async () => {
   const { env } = memoryWeb(listed(pagesWith(refusing)));
   const { pages, mark } = await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, env);
   expect([mark, doubted(pages)]).toEqual(["!", ["/posts/0", "/posts/1", "/posts/2"]]);
+});
+
+test("sitemap check asks for each of 50 pages by name, and doubts only those that refuse it", async () => {
+  const check = (routes) => runJob(sitemapCheckJob, { source: SITE, pages: 100 }, memoryWeb(listed(routes)).env);
+  const some = await check({ ...many(9, "/posts/"), "/posts/7": refusing("seven") });
+  expect([some.mark, doubted(some.pages), some.askedByName]).toEqual(["!", ["/posts/7"], 10]);
+  const more = await check(many(70, "/posts/"));
+  expect(JSON.stringify(SITEMAP_CHECK.blocks(more))).toContain(
+    "50 of the 71 pages were also asked for under Googlebot's",
+  );
+  const walled = await check({ ...many(9, "/posts/", refusing), "/": refusing("home") });
+  expect([walled.askedByName, doubted(walled.pages).length]).toEqual([2, 10]);
+});
+
+test("a built sitemap and a list of pages say how many were asked for by name", async () => {
+  const { env } = memoryWeb(linked(many(9, "/posts/")));
+  const built = await runJob(siteSitemapJob, { target: SITE, save() {} }, env);
+  expect(JSON.stringify(buildBlocks(built))).toContain("2 of the 10 pages were also asked for");
+  const summary = await runJob(pageJob, { list: { source: fileOf(`${SITE}/posts/1`) } }, env);
+  expect(JSON.stringify(PAGES.blocks(summary, []))).toContain("No page was asked for under Googlebot's name");
 });
 
 test("the name is borrowed in the ten largest sections, and in none once the home page has refused it", async () => {
