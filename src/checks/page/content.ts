@@ -7,6 +7,7 @@ import { metasNamed } from "../../page/page.ts";
 import { isNearlyEmpty } from "../../page/rendered.ts";
 import { type CheckRule, type Example, type ExampleResponse, rulesAbout } from "../rule.ts";
 import { renderedAt } from "./harm.ts";
+import { isNamedBy } from "./missing.ts";
 import type { HtmlVisit } from "./visit.ts";
 
 const rule = rulesAbout<HtmlVisit>();
@@ -16,6 +17,7 @@ const SOUND: Example = { "/": {} };
 
 /** Question marks, replacement characters, or UTF-8's sequences of bytes read as Windows-1252. */
 const GARBLED = /[?\ufffd]{2,}|[\xc2-\xef][\x80-\xbf\u0152-\u0192\u02c6\u02dc\u2013-\u2122]{1,2}/g;
+const LOGIN_URL = /log.?[io]n|sign.?(?:in|on|up)|regist|account|auth|admin|password|session|member|user|join/i;
 const FEWEST_GARBLED = 6;
 
 function isGarbled(text: string): boolean {
@@ -48,12 +50,19 @@ export const CONTENT_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "The page has no text and no image, or only a template around an empty main element. It is a note for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
+      "The page has no text and no image, or only a template around an empty main element. It is a note for a post whose body is empty, and for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
     fix: "Give it content, or answer 404.",
     bad: { "/": "<!doctype html><title>Kettles</title>" },
     good: SOUND,
     check({ document, last, page }) {
       const { textLength, images, hasEmptyMain, mainLength, headings, passage, scriptCount } = document;
+      const isOnePage = page.url.pathname !== "/" && !LISTING.test(page.url.href);
+      if (document.missingBody === "empty" && isOnePage && !isNearlyEmpty(document))
+        return {
+          cause: "body",
+          severity: "note",
+          message: "The place for the page's body is empty, so Google may count it as a soft 404.",
+        };
       if (isNearlyEmpty(document) || renderedAt(last)?.served.document?.scriptCount) return null;
       if (textLength === 0 && images.length === 0)
         return { message: "The page has no text, so Google may count it as a soft 404." };
@@ -62,11 +71,29 @@ export const CONTENT_RULES = [
       if (isMainEmpty) return { cause: "main", message };
       return (
         document.isOnlyTemplate &&
-        page.url.pathname !== "/" &&
-        !LISTING.test(page.url.href) && {
+        isOnePage && {
           cause: "template",
           severity: "note",
           message: "The page seems to have only the site's header and footer, so Google may count it as a soft 404.",
+        }
+      );
+    },
+  }),
+  rule({
+    id: "behind-password",
+    severity: "note",
+    uncertain: true,
+    explanation:
+      "The page is a post that WordPress protects with a password, or is little more than a login form at a URL that does not name one.",
+    fix: "If the page should be found, show it without a password. If not, add noindex.",
+    bad: { "/": '<!doctype html><title>Kettles</title><h1>Members only</h1><form><input type="password"></form>' },
+    good: SOUND,
+    check({ document: { missingBody, headings }, page: { url }, directives }) {
+      const isLoginPage = LOGIN_URL.test(url.pathname + url.search) || isNamedBy(url, headings[0]?.text ?? "");
+      return (
+        !directives.noindex &&
+        (missingBody === "protected" || (missingBody === "login" && !isLoginPage)) && {
+          message: "The page asks for a password, and that form is all that a crawler gets.",
         }
       );
     },

@@ -38,6 +38,7 @@ const CONTENT_FLAWS = [
   "garbled-text",
   "unfilled-template",
   "error-title",
+  "behind-password",
 ] as const satisfies PageFindingId[];
 
 export type ContentFlaw = (typeof CONTENT_FLAWS)[number];

@@ -4,12 +4,11 @@ import { quote } from "../../core/text.ts";
 import { unescaped } from "../../core/url.ts";
 import type { DocumentFacts, TextFact } from "../../page/facts.ts";
 import { SERVER_ERROR } from "../../page/failure.ts";
+import { ARTICLE } from "../../page/missing-body.ts";
 import type { Page } from "../../page/page.ts";
 
 /** A page with more text than this is real content, such as an article about 404 errors. */
 const LONGEST_NOTICE = 4000;
-/** So is one with this much prose under its heading, which is about 120 words, or with a paragraph at a URL that names the error. */
-export const ARTICLE = 600;
 
 const LEAD = `(?:(?:o+ps|whoops|uh oh|oh no|hm+|sorry|we re sorry|http|error|fehler|erreur|404|410) )*`;
 const THING = `(?:(?:the|this|that) )?(?:requested )?(?:page|file|url|product|item|article|post|content|document|resource)(?: (?:that )?you (?:are|were|re) looking for| you requested)?`;
@@ -35,7 +34,7 @@ function saysMissing(text: string): boolean {
 }
 
 /** Whether the URL has the status, or most of the words, that a title or heading gives. */
-function isNamedBy({ pathname }: URL, text: string): boolean {
+export function isNamedBy({ pathname }: URL, text: string): boolean {
   const wordsOf = (each: string): string[] => each.toLowerCase().match(/[\p{L}\d]{3,}/gu) ?? [];
   const [words, inPath] = [wordsOf(text), new Set(wordsOf(unescaped(pathname)))];
   const named = words.filter((word) => inPath.has(word));

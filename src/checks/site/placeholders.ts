@@ -3,8 +3,9 @@
 import { groupBy } from "../../core/collections.ts";
 import { clip, figure, quote } from "../../core/text.ts";
 import { LISTING } from "../../page/bare.ts";
+import { ARTICLE } from "../../page/missing-body.ts";
 import { SKETCH_SIZE } from "../../page/sketch.ts";
-import { ARTICLE, isHoldingText } from "../page/missing.ts";
+import { isHoldingText } from "../page/missing.ts";
 import { rulesAbout } from "../rule.ts";
 import { about, linking } from "./examples.ts";
 import type { GraphPage, PageContent, SiteGraph } from "./graph.ts";

@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { auditOf, SITE } from "../support/memory.js";
+import { page } from "../support/site.js";
+
+const ARTICLE = `<p>${"They want sun, and a hard cut in spring. ".repeat(20)}</p>`;
+const COMMENTS = "<h3>Leave a reply</h3><p>Your address stays private.</p><form><textarea></textarea></form>";
+const DATE = '<time datetime="2026-05-01">1 May 2026</time>';
+const BLOCK_TITLE = '<h1 class="wp-block-post-title">Roses</h1>';
+const LOGIN = '<h1>Log in</h1><form><input name="user"><input type="password" name="word"></form>';
+const PROTECTED = '<h1>Protected: Roses</h1><form><input name="post_password" type="password"></form>';
+
+const themed = (content, bodyClass = "") => ({
+  headers: { "content-type": "text/html" },
+  body: `<!doctype html><title>Roses – Garden</title><body class="${bodyClass}"><a href="/">Garden</a>${content}<footer>Made by hand</footer></body>`,
+});
+
+async function doubtsAt(path, route) {
+  const { pages, snapshot } = await auditOf({ "/": page("home", [path]), [path]: route });
+  expect((await auditOf({}, { target: snapshot })).pages).toEqual(pages);
+  return pages.find(({ url }) => url === SITE + path).findings.flatMap(({ id, uncertain }) => (uncertain ? id : []));
+}
+
+test.each([
+  [`<h1>Roses</h1><div class="entry-content">\n</div><!-- .entry-content -->${COMMENTS}`, ""],
+  ['<h1>Roses</h1><section class="gh-canvas gh-content"><!-- none --><p></p></section>', ""],
+  [`<main>${BLOCK_TITLE}${DATE}${COMMENTS}</main>`, "post-template-default single single-post"],
+  [`<main><h1>Roses</h1><p>${DATE}</p><a href="/tags/red/">red</a></main>`, ""],
+  [`<article><header><h1>Roses</h1>${DATE} · 0 min · Ann</header><footer>Share</footer></article>`, ""],
+])("%s has lost its body", async (content, bodyClass) => {
+  expect(await doubtsAt("/roses", themed(content, bodyClass))).toEqual(["empty-page"]);
+});
+
+test.each([
+  ['<h1>Roses</h1><div class="entry-content"><p>Red.</p></div>', ""],
+  ['<h1>Roses</h1><div class="entry-content"><img src="/rose.jpg"></div>', ""],
+  [`<h1>Roses</h1><div class="entry-content"></div>${ARTICLE}`, ""],
+  ['<h1>Roses</h1><div class="post-content"></div><div class="post-content">Red.</div>', ""],
+  ['<h1>Roses</h1><p>Red.</p><div class="post-content-ad"></div>', ""],
+  [`<main>${BLOCK_TITLE}<div class="entry-content wp-block-post-content">Red.</div></main>`, "single single-post"],
+  [`<main>${BLOCK_TITLE}</main>`, "archive"],
+  [`<main><h1>Roses</h1>${DATE}<p>Red.</p></main>`, ""],
+  [`<main><h1>Roses</h1>${DATE}<img src="/rose.jpg"></main>`, ""],
+  [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">One</a><li>${DATE}<a href="/">Two</a></ul></main>`, ""],
+  [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">The only one</a></ul></main>`, ""],
+  ["<main><h1>Roses</h1></main>", ""],
+])("%s has a body, or claims none", async (content, bodyClass) => {
+  expect(await doubtsAt("/roses", themed(content, bodyClass))).toEqual([]);
+});
+
+test.each([
+  ["/roses", themed(PROTECTED + ARTICLE, "single single-post"), true],
+  ["/roses", themed(PROTECTED, "page page-id-2"), true],
+  ["/roses", themed(LOGIN), true],
+  ["/news", themed(PROTECTED, "blog"), false],
+  ["/login", themed(LOGIN), false],
+  ["/users/sign_in", themed(LOGIN), false],
+  ["/anmelden", themed(LOGIN.replace("Log in", "Anmelden")), false],
+  ["/roses", themed(`<h1>Roses</h1>${ARTICLE}${LOGIN}`), false],
+  ["/roses", themed('<form><input type="password"></form><h1>Roses</h1><p>Red.</p>'), false],
+  ["/roses", themed('<h1>Roses</h1><p>Red.</p><aside><form><input type="password"></form></aside>'), false],
+])("%s is behind a password (%#)", async (path, route, isClosed) => {
+  expect(await doubtsAt(path, route)).toEqual(isClosed ? ["behind-password"] : []);
+});
