@@ -17,6 +17,12 @@ function replacesFile(path: string): boolean {
 /** In other commands --out writes a robots.txt or a sitemap, so it may be given such a file here by mistake. */
 export async function assertReportFile(path: string): Promise<void> {
   assertWritable(path);
+  const format = /\.(csv|json)$/i.exec(path)?.[1]?.toLowerCase();
+  if (format)
+    throw new CanicrawlError(
+      "invalid-input",
+      `--out writes the HTML report. Use --format ${format} > ${path} instead.`,
+    );
   if (!replacesFile(path) || /\.html?$/i.test(path)) return;
   const { bytes } = await readUpTo(inputFile(path).open(), HTML_START.length);
   if (!Buffer.from(bytes).toString().startsWith(HTML_START))

@@ -1,6 +1,7 @@
 // What tells a page from the others of its site: its text, its title and heading, and the last part of its path.
 
 import { unescaped } from "../core/url.ts";
+import { TITLE_SEPARATOR } from "../page/bare.ts";
 import type { PageVersion } from "./version.ts";
 
 export interface Traits {
@@ -21,7 +22,6 @@ type Key = string | number;
 const MOST_HOLDERS = 30;
 /** So does one that most pages have, on a site with at least this many. */
 const FEWEST_PAGES = 4;
-const TITLE_SEPARATOR = /\s+[|·•»«–—:-]{1,2}\s+/;
 
 function plain(text: string | null | undefined): string {
   return (text ?? "")

@@ -9,7 +9,8 @@ export const TEMPLATE_TEXT = 1000;
 export const LISTING =
   /\/(?:tags?|categor(?:y|ies)|authors?|archives?|series|topics?|page)\/|\/\d{4}(?:\/\d\d){0,2}\/$/;
 
-const TITLE_SEPARATOR = /\s[-|–—·•»:]+\s/;
+/** What stands between a page's name and its site's in a title. */
+export const TITLE_SEPARATOR = /\s[-|–—·•»«:]{1,2}\s/;
 
 function letters(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");

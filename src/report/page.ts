@@ -81,7 +81,8 @@ function flawIn(findings: PageResult["findings"]): string | false {
 
 function finalText({ finalState, reason, uncertain, findings }: PageResult): string {
   const words = REASONS[reason] ?? STATES[finalState].words;
-  const why = findings.flatMap((finding) => (finding.uncertain && doubtText(finding)) || [])[0] ?? "see the findings";
+  const doubts = findings.filter((finding) => finding.uncertain);
+  const why = doubts.map(doubtText).find(Boolean) ?? `see the ${doubts.length > 0 ? "" : "site's "}findings`;
   if (finalState !== "indexable") return uncertain && reason !== "ok" ? `${words}, as seen from here: ${why}` : words;
   const flaw = flawIn(findings);
   return uncertain ? `can perhaps be indexed: ${why}` : flaw ? `${words}, but ${flaw}` : words;

@@ -785,3 +785,11 @@ test("a page that is both lost and a placeholder is counted once", async () => {
   const [before, after] = [await site(), await site("<!--")];
   expect(await whyWorse(before.snapshot, after.snapshot)).toMatch(/^Of 10 pages that could be indexed, 6 are lost/);
 });
+
+test("an unclosed comment is not put down to scripts, and a 202 says why it was not rendered", async () => {
+  const script = '<title>Roses</title><script src="/a.js"></script>';
+  const routes = { "/open": htmlOf(`${script}<body><!-- menu <h1>Roses</h1><p>Red.</p></body>`) };
+  const { pages } = await auditOf(linked({ ...routes, "/wait": { ...htmlOf(script), status: 202 } }));
+  expect(pages[1].findings.filter(({ uncertain }) => uncertain).map(({ id }) => id)).toEqual(["unclosed-tag"]);
+  expect(pages[2].rendering.why).toBe("A page that answers 202 is not rendered.");
+});

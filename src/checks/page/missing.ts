@@ -2,6 +2,7 @@
 
 import { quote } from "../../core/text.ts";
 import { unescaped } from "../../core/url.ts";
+import { TITLE_SEPARATOR } from "../../page/bare.ts";
 import type { DocumentFacts, TextFact } from "../../page/facts.ts";
 import { SERVER_ERROR } from "../../page/failure.ts";
 import { ARTICLE } from "../../page/missing-body.ts";
@@ -55,7 +56,7 @@ export function missingWords(document: DocumentFacts, asked: URL): TextFact | nu
   if (textLength > LONGEST_NOTICE) return null;
   const heading = headings.find(({ text }) => saysMissing(text));
   const isTopic = headings.some(({ text }) => /404|not found/i.test(text));
-  const part = isTopic ? undefined : title?.text.split(/\s[-|–—·•»]\s/).find(saysMissing);
+  const part = isTopic ? undefined : title?.text.split(TITLE_SEPARATOR).find(saysMissing);
   const said = heading?.text ?? part;
   return said === undefined || isAbout(said, document, asked) ? null : (heading ?? title ?? null);
 }

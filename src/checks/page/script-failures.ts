@@ -182,7 +182,7 @@ export const SCRIPT_FAILURE_RULES = [
     check(visit) {
       const { last, crawler } = visit;
       const [rendering, rendered] = [renderingOf(visit), renderedAt(last)];
-      if (!rendering || last.kind !== "page" || !last.page.document) return null;
+      if (!rendering || last.kind !== "page" || !last.page.document || last.page.document.unclosed) return null;
       if (rendering.ran) return rendered && !breakdownOf(rendered, visit) && emptyRenderProblem(rendered);
       return isShell(last.page.document) && unrenderedShell(crawler, rendering.why);
     },

@@ -42,7 +42,9 @@ export function renderingOf({ last, crawler }: Visit): Rendering | null {
   const rendered = renderedAt(last);
   if (!rendered) {
     const unrendered = last.scripts?.facts.kind === "unrendered" ? last.scripts.facts : null;
-    const why = unrendered?.why ?? (crawler.runsScripts ? null : runsNoScripts(crawler));
+    const { status } = last.page;
+    const byStatus = status === 200 ? null : `A page that answers ${status} is not rendered.`;
+    const why = unrendered?.why ?? (crawler.runsScripts ? byStatus : runsNoScripts(crawler));
     const screenshot = unrendered?.screenshot;
     return last.page.document?.scriptCount || screenshot ? { ran: false, why, screenshot } : null;
   }
