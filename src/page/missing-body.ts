@@ -7,19 +7,27 @@ export const ARTICLE = 600;
 
 /** The usual names of the element that holds a post's body. */
 const CONTAINER =
-  /<(div|section)\s[^<>]{0,300}?class=["']?(?:[^"'<>]{0,300} )?(?:(?:entry|post|article|gh|e)-content|(?:post|article)-body)[ "'>](?:(?<!>)[^<>]{0,300}>)?(?<isEmpty>(?:\s|<!--[^<>]{0,200}-->|<\/?p>){0,200}<\/\1>)?/g;
+  /<(div|section)\s[^<>]{0,300}?class=["']?(?:[^"'<>]{0,300} )?(?:(?:entry|post|article|gh|e)-content|(?:post|article)-body)(?=[ "'>])[^<>]{0,300}>/g;
+/** A page with more containers is a list. */
+const MOST_CONTAINERS = 3;
 /** WordPress's class for the page of one post, and for that or a static page. */
 const POST = /<body[^<>]{0,2000}["\s]single-post["\s]/;
 const POST_OR_PAGE = /<body[^<>]{0,2000}["\s](?:single|page)["\s]/;
 /** What stands around a body. */
 const FRAME = /<(h1|time|header|footer|nav|a)[\s>][\s\S]{0,2000}?<\/\1>/g;
 const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|\w+-)/;
+/** Tags, entities, and shortcodes that no plug-in expanded. */
+const MARKUP = /<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
+const MEMBERS_ONLY =
+  /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)|\b(?:log(?:ged)?|sign(?:ed)?) ?in to (?:view|read|see|access|continue reading) (?:this|the (?:full|rest))|\bsubscribe to (?:read|continue reading)/i;
+const LONGEST_NOTICE = 300;
 const LONGEST_FRAME = 5000;
 const MOST_LINKS = 8;
 
 /** The markup of the article, or else the main element, that holds the first h1, if that is short. */
 function aroundHeading(html: string): string | undefined {
   const heading = html.indexOf("<h1");
+  if (heading < 0) return undefined;
   const [inner] = ["article", "main"].flatMap((name) => {
     const start = html.lastIndexOf(`<${name}`, heading);
     const end = html.indexOf(`</${name}>`, start);
@@ -28,19 +36,41 @@ function aroundHeading(html: string): string | undefined {
   return inner && inner.length < LONGEST_FRAME ? inner : undefined;
 }
 
-/** A post's date shows that it is one. A list has its dates in its items. */
-function isOnlyDated(html: string): boolean {
-  const inner = aroundHeading(html) ?? "";
-  if (inner.split("<time").length !== 2 || inner.split("<a ").length > MOST_LINKS) return false;
-  if (/<(?:li|td|dd|dt)[\s>]/.test(inner.slice(0, inner.indexOf("<time")))) return false;
-  return !CONTENT.test(inner) && !/[\p{L}\p{N}]/u.test(inner.replace(FRAME, "").replace(/<[^<>]*>|&#?\w+;/g, ""));
+function textOf(html: string): string {
+  return html.replace(MARKUP, " ").replace(/\s+/g, " ").trim();
 }
 
-function hasEmptyBody(html: string): boolean {
+function isBlank(html: string): boolean {
+  return !CONTENT.test(html) && !/[\p{L}\p{N}]/u.test(textOf(html));
+}
+
+/** What each container holds, without any template element. Undefined where there is none, or there are many. */
+function bodiesIn(html: string): string[] | undefined {
   const containers = /-content|(?:post|article)-body/.test(html) ? [...html.matchAll(CONTAINER)] : [];
-  if (containers.length > 0) return containers.every(({ groups }) => groups?.isEmpty);
-  // A block theme leaves out the container of an empty post.
-  return (html.includes("wp-block-post-title") && POST.test(html)) || (html.includes("<time") && isOnlyDated(html));
+  if (containers.length === 0 || containers.length > MOST_CONTAINERS) return undefined;
+  return containers.map(({ 0: tag, 1: name, index }) => {
+    const rest = html.slice(index + tag.length);
+    let depth = 1;
+    const end = [...rest.matchAll(new RegExp(`<(/?)${name}[\\s>]`, "g"))].find(([, isEnd]) => {
+      depth += isEnd ? -1 : 1;
+      return depth === 0;
+    });
+    const body = rest.slice(0, end?.index);
+    const [from, to] = [body.indexOf("<template>"), body.lastIndexOf("</template>")];
+    return from >= 0 && to > from ? body.slice(0, from) + body.slice(to) : body;
+  });
+}
+
+/** A post's date shows that it is one. A list has its dates in its items. */
+function isOnlyDated(inner: string): boolean {
+  if (inner.split("<time").length !== 2 || inner.split("<a ").length > MOST_LINKS) return false;
+  const isListed = /<(?:li|td|dd|dt)[\s>]/.test(inner.slice(0, inner.indexOf("<time")));
+  return !isListed && !CONTENT.test(inner) && isBlank(inner.replace(FRAME, ""));
+}
+
+function isForMembers(body: string): boolean {
+  const text = textOf(body);
+  return text.length < LONGEST_NOTICE && MEMBERS_ONLY.test(text);
 }
 
 /** A form in the header or a sidebar is the template's. */
@@ -57,5 +87,12 @@ export function missingBodyIn(html: string, document: DocumentFacts): DocumentFa
   if (Math.max(proseLength, passage?.length ?? 0) >= ARTICLE) return undefined;
   if (textLength < ARTICLE && html.includes("password") && hasPasswordForm(html.slice(html.indexOf("<body") + 1)))
     return "login";
-  return hasEmptyBody(html) ? "empty" : undefined;
+  const bodies = bodiesIn(html);
+  if (bodies) return bodies.every(isBlank) ? "empty" : isForMembers(bodies.join(" ")) ? "members" : undefined;
+  const inner = aroundHeading(html) ?? "";
+  if (isForMembers(inner)) return "members";
+  // A block theme leaves out the container of an empty post.
+  const lacksBlock =
+    html.includes("wp-block-post-title") && POST.test(html) && !html.includes("entry-content wp-block");
+  return lacksBlock || isOnlyDated(inner) ? "empty" : undefined;
 }

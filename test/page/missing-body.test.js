@@ -26,6 +26,8 @@ test.each([
   [`<main>${BLOCK_TITLE}${DATE}${COMMENTS}</main>`, "post-template-default single single-post"],
   [`<main><h1>Roses</h1><p>${DATE}</p><a href="/tags/red/">red</a></main>`, ""],
   [`<article><header><h1>Roses</h1>${DATE} · 0 min · Ann</header><footer>Share</footer></article>`, ""],
+  ['<h1>Roses</h1><div class="entry-content"><div class="row">[row][gallery id="3"][/row]</div></div>', ""],
+  [`<h1>Roses</h1><div class="entry-content"><template><div>${ARTICLE}</div></template></div>`, ""],
 ])("%s has lost its body", async (content, bodyClass) => {
   expect(await doubtsAt("/roses", themed(content, bodyClass))).toEqual(["empty-page"]);
 });
@@ -43,6 +45,8 @@ test.each([
   [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">One</a><li>${DATE}<a href="/">Two</a></ul></main>`, ""],
   [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">The only one</a></ul></main>`, ""],
   ["<main><h1>Roses</h1></main>", ""],
+  ['<h1>Roses</h1><div class="entry-content"><div></div><p>Red.</p></div>', ""],
+  ["<main><h1>Roses</h1><p>Red.</p><p>You must be logged in to post a comment.</p></main>", ""],
 ])("%s has a body, or claims none", async (content, bodyClass) => {
   expect(await doubtsAt("/roses", themed(content, bodyClass))).toEqual([]);
 });
@@ -51,6 +55,12 @@ test.each([
   ["/roses", themed(PROTECTED + ARTICLE, "single single-post"), true],
   ["/roses", themed(PROTECTED, "page page-id-2"), true],
   ["/roses", themed(LOGIN), true],
+  [
+    "/roses",
+    themed('<h1>Roses</h1><div class="entry-content">This content is restricted to site members.</div>'),
+    true,
+  ],
+  ["/roses", themed('<main><h1>Roses</h1><p>Please <a href="/">log in</a> to read this article.</p></main>'), true],
   ["/news", themed(PROTECTED, "blog"), false],
   ["/login", themed(LOGIN), false],
   ["/users/sign_in", themed(LOGIN), false],

@@ -84,16 +84,21 @@ export const CONTENT_RULES = [
     severity: "note",
     uncertain: true,
     explanation:
-      "The page is a post that WordPress protects with a password, or is little more than a login form at a URL that does not name one.",
+      "The page is a post that WordPress protects with a password, or is little more than a login form or a notice for members, at a URL that does not name one.",
     fix: "If the page should be found, show it without a password. If not, add noindex.",
     bad: { "/": '<!doctype html><title>Kettles</title><h1>Members only</h1><form><input type="password"></form>' },
     good: SOUND,
     check({ document: { missingBody, headings }, page: { url }, directives }) {
-      const isLoginPage = LOGIN_URL.test(url.pathname + url.search) || isNamedBy(url, headings[0]?.text ?? "");
+      if (!missingBody || missingBody === "empty" || directives.noindex) return null;
+      const isLoginUrl = LOGIN_URL.test(url.pathname + url.search);
+      const isMeant = {
+        protected: false,
+        members: isLoginUrl,
+        login: isLoginUrl || isNamedBy(url, headings[0]?.text ?? ""),
+      };
       return (
-        !directives.noindex &&
-        (missingBody === "protected" || (missingBody === "login" && !isLoginPage)) && {
-          message: "The page asks for a password, and that form is all that a crawler gets.",
+        !isMeant[missingBody] && {
+          message: "The page asks for a password or a login, and that is all that a crawler gets.",
         }
       );
     },
