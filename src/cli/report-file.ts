@@ -3,12 +3,13 @@
 import { readFileSync } from "node:fs";
 import { CanicrawlError } from "../core/errors.ts";
 import { readUpTo } from "../core/streams.ts";
-import { troubleIn } from "../report/html.ts";
+import { isReport, troubleIn } from "../report/html.ts";
 import { hasContent, inputFile } from "./files.ts";
 import { notice } from "./output.ts";
 import { assertWritable, destinationOf, saveFile } from "./save.ts";
 
 const HTML_START = "<!doctype html>";
+const OWN_FILE = -1;
 
 function replacesFile(path: string): boolean {
   return typeof destinationOf(path) === "string" && hasContent(path);
@@ -32,15 +33,22 @@ export async function assertReportFile(path: string): Promise<void> {
     );
 }
 
+/** A file that is no report is the user's own, and so worth more than any. */
 function troubleAt(path: string): number {
-  return replacesFile(path) ? troubleIn(readFileSync(path, "utf8")) : Infinity;
+  if (!replacesFile(path)) return Infinity;
+  const html = readFileSync(path, "utf8");
+  return isReport(html) ? troubleIn(html) : OWN_FILE;
 }
 
 export async function saveReport(path: string, html: string): Promise<void> {
   const [previous, earlier] = [path.replace(/(?:\.html?)?$/i, ".previous$&"), troubleAt(path)];
   if (troubleIn(html) > earlier && earlier <= troubleAt(previous)) {
     await saveFile(previous, readFileSync(path));
-    notice(`This run was cut short or met failing pages, so the earlier report is kept as ${previous}.`);
+    const why =
+      earlier === OWN_FILE
+        ? `${path} was no report, so it`
+        : "This run was cut short or met failing pages, so the earlier report";
+    notice(`${why} is kept as ${previous}.`);
   }
   await saveFile(path, html);
 }

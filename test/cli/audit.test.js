@@ -220,11 +220,13 @@ test("the library crawls a page at a time, and judges a response that the caller
 });
 
 test("neither --out nor --save destroys a file of another kind, or a page of the folder that is audited", async () => {
-  const cwd = folder({ "notes.txt": "mine", "dist/index.html": page("home").body });
+  const cwd = folder({ "notes.txt": "mine", "mine.html": "<p>mine", "dist/index.html": page("home").body });
   const audit = (...args) => canicrawl(["audit", "dist", "--as", "https://a.test", ...args], { cwd });
   expectRefusal(await audit("--out", "dist/index.html"), /dist.index.html is a file of the site/);
   expectRefusal(await audit("--out", "notes.txt"), /notes.txt is not an HTML file/);
   expectRefusal(await audit("--out", "pages.CSV"), /Use --format csv > pages.CSV/);
+  await audit("--out", "mine.html");
+  expect(readFileSync(join(cwd, "mine.previous.html"), "utf8")).toBe("<p>mine");
   await audit("--save", "notes.txt");
   expect(readFileSync(join(cwd, "notes.txt.previous"), "utf8")).toBe("mine");
   for (const _ of ["new", "again"]) expect((await audit("--out", "dist/report.html")).code).toBe(0);
