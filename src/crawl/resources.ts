@@ -122,10 +122,18 @@ export class ResourceLog {
   }
 
   /** Asks for the most used. Under a Crawl-delay each takes as long as a page, so fewer are. */
-  ask(crawlDelay: number): Promise<SiteResource[]> {
+  async ask(crawlDelay: number): Promise<SiteResource[]> {
     const { resources, resourcesWithDelay, atOnce } = CRAWL_LIMITS;
     const most = this.#plan.source.kind === "folder" ? Infinity : crawlDelay > 0 ? resourcesWithDelay : resources;
     const chosen = [...this.#used.values()].sort((a, b) => b.pages - a.pages).slice(0, most);
-    return pMap(chosen, (used) => this.#ask(used), { concurrency: atOnce });
+    const asked = await pMap(chosen, (used) => this.#ask(used), { concurrency: atOnce });
+    const isForbidden = ({ answer }: SiteResource): boolean => answer?.status === 401 || answer?.status === 403;
+    const refused = asked.find(isForbidden);
+    // A firewall that has begun to refuse us refuses the page too.
+    const page = refused && (await this.#plan.site.pageAgain(urlOf(refused.usedBy), AS_RESOURCE));
+    const isRefusedAlone = page?.kind === "answered" && isSuccess(page.status);
+    return asked.map((each) =>
+      each.answer && isForbidden(each) ? { ...each, answer: { ...each.answer, isRefusedAlone } } : each,
+    );
   }
 }

@@ -12,6 +12,7 @@ const broken = ({ findings }) => findings.filter(({ id }) => id === "broken-reso
 test.each([
   [{ status: 404 }, "answers 404"],
   [{ status: 500 }, "answers 500"],
+  [{ status: 403 }, "answers 403 while the page is served"],
   [redirect("/gone.css"), "answers 404"],
   [page("home"), "is answered with a web page"],
 ])("a stylesheet that fails is asked for once, and is a warning that a snapshot repeats (%#)", async (route, what) => {
@@ -25,7 +26,6 @@ test.each([
 test.each([
   ["works", "/a.css", { "/a.css": CSS }],
   ["has moved", "/a.css", { "/a.css": redirect("/b.css"), "/b.css": CSS }],
-  ["is refused to this tester", "/a.css", { "/a.css": { status: 403 } }],
   ["is another site's", "https://b.test/a.css", {}],
 ])("one that %s is no finding", async (_, href, more) => {
   const audit = await auditOf(siteWith(styled(href), more));
@@ -80,10 +80,12 @@ test.each([
   expect(broken(await auditOf(siteWith(head, { [path]: { headers, body: "a" } })))).toHaveLength(times);
 });
 
-test("a site that refuses all its stylesheets gets no tick", async () => {
-  const audit = await auditOf({
-    "/": page("home", [], '<link rel="stylesheet" href="/a.css">'),
-    "/a.css": { status: 403 },
-  });
-  expect(audit).toMatchObject({ refusesResources: true, mark: "!", outcome: "clean" });
+test("a firewall that has begun to refuse us is not put down to the stylesheets, but there is no tick", async () => {
+  let isShut = false;
+  const shut = () => {
+    isShut = true;
+    return { status: 403 };
+  };
+  const audit = await auditOf({ "/": () => (isShut ? shut() : page("home", [], styled("/a.css"))), "/a.css": shut });
+  expect([broken(audit), audit]).toMatchObject([[], { refusesResources: true, mark: "!", outcome: "clean" }]);
 });

@@ -83,6 +83,8 @@ export interface SiteResource {
     | {
         /** Null where the redirects have no end. */ status: number | null;
         isPage: boolean;
+        /** It was refused, and a page that uses it was still served after that. */
+        isRefusedAlone?: boolean;
         refusedType: string | undefined;
         rule: RulePlace | undefined;
       }
