@@ -1,10 +1,12 @@
 // Picks the findings that are new. That is decided for each place, and only where the earlier side looked.
 
 import type { Folded } from "../checks/log.ts";
+import { OTHER_TEXT } from "../checks/page/cloaking.ts";
 import { isEligible } from "../checks/page/state.ts";
 import { hasUnseenLinks } from "../checks/site/links.ts";
 import { findingOnName, sectionUnder } from "../checks/site/sections.ts";
 import { groupBy, unique } from "../core/collections.ts";
+import { isTurnedAway } from "../core/fetcher.ts";
 import { bySeverity, type Occurrence } from "../core/finding.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES } from "../core/limits.ts";
 import { addressOf, pathOf, toTarget, urlOf } from "../core/url.ts";
@@ -90,7 +92,8 @@ class EarlierSide {
   /** Whether it would have had this finding, if the mistake had been there. */
   lookedAt(place: FindingPlace): boolean {
     const [before, after, { scope, occurrence, finding }] = [this.#before, this.#after, place];
-    if (finding.id === "differs-by-user-agent") return this.#askedByName(occurrence);
+    if (finding.id === "differs-by-user-agent")
+      return this.#askedByName(occurrence) && !(this.#lacksLaterFacts && finding.cause?.endsWith(OTHER_TEXT));
     if (scope === "host") return before.host !== undefined;
     if (scope === "robots") return this.#readRobots(place);
     if (scope === "sitemap") return this.#readSitemap(place);
@@ -129,7 +132,7 @@ class EarlierSide {
   #sawResource({ url }: Occurrence): boolean {
     const [before, after] = [this.#before, this.#after];
     const same = before.resources.find((each) => pathIn(before, each.url) === pathIn(after, url));
-    if (same) return same.answer !== undefined;
+    if (same) return same.answer !== undefined && !isTurnedAway(same.answer.status);
     const user = this.#pairAt(after.resources.find((each) => each.url === url)?.usedBy ?? "");
     const askedAll = before.resources.length < CRAWL_LIMITS.resources && !before.wasInterrupted;
     return askedAll && user !== undefined && (user.was?.isCrawled === true || this.#isNew(user));

@@ -125,7 +125,10 @@ export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<Jud
     : undefined;
   const resources = crawler.interruption ? [] : await untilStopped(crawler.resources.ask(start.crawlDelay), env.stop);
   const files = crawler.asksMoreByName
-    ? await untilStopped(filesByName(plan.site, start.rules, start.listing.summary?.files ?? [], GOOGLEBOT), env.stop)
+    ? await untilStopped(
+        filesByName(plan.site, start.rules, start.listing.summary?.files ?? [], GOOGLEBOT, crawler.mostByName),
+        env.stop,
+      )
     : [];
   const alternates =
     plan.isThorough && !crawler.interruption ? await untilStopped(checkAlternates(plan, start), env.stop) : [];

@@ -1,7 +1,8 @@
-// Asks for a site's robots.txt and its first sitemap under the crawler's name.
+// Asks for a site's robots.txt and some of its sitemaps under the crawler's name.
 
 import type { FileByName } from "../checks/site/refused-files.ts";
 import { isGone, isSuccess } from "../core/fetcher.ts";
+import { CRAWL_LIMITS } from "../core/limits.ts";
 import { urlOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { userAgentOf } from "../crawlers/user-agent.ts";
@@ -56,17 +57,20 @@ function robotsFileIn(rules: SiteRules | null, crawler: Crawler): File[] {
   return isRead || isGone(status) ? [{ url: redirects?.at(-1)?.to ?? name, isRobots: true, isMissing: !isRead }] : [];
 }
 
-/** The files are asked for at the ends of their redirects, and a sitemap only if it was fetched and read. */
+/** The files are asked for at the ends of their redirects, and of the sitemaps that were read, the `most` at even steps. */
 export async function filesByName(
   site: Site,
   rules: SiteRules | null,
   sitemaps: readonly SitemapFile[],
   crawler: Crawler,
+  most: number = CRAWL_LIMITS.sections,
 ): Promise<FileByName[]> {
-  const first = sitemaps.filter(({ kind, url }) => kind && /^https?:/.test(url)).slice(0, 1);
+  const read = sitemaps.filter(({ kind, url }) => kind && /^https?:/.test(url));
+  const step = Math.max(1, (read.length - 1) / (most - 1));
+  const chosen = Array.from({ length: most }, (_, at) => read[Math.round(at * step)] ?? []).flat();
   const files = [
     ...robotsFileIn(rules, crawler),
-    ...first.map(({ url, redirects }) => ({ url: redirects?.at(-1)?.to ?? url, isRobots: false, isMissing: false })),
+    ...chosen.map(({ url, redirects }) => ({ url: redirects?.at(-1)?.to ?? url, isRobots: false, isMissing: false })),
   ];
   return (await Promise.all(files.map((file) => askFor(site, file, crawler)))).flat();
 }

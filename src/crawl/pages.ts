@@ -155,6 +155,11 @@ export class PageCrawler {
     return this.#plan.isThorough && !this.interruption && this.pages.get(HOME_ID)?.refusals?.Googlebot === false;
   }
 
+  /** How many sections, and how many sitemaps, are asked for by name. */
+  get mostByName(): number {
+    return this.#start.crawlDelay > 0 ? CRAWL_LIMITS.sectionsWithDelay : CRAWL_LIMITS.sections;
+  }
+
   #sectionSamples(): number[] {
     const home = this.pages.get(HOME_ID)?.page.finalUrl;
     const files = new Map(this.#start.listing.chosen.map(({ url, file }) => [url, file]));
@@ -163,8 +168,7 @@ export class PageCrawler {
         ? { id, url: page.url, file: files.get(page.url) }
         : [],
     );
-    const most = this.#start.crawlDelay > 0 ? CRAWL_LIMITS.sectionsWithDelay : CRAWL_LIMITS.sections;
-    return sampleOfSections(others, this.#start.home.href, most).map(({ id }) => id);
+    return sampleOfSections(others, this.#start.home.href, this.mostByName).map(({ id }) => id);
   }
 
   async *#drain(): AsyncIterable<JudgedPage> {

@@ -1,5 +1,6 @@
 // Asks a site for one URL as a crawler would: robots.txt first, at every hop.
 
+import { differenceIn, lacksOurText } from "../checks/page/cloaking.ts";
 import { contentOf } from "../checks/page/judge.ts";
 import type { Probe, Step, Visit } from "../checks/page/visit.ts";
 import { groupBy, unique } from "../core/collections.ts";
@@ -40,8 +41,9 @@ export function actionsOn(web: Web, preview?: URL): (url: URL) => boolean {
   return (url) => web.hasCredentials(preview ?? url) && isAction(url);
 }
 
-/** Numbers the request that follows the probes. A crawl numbers its own rechecks from 1. */
+/** Numbers the requests that follow the probes. A crawl numbers its own rechecks from 1. */
 export const AFTER_PROBES = -1;
+const TEXT_REPEATS = [-11, -12, -13, -14];
 
 type Chain = Pick<Visit, "steps" | "last" | "end">;
 
@@ -163,7 +165,20 @@ async function probe(site: Site, ours: Step, crawler: Crawler, userAgent: string
   return again.kind === "unknown" ? theirs : again;
 }
 
-/** Requests the chain's first URL, and its last if different, with each crawler's User-Agent. */
+/** A page may show another text on each visit, so each name must get its own text several times in a row. */
+async function hasOtherText(site: Site, { ours, theirs }: Probe, userAgent: string): Promise<boolean> {
+  if (ours.kind !== "page" || theirs.kind !== "page") return false;
+  const served = ours.scripts?.served ?? ours.page;
+  if (differenceIn(served, theirs.page) || !lacksOurText(served, theirs.page)) return false;
+  for (const name of [undefined, userAgent])
+    for (const again of TEXT_REPEATS) {
+      const facts = await site.pageAgain(ours.url, again, name);
+      if (facts.kind !== "answered" || lacksOurText(served, toPage(ours.url, facts)) !== Boolean(name)) return false;
+    }
+  return true;
+}
+
+/** Requests the chain's first URL, and its last if different, with each crawler's User-Agent. Text is compared for the first. */
 async function probesOf(
   site: Site,
   { steps: [first], last }: Pick<Visit, "steps" | "last">,
@@ -176,7 +191,10 @@ async function probesOf(
   const probes = crawlers.flatMap((crawler) => {
     const userAgent = userAgentOf(crawler);
     return userAgent
-      ? asked.map(async (ours) => ({ crawler, ours, theirs: await probe(site, ours, crawler, userAgent) }))
+      ? asked.map(async (ours) => {
+          const both = { crawler, ours, theirs: await probe(site, ours, crawler, userAgent) };
+          return { ...both, hasOtherText: crawler === crawlers[0] && (await hasOtherText(site, both, userAgent)) };
+        })
       : [];
   });
   const all = await Promise.all(probes);

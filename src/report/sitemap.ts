@@ -62,7 +62,12 @@ function sitemapBlocks(report: SitemapReport & Outcome): Block[] {
               "Page check",
               pages.length > 0 && `${figure(pages.filter((page) => !notAsked(page)).length)} of ${count(urls, "URL")}`,
             ],
-            ["By name", pages.length > 0 && byNameText(report.askedByName, pages.length, crawler)],
+            [
+              "By name",
+              pages.length > 0
+                ? byNameText(report.askedByName, pages.length, crawler)
+                : `Nothing was asked for under ${crawler}'s name. The page check does that`,
+            ],
           ]),
         ]
       : []),

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { star } from "../support/fixtures.js";
 import { crawlOf, DROP, pathIn, SITE } from "../support/memory.js";
-import { page, redirect, urlset } from "../support/site.js";
+import { page, redirect, sitemapIndex, urlset } from "../support/site.js";
 
 const MAP = urlset(["{origin}/"]);
 const asked = async (routes, target) => {
@@ -26,7 +26,7 @@ test("a robots.txt that is refused to us is not asked for again", async () => {
   expect(await asked({ "/robots.txt": { status: 403 } })).toEqual([]);
 });
 
-test("the files are asked for at the ends of their redirects, and of the sitemaps only the first that was read", async () => {
+test("the files are asked for at the ends of their redirects, and of the sitemaps only those that were read", async () => {
   const routes = {
     "/robots.txt": redirect("/r1"),
     "/r1": redirect("/r2"),
@@ -41,7 +41,15 @@ test("the files are asked for at the ends of their redirects, and of the sitemap
   expect(await asked(routes)).toEqual([
     ["/r3", null, false],
     ["/s4", "answers 503", false],
+    ["/other", null, false],
   ]);
+});
+
+test("of many sitemaps ten are asked for, from the first to the last", async () => {
+  const paths = Array.from({ length: 30 }, (_, n) => `/s${n}`);
+  const routes = { "/sitemap.xml": sitemapIndex(paths.map((path) => SITE + path)), "*": MAP, "/robots.txt": "" };
+  const files = (await asked(routes)).slice(1).map(([path]) => path);
+  expect([files.length, files[0], files.at(-1)]).toEqual([10, "/sitemap.xml", "/s29"]);
 });
 
 test("a sitemap on plain http is asked for too", async () => {

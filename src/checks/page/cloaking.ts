@@ -5,6 +5,8 @@ import { addressOf } from "../../core/url.ts";
 import type { Page } from "../../page/page.ts";
 import { canonicalOf } from "../../page/relations.ts";
 import { isShell } from "../../page/rendered.ts";
+import { SKETCH_SIZE } from "../../page/sketch.ts";
+import { isUnderHeading } from "../../page/stretches.ts";
 
 /** A page for phones may leave out its menus, but keeps more of the text than this. */
 const KEPT_TEXT = 0.25;
@@ -23,6 +25,23 @@ function isOtherTitle(ours: string, theirs: string): boolean {
 /** Without its query, which may hold a session. */
 function canonicalIn(page: Page): string {
   return (canonicalOf(page)?.url ?? addressOf(page.url)).replace(/\?.*/, "");
+}
+
+export const OTHER_TEXT = "other text";
+
+/** The share of our phrases that their sketch lacks, of those that it would have. */
+function lostShare(ours: readonly number[], theirs: readonly number[]): number {
+  const comparable = ours.filter((hash) => hash <= (theirs[SKETCH_SIZE - 1] ?? Infinity));
+  return comparable.filter((hash) => !theirs.includes(hash)).length / Math.max(comparable.length, 1);
+}
+
+/** Whether they lack most of our text, or what stands under our heading. Scripts may yet draw a page with no paragraph. */
+export function lacksOurText({ document: ours }: Page, { document: theirs }: Page): boolean {
+  if (!ours || !theirs || ours.textHash === theirs.textHash) return false;
+  if (ours.scriptCount > 0 && !ours.proseLength && !ours.passage) return false;
+  const lost = lostShare(ours.sketch ?? [], theirs.sketch ?? []);
+  const lead = ours.stretches?.find(isUnderHeading);
+  return lost > 0.5 || (lead !== undefined && !theirs.stretches?.includes(lead) && (lost > 0 || !ours.proseLength));
 }
 
 /** To follow "200 with". A shell is not compared, since sending crawlers a page that is rendered already is no fault. */

@@ -6,7 +6,7 @@ import { clip, list } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
 import { rulesAbout } from "../rule.ts";
-import { differenceIn } from "./cloaking.ts";
+import { differenceIn, OTHER_TEXT } from "./cloaking.ts";
 import type { Probe, Step, Visit } from "./visit.ts";
 
 /** Describes the parts of a response that must match for both User-Agents. Null where nothing is known. */
@@ -23,8 +23,9 @@ function answerText(step: Step, { crawler }: Probe, now: number): string | null 
   return rules ? `${page.status} with ${rules}` : String(page.status);
 }
 
-function contentDifference({ ours, theirs }: Probe): string | undefined {
-  return "page" in ours && "page" in theirs ? differenceIn(ours.scripts?.served ?? ours.page, theirs.page) : undefined;
+function contentDifference({ ours, theirs, hasOtherText }: Probe): string | undefined {
+  if (!("page" in ours && "page" in theirs)) return undefined;
+  return differenceIn(ours.scripts?.served ?? ours.page, theirs.page) ?? (hasOtherText ? OTHER_TEXT : undefined);
 }
 
 /** By each crawler's name, whether the server refuses that name alone, or sends it alone a noindex. A 429 is only about our pace. */
@@ -49,7 +50,7 @@ export const PROBE_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "Asked again under the crawler's name, the server gives another status, redirect, directive, title or canonical, or next to none of the text. A firewall that verifies addresses may refuse only us, since we are not that crawler.",
+      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text. A firewall that verifies addresses may refuse only us, since we are not that crawler.",
     fix: "Look for a rule on the User-Agent in the firewall, the CDN or the application. The access log shows what the real crawler gets.",
     bad: { "/": { forGooglebot: { status: 403 } } },
     good: { "/": {} },

@@ -20,6 +20,8 @@ export interface Probe {
   crawler: Crawler;
   ours: Step;
   theirs: Step;
+  /** Their page lacks our text, however often each is asked for. */
+  hasOtherText?: boolean;
 }
 
 /** The result of requesting one URL as a crawler would, checking robots.txt first. */

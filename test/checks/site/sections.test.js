@@ -180,6 +180,9 @@ const STORY = `<p>${"A kettle boils faster with its lid on. ".repeat(9)}</p>`;
 const titled = (title, rest = STORY) => ({ ...page("a"), body: `<title>${title}</title>${rest}` });
 const canonical = (href) => `<link rel="canonical" href="${href}">${STORY}`;
 const OURS = titled("All about kettles (3) – Shop");
+const SPAM = `<p>${"Our wines are shipped daily at low prices. ".repeat(9)}</p>`;
+const SMALL_PRINT = `<a href="/">Home</a><p>Your address will not be published, and the fields with a star are required.</p>`;
+const post = (body) => titled("Kettles", `<h1>Kettles</h1>${body}${SMALL_PRINT}`);
 
 test.each([
   [OURS, { ...OURS, body: "" }, /200 with next to none of the text/],
@@ -190,6 +193,10 @@ test.each([
     titled("All about kettles (3) – Shop", canonical("https://b.test/")),
     /200 with the canonical https:\/\/b.test\//,
   ],
+  [OURS, titled("All about kettles (3) – Shop", SPAM), /200 with other text/],
+  [post("<p>Keep the lid on.</p>"), post("<p>Read this in our app.</p>"), /200 with other text/],
+  [post(STORY), post(`${STORY}<a href="/app">App</a>${SPAM}`)],
+  [titled("Kettles", "<h1>Kettles</h1>Loading<script src=/a.js></script>"), post(STORY)],
   [OURS, titled("All about kettles (4) – Shop", canonical("/a?session=1"))],
   [OURS, titled("All about kettles", `${STORY}<p>Get our app</p>`)],
   [
@@ -202,6 +209,20 @@ test.each([
   await runJob(pageJob, { urls: [`${SITE}/a`], render: false }, { ...env, rows: (some) => rows.push(...some) });
   const found = rows[0].findings.filter(({ id }) => id === "differs-by-user-agent");
   expect(found.map((each) => each.message)).toEqual(message ? [expect.stringMatching(message)] : []);
+});
+
+test("text that changes by turns is not put down to the name", async () => {
+  for (const turns of ["ab", "aba", "abaab", "abaaaaa"]) {
+    let asked = 0;
+    const rotating = () => post(turns[asked++ % turns.length] === "a" ? STORY : SPAM);
+    const { mark } = await runJob(pageJob, { urls: [`${SITE}/a`] }, memoryWeb({ "/a": rotating }).env);
+    expect([turns, mark]).toEqual([turns, "✓"]);
+  }
+});
+
+test("other text under the name is in a snapshot too", async () => {
+  const audit = await auditOf(linked({ "/a": { ...post(STORY), forGooglebot: post(SPAM) } }));
+  expect(doubted((await auditOf({}, { target: audit.snapshot })).pages)).toEqual(["/a"]);
 });
 
 test("each sitemap file has a page asked for by name, where posts and pages share a folder", async () => {
