@@ -33,6 +33,10 @@ type Root = Pick<QueuedSitemap, "url" | "guess">;
 /** One connection is left free, so that the next file to be judged can always be fetched. */
 const FILES_AT_ONCE = FETCH_LIMITS.perHost - 1;
 
+function folderOf({ pathname }: URL): string {
+  return pathname.replace(/[^/]*$/, "");
+}
+
 function usable(rules: SiteRules | null): SiteRules | "unknown" {
   return rules && !rules.source.failure ? rules : "unknown";
 }
@@ -195,7 +199,7 @@ async function walk(
     return {
       scope: isVouchedFor
         ? { origin: home, folder: "/" }
-        : { origin: at.origin, folder: at.pathname.replace(/[^/]*$/, "") },
+        : { origin: at.origin, folder: folderOf(at.href.startsWith(root.origin + folderOf(root)) ? root : at) },
       indexScope: { origin: origin === url.origin ? at.origin : origin, folder: "/" },
       site: home,
       rulesFor: (each) => usable(known.get(each) ?? null),

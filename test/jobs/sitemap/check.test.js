@@ -95,6 +95,11 @@ test("another origin's URLs are out of scope, and are neither judged nor contact
   expect([ids(report.findings), other.requests]).toEqual([["blocked-url", "out-of-scope", "not-checked"], []]);
 });
 
+test("a sitemap that an index lists may list what is in the index's folder", async () => {
+  const target = await site({ "/sitemap.xml": sitemapIndex(["{origin}/en/sitemap.xml"]), "/en/sitemap.xml": ONE });
+  expect((await checkSitemap(target.origin, options)).findings).toEqual([]);
+});
+
 test("a sitemap in a folder covers the whole site only if robots.txt names it", async () => {
   const target = await site({ "/maps/s.xml": ONE });
   expect(ids((await checkSitemap(`${target.origin}/maps/s.xml`, options)).findings)).toEqual(["out-of-scope"]);
