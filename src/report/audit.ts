@@ -1,7 +1,9 @@
 import type { Variant } from "../checks/site/variants.ts";
 import { hasFailed } from "../compare/outage.ts";
+import { groupBy } from "../core/collections.ts";
 import type { Outcome } from "../core/outcome.ts";
 import { capitalise, clip, count, figure } from "../core/text.ts";
+import { pathOf } from "../core/url.ts";
 import { extentText } from "../crawl/extent.ts";
 import { hostCaveats } from "../hosts/served.ts";
 import type { AuditFinding } from "../jobs/audit/findings.ts";
@@ -31,6 +33,7 @@ import type { Presentation } from "./presentation.ts";
 import { scriptsText } from "./scripts.ts";
 import { fileTable } from "./sitemap.ts";
 import { sourceLine } from "./source.ts";
+import { blockerText } from "./verdict.ts";
 
 export const HEALTH: Record<Health, Series> = {
   indexable: { name: "indexable", colour: "good" },
@@ -43,6 +46,7 @@ export const HEALTH: Record<Health, Series> = {
 const HEALTHS = Object.keys(HEALTH) as Health[];
 const SHOWN_SECTIONS = 10;
 const SHOWN_ACTIONS = 20;
+const SHOWN_BLOCKED = 3;
 
 const VARIANTS: Record<Variant["state"], string> = {
   same: "the same rules",
@@ -76,6 +80,7 @@ function auditHeadline(audit: Audit & Outcome): Block[] {
     scriptsText(scripts),
     audit.refusesResources &&
       "The site refused all its stylesheets and scripts to this tester. Check that Googlebot gets them.",
+    pages[0]?.directives?.nofollow === true && "The home page is nofollow, so its links lead a crawler nowhere.",
     audit.notSaved && "The snapshot was not saved.",
     ...hostCaveats(audit.host),
   );
@@ -100,6 +105,28 @@ function charts({ reasons, sections }: Audit): Block[] {
   ];
 }
 
+function blockingRules({ pages }: Audit): Block[] {
+  const blocked = pages.flatMap(({ state, url, hops: [first] }) =>
+    state === "blocked" && first?.robots?.line ? { path: clip(pathOf(url), 60), rule: blockerText(first.robots) } : [],
+  );
+  const byRule = [...groupBy(blocked, ({ rule }) => rule)].sort(([, a], [, b]) => b.length - a.length);
+  return table(
+    ["Rule", "URLs", "Such as"],
+    byRule,
+    ([rule, same]) => [
+      rule,
+      figure(same.length),
+      code(
+        same
+          .slice(0, SHOWN_BLOCKED)
+          .map(({ path }) => path)
+          .join(", "),
+      ),
+    ],
+    { most: SHOWN_SECTIONS },
+  );
+}
+
 export function auditSummary(audit: Audit & Outcome): Block[] {
   const {
     findings,
@@ -120,6 +147,7 @@ export function auditSummary(audit: Audit & Outcome): Block[] {
       ["Sitemaps", sitemapLine(audit)],
     ]),
     ...section(`Findings, ${order}`, findingBlocks(findings, whereText)),
+    ...section("What robots.txt blocks for Googlebot", blockingRules(audit)),
     ...(audit.waste ? wasteBlocks(audit.waste, audit.robots, audit.waste.robotsFile) : []),
     ...section(
       "Not followed, since they look like actions and the crawl carried credentials",

@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { auditSummary } from "../../src/report/audit.ts";
+import { auditOf, linked, many, SITE } from "../support/memory.js";
+import { page } from "../support/site.js";
+
+const summaryOf = async (routes) => JSON.stringify(auditSummary(await auditOf(routes)));
+
+test("each rule that blocks linked pages is named, with how many and which", async () => {
+  const text = await summaryOf({
+    ...linked(many(13, "/recipe-")),
+    "/robots.txt": "User-agent: *\nDisallow: /recipe-1",
+  });
+  expect(text).toMatch(/Disallow: \/recipe-1.*"4".*\/recipe-1, \/recipe-10, \/recipe-11/);
+  expect(await summaryOf(linked(many(3, "/recipe-")))).not.toContain("What robots.txt blocks");
+});
+
+test("a nofollow on the home page is given as the reason for no tick", async () => {
+  const text = await summaryOf({ "/": page("home", [`${SITE}/a`], '<meta name="robots" content="nofollow">') });
+  expect(text).toContain("The home page is nofollow");
+});
