@@ -1,7 +1,7 @@
 // Picks the findings that are new. That is decided for each place, and only where the earlier side looked.
 
 import type { Folded } from "../checks/log.ts";
-import { OTHER_TEXT } from "../checks/page/cloaking.ts";
+import { isOnTextOrResource } from "../checks/page/probes.ts";
 import { isEligible } from "../checks/page/state.ts";
 import { hasUnseenLinks } from "../checks/site/links.ts";
 import { findingOnName, sectionUnder } from "../checks/site/sections.ts";
@@ -93,7 +93,7 @@ class EarlierSide {
   lookedAt(place: FindingPlace): boolean {
     const [before, after, { scope, occurrence, finding }] = [this.#before, this.#after, place];
     if (finding.id === "differs-by-user-agent")
-      return this.#askedByName(occurrence) && !(this.#lacksLaterFacts && finding.cause?.endsWith(OTHER_TEXT));
+      return this.#askedByName(occurrence) && !(this.#lacksLaterFacts && isOnTextOrResource(finding));
     if (scope === "host") return before.host !== undefined;
     if (scope === "robots") return this.#readRobots(place);
     if (scope === "sitemap") return this.#readSitemap(place);

@@ -11,8 +11,8 @@ import { foreignFormat } from "../robots/foreign.ts";
 import { parseRobots } from "../robots/robots.ts";
 import type { SiteRules } from "../site/rules.ts";
 import type { Site } from "../site/site.ts";
+import { AFTER_PROBES } from "./probes.ts";
 import type { SitemapFile } from "./sitemap-result.ts";
-import { AFTER_PROBES } from "./visit.ts";
 
 type Refusal = Pick<FileByName, "refusal" | "closesSite">;
 

@@ -135,6 +135,8 @@ export class PageLoader implements Loader {
   readonly unasked: NotFetchedFacts[] = [];
   /** The shapes of the paths on its own origin that it asks for, and that a rule for waste could match. */
   readonly closable = new Set<string>();
+  /** The stylesheets, scripts and data that it got from its own origin, by their URLs without the query, which may hold a key. */
+  readonly loaded = new Map<string, string>();
   /** An error that ends the whole job, such as its cancellation. */
   fatal: unknown;
   readonly #url: URL;
@@ -175,6 +177,8 @@ export class PageLoader implements Loader {
       return null;
     }
     this.#note(request, faultOf(answer, request));
+    if (isOwn && !request.frameOrigins && isSuccess(answer.status))
+      this.loaded.set(request.url.origin + request.url.pathname, type);
     const body = CUT_BY_GOOGLE.has(type) ? answer.body.subarray(0, PAGE_LIMITS.bytes) : answer.body;
     return forBrowser({ ...answer, body }, type, this.#options.crawler);
   }

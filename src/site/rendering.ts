@@ -6,7 +6,7 @@ import { clip } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl, NO_ORIGIN, urlOf } from "../core/url.ts";
 import { runsNoScripts } from "../crawlers/crawler.ts";
 import { readDocument } from "../page/document.ts";
-import type { RefusedRequest, RenderFacts } from "../page/facts.ts";
+import type { RefusedRequest, RenderedFacts, RenderFacts } from "../page/facts.ts";
 import { fillsPage } from "../page/placeholder.ts";
 import { isNearlyEmpty, withFullUrls, withoutLines } from "../page/rendered.ts";
 import type { Browser, GivenResponse, RenderOptions } from "./browser.ts";
@@ -18,6 +18,15 @@ import { asFailure } from "./robots-facts.ts";
 function notDrawn(url: URL, error: unknown): RenderFacts {
   if (isFetchFailure(error)) return { ...asFailure(error), at: hrefOf(url) };
   return { kind: "unrendered", why: `The browser failed: ${clip(messageOf(error), 200)}.`, failed: true };
+}
+
+function sampleOf(loaded: ReadonlyMap<string, string>): RenderedFacts["loaded"] {
+  const first = (most: number, ...types: string[]): string[] =>
+    [...loaded]
+      .flatMap(([url, type]) => (types.includes(type) ? url : []))
+      .sort()
+      .slice(0, most);
+  return { styles: first(1, "stylesheet"), content: [...first(3, "fetch", "xhr"), ...first(3, "script")] };
 }
 
 export class Renderer {
@@ -65,6 +74,7 @@ export class Renderer {
       routedTo: isRouted ? hrefOf(shown) : undefined,
       refused: [...loader.refused.values(), ...byBrowser].sort((a, b) => (a.url < b.url ? -1 : 1)),
       ...(loader.closable.size > 0 && { closable: [...loader.closable].sort() }),
+      ...(loader.loaded.size > 0 && { loaded: sampleOf(loader.loaded) }),
       ...rest,
     };
   }

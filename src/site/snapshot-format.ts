@@ -167,6 +167,7 @@ export const recordSchema = z.discriminatedUnion("type", [
         movedTo: z.nullable(url),
         refused: z.array(z.object({ url: text, outcome: text, detail: text })),
         closable: z.optional(z.array(text)),
+        loaded: z.optional(z.object({ styles: z.array(url), content: z.array(url) })),
         errors: z.optional(z.array(z.object({ message: text, url: z.optional(url) }))),
         placeholder: z.optional(z.object({ kind: text, text })),
         mainLength: z.optional(number),

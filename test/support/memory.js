@@ -19,7 +19,7 @@ export const DROP = { fails: "unreachable" };
 
 /**
  * Routes are as for `startSite`, by path on SITE or by full URL, but a function returns its route. A route's `drawn` is
- * what a browser makes of it: HTML, or more of what a browser reports.
+ * what a browser makes of it: HTML, or more of what a browser reports. Its `asks` are the types and paths of requests.
  */
 export function memoryWeb(routes, network = {}) {
   const [requests, renders, notices, steps] = [[], [], [], []];
@@ -54,7 +54,9 @@ export function memoryWeb(routes, network = {}) {
         served.headers.some(([name]) => name === "x-staging") ? new URL(url.pathname, STAGING) : url,
       );
       if (drawn instanceof Error) throw drawn;
-      const report = typeof drawn === "string" ? { html: drawn } : { html: text, ...drawn };
+      for (const [type, path] of drawn.asks ?? [])
+        await loader.load({ url: new URL(path, url), method: "GET", type, headers: [], frameOrigins: null });
+      const report = typeof drawn === "string" ? { html: drawn } : { html: text, ...drawn, asks: undefined };
       return { location: url.href, rejected: [], errors: [], mainLength: 1000, timedOut: false, ...report };
     },
   };

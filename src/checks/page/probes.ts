@@ -1,7 +1,8 @@
 // Checks whether the server answers a crawler's User-Agent differently from ours.
 
-import { groupBy } from "../../core/collections.ts";
+import { groupBy, unique } from "../../core/collections.ts";
 import { wasNotRequested } from "../../core/fetcher.ts";
+import type { Finding } from "../../core/finding.ts";
 import { clip, list } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
@@ -38,10 +39,19 @@ export function refusalsIn({ probes, now }: Visit): Record<string, boolean> {
   const isShutOut = (probe: Probe): boolean =>
     (statusOf(probe.theirs) >= 400 && statusOf(probe.theirs) !== 429) ||
     (isNoindex(probe.theirs, probe) && !isNoindex(probe.ours, probe));
-  const known = probes.filter((probe) => answerText(probe.theirs, probe, now) && statusOf(probe.ours) < 400);
+  const known = probes.filter(
+    (probe) => !probe.isOfResource && answerText(probe.theirs, probe, now) && statusOf(probe.ours) < 400,
+  );
   return Object.fromEntries(
     [...groupBy(known, ({ crawler }) => crawler.name)].map(([name, same]) => [name, same.some(isShutOut)]),
   );
+}
+
+const FOR_RESOURCE = " for a resource";
+
+/** Whether a finding of this rule is about what early snapshots did not ask for. */
+export function isOnTextOrResource({ cause = "" }: Pick<Finding, "cause">): boolean {
+  return cause.endsWith(OTHER_TEXT) || cause.endsWith(FOR_RESOURCE);
 }
 
 export const PROBE_RULES = [
@@ -50,7 +60,7 @@ export const PROBE_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text. A firewall that verifies addresses may refuse only us, since we are not that crawler.",
+      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text, or refuses a file that the rendered page needs. A firewall that verifies addresses may refuse only us, since we are not that crawler.",
     fix: "Look for a rule on the User-Agent in the firewall, the CDN or the application. The access log shows what the real crawler gets.",
     bad: { "/": { forGooglebot: { status: 403 } } },
     good: { "/": {} },
@@ -61,10 +71,13 @@ export const PROBE_RULES = [
         return { ...probe, own, other: difference ? `200 with ${difference}` : other };
       });
       const differing = answers.filter(({ own, other }) => own && other && own !== other);
-      return [...groupBy(differing, ({ own, other }) => `${own} ${other}`)].map(([cause, same]) => {
-        const [{ own, other, ours }] = same;
-        const names = list(same.map(({ crawler }) => crawler.name));
-        const message = `robots.txt allows ${names}, but at ${clip(hrefOf(ours.url))} the server answers ${other} to ${same.length > 1 ? "their names" : "its name"}, and ${own} to ours.`;
+      return [
+        ...groupBy(differing, ({ own, other, isOfResource }) => `${own} ${other}${isOfResource ? FOR_RESOURCE : ""}`),
+      ].map(([cause, same]) => {
+        const [{ own, other, ours, isOfResource }] = same;
+        const names = unique(same.map(({ crawler }) => crawler.name));
+        const at = clip(hrefOf(ours.url)) + (isOfResource ? ", which the page needs," : "");
+        const message = `robots.txt allows ${list(names)}, but at ${at} the server answers ${other} to ${names.length > 1 ? "their names" : "its name"}, and ${own} to ours.`;
         return { cause, message };
       });
     },

@@ -22,6 +22,8 @@ export interface Probe {
   theirs: Step;
   /** Their page lacks our text, however often each is asked for. */
   hasOtherText?: boolean;
+  /** It is of a file that the rendered page needs. */
+  isOfResource?: boolean;
 }
 
 /** The result of requesting one URL as a crawler would, checking robots.txt first. */

@@ -1,6 +1,7 @@
 // A template or a rule on the User-Agent often covers only one section of a site.
 
 import { groupBy } from "../../core/collections.ts";
+import { clip } from "../../core/text.ts";
 import { pathOf, sectionOf } from "../../core/url.ts";
 import { asUncertain, type PageResult } from "../page/judge.ts";
 
@@ -48,14 +49,18 @@ export function findingOnName({ findings }: PageResult): PageResult["findings"][
   return findings.find(({ id }) => id === "differs-by-user-agent");
 }
 
-/** Where one page of a group got another answer under the crawler's name, so may the rest. Gives those its finding. */
+/** Where one page of a group got another answer under the crawler's name, so may the rest. Gives those a note. */
 export function sharingDoubt(
   groups: readonly (readonly PageResult[])[],
 ): <Page extends PageResult>(page: Page) => Page {
   const shared = new Map(
     groups.flatMap((group) => {
-      const finding = group.map(findingOnName).find(Boolean);
-      return finding ? group.map(({ url }) => [url, finding] as const) : [];
+      const asked = group.find(findingOnName);
+      const own = asked && findingOnName(asked);
+      if (!own) return [];
+      const message = `This page was not asked for under that name, but ${clip(asked.url)} was, and got another answer. The same rule may cover both.`;
+      const finding = { ...own, severity: "note", cause: "not asked", message } as const;
+      return group.map(({ url }) => [url, finding] as const);
     }),
   );
   return (page) => {

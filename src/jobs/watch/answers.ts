@@ -4,7 +4,7 @@
 import { isTemporaryFailure } from "../../core/fetcher.ts";
 import { CRAWL_LIMITS, WATCH_LIMITS } from "../../core/limits.ts";
 import { hrefOf } from "../../core/url.ts";
-import { AFTER_PROBES } from "../../crawl/visit.ts";
+import { AFTER_PROBES } from "../../crawl/probes.ts";
 import type { Gatherer } from "../../site/gatherer.ts";
 import { handOver } from "../../site/snapshot.ts";
 import { cannotFetch, infoOf, isKnown } from "../../site/source.ts";

@@ -20,7 +20,10 @@ test.each(["", "/docs"])("a section of %j that refuses Googlebot's name is in do
   const audit = await auditOf(linked(pagesWith(refusing, top), `${top}/`), { target: `${SITE}${top}/` });
   expect(audit.mark).toBe("!");
   expect(doubted(audit.pages)).toEqual([0, 1, 2].map((n) => `${top}/posts/${n}`));
-  expect(audit.findings.filter(({ id }) => id === "differs-by-user-agent")).toMatchObject([{ count: 3 }]);
+  expect(audit.findings.filter(({ id }) => id === "differs-by-user-agent")).toMatchObject([
+    { severity: "warning", count: 1 },
+    { severity: "note", count: 2, message: expect.stringContaining("was not asked for under that name") },
+  ]);
   expect((await auditOf({}, { target: audit.snapshot })).pages).toEqual(audit.pages);
 });
 
@@ -218,6 +221,29 @@ test("text that changes by turns is not put down to the name", async () => {
     const { mark } = await runJob(pageJob, { urls: [`${SITE}/a`] }, memoryWeb({ "/a": rotating }).env);
     expect([turns, mark]).toEqual([turns, "✓"]);
   }
+});
+
+test.each([
+  ["fetch", STORY, { status: 403 }, true],
+  ["script", STORY, { status: 404 }, true],
+  ["stylesheet", "", { status: 403 }, true],
+  ["fetch", "", { status: 403 }, false],
+  ["fetch", STORY, { status: 429, headers: { "retry-after": "9999" } }, false],
+  ["fetch", STORY, undefined, false],
+])("a rendered page's %s is asked for by name too (%#)", async (type, added, forGooglebot, isDoubted) => {
+  const served = post("<p>By Ann</p><script>draw()</script>");
+  const routes = linked({
+    "/a": { ...served, drawn: { html: served.body + added, asks: [[type, "/needed?key=9f3aK27x"]] } },
+  });
+  const needed = {
+    headers: { "content-type": type === "stylesheet" ? "text/css" : "text/javascript" },
+    body: "1",
+    forGooglebot,
+  };
+  const audit = await auditOf({ ...routes, "/needed": needed, "/needed?key=9f3aK27x": needed }, { render: true });
+  expect(doubted(audit.pages)).toEqual(isDoubted ? ["/a"] : []);
+  expect(audit.lines.join("")).not.toContain("9f3aK27x");
+  expect((await auditOf({}, { target: audit.snapshot })).pages).toEqual(audit.pages);
 });
 
 test("other text under the name is in a snapshot too", async () => {

@@ -1,0 +1,100 @@
+// Asks for a page again under crawlers' names.
+
+import { differenceIn, lacksOurText } from "../checks/page/cloaking.ts";
+import { renderedAt } from "../checks/page/harm.ts";
+import type { Probe, Step, Visit } from "../checks/page/visit.ts";
+import { unique } from "../core/collections.ts";
+import { isSuccess } from "../core/fetcher.ts";
+import { hrefOf, urlOf } from "../core/url.ts";
+import type { Crawler } from "../crawlers/crawler.ts";
+import { userAgentOf } from "../crawlers/user-agent.ts";
+import { toPage } from "../page/page.ts";
+import type { Site } from "../site/site.ts";
+import { takeStep } from "./step.ts";
+
+/** Numbers the requests that follow the probes. A crawl numbers its own rechecks from 1. */
+export const AFTER_PROBES = -1;
+const TEXT_REPEATS = [-11, -12, -13, -14];
+/** A page whose scripts add this many characters of text needs them. */
+const DRAWN_TEXT = 100;
+
+function statusOf(step: Step): number | null {
+  return "page" in step ? step.page.status : null;
+}
+
+/** One dropped connection or server error is no refusal of the name, so it is asked for again. */
+async function probe(site: Site, ours: Step, crawler: Crawler, userAgent: string): Promise<Step> {
+  const fails = (step: Step): boolean =>
+    step.kind === "failed" ? step.failure.code === "unreachable" : "page" in step && step.page.status >= 500;
+  const theirs = await takeStep(site, ours.url, crawler, { userAgent });
+  if (!fails(theirs) || fails(ours)) return theirs;
+  const again = await takeStep(site, ours.url, crawler, { userAgent, again: AFTER_PROBES });
+  return again.kind === "unknown" ? theirs : again;
+}
+
+/** A page may show another text on each visit, so each name must get its own text several times in a row. */
+async function hasOtherText(site: Site, { ours, theirs }: Probe, userAgent: string): Promise<boolean> {
+  if (ours.kind !== "page" || theirs.kind !== "page") return false;
+  const served = ours.scripts?.served ?? ours.page;
+  if (differenceIn(served, theirs.page) || !lacksOurText(served, theirs.page)) return false;
+  for (const name of [undefined, userAgent])
+    for (const again of TEXT_REPEATS) {
+      const facts = await site.pageAgain(ours.url, again, name);
+      if (facts.kind !== "answered" || lacksOurText(served, toPage(ours.url, facts)) !== Boolean(name)) return false;
+    }
+  return true;
+}
+
+/** Scripts and data count only where they draw text, since a counter of visits may well turn crawlers away. */
+function neededBy(step: Step): string[] {
+  const { facts, served } = renderedAt(step) ?? {};
+  const added = (facts?.document?.textLength ?? 0) - (served?.document?.textLength ?? 0);
+  return facts?.loaded ? [...facts.loaded.styles, ...(added >= DRAWN_TEXT ? facts.loaded.content : [])] : [];
+}
+
+/** The files of a rendered page that are refused to the crawler's name, and given to ours. */
+async function resourceProbes(site: Site, last: Step, crawler: Crawler): Promise<Probe[]> {
+  const userAgent = userAgentOf(crawler);
+  if (!userAgent) return [];
+  const probes = neededBy(last).map(async (href): Promise<Probe[]> => {
+    const theirs = await takeStep(site, urlOf(href), crawler, { userAgent });
+    const status = statusOf(theirs) ?? 0;
+    if (status < 400 || status === 429) return [];
+    const ours = await takeStep(site, theirs.url, crawler, { again: AFTER_PROBES });
+    if (!isSuccess(statusOf(ours) ?? 0)) return [];
+    return [{ crawler, ours, theirs: await probe(site, ours, crawler, userAgent), isOfResource: true }];
+  });
+  return (await Promise.all(probes)).flat();
+}
+
+/** Requests the chain's first URL, and its last if different, with each crawler's User-Agent. Text and resources are compared for the first. */
+export async function probesOf(
+  site: Site,
+  { steps: [first], last }: Pick<Visit, "steps" | "last">,
+  crawlers: readonly Crawler[],
+): Promise<Probe[]> {
+  const asked = unique([first, last]).filter(
+    (step) =>
+      "page" in step || (step.kind === "failed" && step.at === hrefOf(step.url) && step.failure.code === "challenged"),
+  );
+  const probes = crawlers.flatMap((crawler) => {
+    const userAgent = userAgentOf(crawler);
+    return userAgent
+      ? asked.map(async (ours) => {
+          const both = { crawler, ours, theirs: await probe(site, ours, crawler, userAgent) };
+          return { ...both, hasOtherText: crawler === crawlers[0] && (await hasOtherText(site, both, userAgent)) };
+        })
+      : [];
+  });
+  const all = await Promise.all(probes);
+  const differing = all.filter(({ ours, theirs }) => theirs.kind !== "blocked" && statusOf(ours) !== statusOf(theirs));
+  // The site may have begun to fail for everyone since we first asked.
+  const hasChanged = async (ours: Step): Promise<boolean> => {
+    const again = await site.pageAgain(ours.url, AFTER_PROBES);
+    return again.kind !== "unknown" && (again.kind === "answered" ? again.status : null) !== statusOf(ours);
+  };
+  const changed = await Promise.all(unique(differing.map(({ ours }) => ours)).map(hasChanged));
+  if (changed.includes(true)) return [];
+  const [main] = all;
+  return main && !differing.includes(main) ? [...all, ...(await resourceProbes(site, last, main.crawler))] : all;
+}
