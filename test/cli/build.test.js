@@ -241,9 +241,10 @@ test("an index in --out is read through its parts, wherever they lie in the fold
   expect(read(emptied).toString()).toBe(files["out/sitemap.xml"]);
 });
 
-test("it says so where it replaces a part that no index named", async () => {
+test("a part that no index named is kept when it is replaced", async () => {
   const cwd = folder({ "out/sitemap-1.xml.gz": "mine" });
   const run = async () => (await build(cwd, "https://a.test/\n", "--gzip")).stderr;
-  expect(await run()).toMatch(/Replaced out.sitemap-1.xml.gz/);
+  expect(await run()).toMatch(/kept as sitemap-1.xml.gz.previous/);
+  expect(readFileSync(join(cwd, "out/sitemap-1.xml.gz.previous"), "utf8")).toBe("mine");
   expect(await run()).toBe("");
 });

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { CanicrawlError } from "../../core/errors.ts";
 import { unescaped } from "../../core/url.ts";
 import { runJob } from "../../jobs/job.ts";
-import { ENTRY_FILE, sitemapBuildJob } from "../../jobs/sitemap/build.ts";
+import { ENTRY_FILE, type Save, sitemapBuildJob } from "../../jobs/sitemap/build.ts";
 import { siteSitemapJob } from "../../jobs/sitemap/from-site.ts";
 import { buildBlocks } from "../../report/sitemap-build.ts";
 import type { InputFile } from "../../site/input.ts";
@@ -45,13 +45,17 @@ export async function run(path: string | undefined, flags: Flags & { out: string
   const env = envFor({ ...flags, urls: path }, site);
   const present = { earlier: fileAt(join(out, ENTRY_FILE)), findPart: (url: URL) => partIn(out, url) };
   const strays = straysIn(out);
-  const report = await saveFolder(out, (save) =>
-    site
+  const report = await saveFolder(out, (write) => {
+    const save: Save = async (name, bytes) => {
+      if (strays.includes(name)) await write(`${name}.previous`, readFileSync(join(out, name)));
+      await write(name, bytes);
+    };
+    return site
       ? runJob(siteSitemapJob, { ...flags, target: targetOf(site), ...present, save }, env)
-      : runJob(sitemapBuildJob, { ...flags, list: listOf(source, flags), robots: sourceOf(flags.robots), save }, env),
-  );
+      : runJob(sitemapBuildJob, { ...flags, list: listOf(source, flags), robots: sourceOf(flags.robots), save }, env);
+  });
   for (const name of report.files.filter((each) => strays.includes(each)))
-    notice(`Replaced ${join(out, name)}, which ${ENTRY_FILE} did not name.`);
+    notice(`${ENTRY_FILE} did not name ${join(out, name)}, so that file is kept as ${name}.previous.`);
   await new Printer({ blocks: buildBlocks }, flags.format).end(report);
   return exitFor(report);
 }
