@@ -124,11 +124,9 @@ export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<Jud
     ? await untilStopped(checkOne(plan, new URL(MADE_UP_PATH, start.home), start.actions), env.stop)
     : undefined;
   const resources = crawler.interruption ? [] : await untilStopped(crawler.resources.ask(start.crawlDelay), env.stop);
+  const seen = { sitemaps: start.listing.summary?.files, pages: [...crawler.pages.values()].map(({ page }) => page) };
   const files = crawler.asksMoreByName
-    ? await untilStopped(
-        filesByName(plan.site, start.rules, start.listing.summary?.files ?? [], GOOGLEBOT, crawler.mostByName),
-        env.stop,
-      )
+    ? await untilStopped(filesByName(plan.site, start.rules, seen, GOOGLEBOT, crawler.mostByName), env.stop)
     : [];
   const alternates =
     plan.isThorough && !crawler.interruption ? await untilStopped(checkAlternates(plan, start), env.stop) : [];

@@ -31,11 +31,14 @@ async function htmlBodyOf(reply: Reply): Promise<HtmlBody> {
   };
 }
 
-async function readOther({ body }: Reply): Promise<Pick<AnsweredFacts, "looksLikeHtml" | "shortText">> {
-  const { head } = await peek(body, SHORT_BYTES + 1);
+async function readOther(
+  { body }: Reply,
+  shortBytes: number,
+): Promise<Pick<AnsweredFacts, "looksLikeHtml" | "shortText">> {
+  const { head } = await peek(body, shortBytes + 1);
   const start = decodeBytes(head.subarray(0, SNIFFED_BYTES));
   if (/^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head)\b/i.test(start)) return { looksLikeHtml: true };
-  return head.length > SHORT_BYTES ? {} : { shortText: redacted(start.trim()) };
+  return head.length > shortBytes ? {} : { shortText: redacted(decodeBytes(head).trim()) };
 }
 
 /** A response whose HTML, if it has any, is yet to be read into `facts.served`. */
@@ -44,8 +47,8 @@ export interface Downloaded {
   html?: HtmlBody;
 }
 
-/** Downloads as much as a crawler would. Of a body that is not HTML, that is only the start. */
-export async function downloadPage(reply: Reply): Promise<Downloaded> {
+/** Downloads as much as a crawler would. Of a body that is not HTML, that is only the start, which is kept if the body has no more than `shortBytes`. */
+export async function downloadPage(reply: Reply, shortBytes = SHORT_BYTES): Promise<Downloaded> {
   const facts: AnsweredFacts = {
     kind: "answered",
     status: reply.status,
@@ -56,7 +59,7 @@ export async function downloadPage(reply: Reply): Promise<Downloaded> {
   const type = mediaTypeOf(reply);
   if (!isSuccess(reply.status) || isMediaOrPdf(type)) return { facts };
   if (isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };
-  return { facts: { ...facts, ...(await readOther(reply)) } };
+  return { facts: { ...facts, ...(await readOther(reply, shortBytes)) } };
 }
 
 export async function factsOf({ facts, html }: Downloaded, read: HtmlReader): Promise<AnsweredFacts> {

@@ -1,7 +1,9 @@
 import type { Fetcher, Network, Reply } from "../core/fetcher.ts";
+import { ROBOTS_LIMITS } from "../core/limits.ts";
 import type { UnknownFacts } from "../page/facts.ts";
 import type { HtmlReader } from "../page/html.ts";
 import type { Downloaded } from "../page/read.ts";
+import { ROBOTS_PATH } from "../robots/robots.ts";
 import type { Browser } from "./browser.ts";
 import { either, type Gatherer, NotHere, type RulesOf } from "./gatherer.ts";
 import type { ObedientFetcher } from "./own-rules.ts";
@@ -48,7 +50,10 @@ export function fetching(
         userAgent ? undefined : await rendererOf(),
       ];
       const download = async (reply: Reply): Promise<Downloaded> => {
-        const downloaded = await downloadPage(reply);
+        const downloaded = await downloadPage(
+          reply,
+          userAgent && url.pathname === ROBOTS_PATH ? ROBOTS_LIMITS.bytes : undefined,
+        );
         if (downloaded.html) keeper?.keep(url, { ...reply, body: downloaded.html.bytes });
         return downloaded;
       };

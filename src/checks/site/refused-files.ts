@@ -13,14 +13,20 @@ export interface FileByName {
   refusal: string | null;
   /** It is a robots.txt that keeps the crawler from the whole site, by its rules or by a server error. */
   closesSite: boolean;
+  /** Otherwise, the pages that it alone blocks. */
+  blocks?: ReadonlySet<string>;
 }
 
 export function refusalText({ url, crawler, refusal }: FileByName): string {
   return `At ${clip(url)} the server ${refusal} to ${crawler}'s name, and not to ours.`;
 }
 
+export function closes({ closesSite, blocks }: FileByName, { finalUrl }: PageResult): boolean {
+  return closesSite || blocks?.has(finalUrl ?? "") === true;
+}
+
 export function withDoubtFrom<Page extends PageResult>(files: readonly FileByName[], page: Page): Page {
-  return page.finalState === "indexable" && files.some(({ closesSite }) => closesSite) ? asUncertain(page) : page;
+  return page.finalState === "indexable" && files.some((file) => closes(file, page)) ? asUncertain(page) : page;
 }
 
 const ROBOTS = "User-agent: *\nAllow: /\n";
@@ -31,7 +37,7 @@ export const REFUSED_FILE_RULES = [
     id: "differs-by-user-agent",
     severity: "warning",
     explanation:
-      "Asked for under the crawler's name, robots.txt or a sitemap gives an error or a page of HTML, or robots.txt is a few lines that block the home page. Other differences of their text are not seen. A firewall that verifies addresses may refuse only us.",
+      "Asked for under the crawler's name, robots.txt or a sitemap gives an error or a page of HTML, or robots.txt blocks pages that ours allows. The URLs in a sitemap are not compared. A firewall that verifies addresses may refuse only us.",
     fix: PROBE_RULES[0].fix,
     bad: { ...SITE, "/robots.txt": { text: ROBOTS, forGooglebot: { status: 503 } } },
     good: { ...SITE, "/robots.txt": ROBOTS },

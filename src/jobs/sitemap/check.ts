@@ -143,7 +143,12 @@ export const sitemapCheckJob = defineJob({
     // Where a page refuses the name, that has been told.
     const files =
       seen.length > 0 && coverage.origin && !seen.some(findingOnName)
-        ? await filesByName(live, await live.rules(coverage.origin), checker.summary().files, crawler)
+        ? await filesByName(
+            live,
+            await live.rules(coverage.origin),
+            { sitemaps: checker.summary().files, pages: seen },
+            crawler,
+          )
         : [];
     for (const file of files)
       checker.log.run(REFUSED_FILE_RULES, { filesByName: [file] }, { url: file.url, file: file.url });

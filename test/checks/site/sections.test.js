@@ -179,6 +179,22 @@ test.each([
   },
 );
 
+test.each([
+  ["/", ["/", "/a", "/b"]],
+  ["/b", ["/b"]],
+  ["/cart", []],
+])("a long robots.txt that closes %s to Googlebot's name alone puts those pages in doubt", async (path, expected) => {
+  const body = `${"User-agent: Other\nDisallow: /\n\n".repeat(40)}User-agent: *\nAllow: /\n`;
+  const forGooglebot = { ...CLOSED, body: `${body}\nUser-agent: Googlebot\nDisallow: ${path}\n` };
+  const routes = { ...listed({ "/a": page("a"), "/b": page("b") }), "/robots.txt": { body, forGooglebot } };
+  const audit = await auditOf(routes);
+  const checked = await runJob(sitemapCheckJob, { source: SITE, pages: 5 }, memoryWeb(routes).env);
+  for (const { pages } of [audit, checked, await auditOf({}, { target: audit.snapshot })])
+    expect(doubted(pages).sort()).toEqual(expected);
+  const { mark } = await runJob(pageJob, { urls: [`${SITE}/b`] }, memoryWeb(routes).env);
+  expect(mark).toBe(expected.length > 0 ? "!" : "✓");
+});
+
 const STORY = `<p>${"A kettle boils faster with its lid on. ".repeat(9)}</p>`;
 const titled = (title, rest = STORY) => ({ ...page("a"), body: `<title>${title}</title>${rest}` });
 const canonical = (href) => `<link rel="canonical" href="${href}">${STORY}`;
