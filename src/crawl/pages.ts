@@ -3,7 +3,7 @@
 import { contentOf, judgeVisit } from "../checks/page/judge.ts";
 import { refusalsIn } from "../checks/page/probes.ts";
 import { hostFactsAt, type Visit } from "../checks/page/visit.ts";
-import type { JudgedPage } from "../checks/site/graph.ts";
+import type { JudgedPage, UnfollowedLink } from "../checks/site/graph.ts";
 import { sampleOfSections } from "../checks/site/sections.ts";
 import { sumOf } from "../core/collections.ts";
 import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
@@ -28,6 +28,7 @@ import type { CrawlPlan } from "./plan.ts";
 import { isSampled, showsScriptsMatter } from "./render-plan.ts";
 import { ResourceLog } from "./resources.ts";
 import { SharedParts } from "./shared-parts.ts";
+import { isUnder } from "./source.ts";
 import { Variations } from "./variations.ts";
 
 /** What is known of a site before its pages are crawled. */
@@ -68,6 +69,8 @@ export class PageCrawler {
   readonly redirects = new Map<number, number>();
   /** The addresses of links that were not followed because they look like actions. */
   readonly left = new Set<string>();
+  /** By address, the first link to each URL with no query that a crawler may fetch, and is not to follow. */
+  readonly unfollowed = new Map<string, Omit<UnfollowedLink, "url">>();
   readonly variations: Variations;
   readonly outages: OutageWatch;
   readonly resources: ResourceLog;
@@ -326,6 +329,14 @@ export class PageCrawler {
     return !isNew && Boolean(byHost?.rule || byHost?.isFallback);
   }
 
+  #noteUnfollowed(url: URL | null, from: string, line: number | null): void {
+    const { home, rules } = this.#start;
+    const address = url && !url.search && addressOf(url);
+    if (!address || !isUnder(address, addressOf(home)) || this.unfollowed.has(address)) return;
+    if (this.unfollowed.size < PAGE_LIMITS.urls && rules.check(GOOGLEBOT, pathOf(address)).allowed)
+      this.unfollowed.set(detached(address), { from, line });
+  }
+
   #follow(id: number, judged: JudgedPage, { base, document }: Page): void {
     const { graph } = this;
     const [{ canonical, directives }, { actions }] = [judged.page, this.#start];
@@ -347,7 +358,9 @@ export class PageCrawler {
       return url ? this.#leaves(url, actions.isLink(url, marked.has(href))) : false;
     };
     const links = new Map<number, number | null>();
-    for (const [href, line, isNofollow] of directives?.nofollow ? [] : (document?.anchors ?? [])) {
+    for (const [href, line, isMarked] of document?.anchors ?? []) {
+      const isNofollow = isMarked || directives?.nofollow;
+      if (isNofollow) this.#noteUnfollowed(httpUrl(href, base), judged.page.url, line);
       const to = isNofollow || isAction(href) ? undefined : resolve(href);
       if (to === undefined || to === id || links.has(to)) continue;
       links.set(to, line);

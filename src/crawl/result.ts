@@ -245,6 +245,14 @@ export function crawlResult(
     ...asked,
     contentAt: (page) => judgedAs.get(page)?.content,
     pageAt: (href) => pages.get(graph.find(href) ?? (/^(?:\/|https?:).*%/.test(href) ? idOf(href) : -1)),
+    unfollowed: [...crawler.unfollowed].flatMap(([url, link]) =>
+      depths.has(idOf(url)) || listing.has(url) ? [] : { url, ...link },
+    ),
+    linksFrom({ url }) {
+      const targets: string[] = [];
+      graph.eachLink(idOf(url), (to) => targets.push(graph.urls[to] as string));
+      return targets;
+    },
     linksTo: linksBetween(graph, pages),
     refusals: judged.get(0)?.refusals ?? {},
     askedByName: [...judged.values()].filter(({ refusals }) => refusals?.Googlebot !== undefined).length,

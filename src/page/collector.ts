@@ -45,6 +45,8 @@ const DIRECTIVE = /\b(?:no(?:index|follow|snippet)|none|max-\w+|unavailable_afte
 const RUNS = /^(?:|module|.*(?:java|ecma)script.*)$/;
 const OTHER_SCHEME = /^(?!https?:)[a-z][a-z\d+.-]*:/i;
 const NOT_FOLLOWED = /(?:^|\s)(?:nofollow|ugc|sponsored)(?:\s|$)/;
+/** The URL that a link's script goes to. */
+const OPENED = /(?:location(?:\.href)?\s*=|(?:window\.open|location\.assign)\()\s*["']([^"'\s]+)["']\s*(?:[;,)]|$)/;
 const LONGEST_TEXT = 500;
 /** A main element with less text than this counts as empty; it may only say "Loading…". */
 const NOTICE_TEXT = 20;
@@ -129,11 +131,13 @@ export class Collector {
   }
 
   #anchor(element: Element): void {
-    const written = element.attributes.get("href")?.trim() ?? "";
+    const plain = element.attributes.get("href")?.trim() ?? "";
+    const isScripted = plain === "" || plain === "#" || plain.startsWith("javascript:");
+    const written = isScripted ? (OPENED.exec(plain + (element.attributes.get("onclick") ?? ""))?.[1] ?? "") : plain;
     const fragment = written.indexOf("#");
     const href = fragment < 0 ? written : written.slice(0, fragment);
     if (href === "" || (href.includes(":") && OTHER_SCHEME.test(href))) return;
-    const isFollowed = !(element.attributes.has("rel") && NOT_FOLLOWED.test(keyword(element, "rel")));
+    const isFollowed = !isScripted && !(element.attributes.has("rel") && NOT_FOLLOWED.test(keyword(element, "rel")));
     const known = this.#anchors.get(href);
     if (!hasActionMark(element.attributes)) this.#actions.delete(href);
     else if (!known) this.#actions.add(href);

@@ -34,6 +34,7 @@ export const LINK_ATTRIBUTES = ["hreflang", "lang", "media", "type", "as", "imag
 
 /** A URL as written, and its line. A tuple keeps the JSON small, since a page has many. */
 export type Reference = [href: string, line: number | null];
+/** `nofollow` is set too for a link that only a script follows. */
 export type Anchor = [href: string, line: number | null, nofollow?: true];
 
 /** What is wrong with a body as it was served. A browser mends or hides these, so its DOM does not show them. */
@@ -122,7 +123,7 @@ export interface AnsweredFacts {
   served: DocumentFacts | null;
   /** The body starts like HTML, though its Content-Type says otherwise. */
   looksLikeHtml?: true;
-  /** The whole body, where it is not HTML and is no longer than a sentence or two. */
+  /** The whole body, where it is not HTML and is no longer than a sentence or two, or is a robots.txt that a crawler's name got. */
   shortText?: string;
   /** The static host that the headers reveal. */
   hostedOn?: HostName;

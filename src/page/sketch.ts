@@ -43,3 +43,9 @@ export class Sketch {
     return this.#limit();
   }
 }
+
+/** The share of one sketch's phrases that another lacks, of those that it would have. */
+export function lostShare(ours: readonly number[], theirs: readonly number[]): number {
+  const comparable = ours.filter((hash) => hash <= (theirs[SKETCH_SIZE - 1] ?? Infinity));
+  return comparable.filter((hash) => !theirs.includes(hash)).length / Math.max(comparable.length, 1);
+}

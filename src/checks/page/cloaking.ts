@@ -5,7 +5,7 @@ import { addressOf } from "../../core/url.ts";
 import type { Page } from "../../page/page.ts";
 import { canonicalOf } from "../../page/relations.ts";
 import { isShell } from "../../page/rendered.ts";
-import { SKETCH_SIZE } from "../../page/sketch.ts";
+import { lostShare } from "../../page/sketch.ts";
 import { isUnderHeading } from "../../page/stretches.ts";
 
 /** A page for phones may leave out its menus, but keeps more of the text than this. */
@@ -28,12 +28,6 @@ function canonicalIn(page: Page): string {
 }
 
 export const OTHER_TEXT = "other text";
-
-/** The share of our phrases that their sketch lacks, of those that it would have. */
-function lostShare(ours: readonly number[], theirs: readonly number[]): number {
-  const comparable = ours.filter((hash) => hash <= (theirs[SKETCH_SIZE - 1] ?? Infinity));
-  return comparable.filter((hash) => !theirs.includes(hash)).length / Math.max(comparable.length, 1);
-}
 
 /** Whether they lack most of our text, or what stands under our heading. Scripts may yet draw a page with no paragraph. */
 export function lacksOurText({ document: ours }: Page, { document: theirs }: Page): boolean {

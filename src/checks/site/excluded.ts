@@ -13,13 +13,13 @@ import type { GraphPage, SiteGraph } from "./graph.ts";
 
 /** Fewer excluded pages may well be intended. This many redirects to one page count as exclusion, not as moves. */
 const MANY = 10;
-const PRIVATE = /\/(?:members?|private|internal|intranet|dashboard|profile|settings|users?|staff|secret)\b/i;
+export const PRIVATE = /\/(?:members?|private|internal|intranet|dashboard|profile|settings|users?|staff|secret)\b/i;
 /** Parts of a site that are rightly closed, and that every page may link to. */
 const RIGHTLY_CLOSED =
   /\/(?:search|suche|cart|basket|checkout|(?:my-?)?account|log-?in|sign-?(?:in|up)|register|admin|wishlist|compare|filters?|print|share|reply|feed|trackback|amp|go|out|visit|redirect|download|cdn-cgi)(?:\.\w+)?(?:\/|$)|\/Special:/i;
 
 /** Query variants, actions and files do not count, so that sensible robots.txt rules never raise the warning. */
-export function isOrdinaryPage({ url, depth }: GraphPage, home: string): boolean {
+export function isOrdinaryPage({ url, depth }: Pick<GraphPage, "url" | "depth">, home: string): boolean {
   const path = url.slice(home.length - 1);
   return (
     depth !== null && !/\?/.test(url) && !isFilePath(path) && !RIGHTLY_CLOSED.test(path) && !isActionLink(urlOf(url))

@@ -97,6 +97,12 @@ export interface Link {
   line: number | null;
 }
 
+export interface UnfollowedLink {
+  url: string;
+  from: string;
+  line: number | null;
+}
+
 export interface SiteGraph {
   /** The URL that all the site's pages are under. It ends in a slash. */
   home: string;
@@ -125,10 +131,14 @@ export interface SiteGraph {
   unchecked: string[];
   /** The listed URLs and the resources that a rule for waste could match, as paths. Undefined where they are not all known. */
   needed: string[] | undefined;
+  /** To the URLs that no followed link and no sitemap leads to. */
+  unfollowed: UnfollowedLink[];
   /** The paths that links, redirects and canonicals lead to from the home page, where no closed one is fetched. */
   reachedWithout(isClosed: (path: string) => boolean): Set<string>;
   contentAt(page: GraphPage): PageContent | undefined;
   pageAt(url: string): GraphPage | undefined;
+  /** The addresses that its followed links lead to. */
+  linksFrom(page: GraphPage): string[];
   linksTo(isWanted: (page: GraphPage) => boolean): Link[];
 }
 

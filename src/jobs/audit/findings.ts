@@ -4,6 +4,7 @@ import { FindingLog, type Folded } from "../../checks/log.ts";
 import { CHAIN_RULES } from "../../checks/page/chain.ts";
 import { PAGE_RULES, type PageResult } from "../../checks/page/judge.ts";
 import { isFailing } from "../../checks/page/state.ts";
+import { DEAD_END_RULES } from "../../checks/site/dead-ends.ts";
 import { ENTRY_POINT_RULES, type EntryPoints } from "../../checks/site/entry-points.ts";
 import { EXCLUDED_RULES } from "../../checks/site/excluded.ts";
 import { type GraphPage, lacksOwnHome } from "../../checks/site/graph.ts";
@@ -41,6 +42,7 @@ const GRAPH_RULES = [
   ...MADE_UP_RULES,
   ...ACROSS_RULES,
   ...LEAVING_RULES,
+  ...DEAD_END_RULES,
   ...LINK_RULES,
   ...ALTERNATE_RULES,
   ...SITE_RESOURCE_RULES,

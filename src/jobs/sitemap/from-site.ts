@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import { isSurelyFlawed } from "../../checks/page/failure.ts";
+import { strandedIn } from "../../checks/site/dead-ends.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
 import { emptyPagesIn } from "../../checks/site/own-text.ts";
@@ -99,6 +100,7 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
         ]
       : [];
   };
+  const stranded = strandedIn(crawled);
   const uncertain = pages.filter((page) => page.state === "indexable" && page.uncertain && page.basis === "served");
   return [
     ...crawled.filesByName.filter(({ refusal }) => refusal !== null).map(refusalText),
@@ -107,6 +109,7 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
       .map(
         ({ url }) => `It is uncertain whether ${count(uncertain.length, "page")} can be indexed, such as ${clip(url)}`,
       ),
+    ...(stranded ? [`${stranded.text} They were left out.`] : []),
     ...(notFollowed.length > 0 ? [notFollowedText(notFollowed)] : []),
     ...some(
       ({ state, basis, uncertain }) => state === "indexable" && basis === "rendered" && uncertain,

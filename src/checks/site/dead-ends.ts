@@ -1,0 +1,86 @@
+// Detects links that a visitor can use and that lead a crawler to nothing new, so that a crawl misses pages.
+
+import { clip, count } from "../../core/text.ts";
+import { LISTING } from "../../page/bare.ts";
+import { lostShare } from "../../page/sketch.ts";
+import { rulesAbout } from "../rule.ts";
+import { about, linking } from "./examples.ts";
+import { isOrdinaryPage, PRIVATE } from "./excluded.ts";
+import type { GraphPage, SiteGraph, UnfollowedLink } from "./graph.ts";
+
+/** One or two such URLs are usually meant. */
+const FEWEST = 3;
+/** From this many, and a third of the pages that can be indexed, they are a warning. */
+const MANY = 10;
+/** The number of a later page of a list. */
+const PAGE_NUMBER = /(?<=\/)page\/(\d+)\/?$|[?&]paged?=(\d+)$/;
+/** Two pages that list the same differ in less of their text than this. */
+const OTHER_TEXT = 0.2;
+
+/** The links to ordinary pages that a crawler cannot come to, and a sentence that tells of them. */
+export function strandedIn(site: SiteGraph): { links: UnfollowedLink[]; text: string; areMany: boolean } | undefined {
+  const { unfollowed, complete, home, pages } = site;
+  const links = unfollowed.filter(
+    ({ url }) => isOrdinaryPage({ url, depth: 1 }, home) && !PRIVATE.test(url) && !LISTING.test(url),
+  );
+  if (!complete || links.length < FEWEST) return undefined;
+  return {
+    links,
+    text: `Only links that are nofollow or need a script lead to ${count(links.length, "URL")}, such as ${clip(links[0]?.url ?? "")}, and no sitemap lists them.`,
+    areMany: links.length >= MANY && links.length * 3 >= pages.filter(({ state }) => state === "indexable").length,
+  };
+}
+
+/** The first page of the list, if this later one has the same links and nearly the same text. */
+function repeatedBy(page: GraphPage, { pageAt, contentAt, linksFrom }: SiteGraph): GraphPage | undefined {
+  const number = Number(PAGE_NUMBER.exec(page.url)?.slice(1).find(Boolean));
+  const address = page.url.replace(PAGE_NUMBER, "");
+  const first = number > 1 && (pageAt(address) ?? pageAt(address.slice(0, -1)));
+  if (!first || !contentAt(page)) return undefined;
+  const itemsOf = (list: GraphPage): string[] =>
+    linksFrom(list).filter((url) => url !== first.url && !PAGE_NUMBER.test(url));
+  const [items, known] = [itemsOf(page), new Set(itemsOf(first))];
+  const hasSameItems = items.length >= FEWEST && items.length === known.size && items.every((url) => known.has(url));
+  const newText = lostShare(contentAt(page)?.sketch ?? [], contentAt(first)?.sketch ?? []);
+  return hasSameItems && newText < OTHER_TEXT ? first : undefined;
+}
+
+const POSTS = ["/a", "/b", "/c"];
+const PAGES = Object.fromEntries([...POSTS, "/d"].map((path) => [path, about(path)]));
+const FIRST = linking(...POSTS, "/page/2/");
+
+export const DEAD_END_RULES = [
+  rulesAbout<SiteGraph>()({
+    id: "unfollowed-links",
+    severity: "note",
+    explanation: `At least ${FEWEST} pages are in no sitemap, and each link to them is nofollow or works by a script, so Google may never find them. It is a warning for ${MANY} that are a third as many as the pages that can be indexed.`,
+    fix: "If they should be found, link to them with a plain href and no nofollow.",
+    bad: { ...PAGES, "/": { body: POSTS.map((path) => `<a href="${path}" rel="nofollow">More</a>`).join("") } },
+    good: { ...PAGES, "/": linking(...POSTS) },
+    check(site) {
+      const { links = [], text: heading, areMany } = strandedIn(site) ?? {};
+      return links.map(({ url, from, line }) => ({
+        url,
+        file: from,
+        line,
+        heading,
+        severity: areMany ? "warning" : "note",
+        message: `No link that a crawler follows leads to ${clip(url)}`,
+      }));
+    },
+  }),
+  rulesAbout<SiteGraph>()({
+    id: "repeated-list",
+    severity: "warning",
+    explanation:
+      "A later page of a list, such as /page/2/, has the same links and text as the first, so nothing leads to the older entries.",
+    fix: "Make each page show its own entries. Look for a query that ignores the page's number, or a cache that does.",
+    bad: { ...PAGES, "/": FIRST, "/page/2/": linking(...POSTS, "/") },
+    good: { ...PAGES, "/": FIRST, "/page/2/": linking("/d", "/") },
+    check: (site) =>
+      site.pages.flatMap((page) => {
+        const first = repeatedBy(page, site);
+        return first ? { url: page.url, message: `${clip(page.url)} lists the same as ${clip(first.url)}` } : [];
+      }),
+  }),
+] as const;

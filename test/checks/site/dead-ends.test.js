@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { runJob } from "../../../src/jobs/job.ts";
+import { siteSitemapJob } from "../../../src/jobs/sitemap/from-site.ts";
+import { auditOf, many, memoryWeb, SITE } from "../../support/memory.js";
+import { page, urlset } from "../../support/site.js";
+
+const withBody = (name, markup, links = []) => {
+  const route = page(name, links);
+  return { ...route, body: route.body.replace("</h1>", `</h1>${markup}`) };
+};
+const found = async (routes, id, options) =>
+  (await auditOf(routes, options)).findings
+    .filter((each) => each.id === id)
+    .map(({ severity, count }) => [severity, count]);
+
+const nofollow = (path) => `<a href="${path}" rel="nofollow">More</a>`;
+const blog = (size, link, prefix = "/post") => {
+  const posts = many(size, prefix);
+  return { "/": withBody("home", Object.keys(posts).map(link).join("")), ...posts };
+};
+
+test.each([
+  nofollow,
+  (path) => `<a href="#" onclick="location='${path}'">More</a>`,
+  (path) => `<a onclick='window.location.href = "${path}"; return false'>More</a>`,
+  (path) => `<a href="javascript:window.open('${path}')">More</a>`,
+])("pages to which no followed link leads are a warning, and a built sitemap tells of them (%#)", async (link) => {
+  expect(await found(blog(12, link), "unfollowed-links")).toEqual([["warning", 12]]);
+  expect(await found(blog(3, link), "unfollowed-links")).toEqual([["note", 3]]);
+  const built = await runJob(siteSitemapJob, { target: SITE, save() {} }, memoryWeb(blog(12, link)).env);
+  expect([built.mark, built.notices]).toEqual(["!", [expect.stringContaining("12 URLs")]]);
+});
+
+test.each([
+  ["are listed", { "/sitemap.xml": urlset(Object.keys(many(12, "{origin}/post"))) }, "/post"],
+  ["are blocked", { "/robots.txt": "User-agent: *\nDisallow: /post" }, "/post"],
+  ["have a query", {}, "/?sort="],
+  ["are lists", {}, "/tag/"],
+  ["are private", {}, "/users/"],
+  ["lead out", {}, "/go/"],
+])("URLs that %s may be nofollow", async (_, more, prefix) => {
+  expect(await found({ ...blog(12, nofollow, prefix), ...more }, "unfollowed-links")).toEqual([]);
+});
+
+test("a sample cannot show that no other link leads to them", async () => {
+  const routes = { ...blog(12, nofollow), ...many(9, "/p") };
+  routes["/"] = withBody("home", Object.keys(many(12, "/post")).map(nofollow).join(""), Object.keys(many(9, "/p")));
+  expect(await found(routes, "unfollowed-links", { maxPages: 3 })).toEqual([]);
+});
+
+const [NEWER, OLDER] = [Object.keys(many(4, "/new")), Object.keys(many(4, "/old"))];
+const paged = (path, first, second, text = "") => ({
+  "/": withBody("home", "", [...first, path]),
+  [path]: withBody("home", text, [...second, "/"]),
+  "*": (each) => (/^\/(?:new|old)/.test(each) ? page(each) : { status: 404 }),
+});
+
+test.each(["/page/2/", "/?paged=2"])("%s is reported where it lists what the first page does", async (path) => {
+  expect(await found(paged(path, NEWER, NEWER), "repeated-list")).toEqual([["warning", 1]]);
+  expect(await found(paged(path, NEWER, OLDER), "repeated-list")).toEqual([]);
+});
+
+test("a menu that links to every post does not make two pages of a list the same", async () => {
+  const excerpts = `<p>${"What the older posts say, in words that the first page lacks. ".repeat(3)}</p>`;
+  expect(await found(paged("/page/2/", NEWER, NEWER, excerpts), "repeated-list")).toEqual([]);
+});
