@@ -246,7 +246,7 @@ export function crawlResult(
     contentAt: (page) => judgedAs.get(page)?.content,
     pageAt: (href) => pages.get(graph.find(href) ?? (/^(?:\/|https?:).*%/.test(href) ? idOf(href) : -1)),
     unfollowed: [...crawler.unfollowed].flatMap(([url, link]) =>
-      depths.has(idOf(url)) || listing.has(url) ? [] : { url, ...link },
+      depths.has(idOf(url)) || inlinks.get(idOf(url))?.inlinks || listing.has(url) ? [] : { url, ...link },
     ),
     linksFrom({ url }) {
       const targets: string[] = [];

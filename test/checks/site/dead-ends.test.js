@@ -42,6 +42,11 @@ test.each([
   expect(await found({ ...blog(12, nofollow, prefix), ...more }, "unfollowed-links")).toEqual([]);
 });
 
+test("a plain link counts though it is on a page that only the sitemap leads to", async () => {
+  const more = { "/sitemap.xml": urlset(["{origin}/list"]), "/list": page("list", Object.keys(many(12, "/post"))) };
+  expect(await found({ ...blog(12, nofollow), ...more }, "unfollowed-links")).toEqual([]);
+});
+
 test("a sample cannot show that no other link leads to them", async () => {
   const routes = { ...blog(12, nofollow), ...many(9, "/p") };
   routes["/"] = withBody("home", Object.keys(many(12, "/post")).map(nofollow).join(""), Object.keys(many(9, "/p")));
