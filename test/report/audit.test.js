@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { auditSummary } from "../../src/report/audit.ts";
 import { auditOf, linked, many, SITE } from "../support/memory.js";
-import { page } from "../support/site.js";
+import { NOINDEX, page } from "../support/site.js";
 
 const summaryOf = async (routes) => JSON.stringify(auditSummary(await auditOf(routes)));
 
@@ -17,4 +17,12 @@ test("each rule that blocks linked pages is named, with how many and which", asy
 test("a nofollow on the home page is given as the reason for no tick", async () => {
   const text = await summaryOf({ "/": page("home", [`${SITE}/a`], '<meta name="robots" content="nofollow">') });
   expect(text).toContain("The home page is nofollow");
+});
+
+test.each([
+  ["/tag/", "note"],
+  ["/posts/", "warning"],
+])("many noindex pages under %s are a %s", async (prefix, severity) => {
+  const { findings } = await auditOf(linked(many(15, prefix, (path) => page(path, [], NOINDEX))));
+  expect(findings.find(({ id }) => id === "noindex-pages").severity).toBe(severity);
 });

@@ -2,6 +2,7 @@
 
 import { groupBy } from "../../core/collections.ts";
 import { clip, count, figure } from "../../core/text.ts";
+import { LISTING } from "../../page/bare.ts";
 import { causeOf, causeText, placeOf } from "../page/cause.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import { listing } from "../sitemap/examples.ts";
@@ -108,7 +109,7 @@ export const ACROSS_RULES = [
   rule({
     id: "noindex-pages",
     severity: "note",
-    explanation: `Linked pages that no sitemap lists are noindex. From ${MANY_NOINDEX} with one cause it is a warning.`,
+    explanation: `Linked pages that no sitemap lists are noindex. From ${MANY_NOINDEX} with one cause it is a warning, not counting tags, archives and later pages of lists.`,
     bad: { ...TWO_PAGES, "/a": { head: '<meta name="robots" content="noindex">' } },
     good: TWO_PAGES,
     check(site) {
@@ -119,7 +120,9 @@ export const ACROSS_RULES = [
         () => "Nothing, if they are meant to stay out of search. If not, remove the noindex.",
       );
       return [...groupBy(problems, ({ cause }) => cause).values()].flatMap((same): Problem[] =>
-        same.length < MANY_NOINDEX ? same : same.map((problem) => ({ ...problem, severity: "warning" })),
+        same.filter(({ url = "" }) => !LISTING.test(url)).length < MANY_NOINDEX
+          ? same
+          : same.map((problem) => ({ ...problem, severity: "warning" })),
       );
     },
   }),
