@@ -85,8 +85,8 @@ export interface DocumentFacts extends Damage {
   hasEmptyMain?: true;
   /** It has no paragraph, and nothing in it is about what its title names. */
   isOnlyTemplate?: true;
-  /** The place for a post's body is empty, or has WordPress's form for a protected post or a notice for members, or the page is only a login form. */
-  missingBody?: "empty" | "protected" | "members" | "login";
+  /** A post has no body or a list no entries, or there is only WordPress's password form, a notice for members or a login form. */
+  missingBody?: "empty" | "no-entries" | "protected" | "members" | "login";
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (WithLine & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */

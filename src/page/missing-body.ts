@@ -10,9 +10,11 @@ const CONTAINER =
   /<(div|section)\s[^<>]{0,300}?class=["']?(?:[^"'<>]{0,300} )?(?:(?:entry|post|article|gh|e)-content|(?:post|article)-body)(?=[ "'>])[^<>]{0,300}>/g;
 /** A page with more containers is a list. */
 const MOST_CONTAINERS = 3;
-/** WordPress's class for the page of one post, and for that or a static page. */
+/** WordPress's classes for the page of one post, for that or a static page, and for a list. */
 const POST = /<body[^<>]{0,2000}["\s]single-post["\s]/;
 const POST_OR_PAGE = /<body[^<>]{0,2000}["\s](?:single|page)["\s]/;
+const ARCHIVE = /<body[^<>]{0,2000}["\s]archive["\s]/;
+const HEADING = /<h1[\s>][\s\S]*?<\/h1>/;
 /** What stands around a body. */
 const FRAME = /<(h1|time|header|footer|nav|a)[\s>][\s\S]{0,2000}?<\/\1>/g;
 const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|\w+-)/;
@@ -21,19 +23,34 @@ const MARKUP = /<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
 const MEMBERS_ONLY =
   /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)|\b(?:log(?:ged)?|sign(?:ed)?) ?in to (?:view|read|see|access|continue reading) (?:this|the (?:full|rest))|\bsubscribe to (?:read|continue reading)/i;
 const LONGEST_NOTICE = 300;
-const LONGEST_FRAME = 5000;
+const NO_ENTRIES =
+  /^(?:sorry,? )?(?:nothing (?:was )?found|no (?:posts|products|results|articles|items|entries) (?:(?:were |was )?found|yet|matched)|it seems we can.t find)\b/i;
+/** What follows an article that is only a heading, where that is no body: other posts, or the end of the template. */
+const AFTER_ARTICLE =
+  /^(?:\s|<\/\w+>|<(?:div|section|ul|li|p|hr)\b[^<>]{0,200}>){0,40}(?:<(?:aside|nav|footer|h[2-6]|a)[\s>]|<\/(?:main|body)>)/;
+const LONGEST_FRAME = 20_000;
 const MOST_LINKS = 8;
 
-/** The markup of the article, or else the main element, that holds the first h1, if that is short. */
-function aroundHeading(html: string): string | undefined {
+/** The article, or else the main element, that holds the first h1. */
+interface Holder {
+  /** Its markup, without any aside. */
+  inner: string;
+  /** For an article, the markup that follows it. */
+  after: string | undefined;
+}
+
+/** Undefined where it is long. */
+function holderIn(html: string): Holder | undefined {
   const heading = html.indexOf("<h1");
-  if (heading < 0) return undefined;
-  const [inner] = ["article", "main"].flatMap((name) => {
+  for (const name of heading < 0 ? [] : ["article", "main"]) {
     const start = html.lastIndexOf(`<${name}`, heading);
-    const end = html.indexOf(`</${name}>`, start);
-    return start >= 0 && end > heading ? html.slice(start, end) : [];
-  });
-  return inner && inner.length < LONGEST_FRAME ? inner : undefined;
+    const end = start < 0 ? -1 : html.indexOf(`</${name}>`, start);
+    if (end < heading) continue;
+    if (end - start > LONGEST_FRAME) return undefined;
+    const inner = html.slice(start, end).replace(/<aside[\s>][\s\S]*?<\/aside>/g, "");
+    return { inner, after: name === "article" ? html.slice(end, end + LONGEST_FRAME) : undefined };
+  }
+  return undefined;
 }
 
 function textOf(html: string): string {
@@ -68,6 +85,18 @@ function isOnlyDated(inner: string): boolean {
   return !isListed && !CONTENT.test(inner) && isBlank(inner.replace(FRAME, ""));
 }
 
+function isOnlyHeading({ inner, after }: Holder): boolean {
+  return AFTER_ARTICLE.test(after ?? "") && !inner.includes("<a ") && isBlank(inner.replace(HEADING, ""));
+}
+
+function hasNoEntries(html: string, { inner }: Holder): boolean {
+  const rest = inner.replace(HEADING, "");
+  if (rest.includes("<a ")) return false;
+  return (
+    (isBlank(rest) && ARCHIVE.test(html)) || (NO_ENTRIES.test(textOf(rest)) && textOf(rest).length < LONGEST_NOTICE)
+  );
+}
+
 function isForMembers(body: string): boolean {
   const text = textOf(body);
   return text.length < LONGEST_NOTICE && MEMBERS_ONLY.test(text);
@@ -83,13 +112,18 @@ function hasPasswordForm(html: string): boolean {
 
 export function missingBodyIn(html: string, document: DocumentFacts): DocumentFacts["missingBody"] {
   if (html.includes('name="post_password"')) return POST_OR_PAGE.test(html) ? "protected" : undefined;
-  const { proseLength = 0, passage, textLength } = document;
-  if (Math.max(proseLength, passage?.length ?? 0) >= ARTICLE) return undefined;
+  const [{ proseLength = 0, passage, textLength }, holder] = [document, holderIn(html)];
+  if (holder && hasNoEntries(html, holder)) return "no-entries";
+  if (holder && isOnlyHeading(holder)) return "empty";
+  const inner = holder?.inner ?? "";
+  // Teasers of other posts in an aside may be as long as an article.
+  const holdsAll = holder && (holder.after === undefined || AFTER_ARTICLE.test(holder.after));
+  const isShort = Math.max(proseLength, passage?.length ?? 0) < ARTICLE || (holdsAll && textOf(inner).length < ARTICLE);
+  if (!isShort) return undefined;
   if (textLength < ARTICLE && html.includes("password") && hasPasswordForm(html.slice(html.indexOf("<body") + 1)))
     return "login";
   const bodies = bodiesIn(html);
   if (bodies) return bodies.every(isBlank) ? "empty" : isForMembers(bodies.join(" ")) ? "members" : undefined;
-  const inner = aroundHeading(html) ?? "";
   if (isForMembers(inner)) return "members";
   // A block theme leaves out the container of an empty post.
   const lacksBlock =

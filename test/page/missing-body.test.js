@@ -28,6 +28,9 @@ test.each([
   [`<article><header><h1>Roses</h1>${DATE} · 0 min · Ann</header><footer>Share</footer></article>`, ""],
   ['<h1>Roses</h1><div class="entry-content"><div class="row">[row][gallery id="3"][/row]</div></div>', ""],
   [`<h1>Roses</h1><div class="entry-content"><template><div>${ARTICLE}</div></template></div>`, ""],
+  [`<article><h1>Roses</h1></article><section><h2>Related</h2><a href="/">Tulips</a>${ARTICLE}</section>`, ""],
+  [`<main><h1>Roses</h1><div class="post-content"></div><aside><h2>Related</h2>${ARTICLE}</aside></main>`, ""],
+  [`<main><h1>Roses</h1>${DATE}<aside><h2>Related</h2><img src="/tulip.jpg">${ARTICLE}</aside></main>`, ""],
 ])("%s has lost its body", async (content, bodyClass) => {
   expect(await doubtsAt("/roses", themed(content, bodyClass))).toEqual(["empty-page"]);
 });
@@ -39,16 +42,32 @@ test.each([
   ['<h1>Roses</h1><div class="post-content"></div><div class="post-content">Red.</div>', ""],
   ['<h1>Roses</h1><p>Red.</p><div class="post-content-ad"></div>', ""],
   [`<main>${BLOCK_TITLE}<div class="entry-content wp-block-post-content">Red.</div></main>`, "single single-post"],
-  [`<main>${BLOCK_TITLE}</main>`, "archive"],
+  [`<main>${BLOCK_TITLE}</main>`, "page"],
   [`<main><h1>Roses</h1>${DATE}<p>Red.</p></main>`, ""],
   [`<main><h1>Roses</h1>${DATE}<img src="/rose.jpg"></main>`, ""],
   [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">One</a><li>${DATE}<a href="/">Two</a></ul></main>`, ""],
   [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">The only one</a></ul></main>`, ""],
   ["<main><h1>Roses</h1></main>", ""],
+  ['<article><h1><a href="/">Roses</a></h1></article>', ""],
+  [`<article><h1>Roses</h1></article>${ARTICLE}`, ""],
+  [`<article><h1>Roses</h1>${DATE}</article>${ARTICLE}`, ""],
+  ['<article><h1>Roses</h1><ul><li><a href="/">Red</a><li><a href="/">White</a></ul></article>', ""],
   ['<h1>Roses</h1><div class="entry-content"><div></div><p>Red.</p></div>', ""],
   ["<main><h1>Roses</h1><p>Red.</p><p>You must be logged in to post a comment.</p></main>", ""],
 ])("%s has a body, or claims none", async (content, bodyClass) => {
   expect(await doubtsAt("/roses", themed(content, bodyClass))).toEqual([]);
+});
+
+test.each([
+  ["<h2>Nothing Found</h2><p>It seems we can’t find what you’re looking for.</p>", "", true],
+  ["<p>No products were found matching your selection.</p>", "", true],
+  ["<div></div>", "archive category", true],
+  ["<p>No results are lost by pruning.</p>", "", false],
+  ['<h2><a href="/">Nothing found</a></h2>', "archive category", false],
+  ["<p>All that grows in soil.</p>", "archive category", false],
+])("a list with %s has no entries (%#)", async (content, bodyClass, isEmpty) => {
+  const route = themed(`<main><h1>Category: Soil</h1>${content}</main>`, bodyClass);
+  expect(await doubtsAt("/category/soil/", route)).toEqual(isEmpty ? ["empty-page"] : []);
 });
 
 test.each([

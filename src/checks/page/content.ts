@@ -50,11 +50,11 @@ export const CONTENT_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "The page has no text and no image, or only a template around an empty main element. It is a note for a post whose body is empty, and for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
+      "The page has no text and no image, or only a template around an empty main element. It is a note for a post whose body is empty, a list with no entries, and for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
     fix: "Give it content, or answer 404.",
     bad: { "/": "<!doctype html><title>Kettles</title>" },
     good: SOUND,
-    check({ document, last, page }) {
+    check({ document, last, page, directives }) {
       const { textLength, images, hasEmptyMain, mainLength, headings, passage, scriptCount } = document;
       const isOnePage = page.url.pathname !== "/" && !LISTING.test(page.url.href);
       if (document.missingBody === "empty" && isOnePage && !isNearlyEmpty(document))
@@ -62,6 +62,12 @@ export const CONTENT_RULES = [
           cause: "body",
           severity: "note",
           message: "The place for the page's body is empty, so Google may count it as a soft 404.",
+        };
+      if (document.missingBody === "no-entries" && !directives.noindex)
+        return {
+          cause: "list",
+          severity: "note",
+          message: "The page is a list with no entries, so Google may count it as a soft 404.",
         };
       if (isNearlyEmpty(document) || renderedAt(last)?.served.document?.scriptCount) return null;
       if (textLength === 0 && images.length === 0)
@@ -89,7 +95,7 @@ export const CONTENT_RULES = [
     bad: { "/": '<!doctype html><title>Kettles</title><h1>Members only</h1><form><input type="password"></form>' },
     good: SOUND,
     check({ document: { missingBody, headings }, page: { url }, directives }) {
-      if (!missingBody || missingBody === "empty" || directives.noindex) return null;
+      if (!missingBody || missingBody === "empty" || missingBody === "no-entries" || directives.noindex) return null;
       const isLoginUrl = LOGIN_URL.test(url.pathname + url.search);
       const isMeant = {
         protected: false,
