@@ -54,6 +54,7 @@ export async function readListing(
     rows() {},
     crawler: GOOGLEBOT,
     ignore: new Set(),
+    wasStopped: source.saved?.wasStopped,
     skips({ origin, path }, sitemap) {
       const isOtherPart = !isWholeFolder && origin === home.origin && !isUnder(origin + path, base);
       if (isOtherPart && isUnder(sitemap, base)) outside++;

@@ -52,6 +52,8 @@ export interface SitemapProgress extends Subject {
 export interface CheckerOptions extends Pick<Env<OccurrenceRow>, "now" | "progress" | "rows" | "maxUrls"> {
   crawler: Crawler;
   ignore: ReadonlySet<string>;
+  /** The site is the snapshot of a crawl that the user ended early. */
+  wasStopped?: boolean;
   /** Whether a listed page belongs to another part of the site, and is passed over. */
   skips?(target: FullTarget, sitemap: string): boolean;
   /** Called once for each distinct URL. */
@@ -115,6 +117,10 @@ export class SitemapChecker {
     this.log = new FindingLog(({ id, severity }, occurrence, { blockedBy }) => {
       if (!options.ignore.has(id)) this.#unsent.push({ id, severity, ...occurrence, blockedBy });
     });
+  }
+
+  get wasStopped(): boolean {
+    return this.#options.wasStopped === true;
   }
 
   get isFull(): boolean {

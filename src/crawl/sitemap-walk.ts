@@ -95,7 +95,9 @@ class Walk {
     if (end !== "arrived") sitemap.failure = { code: "unreachable", cause: whyGivenUp(end) };
     else if (answer.kind === "unknown")
       sitemap.unchecked.push(
-        leftOut("setAside", "out-of-reach", `${hrefOf(url)} was not read, as this check does not reach it.`),
+        this.#checker.wasStopped
+          ? leftOut("unjudged", "stopped", `The crawl was stopped before ${hrefOf(url)} was read.`)
+          : leftOut("setAside", "out-of-reach", `${hrefOf(url)} was not read, as this check does not reach it.`),
       );
     else if (answer.kind === "failed") [sitemap.failure, sitemap.isSilent] = [answer, answer.code === "unreachable"];
     else if (answer.file) sitemap.facts = answer.file;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { auditSummary } from "../../src/report/audit.ts";
-import { auditOf, linked, many, SITE } from "../support/memory.js";
-import { NOINDEX, page } from "../support/site.js";
+import { auditOf, fileOf, linked, many, SITE } from "../support/memory.js";
+import { NOINDEX, page, sitemapIndex, urlset } from "../support/site.js";
 
 const summaryOf = async (routes) => JSON.stringify(auditSummary(await auditOf(routes)));
 
@@ -25,4 +25,12 @@ test.each([
 ])("many noindex pages under %s are a %s", async (prefix, severity) => {
   const { findings } = await auditOf(linked(many(15, prefix, (path) => page(path, [], NOINDEX))));
   expect(findings.find(({ id }) => id === "noindex-pages").severity).toBe(severity);
+});
+
+test("a sitemap that a stopped crawl did not come to is no warning", async () => {
+  const routes = { "/": page("home"), "/sitemap.xml": sitemapIndex([`${SITE}/a.xml`]), "/a.xml": urlset([`${SITE}/`]) };
+  const kept = (await auditOf(routes)).lines.slice(0, -1).filter((line) => !line.includes(`"key":"${SITE}/a.xml"`));
+  const end = `${JSON.stringify({ type: "end", records: kept.length - 1, stopped: true })}\n`;
+  const { findings, outcome } = await auditOf({}, { target: fileOf([...kept, end].join("")) });
+  expect([findings.map(({ id }) => id), outcome]).toEqual([["no-robots-txt"], "incomplete"]);
 });

@@ -258,7 +258,7 @@ export const FILE_RULES = [
     bad: { "/sitemap.xml": index("https://example.com/a.xml") },
     good: SOUND,
     *check({ unchecked, failure, name }) {
-      for (const { reason, cause } of unchecked) yield { message: reason, cause };
+      for (const { reason, cause } of unchecked) if (cause !== "stopped") yield { message: reason, cause };
       if (failure && wasNotRequested(failure)) yield notAskedProblem(name, failure);
     },
   }),
