@@ -25,6 +25,7 @@ import type { Listing } from "./listing.ts";
 import { Lookahead, type Slot } from "./lookahead.ts";
 import { type Outage, OutageWatch } from "./outage.ts";
 import type { CrawlPlan } from "./plan.ts";
+import { DRAWN_TEXT } from "./probes.ts";
 import { isSampled, showsScriptsMatter } from "./render-plan.ts";
 import { ResourceLog } from "./resources.ts";
 import { SharedParts } from "./shared-parts.ts";
@@ -168,9 +169,16 @@ export class PageCrawler {
     const files = new Map(this.#start.listing.chosen.map(({ url, file }) => [url, file]));
     const others = [...this.pages].flatMap(([id, { page, content }]) =>
       content && page.state === "indexable" && page.url !== home
-        ? { id, url: page.url, file: files.get(page.url) }
+        ? {
+            id,
+            url: page.url,
+            file: files.get(page.url),
+            isDrawn: content.textLength - content.servedLength >= DRAWN_TEXT,
+          }
         : [],
     );
+    // A page that scripts draw has the most that a server could refuse.
+    others.sort((a, b) => Number(b.isDrawn) - Number(a.isDrawn));
     return sampleOfSections(others, this.#start.home.href, this.mostByName).map(({ id }) => id);
   }
 

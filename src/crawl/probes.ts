@@ -16,7 +16,7 @@ import { takeStep } from "./step.ts";
 export const AFTER_PROBES = -1;
 const TEXT_REPEATS = [-11, -12, -13, -14];
 /** A page whose scripts add this many characters of text needs them. */
-const DRAWN_TEXT = 100;
+export const DRAWN_TEXT = 100;
 
 function statusOf(step: Step): number | null {
   return "page" in step ? step.page.status : null;

@@ -196,7 +196,7 @@ export interface RenderedFacts {
   refused: RefusedRequest[];
   /** The paths that it asked its own origin for and that a rule for waste could match, without most values. */
   closable?: string[];
-  /** A few of the stylesheets, and of the data and scripts, that it got from its own origin, without their queries. */
+  /** The first stylesheets, and the first data and scripts, that it got from its own origin, without their queries. */
   loaded?: { styles: string[]; content: string[] };
   errors?: ScriptError[];
   placeholder?: Placeholder;

@@ -26,7 +26,7 @@ function sampleOf(loaded: ReadonlyMap<string, string>): RenderedFacts["loaded"] 
       .flatMap(([url, type]) => (types.includes(type) ? url : []))
       .sort()
       .slice(0, most);
-  return { styles: first(1, "stylesheet"), content: [...first(3, "fetch", "xhr"), ...first(3, "script")] };
+  return { styles: first(5, "stylesheet"), content: [...first(15, "fetch", "xhr"), ...first(60, "script")] };
 }
 
 export class Renderer {

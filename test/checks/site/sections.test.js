@@ -262,6 +262,15 @@ test.each([
   expect((await auditOf({}, { target: audit.snapshot })).pages).toEqual(audit.pages);
 });
 
+test("of a section, a page whose scripts draw its text is asked for, with all its scripts", async () => {
+  const script = { headers: { "content-type": "text/javascript" }, body: "1" };
+  const scripts = { ...many(12, "/plugins/", () => script), "/theme.js": { ...script, forGooglebot: { status: 403 } } };
+  const served = post("<p>By Ann</p><script>draw()</script>");
+  const drawn = { html: served.body + STORY, asks: Object.keys(scripts).map((path) => ["script", path]) };
+  const routes = { ...linked({ "/posts/a": page("a"), "/posts/b": { ...served, drawn } }), ...scripts };
+  expect(doubted((await auditOf(routes, { render: true })).pages)).toContain("/posts/b");
+});
+
 test("other text under the name is in a snapshot too", async () => {
   const audit = await auditOf(linked({ "/a": { ...post(STORY), forGooglebot: post(SPAM) } }));
   expect(doubted((await auditOf({}, { target: audit.snapshot })).pages)).toEqual(["/a"]);
