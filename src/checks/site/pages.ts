@@ -24,7 +24,7 @@ function pagesText(pages: readonly GraphPage[], one: string, many: string): stri
 }
 
 /** The owner wants it found: it is in a sitemap, or has clicks. */
-function isWanted({ inSitemap, value }: GraphPage): boolean {
+export function isWanted({ inSitemap, value }: GraphPage): boolean {
   return inSitemap || Boolean(value);
 }
 

@@ -17,6 +17,7 @@ import { ACROSS_RULES, knownCause, sharedCanonicalsOf } from "../../checks/site/
 import { PLACEHOLDER_RULES } from "../../checks/site/placeholders.ts";
 import { REFUSED_FILE_RULES } from "../../checks/site/refused-files.ts";
 import { SITE_RESOURCE_RULES } from "../../checks/site/resources.ts";
+import { UNLIKE_CANONICAL_RULES } from "../../checks/site/unlike-canonical.ts";
 import { VARIANT_RULES, type Variant } from "../../checks/site/variants.ts";
 import { WASTE_RULES } from "../../checks/site/waste.ts";
 import { ALTERNATE_RULES } from "../../checks/sitemap/alternates.ts";
@@ -41,6 +42,7 @@ const GRAPH_RULES = [
   ...OWN_TEXT_RULES,
   ...MADE_UP_RULES,
   ...ACROSS_RULES,
+  ...UNLIKE_CANONICAL_RULES,
   ...LEAVING_RULES,
   ...DEAD_END_RULES,
   ...LINK_RULES,
