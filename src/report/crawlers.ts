@@ -37,9 +37,14 @@ function answer(crawlers: CrawlerAccess[]): string | null {
   const closed = crawlers.filter(({ access }) => access === "closed");
   const nearlyClosed = crawlers.filter(({ exceptionCount }) => exceptionCount > 0);
   const open = crawlers.filter((each) => !closed.includes(each) && !nearlyClosed.includes(each));
-  const extent = open.every(({ access }) => access === "partial") ? ", but for the blocked paths" : "";
+  const partial = open.filter(({ access }) => access === "partial");
+  const free = open.filter((each) => !partial.includes(each));
+  const letIn =
+    free.length === 0
+      ? `${names(open)}, but for the blocked paths.`
+      : `${names(free)}.${partial.length > 0 ? ` Blocked from some paths: ${names(partial)}.` : ""}`;
   const sentences = [
-    open.length > 0 ? `${names(open)}${extent}.` : nearlyClosed.length === 0 && "None that obeys.",
+    open.length > 0 ? letIn : nearlyClosed.length === 0 && "None that obeys.",
     ...[...groupBy(nearlyClosed, exceptText)].map(([except, group]) => `Closed, except ${except}: ${names(group)}.`),
     closed.length > 0 && `Shut out: ${names(closed)}.`,
   ];

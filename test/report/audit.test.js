@@ -34,3 +34,11 @@ test("a sitemap that a stopped crawl did not come to is no warning", async () =>
   const { findings, outcome } = await auditOf({}, { target: fileOf([...kept, end].join("")) });
   expect([findings.map(({ id }) => id), outcome]).toEqual([["no-robots-txt"], "incomplete"]);
 });
+
+test("a crawler that alone has blocked paths is not said to be let in like the rest", async () => {
+  const text = await summaryOf({
+    ...linked(many(3, "/posts/")),
+    "/robots.txt": "User-agent: bingbot\nDisallow: /posts/",
+  });
+  expect(text).toContain("Blocked from some paths: Bingbot");
+});
