@@ -1,8 +1,10 @@
 // Detects links that a visitor can use and that lead a crawler to nothing new, so that a crawl misses pages.
 
 import { clip, count } from "../../core/text.ts";
+import { hrefOf, urlOf } from "../../core/url.ts";
 import { LISTING } from "../../page/bare.ts";
 import { lostShare } from "../../page/sketch.ts";
+import { ROBOTS_PATH } from "../../robots/robots.ts";
 import { rulesAbout } from "../rule.ts";
 import { about, linking } from "./examples.ts";
 import { isOrdinaryPage, PRIVATE } from "./excluded.ts";
@@ -14,6 +16,7 @@ const FEWEST = 3;
 const MANY = 10;
 /** The number of a later page of a list. */
 const PAGE_NUMBER = /(?<=\/)page\/(\d+)\/?$|[?&]paged?=(\d+)$/;
+const MAIN_LIST = /^(?:\/(?:blog|posts|news|articles|products|shop|docs|recipes))?(?:\/page\/\d+)?\/?$/;
 /** Two pages that list the same differ in less of their text than this. */
 const OTHER_TEXT = 0.2;
 
@@ -45,6 +48,12 @@ function repeatedBy(page: GraphPage, { pageAt, contentAt, linksFrom }: SiteGraph
   return hasSameItems && newText < OTHER_TEXT ? first : undefined;
 }
 
+/** Whether the page is the way to a site's entries: the front page of a usual section, or a later page of that or of the home page. */
+function isMainList({ url }: GraphPage, home: string): boolean {
+  const path = url.slice(home.length - 1);
+  return path !== "/" && MAIN_LIST.test(path);
+}
+
 const POSTS = ["/a", "/b", "/c"];
 const PAGES = Object.fromEntries([...POSTS, "/d"].map((path) => [path, about(path)]));
 const FIRST = linking(...POSTS, "/page/2/");
@@ -68,6 +77,23 @@ export const DEAD_END_RULES = [
         message: `No link that a crawler follows leads to ${clip(url)}`,
       }));
     },
+  }),
+  rulesAbout<SiteGraph>()({
+    id: "blocked-list",
+    severity: "warning",
+    explanation:
+      "A site has no sitemap, and robots.txt blocks a linked list such as /blog/ or /page/2/, so a crawler cannot find the pages that only it links to.",
+    fix: "If those pages should be found, remove or narrow that rule.",
+    bad: { "/": linking("/blog/"), "/robots.txt": "User-agent: *\nDisallow: /blog/\n" },
+    good: { "/": linking("/blog/"), "/blog/": about("News") },
+    check: ({ pages, sitemap, home }) =>
+      pages
+        .filter((page) => !sitemap && page.state === "blocked" && page.depth && isMainList(page, home))
+        .flatMap(({ url, hops: [first] }) => {
+          const message = `robots.txt blocks the list ${clip(url)}, and no sitemap names the pages that lie behind it.`;
+          const line = first?.robots?.line;
+          return line ? { url, line, file: hrefOf(new URL(ROBOTS_PATH, urlOf(home))), message } : [];
+        }),
   }),
   rulesAbout<SiteGraph>()({
     id: "repeated-list",

@@ -69,3 +69,15 @@ test("a menu that links to every post does not make two pages of a list the same
   const excerpts = `<p>${"What the older posts say, in words that the first page lacks. ".repeat(3)}</p>`;
   expect(await found(paged("/page/2/", NEWER, NEWER, excerpts), "repeated-list")).toEqual([]);
 });
+
+test.each([
+  ["/posts/", {}, 1],
+  ["/page/2/", {}, 1],
+  ["/posts/", { "/sitemap.xml": urlset(["{origin}/"]) }, 0],
+  ["/admin/", {}, 0],
+  ["/?page=2", {}, 0],
+  ["/tag/red/page/2/", {}, 0],
+])("a blocked %s may hide pages that no sitemap lists (%#)", async (path, more, times) => {
+  const routes = { "/": page("home", [path]), "/robots.txt": `User-agent: *\nDisallow: ${path}`, ...more };
+  expect(await found(routes, "blocked-list")).toHaveLength(times);
+});
