@@ -101,7 +101,7 @@ const FLAWS: Record<ContentFlaw, Phrases> = {
   "holding-page": ["is a holding page", "are holding pages"],
   "garbled-text": ["has garbled text", "have garbled text"],
   "unfilled-template": ["is a template that was not filled", "are templates that were not filled"],
-  "behind-password": ["asks for a password", "ask for a password"],
+  "gated-page": ["is behind a login or a question", "are behind a login or a question"],
   "error-title": ["has the name of an error for its title", "have the names of errors for their titles"],
 };
 

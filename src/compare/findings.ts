@@ -34,7 +34,7 @@ export interface AuditedSide extends Side {
 /** These depend on a render's errors and main text, which early snapshots lack. */
 const ABOUT_SCRIPTS = ["script-error", "app-shell", "resource-too-large", "render-incomplete", "changed-by-script"];
 /** These depend on the text, of which early snapshots kept less. */
-const ABOUT_TEXT = ["soft-404", "error-page", "empty-page", "behind-password"];
+const ABOUT_TEXT = ["soft-404", "error-page", "empty-page", "gated-page"];
 /** These depend on facts that a snapshot has only if it has the stretches of its pages' text. */
 const ABOUT_LATER_FACTS = ["no-own-text", "sent-as-download", "cut-off-html", "unfollowed-links", "canonical-unlike"];
 

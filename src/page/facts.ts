@@ -85,8 +85,8 @@ export interface DocumentFacts extends Damage {
   hasEmptyMain?: true;
   /** It has no paragraph, and nothing in it is about what its title names. */
   isOnlyTemplate?: true;
-  /** A post has no body or a list no entries, or there is only WordPress's password form, a notice for members or a login form. */
-  missingBody?: "empty" | "no-entries" | "protected" | "members" | "login";
+  /** A post has no body or a list no entries, or there is only a frame of the site, WordPress's password form, a notice that asks visitors to join or confirm, or a login form. */
+  missingBody?: "empty" | "no-entries" | "frame" | "protected" | "gate" | "login";
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (WithLine & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */

@@ -1,4 +1,4 @@
-// Tells from a page's markup that its template has no body to show, or shows a password form in its place.
+// Tells from a page's markup that its template has no body to show, or shows a gate in its place.
 
 import type { DocumentFacts } from "./facts.ts";
 
@@ -22,19 +22,26 @@ const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|
 const MARKUP = /<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
 const MEMBERS_ONLY =
   /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)|\b(?:log(?:ged)?|sign(?:ed)?) ?in to (?:view|read|see|access|continue reading) (?:this|the (?:full|rest))|\bsubscribe to (?:read|continue reading)/i;
+const CONFIRMATION =
+  /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/i;
 const LONGEST_NOTICE = 300;
 const NO_ENTRIES =
   /^(?:sorry,? )?(?:nothing (?:was )?found|no (?:posts|products|results|articles|items|entries) (?:(?:were |was )?found|yet|matched)|it seems we can.t find)\b/i;
 /** What follows an article that is only a heading, where that is no body: other posts, or the end of the template. */
 const AFTER_ARTICLE =
   /^(?:\s|<\/\w+>|<(?:div|section|ul|li|p|hr)\b[^<>]{0,200}>){0,40}(?:<(?:aside|nav|footer|h[2-6]|a)[\s>]|<\/(?:main|body)>)/;
+/** Where the teasers of other posts start. */
+const TEASERS =
+  /<h[2-4][^<>]{0,200}>\s*(?:related(?: (?:posts|articles|content|reading))?|read next|you (?:may|might) also like)[\s:…]*<|<(?:section|div)\s[^<>]{0,200}class=["']?related\b/i;
+const OWN_FRAME = /<iframe\s[^<>]{0,300}?src=["']?(?!["']|\/\/|[a-z]+:)[^<>]{0,500}>/;
 const LONGEST_FRAME = 20_000;
 const MOST_LINKS = 8;
 
 /** The article, or else the main element, that holds the first h1. */
 interface Holder {
-  /** Its markup, without any aside. */
+  /** Its markup, without any aside or teasers. */
   inner: string;
+  hasTeasers: boolean;
   /** For an article, the markup that follows it. */
   after: string | undefined;
 }
@@ -47,8 +54,15 @@ function holderIn(html: string): Holder | undefined {
     const end = start < 0 ? -1 : html.indexOf(`</${name}>`, start);
     if (end < heading) continue;
     if (end - start > LONGEST_FRAME) return undefined;
-    const inner = html.slice(start, end).replace(/<aside[\s>][\s\S]*?<\/aside>/g, "");
-    return { inner, after: name === "article" ? html.slice(end, end + LONGEST_FRAME) : undefined };
+    const [inner = "", teasers] = html
+      .slice(start, end)
+      .replace(/<aside[\s>][\s\S]*?<\/aside>/g, "")
+      .split(TEASERS, 2);
+    return {
+      inner,
+      hasTeasers: teasers !== undefined,
+      after: name === "article" ? html.slice(end, end + LONGEST_FRAME) : undefined,
+    };
   }
   return undefined;
 }
@@ -85,8 +99,9 @@ function isOnlyDated(inner: string): boolean {
   return !isListed && !CONTENT.test(inner) && isBlank(inner.replace(FRAME, ""));
 }
 
-function isOnlyHeading({ inner, after }: Holder): boolean {
-  return AFTER_ARTICLE.test(after ?? "") && !inner.includes("<a ") && isBlank(inner.replace(HEADING, ""));
+function isOnlyHeading({ inner, after, hasTeasers }: Holder): boolean {
+  const isPost = hasTeasers || AFTER_ARTICLE.test(after ?? "");
+  return isPost && !inner.includes("<a ") && isBlank(inner.replace(HEADING, ""));
 }
 
 function hasNoEntries(html: string, { inner }: Holder): boolean {
@@ -97,9 +112,9 @@ function hasNoEntries(html: string, { inner }: Holder): boolean {
   );
 }
 
-function isForMembers(body: string): boolean {
+function isGate(body: string): boolean {
   const text = textOf(body);
-  return text.length < LONGEST_NOTICE && MEMBERS_ONLY.test(text);
+  return text.length < LONGEST_NOTICE && (MEMBERS_ONLY.test(text) || CONFIRMATION.test(text));
 }
 
 /** A form in the header or a sidebar is the template's. */
@@ -123,8 +138,9 @@ export function missingBodyIn(html: string, document: DocumentFacts): DocumentFa
   if (textLength < ARTICLE && html.includes("password") && hasPasswordForm(html.slice(html.indexOf("<body") + 1)))
     return "login";
   const bodies = bodiesIn(html);
-  if (bodies) return bodies.every(isBlank) ? "empty" : isForMembers(bodies.join(" ")) ? "members" : undefined;
-  if (isForMembers(inner)) return "members";
+  if (bodies) return bodies.every(isBlank) ? "empty" : isGate(bodies.join(" ")) ? "gate" : undefined;
+  if (isGate(inner) || (textLength < LONGEST_NOTICE && isGate(html.slice(html.indexOf("<body"))))) return "gate";
+  if (OWN_FRAME.test(inner) && isBlank(inner.replace(HEADING, "").replace(OWN_FRAME, ""))) return "frame";
   // A block theme leaves out the container of an empty post.
   const lacksBlock =
     html.includes("wp-block-post-title") && POST.test(html) && !html.includes("entry-content wp-block");

@@ -60,7 +60,7 @@ const DOUBTS: Partial<Record<PageFindingId, string>> = {
   "differs-by-user-agent": "the crawler's name gets another answer",
   "error-title": "it has an error's name",
   "empty-page": "it seems empty",
-  "behind-password": "it asks for a password",
+  "gated-page": "it is behind a login or a question",
   "script-error": "its scripts fail",
   "resource-too-large": "a script is past Google's size limit",
   "post-withheld": "we withheld a request of its scripts",

@@ -122,7 +122,7 @@ const document = z.object({
   warning: z.optional(text),
   unclosed: z.optional(z.object({ text, line: z.nullable(z.number()) })),
   isOnlyTemplate: z.optional(z.literal(true)),
-  missingBody: z.optional(z.enum(["empty", "no-entries", "protected", "members", "login"])),
+  missingBody: z.optional(z.enum(["empty", "no-entries", "frame", "protected", "gate", "login"])),
   isCutOff: z.optional(z.literal(true)),
   wrongCharset: z.optional(text),
   isBinary: z.optional(z.literal(true)),

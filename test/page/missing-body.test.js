@@ -31,6 +31,9 @@ test.each([
   [`<article><h1>Roses</h1></article><section><h2>Related</h2><a href="/">Tulips</a>${ARTICLE}</section>`, ""],
   [`<main><h1>Roses</h1><div class="post-content"></div><aside><h2>Related</h2>${ARTICLE}</aside></main>`, ""],
   [`<main><h1>Roses</h1>${DATE}<aside><h2>Related</h2><img src="/tulip.jpg">${ARTICLE}</aside></main>`, ""],
+  [`<main><h1>Roses</h1><div class="content"></div><section class="related">${ARTICLE}</section></main>`, ""],
+  [`<main><h1>Roses</h1><h2>Read next</h2><a href="/">Tulips</a>${ARTICLE}</main>`, ""],
+  ['<main><h1>Roses</h1><iframe src="/embed/roses.html"></iframe></main>', ""],
 ])("%s has lost its body", async (content, bodyClass) => {
   expect(await doubtsAt("/roses", themed(content, bodyClass))).toEqual(["empty-page"]);
 });
@@ -48,6 +51,9 @@ test.each([
   [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">One</a><li>${DATE}<a href="/">Two</a></ul></main>`, ""],
   [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">The only one</a></ul></main>`, ""],
   ["<main><h1>Roses</h1></main>", ""],
+  ['<main><h1>Roses</h1><p>Red.</p><h2>Related posts</h2><a href="/">Tulips</a></main>', ""],
+  [`<main><h1>Roses</h1><h2>Related species</h2>${ARTICLE}</main>`, ""],
+  ['<main><h1>Roses</h1><iframe src="https://video.test/roses"></iframe></main>', ""],
   ['<article><h1><a href="/">Roses</a></h1></article>', ""],
   [`<article><h1>Roses</h1></article>${ARTICLE}`, ""],
   [`<article><h1>Roses</h1>${DATE}</article>${ARTICLE}`, ""],
@@ -80,6 +86,9 @@ test.each([
     true,
   ],
   ["/roses", themed('<main><h1>Roses</h1><p>Please <a href="/">log in</a> to read this article.</p></main>'), true],
+  ["/roses", themed("<h1>Are you over 18?</h1><p>Please confirm your age.</p><form><button>Yes</button></form>"), true],
+  ["/roses", themed("<h1>Roses</h1><p>Accept cookies to continue.</p>"), true],
+  ["/roses", themed(`<h1>Roses</h1>${ARTICLE}<div>Are you over 18?</div>`), false],
   ["/news", themed(PROTECTED, "blog"), false],
   ["/login", themed(LOGIN), false],
   ["/users/sign_in", themed(LOGIN), false],
@@ -87,6 +96,6 @@ test.each([
   ["/roses", themed(`<h1>Roses</h1>${ARTICLE}${LOGIN}`), false],
   ["/roses", themed('<form><input type="password"></form><h1>Roses</h1><p>Red.</p>'), false],
   ["/roses", themed('<h1>Roses</h1><p>Red.</p><aside><form><input type="password"></form></aside>'), false],
-])("%s is behind a password (%#)", async (path, route, isClosed) => {
-  expect(await doubtsAt(path, route)).toEqual(isClosed ? ["behind-password"] : []);
+])("%s is behind a gate (%#)", async (path, route, isClosed) => {
+  expect(await doubtsAt(path, route)).toEqual(isClosed ? ["gated-page"] : []);
 });

@@ -2,7 +2,7 @@
 
 import { quote } from "../../core/text.ts";
 import { LISTING } from "../../page/bare.ts";
-import type { WithLine } from "../../page/facts.ts";
+import type { DocumentFacts, WithLine } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isNearlyEmpty } from "../../page/rendered.ts";
 import { type CheckRule, type Example, type ExampleResponse, rulesAbout } from "../rule.ts";
@@ -18,6 +18,11 @@ const SOUND: Example = { "/": {} };
 /** Question marks, replacement characters, or UTF-8's sequences of bytes read as Windows-1252. */
 const GARBLED = /[?\ufffd]{2,}|[\xc2-\xef][\x80-\xbf\u0152-\u0192\u02c6\u02dc\u2013-\u2122]{1,2}/g;
 const LOGIN_URL = /log.?[io]n|sign.?(?:in|on|up)|regist|account|auth|admin|password|session|member|user|join/i;
+const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> = {
+  empty: "The place for the page's body is empty",
+  "no-entries": "The page is a list with no entries",
+  frame: "The page's only content is a frame, which was not checked and may not count as its own",
+};
 const FEWEST_GARBLED = 6;
 
 function isGarbled(text: string): boolean {
@@ -50,25 +55,18 @@ export const CONTENT_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "The page has no text and no image, or only a template around an empty main element. It is a note for a post whose body is empty, a list with no entries, and for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
+      "The page has no text and no image, or only a template around an empty main element. It is a note for a post whose body is empty or only a frame, a list with no entries, and for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
     fix: "Give it content, or answer 404.",
     bad: { "/": "<!doctype html><title>Kettles</title>" },
     good: SOUND,
     check({ document, last, page, directives }) {
       const { textLength, images, hasEmptyMain, mainLength, headings, passage, scriptCount } = document;
       const isOnePage = page.url.pathname !== "/" && !LISTING.test(page.url.href);
-      if (document.missingBody === "empty" && isOnePage && !isNearlyEmpty(document))
-        return {
-          cause: "body",
-          severity: "note",
-          message: "The place for the page's body is empty, so Google may count it as a soft 404.",
-        };
-      if (document.missingBody === "no-entries" && !directives.noindex)
-        return {
-          cause: "list",
-          severity: "note",
-          message: "The page is a list with no entries, so Google may count it as a soft 404.",
-        };
+      const { missingBody } = document;
+      const isMeant = directives.noindex || (missingBody !== "no-entries" && !isOnePage) || isNearlyEmpty(document);
+      const lack = missingBody && !isMeant && LACKS[missingBody];
+      if (lack)
+        return { cause: missingBody, severity: "note", message: `${lack}, so Google may count it as a soft 404.` };
       if (isNearlyEmpty(document) || renderedAt(last)?.served.document?.scriptCount) return null;
       if (textLength === 0 && images.length === 0)
         return { message: "The page has no text, so Google may count it as a soft 404." };
@@ -86,25 +84,21 @@ export const CONTENT_RULES = [
     },
   }),
   rule({
-    id: "behind-password",
+    id: "gated-page",
     severity: "note",
     uncertain: true,
     explanation:
-      "The page is a post that WordPress protects with a password, or is little more than a login form or a notice for members, at a URL that does not name one.",
-    fix: "If the page should be found, show it without a password. If not, add noindex.",
+      "The page is a post that WordPress protects with a password, or is little more than a login form, a notice for members or a question on age or cookies, at a URL that does not name one.",
+    fix: "If the page should be found, send its text to every visitor. If not, add noindex.",
     bad: { "/": '<!doctype html><title>Kettles</title><h1>Members only</h1><form><input type="password"></form>' },
     good: SOUND,
     check({ document: { missingBody, headings }, page: { url }, directives }) {
-      if (!missingBody || missingBody === "empty" || missingBody === "no-entries" || directives.noindex) return null;
+      if (directives.noindex) return null;
       const isLoginUrl = LOGIN_URL.test(url.pathname + url.search);
-      const isMeant = {
-        protected: false,
-        members: isLoginUrl,
-        login: isLoginUrl || isNamedBy(url, headings[0]?.text ?? ""),
-      };
+      const isGate = missingBody === "gate" || (missingBody === "login" && !isNamedBy(url, headings[0]?.text ?? ""));
       return (
-        !isMeant[missingBody] && {
-          message: "The page asks for a password or a login, and that is all that a crawler gets.",
+        (missingBody === "protected" || (isGate && !isLoginUrl)) && {
+          message: "The page asks for a password, a login or a confirmation, and that is all that a crawler gets.",
         }
       );
     },

@@ -38,7 +38,7 @@ const CONTENT_FLAWS = [
   "garbled-text",
   "unfilled-template",
   "error-title",
-  "behind-password",
+  "gated-page",
 ] as const satisfies PageFindingId[];
 
 export type ContentFlaw = (typeof CONTENT_FLAWS)[number];
