@@ -24,7 +24,9 @@ export function lacksSubject(
   { titles, headings, images }: Pick<DocumentFacts, "titles" | "headings" | "images">,
   text: string,
 ): boolean {
-  const [subject = "", ...site] = (titles[0]?.text ?? "").split(TITLE_SEPARATOR).map(letters);
+  const [subject = "", ...site] = (titles.find(({ text }) => TITLE_SEPARATOR.test(text))?.text ?? "")
+    .split(TITLE_SEPARATOR)
+    .map(letters);
   return (
     site.length > 0 &&
     images.length <= 1 &&

@@ -59,6 +59,14 @@ function damageOf(served: Damage): { [Sign in keyof Required<Damage>]: Damage[Si
   return { crash, isBinary, wrongCharset, isCutOff, warning, unclosed };
 }
 
+/** The rendered DOM is read without its classes and frames, so it can show only what its words say. */
+function missingBodyOf(served: DocumentFacts, rendered: DocumentFacts): DocumentFacts["missingBody"] {
+  if (served.missingBody === "protected") return "protected";
+  const hasGrown =
+    rendered.textLength - served.textLength >= SHELL_TEXT || rendered.images.length > served.images.length;
+  return (!hasGrown && served.missingBody) || (rendered.missingBody === "empty" ? undefined : rendered.missingBody);
+}
+
 /** What Google indexes: the rendered page, but with every served noindex and link. What did not change keeps its line. */
 export function combined(served: DocumentFacts, rendered: DocumentFacts): DocumentFacts {
   const placed = <Part extends MetaFact | LinkFact>(parts: Part[], originals: Part[]): Part[] => {
@@ -75,6 +83,7 @@ export function combined(served: DocumentFacts, rendered: DocumentFacts): Docume
     actions: [...(served.actions ?? []), ...(rendered.actions ?? [])],
     bodyStart: served.bodyStart,
     truncated: served.truncated,
+    missingBody: missingBodyOf(served, rendered),
     ...damageOf(served),
   };
 }

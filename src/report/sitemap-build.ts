@@ -48,6 +48,7 @@ export function buildBlocks(report: BuildReport & Outcome & { list?: ListInfo })
       report,
       `${count(urls, "URL")} in ${list(files, 4)}${lost > 0 ? `. ${count(lost, "was", "were")} left out.` : ""}`,
     ),
+    ...bullets(notices),
     facts([
       ["Site", report.origin],
       ["Left out", leftOutText(report)],
@@ -57,7 +58,6 @@ export function buildBlocks(report: BuildReport & Outcome & { list?: ListInfo })
     ]),
     ...hostBlocks(report.host),
     ...listBlocks(info),
-    ...bullets(notices),
     ...section("Not indexable pages, so left out", unindexableTable),
     ...section("Blocked by robots.txt, so left out", blockedTable(blocked, blockedCount)),
     ...skippedBlocks(report),

@@ -749,6 +749,7 @@ const themed = (content, title = "Roses – Garden") =>
 test.each([
   ["/roses", themed(""), true],
   ["/roses", themed('<img src="/logo.png"><p>Nothing to show.</p>'), true],
+  ["/roses", themed("", "Garden</title><title>Roses – Garden"), true],
   ["/roses", themed("<h2>Roses</h2>"), false],
   ["/roses", themed("<h1>Our flowers</h1>"), false],
   ["/roses", themed(`<p>${"They want sun, and a cut in spring. ".repeat(4)}</p>`), false],

@@ -14,8 +14,8 @@ const themed = (content, bodyClass = "") => ({
   body: `<!doctype html><title>Roses – Garden</title><body class="${bodyClass}"><a href="/">Garden</a>${content}<footer>Made by hand</footer></body>`,
 });
 
-async function doubtsAt(path, route) {
-  const { pages, snapshot } = await auditOf({ "/": page("home", [path]), [path]: route });
+async function doubtsAt(path, route, options) {
+  const { pages, snapshot } = await auditOf({ "/": page("home", [path]), [path]: route }, options);
   expect((await auditOf({}, { target: snapshot })).pages).toEqual(pages);
   return pages.find(({ url }) => url === SITE + path).findings.flatMap(({ id, uncertain }) => (uncertain ? id : []));
 }
@@ -99,3 +99,20 @@ test.each([
 ])("%s is behind a gate (%#)", async (path, route, isClosed) => {
   expect(await doubtsAt(path, route)).toEqual(isClosed ? ["gated-page"] : []);
 });
+
+test.each([
+  [PROTECTED, ARTICLE, ["gated-page"]],
+  [BLOCK_TITLE, "", ["empty-page"]],
+  [BLOCK_TITLE, ARTICLE, []],
+  [BLOCK_TITLE, '<img src="/rose.jpg">', []],
+  ['<article><h1>Roses</h1><iframe src="https://video.test/"></iframe></article>', "", []],
+  ["<main><h1>Roses</h1>#</main>", "<p>Please log in to read this article.</p>", ["gated-page"]],
+])(
+  "a render, which keeps no class and no frame, hides no missing body and makes none (%#)",
+  async (content, added, expected) => {
+    const served = themed(content.includes("#") ? content : `${content}#`, "single single-post");
+    const drawn = served.body.replace("#", added).replace(/ class="[^"]*"|<iframe.*<\/iframe>/g, "");
+    const route = { ...served, body: served.body.replace("#", ""), drawn };
+    expect(await doubtsAt("/roses", route, { render: true })).toEqual(expected);
+  },
+);
