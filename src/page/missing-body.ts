@@ -16,7 +16,7 @@ const POST_OR_PAGE = /<body[^<>]{0,2000}["\s](?:single|page)["\s]/;
 const ARCHIVE = /<body[^<>]{0,2000}["\s]archive["\s]/;
 const HEADING = /<h1[\s>][\s\S]*?<\/h1>/;
 /** What stands around a body. */
-const FRAME = /<(h1|time|header|footer|nav|a)[\s>][\s\S]{0,2000}?<\/\1>/g;
+const AROUND_BODY = /<(h1|time|header|footer|nav|a)[\s>][\s\S]{0,2000}?<\/\1>/g;
 const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|\w+-)/;
 /** Tags, entities, and shortcodes that no plug-in expanded. */
 const MARKUP = /<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
@@ -34,7 +34,7 @@ const AFTER_ARTICLE =
 const TEASERS =
   /<h[2-4][^<>]{0,200}>\s*(?:related(?: (?:posts|articles|content|reading))?|read next|you (?:may|might) also like)[\s:…]*<|<(?:section|div)\s[^<>]{0,200}class=["']?related\b/i;
 const OWN_FRAME = /<iframe\s[^<>]{0,300}?src=["']?(?!["']|\/\/|[a-z]+:)[^<>]{0,500}>/;
-const LONGEST_FRAME = 20_000;
+const LONGEST_HOLDER = 20_000;
 const MOST_LINKS = 8;
 
 /** The article, or else the main element, that holds the first h1. */
@@ -53,7 +53,7 @@ function holderIn(html: string): Holder | undefined {
     const start = html.lastIndexOf(`<${name}`, heading);
     const end = start < 0 ? -1 : html.indexOf(`</${name}>`, start);
     if (end < heading) continue;
-    if (end - start > LONGEST_FRAME) return undefined;
+    if (end - start > LONGEST_HOLDER) return undefined;
     const [inner = "", teasers] = html
       .slice(start, end)
       .replace(/<aside[\s>][\s\S]*?<\/aside>/g, "")
@@ -61,7 +61,7 @@ function holderIn(html: string): Holder | undefined {
     return {
       inner,
       hasTeasers: teasers !== undefined,
-      after: name === "article" ? html.slice(end, end + LONGEST_FRAME) : undefined,
+      after: name === "article" ? html.slice(end, end + LONGEST_HOLDER) : undefined,
     };
   }
   return undefined;
@@ -96,7 +96,7 @@ function bodiesIn(html: string): string[] | undefined {
 function isOnlyDated(inner: string): boolean {
   if (inner.split("<time").length !== 2 || inner.split("<a ").length > MOST_LINKS) return false;
   const isListed = /<(?:li|td|dd|dt)[\s>]/.test(inner.slice(0, inner.indexOf("<time")));
-  return !isListed && !CONTENT.test(inner) && isBlank(inner.replace(FRAME, ""));
+  return !isListed && !CONTENT.test(inner) && isBlank(inner.replace(AROUND_BODY, ""));
 }
 
 function isOnlyHeading({ inner, after, hasTeasers }: Holder): boolean {

@@ -531,3 +531,15 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     expect((await verdicts(target, ["/"], ["--crawler", "Bingbot"])).results[0].reason).toBe("noindex");
   });
 });
+
+test.runIf(HAS_BROWSER)("an empty post is in doubt after a render too, unless a script fills it", async () => {
+  const post = (body, code = "") =>
+    shell(
+      `<article><h1>Kettles</h1><div class="entry-content" id="post">${body}</div></article><script>${code}</script>`,
+    );
+  await expectVerdicts({
+    "/empty": [post(""), "ok?"],
+    "/filled": [post("", `post.innerHTML = ${JSON.stringify(ARTICLE)}`), "ok"],
+    "/framed": [post('<iframe src="about:blank"></iframe><p>A film on kettles.</p>'), "ok"],
+  });
+});

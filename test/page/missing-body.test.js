@@ -91,6 +91,7 @@ test.each([
   ["/roses", themed(`<h1>Roses</h1>${ARTICLE}<div>Are you over 18?</div>`), false],
   ["/news", themed(PROTECTED, "blog"), false],
   ["/login", themed(LOGIN), false],
+  ["/how-to-join-a-user-group", themed(LOGIN), true],
   ["/users/sign_in", themed(LOGIN), false],
   ["/anmelden", themed(LOGIN.replace("Log in", "Anmelden")), false],
   ["/roses", themed(`<h1>Roses</h1>${ARTICLE}${LOGIN}`), false],

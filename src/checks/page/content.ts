@@ -17,13 +17,17 @@ const SOUND: Example = { "/": {} };
 
 /** Question marks, replacement characters, or UTF-8's sequences of bytes read as Windows-1252. */
 const GARBLED = /[?\ufffd]{2,}|[\xc2-\xef][\x80-\xbf\u0152-\u0192\u02c6\u02dc\u2013-\u2122]{1,2}/g;
-const LOGIN_URL = /log.?[io]n|sign.?(?:in|on|up)|regist|account|auth|admin|password|session|member|user|join/i;
+const FEWEST_GARBLED = 6;
+
+/** A part of the path, or a value in the query, that names a page for logging in. */
+const LOGIN_URL =
+  /[/=](?:\w+[-_:])?(?:log.?[io]n|sign.?(?:in|on|up)|regist\w+|accounts?|auth|admin|\w*password)(?:\.\w+)?(?:[/?&]|$)|\/(?:sessions?|members\w*|users?|join)(?:\/|$)/i;
+
 const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> = {
   empty: "The place for the page's body is empty",
   "no-entries": "The page is a list with no entries",
   frame: "The page's only content is a frame, which was not checked and may not count as its own",
 };
-const FEWEST_GARBLED = 6;
 
 function isGarbled(text: string): boolean {
   const garbled = text.match(GARBLED)?.join("").length ?? 0;
