@@ -36,6 +36,10 @@ const TEASERS =
 const OWN_FRAME = /<iframe\s[^<>]{0,300}?src=["']?(?!["']|\/\/|[a-z]+:)[^<>]{0,500}>/;
 const LONGEST_HOLDER = 20_000;
 const MOST_LINKS = 8;
+const MENU_LINKS = 3;
+/** An author's name, and after it only dates and counts. */
+const BYLINE =
+  /^(?:(?:Posted|Written|Published) by|By)(?: \p{Lu}[\p{L}'’-]*){1,4}(?:[\s.,·|:/-]|\d|\b(?:on|min(?:ute)?s?|read|words|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*)\b){0,60}$/u;
 
 /** The article, or else the main element, that holds the first h1. */
 interface Holder {
@@ -99,9 +103,15 @@ function isOnlyDated(inner: string): boolean {
   return !isListed && !CONTENT.test(inner) && isBlank(inner.replace(AROUND_BODY, ""));
 }
 
-function isOnlyHeading({ inner, after, hasTeasers }: Holder): boolean {
-  const isPost = hasTeasers || AFTER_ARTICLE.test(after ?? "");
-  return isPost && !inner.includes("<a ") && isBlank(inner.replace(HEADING, ""));
+/** Whether it has nothing but a heading and perhaps a byline, where a body is to be expected. */
+function isOnlyHeading({ inner, after, hasTeasers }: Holder, html: string, document: DocumentFacts): boolean {
+  const rest = inner.replace(HEADING, "");
+  if (CONTENT.test(rest) || rest.split("<a ").length > MOST_LINKS) return false;
+  const isLast =
+    after === undefined
+      ? !document.proseLength && html.includes("<nav") && document.anchors.length >= MENU_LINKS
+      : AFTER_ARTICLE.test(after);
+  return (hasTeasers || isLast) && (BYLINE.test(textOf(rest)) || (isBlank(rest) && !inner.includes("<a ")));
 }
 
 function hasNoEntries(html: string, { inner }: Holder): boolean {
@@ -129,7 +139,7 @@ export function missingBodyIn(html: string, document: DocumentFacts): DocumentFa
   if (html.includes('name="post_password"')) return POST_OR_PAGE.test(html) ? "protected" : undefined;
   const [{ proseLength = 0, passage, textLength }, holder] = [document, holderIn(html)];
   if (holder && hasNoEntries(html, holder)) return "no-entries";
-  if (holder && isOnlyHeading(holder)) return "empty";
+  if (holder && isOnlyHeading(holder, html, document)) return "empty";
   const inner = holder?.inner ?? "";
   // Teasers of other posts in an aside may be as long as an article.
   const holdsAll = holder && (holder.after === undefined || AFTER_ARTICLE.test(holder.after));

@@ -6,6 +6,7 @@ const ARTICLE = `<p>${"They want sun, and a hard cut in spring. ".repeat(20)}</p
 const COMMENTS = "<h3>Leave a reply</h3><p>Your address stays private.</p><form><textarea></textarea></form>";
 const DATE = '<time datetime="2026-05-01">1 May 2026</time>';
 const BLOCK_TITLE = '<h1 class="wp-block-post-title">Roses</h1>';
+const MENU = '<nav><a href="/?a">Shop</a><a href="/?b">News</a><a href="/?c">Help</a></nav>';
 const LOGIN = '<h1>Log in</h1><form><input name="user"><input type="password" name="word"></form>';
 const PROTECTED = '<h1>Protected: Roses</h1><form><input name="post_password" type="password"></form>';
 
@@ -34,6 +35,9 @@ test.each([
   [`<main><h1>Roses</h1><div class="content"></div><section class="related">${ARTICLE}</section></main>`, ""],
   [`<main><h1>Roses</h1><h2>Read next</h2><a href="/">Tulips</a>${ARTICLE}</main>`, ""],
   ['<main><h1>Roses</h1><iframe src="/embed/roses.html"></iframe></main>', ""],
+  [`<main><h1>Roses</h1><p>By Ann Smith, 1 May 2026. 0 min read.</p><h2>Read next</h2>${ARTICLE}</main>`, ""],
+  [`<article><h1>Roses</h1><p>Posted by <a href="/">Ann</a></p></article>`, ""],
+  [`${MENU}<main><h1>Roses</h1></main>`, ""],
 ])("%s has lost its body", async (content, bodyClass) => {
   expect(await doubtsAt("/roses", themed(content, bodyClass))).toEqual(["empty-page"]);
 });
@@ -51,6 +55,9 @@ test.each([
   [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">One</a><li>${DATE}<a href="/">Two</a></ul></main>`, ""],
   [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">The only one</a></ul></main>`, ""],
   ["<main><h1>Roses</h1></main>", ""],
+  [`${MENU}<main><h1>Roses</h1><p>By June they are all in flower.</p></main>`, ""],
+  [`${MENU}<main><h1>Roses</h1><p>By Ann</p><p>They are red.</p></main>`, ""],
+  [`${MENU}<main><h1>Roses</h1></main>${ARTICLE}`, ""],
   ['<main><h1>Roses</h1><p>Red.</p><h2>Related posts</h2><a href="/">Tulips</a></main>', ""],
   [`<main><h1>Roses</h1><h2>Related species</h2>${ARTICLE}</main>`, ""],
   ['<main><h1>Roses</h1><iframe src="https://video.test/roses"></iframe></main>', ""],
