@@ -10,16 +10,7 @@ import { isReport } from "../report/html.ts";
 import { readSnapshot } from "../site/snapshot.ts";
 import { hasContent, inputFile, isFolder } from "./files.ts";
 import { notice } from "./output.ts";
-import { assertWritable, destinationOf, saveFile } from "./save.ts";
-
-/** Where to keep the file at `path`. It does not replace one that has pages which are out of order in it. */
-async function previousPath(path: string): Promise<string> {
-  for (let number = 1; ; number++) {
-    const previous = path.replace(/(?:\.jsonl)?(?:\.gz)?$/, `.previous${number > 1 ? `-${number}` : ""}$&`);
-    if (!hasContent(previous) || !(await compareBaselines(inputFile(previous), inputFile(path))).hasOutage)
-      return previous;
-  }
-}
+import { assertWritable, destinationOf, previousPath, saveFile } from "./save.ts";
 
 /** Saves a snapshot of this audit, or gives the reason why the file at this path was left as it is. */
 export async function saveSnapshot(path: string, { outage }: Audit, bytes: Uint8Array): Promise<string | null> {
@@ -31,7 +22,7 @@ export async function saveSnapshot(path: string, { outage }: Audit, bytes: Uint8
     });
     if (whyWorse) return whyWorse;
     if (holdsMore) {
-      const previous = await previousPath(path);
+      const previous = previousPath(path);
       await saveFile(previous, readFileSync(path));
       notice(`${path} held something that this crawl does not, so it is kept as ${previous}.`);
     }

@@ -6,7 +6,7 @@ import { readUpTo } from "../core/streams.ts";
 import { isReport, troubleIn } from "../report/html.ts";
 import { hasContent, inputFile } from "./files.ts";
 import { notice } from "./output.ts";
-import { assertWritable, destinationOf, saveFile } from "./save.ts";
+import { assertWritable, destinationOf, previousPath, saveFile } from "./save.ts";
 
 const HTML_START = "<!doctype html>";
 const OWN_FILE = -1;
@@ -41,8 +41,8 @@ function troubleAt(path: string): number {
 }
 
 export async function saveReport(path: string, html: string): Promise<void> {
-  const [previous, earlier] = [path.replace(/(?:\.html?)?$/i, ".previous$&"), troubleAt(path)];
-  if (troubleIn(html) > earlier && earlier <= troubleAt(previous)) {
+  const [previous, earlier] = [previousPath(path), troubleAt(path)];
+  if (troubleIn(html) > earlier) {
     await saveFile(previous, readFileSync(path));
     const why =
       earlier === OWN_FILE

@@ -158,3 +158,14 @@ export async function saveFolder<T>(folder: string, job: (save: Save) => Promise
     throw fileError("write", folder, error);
   }
 }
+
+/** A free name for a copy of the file at `path`, as report.previous.html, and then report.previous-2.html. */
+export function previousPath(path: string): string {
+  for (let number = 1; ; number++) {
+    const previous = path.replace(
+      /(?:\.html?|(?:\.jsonl|\.xml)?(?:\.gz)?)$/i,
+      `.previous${number > 1 ? `-${number}` : ""}$&`,
+    );
+    if (!fs.existsSync(previous)) return previous;
+  }
+}

@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkResponse, crawlSite } from "canicrawl/node";
 import { expect, test } from "vitest";
@@ -227,6 +227,12 @@ test("neither --out nor --save destroys a file of another kind, or a page of the
   expectRefusal(await audit("--out", "pages.CSV"), /Use --format csv > pages.CSV/);
   await audit("--out", "mine.html");
   expect(readFileSync(join(cwd, "mine.previous.html"), "utf8")).toBe("<p>mine");
+  writeFileSync(join(cwd, "mine.html"), "<p>mine too");
+  await audit("--out", "mine.html");
+  expect(["", "-2"].map((n) => readFileSync(join(cwd, `mine.previous${n}.html`), "utf8"))).toEqual([
+    "<p>mine",
+    "<p>mine too",
+  ]);
   await audit("--save", "notes.txt");
   expect(readFileSync(join(cwd, "notes.txt.previous"), "utf8")).toBe("mine");
   for (const _ of ["new", "again"]) expect((await audit("--out", "dist/report.html")).code).toBe(0);

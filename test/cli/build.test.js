@@ -44,7 +44,7 @@ test("URLs are escaped and listed once, dates come from the list only, and our o
     "/c</loc>",
     "/d</loc>",
   ]);
-  expect(stdout).toMatch(/1 duplicate, 1 blocked by robots.txt and 1 skipped row.*row 8: "soon"/s);
+  expect(stdout).toMatch(/row 8: "soon".*1 duplicate, 1 blocked by robots.txt and 1 skipped row/s);
   expect(
     ids((await canicrawlJson(["sitemap", "check", "out/sitemap.xml"], { cwd })).findings).filter(
       (id) => id !== "future-date",
@@ -244,7 +244,7 @@ test("an index in --out is read through its parts, wherever they lie in the fold
 test("a part that no index named is kept when it is replaced", async () => {
   const cwd = folder({ "out/sitemap-1.xml.gz": "mine" });
   const run = async () => (await build(cwd, "https://a.test/\n", "--gzip")).stderr;
-  expect(await run()).toMatch(/kept as sitemap-1.xml.gz.previous/);
-  expect(readFileSync(join(cwd, "out/sitemap-1.xml.gz.previous"), "utf8")).toBe("mine");
+  expect(await run()).toMatch(/kept as sitemap-1.previous.xml.gz/);
+  expect(readFileSync(join(cwd, "out/sitemap-1.previous.xml.gz"), "utf8")).toBe("mine");
   expect(await run()).toBe("");
 });

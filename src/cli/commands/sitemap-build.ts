@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { CanicrawlError } from "../../core/errors.ts";
 import { unescaped } from "../../core/url.ts";
 import { runJob } from "../../jobs/job.ts";
@@ -12,7 +12,7 @@ import { type ExitCode, exitFor } from "../exit.ts";
 import { hasContent, inputFile, isFolder, sourceOf } from "../files.ts";
 import { notice } from "../output.ts";
 import { Printer } from "../printer.ts";
-import { saveFolder } from "../save.ts";
+import { previousPath, saveFolder } from "../save.ts";
 import { targetOf } from "../target.ts";
 
 function fileAt(path: string): InputFile[] {
@@ -44,18 +44,19 @@ export async function run(path: string | undefined, flags: Flags & { out: string
     throw new CanicrawlError("invalid-input", "Give either a list of URLs or --site.");
   const env = envFor({ ...flags, urls: path }, site);
   const present = { earlier: fileAt(join(out, ENTRY_FILE)), findPart: (url: URL) => partIn(out, url) };
-  const strays = straysIn(out);
+  const copies = new Map(straysIn(out).map((name) => [name, basename(previousPath(join(out, name)))]));
   const report = await saveFolder(out, (write) => {
     const save: Save = async (name, bytes) => {
-      if (strays.includes(name)) await write(`${name}.previous`, readFileSync(join(out, name)));
+      const copy = copies.get(name);
+      if (copy) await write(copy, readFileSync(join(out, name)));
       await write(name, bytes);
     };
     return site
       ? runJob(siteSitemapJob, { ...flags, target: targetOf(site), ...present, save }, env)
       : runJob(sitemapBuildJob, { ...flags, list: listOf(source, flags), robots: sourceOf(flags.robots), save }, env);
   });
-  for (const name of report.files.filter((each) => strays.includes(each)))
-    notice(`${ENTRY_FILE} did not name ${join(out, name)}, so that file is kept as ${name}.previous.`);
+  for (const name of report.files.filter((each) => copies.has(each)))
+    notice(`${ENTRY_FILE} did not name ${join(out, name)}, so that file is kept as ${copies.get(name)}.`);
   await new Printer({ blocks: buildBlocks }, flags.format).end(report);
   return exitFor(report);
 }

@@ -110,18 +110,15 @@ export interface BaselineVerdict {
   whyWorse: string | null;
   /** The earlier one has something that the later lacks, as it does if it is of another site or cannot be read. */
   holdsMore: boolean;
-  /** Some page that worked in the earlier one is out of order in the later. */
-  hasOutage: boolean;
 }
 
 export async function compareBaselines(earlier: InputFile, later: InputFile): Promise<BaselineVerdict> {
   const before = await replayed(earlier).catch(() => null);
   const after = before && (await replayed(later).catch(() => null));
-  if (!before || !after || !areOfOneSite(before, after)) return { whyWorse: null, holdsMore: true, hasOutage: false };
+  if (!before || !after || !areOfOneSite(before, after)) return { whyWorse: null, holdsMore: true };
   const pairs = pairsOf({ crawled: before, asked: [] }, { crawled: after, asked: [] }, { acceptsShells: true });
   return {
     whyWorse: whyPartial(before, after) ?? whyLost(before, after, pairs) ?? whyUnknown(before, after),
     holdsMore: pairs.some((pair) => dropsPage(pair, before)),
-    hasOutage: pairs.some((pair) => pair.was?.page.state === "indexable" && isOutOfOrder(pair)),
   };
 }
