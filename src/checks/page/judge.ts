@@ -200,7 +200,9 @@ export function judgeVisit(visit: Visit): PageResult {
   if (pageVisit)
     for (const [header, rules] of BY_HEADER)
       log.run<PageVisit>(rules, pageVisit, { ...place, rule: byHost?.headerRules?.[header] });
-  log.run(RESOURCE_RULES, extended(visit, { blockedResources }), place);
+  // Among many pages, how one that is noindex renders is of no concern.
+  if (!(visit.isOneOfMany && pageVisit?.directives.noindex))
+    log.run(RESOURCE_RULES, extended(visit, { blockedResources }), place);
   if (pageVisit && !document?.stoppedAt)
     log.run(STAND_IN_RULES, pageVisit, { ...place, rule: byHost?.isFallback && chainRule });
   if (pageVisit && document && !document.stoppedAt) log.run(CONTENT_RULES, extended(pageVisit, { document }), place);
