@@ -13,8 +13,9 @@ const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d)/;
 const MOST = 12;
 const LONGEST = 1000;
 
-/** Such a notice may quote the page's heading, and is still the same on every page. */
-const APOLOGY = /\bsorry\b|try again|(?:not be|failed to) load|(?:not |un)available|members only|(?:log|sign) in to/i;
+/** Such a notice or pitch may quote the page's heading, and is still the same on every page. */
+const NOTICE =
+  /\bsorry\b|try again|(?:not be|failed to) load|(?:not |un)available|members only|(?:log|sign) in to|\bsubscri(?:be|ption)|\bto (?:read|unlock|continue)\b|thanks? (?:you )?for reading|if you (?:liked|enjoyed)/i;
 
 /** Marks the hash of the stretch under the h1. */
 const UNDER_HEADING = "h1 ";
@@ -56,7 +57,7 @@ export class Stretches {
       return;
     }
     const whole = pieces.join("");
-    const text = heading && APOLOGY.test(whole) ? whole.replaceAll(heading, "") : whole;
+    const text = heading && NOTICE.test(whole) ? whole.replaceAll(heading, "") : whole;
     const undated = YEAR.test(text) ? withoutDates(text) : undefined;
     if (undated === undefined || undated.length > BYLINE)
       this.hashes.push((followsHeading ? UNDER_HEADING : "") + hashOf(undated ?? text));

@@ -38,6 +38,7 @@ test.each([
   [`<main><h1>Roses</h1><p>By Ann Smith, 1 May 2026. 0 min read.</p><h2>Read next</h2>${ARTICLE}</main>`, ""],
   [`<article><h1>Roses</h1><p>Posted by <a href="/">Ann</a></p></article>`, ""],
   [`${MENU}<main><h1>Roses</h1></main>`, ""],
+  [`<main><h1>Roses</h1><h2>Next post</h2><a href="/">Tulips</a>${ARTICLE}</main>`, ""],
 ])("%s has lost its body", async (content, bodyClass) => {
   expect(await doubtsAt("/roses", themed(content, bodyClass))).toEqual(["empty-page"]);
 });

@@ -42,3 +42,26 @@ test("a crawler that alone has blocked paths is not said to be let in like the r
   });
   expect(text).toContain("Blocked from some paths: Bingbot");
 });
+
+test.each([
+  [NOINDEX, false],
+  ["", true],
+])("a blocked stylesheet counts only on a page that may be indexed (%#)", async (head, isFound) => {
+  const login = page("login", [], `${head}<link rel="stylesheet" href="/admin/a.css">`);
+  const { findings } = await auditOf({
+    ...linked({ "/login": login }),
+    "/robots.txt": "User-agent: *\nDisallow: /admin/",
+  });
+  expect(findings.some(({ id }) => id === "blocked-resource")).toBe(isFound);
+});
+
+test.each([
+  (title) => `To read “${title}” you need an active plan. Choose one today, and get all of our guides.`,
+  (title) => `Thanks for reading! If you liked ${title}, share it with your friends.`,
+])("a pitch that quotes each post's title is no text of its own (%#)", async (pitch) => {
+  const post = (path) => ({
+    headers: { "content-type": "text/html" },
+    body: `<title>Post ${path}</title><a href="/">Home</a><main><h1>Post ${path}</h1><p>${pitch(`Post ${path}`)}</p></main>`,
+  });
+  expect((await auditOf(linked(many(8, "/p", post)))).findings.map(({ id }) => id)).toContain("no-own-text");
+});
