@@ -22,7 +22,7 @@ export async function assertReportFile(path: string): Promise<void> {
   if (format)
     throw new CanicrawlError(
       "invalid-input",
-      `--out writes the HTML report. Use --format ${format} > ${path} instead.`,
+      `--out writes the HTML report. For ${format.toUpperCase()}, use --format ${format}, which prints it.`,
     );
   if (!replacesFile(path) || /\.html?$/i.test(path)) return;
   const { bytes } = await readUpTo(inputFile(path).open(), HTML_START.length);

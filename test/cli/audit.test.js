@@ -224,7 +224,7 @@ test("neither --out nor --save destroys a file of another kind, or a page of the
   const audit = (...args) => canicrawl(["audit", "dist", "--as", "https://a.test", ...args], { cwd });
   expectRefusal(await audit("--out", "dist/index.html"), /dist.index.html is a file of the site/);
   expectRefusal(await audit("--out", "notes.txt"), /notes.txt is not an HTML file/);
-  expectRefusal(await audit("--out", "pages.CSV"), /Use --format csv > pages.CSV/);
+  expectRefusal(await audit("--out", "pages.CSV"), /For CSV, use --format csv, which prints it\./);
   await audit("--out", "mine.html");
   expect(readFileSync(join(cwd, "mine.previous.html"), "utf8")).toBe("<p>mine");
   writeFileSync(join(cwd, "mine.html"), "<p>mine too");
