@@ -21,7 +21,7 @@ export interface Listing {
   /** Null where the site has no sitemap. */
   summary: SitemapSummary | null;
   has(address: string): boolean;
-  hasAlternatesOf(address: string): boolean;
+  familyOf: SitemapChecker["familyOf"];
   unlistedAlternates: UnlistedAlternate[];
   /** How many URLs of this site the sitemaps list. */
   count: number;
@@ -78,7 +78,7 @@ export async function readListing(
     wasRead: !isFixed,
     summary: summary.files.length > 0 ? summary : null,
     has: (address) => checker.listed.has(address),
-    hasAlternatesOf: (address) => checker.translated.has(address),
+    familyOf: (address) => checker.familyOf(address),
     unlistedAlternates: checker.unlistedAlternates((href) => isUnder(href, base)),
     count,
     blocked: [...blocked],

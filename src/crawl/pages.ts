@@ -307,11 +307,12 @@ export class PageCrawler {
 
   #judge(id: number, visited: Visit): JudgedPage {
     const [{ listing }, address] = [this.#start, this.graph.urls[id] as string];
+    const family = listing.familyOf(address);
     const judged = {
       page: this.#shared.share(judgeVisit(visited)),
       content: contentIn(visited),
       inSitemap: listing.has(address),
-      ...(listing.hasAlternatesOf(address) && { isTranslated: true }),
+      ...(family !== undefined && { family }),
       ...(visited.probes.length > 0 && { refusals: refusalsIn(visited) }),
       file: hostFactsAt(visited.steps[0])?.file,
       ...(id === HOME_ID && { linksOut: linksOutOf(contentOf(visited), this.#start.home) }),

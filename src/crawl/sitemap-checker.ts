@@ -20,7 +20,7 @@ import type { Crawler } from "../crawlers/crawler.ts";
 import type { Env } from "../site/env.ts";
 import type { SiteRules } from "../site/rules.ts";
 import type { Entry, SitemapKind } from "../sitemap/facts.ts";
-import { SeenUrls } from "../sitemap/seen.ts";
+import { fingerprint, SeenUrls } from "../sitemap/seen.ts";
 import type { ListedUrl } from "./sample.ts";
 import type { BlockedUrl, OccurrenceRow, SitemapFile, SitemapSummary, UnreadSitemap } from "./sitemap-result.ts";
 
@@ -98,6 +98,8 @@ export class SitemapChecker {
   readonly listed = new SeenUrls();
   /** The listed URLs whose entries name versions in other languages. */
   readonly translated = new SeenUrls();
+  /** For the first of those, by fingerprint, a number that a page shares with its other versions. */
+  readonly #families = new Map<number, number>();
   readonly log: FindingLog<SitemapFindingId>;
   readonly #files: SitemapFile[] = [];
   readonly #blocked: BlockedUrl[] = [];
@@ -117,6 +119,12 @@ export class SitemapChecker {
     this.log = new FindingLog(({ id, severity }, occurrence, { blockedBy }) => {
       if (!options.ignore.has(id)) this.#unsent.push({ id, severity, ...occurrence, blockedBy });
     });
+  }
+
+  /** Undefined for a page with no other version in the sitemaps, and 0 where it is not known which they are. */
+  familyOf(address: string): number | undefined {
+    if (!this.translated.has(address)) return undefined;
+    return this.#families.size < PAGE_LIMITS.urls ? this.#families.get(fingerprint(address)) : 0;
   }
 
   get wasStopped(): boolean {
@@ -213,11 +221,14 @@ export class SitemapChecker {
   }
 
   #addAlternates(entry: Entry, { origin, path }: FullTarget, place: Omit<UnlistedAlternate, "href">): void {
+    let first = entry.loc;
     for (const {
       attributes: { href = "", hreflang = "" },
     } of alternatesIn(entry)) {
       if (href === entry.loc || hreflangProblem(hreflang)) continue;
       this.translated.add(origin + path);
+      if (href < first) first = href;
+      if (this.#families.size < PAGE_LIMITS.urls) this.#families.set(fingerprint(origin + path), fingerprint(first));
       // The default version may well redirect.
       const to = hreflang.toLowerCase() === "x-default" ? null : toTarget(href);
       const address = to?.origin === origin && origin + to.path;

@@ -60,14 +60,16 @@ export function copiesIn(
       each.page.state === "indexable" &&
       each.content?.textHash &&
       each.content.alternates.length === 0 &&
-      !each.isTranslated &&
       !lacksContent(each.page) &&
       !likeMadeUp.has(each),
   );
+  const keyOf = ({ page, content, family }: JudgedPage): string =>
+    `${family === undefined} ${content?.textHash} ${page.title}`;
   const duplicates: Copies["duplicates"] = new Map();
-  for (const same of groupBy(comparable, ({ page, content }) => `${content?.textHash} ${page.title}`).values()) {
+  for (const same of groupBy(comparable, keyOf).values()) {
     const [kept, ...others] = same.sort(byPreference);
-    for (const other of others) duplicates.set(other, kept);
+    for (const other of others)
+      if (other.family === undefined || other.family !== kept.family) duplicates.set(other, kept);
   }
   return { likeMadeUp, duplicates };
 }

@@ -59,8 +59,8 @@ export interface JudgedPage {
   page: PageResult;
   content: PageContent | undefined;
   inSitemap: boolean;
-  /** A sitemap names versions of it in other languages. */
-  isTranslated?: boolean;
+  /** Where a sitemap names versions of it in other languages, a number that it shares with them. */
+  family?: number;
   /** For each crawler under whose name it was asked for too, whether the server refused that. */
   refusals?: Record<string, boolean>;
   /** The file that a folder's host sent, relative to the folder. */
