@@ -41,8 +41,9 @@ function troubleAt(path: string): number {
 }
 
 export async function saveReport(path: string, html: string): Promise<void> {
-  const [previous, earlier] = [previousPath(path), troubleAt(path)];
+  const earlier = troubleAt(path);
   if (troubleIn(html) > earlier) {
+    const previous = previousPath(path);
     await saveFile(previous, readFileSync(path));
     const why =
       earlier === OWN_FILE

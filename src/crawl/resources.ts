@@ -13,6 +13,7 @@ import type { AnsweredFacts, PageFacts } from "../page/facts.ts";
 import { mediaTypeOf } from "../page/media-type.ts";
 import { followRedirects } from "../site/redirects.ts";
 import type { SiteRules } from "../site/rules.ts";
+import { isForbidden } from "../site/source.ts";
 import type { ActionTest } from "./action-links.ts";
 import type { CrawlPlan } from "./plan.ts";
 
@@ -127,13 +128,12 @@ export class ResourceLog {
     const most = this.#plan.source.kind === "folder" ? Infinity : crawlDelay > 0 ? resourcesWithDelay : resources;
     const chosen = [...this.#used.values()].sort((a, b) => b.pages - a.pages).slice(0, most);
     const asked = await pMap(chosen, (used) => this.#ask(used), { concurrency: atOnce });
-    const isForbidden = ({ answer }: SiteResource): boolean => answer?.status === 401 || answer?.status === 403;
-    const refused = asked.find(isForbidden);
+    const refused = asked.find(({ answer }) => answer && isForbidden(answer));
     // A firewall that has begun to refuse us refuses the page too.
     const page = refused && (await this.#plan.site.pageAgain(urlOf(refused.usedBy), AS_RESOURCE));
     const isRefusedAlone = page?.kind === "answered" && isSuccess(page.status);
     return asked.map((each) =>
-      each.answer && isForbidden(each) ? { ...each, answer: { ...each.answer, isRefusedAlone } } : each,
+      each.answer && isForbidden(each.answer) ? { ...each, answer: { ...each.answer, isRefusedAlone } } : each,
     );
   }
 }

@@ -245,9 +245,10 @@ export function crawlResult(
     ...asked,
     contentAt: (page) => judgedAs.get(page)?.content,
     pageAt: (href) => pages.get(graph.find(href) ?? (/^(?:\/|https?:).*%/.test(href) ? idOf(href) : -1)),
-    unfollowed: [...crawler.unfollowed].flatMap(([url, link]) =>
-      depths.has(idOf(url)) || inlinks.get(idOf(url))?.inlinks || listing.has(url) ? [] : { url, ...link },
-    ),
+    unfollowed: [...crawler.unfollowed].flatMap(([url, link]) => {
+      const id = idOf(url);
+      return depths.has(id) || inlinks.get(id)?.inlinks || listing.has(url) ? [] : { url, ...link };
+    }),
     linksFrom({ url }) {
       const targets: string[] = [];
       graph.eachLink(idOf(url), (to) => targets.push(graph.urls[to] as string));

@@ -117,9 +117,8 @@ function isOnlyHeading({ inner, after, hasTeasers }: Holder, html: string, docum
 function hasNoEntries(html: string, { inner }: Holder): boolean {
   const rest = inner.replace(HEADING, "");
   if (rest.includes("<a ")) return false;
-  return (
-    (isBlank(rest) && ARCHIVE.test(html)) || (NO_ENTRIES.test(textOf(rest)) && textOf(rest).length < LONGEST_NOTICE)
-  );
+  const text = textOf(rest);
+  return (text.length < LONGEST_NOTICE && NO_ENTRIES.test(text)) || (ARCHIVE.test(html) && isBlank(rest));
 }
 
 function isGate(body: string): boolean {
