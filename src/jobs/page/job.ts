@@ -30,6 +30,7 @@ import { isSkip, NO_SITE, type Skip, SkipLog, type Skipped } from "../skips.ts";
 import { openList, optionalRobots } from "../sources.ts";
 import { threshold, withoutIgnored } from "../threshold.ts";
 import { checkFile } from "./file.ts";
+import { MadeUpAnswers } from "./made-up.ts";
 import { withRobotsByName } from "./robots-by-name.ts";
 
 export interface CheckedPage extends PageResult {
@@ -127,6 +128,8 @@ export const pageJob = defineJob({
     if (given && coverage.origin) web.live.overrideRobots(coverage.origin, given);
 
     const skips = new SkipLog();
+    const leaves = actionsOn(web);
+    const madeUp = new MadeUpAnswers(web.live, { crawler, now, leaves });
     let askedByName = 0;
     const checkRow = async (row: Row, position: number, runsScripts: boolean): Promise<CheckedPage | Skip> => {
       if (!row.target) return skips.addUnread(row);
@@ -140,12 +143,12 @@ export const pageJob = defineJob({
         render,
         askAs: isTyped ? [crawler] : [],
         fetchesBlocked: true,
-        leaves: actionsOn(web),
+        leaves,
         isOneOfMany: rows.length > 1,
       };
       const visited = await visit(web.live, new URL(at + writtenPath(row)), options);
       if (visited.probes.length > 0) askedByName++;
-      const page = judgeVisit(visited);
+      const page = await madeUp.compared(judgeVisit(visited), visited);
       return { ...(isTyped ? await withRobotsByName(web.live, page, crawler) : page), value: row.value };
     };
     const live = checkMany(rows, {
