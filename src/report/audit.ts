@@ -28,7 +28,7 @@ import { findingBlocks, ignoredClause, tallyText } from "./findings.ts";
 import type { Annotation } from "./github.ts";
 import { hostText } from "./host.ts";
 import { toHtmlPage } from "./html.ts";
-import { byNameText, PAGE_CSV, pageTable, verdictText, worstFirst } from "./page.ts";
+import { byNameText, indexableText, PAGE_CSV, pageTable, verdictText, worstFirst } from "./page.ts";
 import type { Presentation } from "./presentation.ts";
 import { scriptsText } from "./scripts.ts";
 import { fileTable } from "./sitemap.ts";
@@ -71,12 +71,12 @@ function sitemapLine({ sitemaps }: Audit): string {
 function auditHeadline(audit: Audit & Outcome): Block[] {
   const { findings, indexable, pages, site, scripts } = audit;
   const tally = capitalise(tallyText(findings, { withPlaces: false }) || "no findings");
-  const text = `${figure(indexable)} of ${count(pages.length, "page")} can be indexed by Googlebot on ${site}. ${tally}${ignoredClause(audit)}.`;
   const uncertain = pages.filter((page) => page.state === "indexable" && page.uncertain).length;
+  const [lead, doubt] = indexableText(indexable, uncertain, count(pages.length, "page"));
   return outcomeBlocks(
     audit,
-    text,
-    uncertain > 0 && `For ${figure(uncertain)} of those that is uncertain.`,
+    `${lead} by Googlebot on ${site}. ${tally}${ignoredClause(audit)}.`,
+    doubt,
     scriptsText(scripts),
     audit.refusesResources &&
       "The site refused all its stylesheets and scripts to this tester. Check that Googlebot gets them.",

@@ -223,13 +223,26 @@ export function byNameText(asked: number, pages: number, crawler = GOOGLEBOT.nam
   return `${asked > 0 ? which : "No page was"} asked for under ${crawler}'s name${unseen}`;
 }
 
+/** The start of a headline, and its caveat. Where most of `indexable` are uncertain, it leads with that. */
+export function indexableText(indexable: number, uncertain: number, all: string): [string, string | false] {
+  const sure = indexable - uncertain;
+  return uncertain > sure
+    ? [`It is uncertain whether ${figure(uncertain)} of ${all} can be indexed`, sure > 0 && `${figure(sure)} more can.`]
+    : [
+        `${figure(indexable)} of ${all} can be indexed`,
+        uncertain > 0 && `For ${figure(uncertain)} of those that is uncertain.`,
+      ];
+}
+
 function pagesHeadline(summary: PageSummary & Outcome): Block[] {
   const { checked, indexable, redirecting, uncertain, crawler, scripts } = summary;
+  // `uncertain` counts the redirects too.
+  const [lead, doubt] = indexableText(indexable, redirecting > 0 ? 0 : uncertain, count(checked, "URL"));
   return outcomeBlocks(
     summary,
-    `${figure(indexable)} of ${count(checked, "URL")} can be indexed by ${crawler}${ignoredClause(summary)}.`,
+    `${lead} by ${crawler}${ignoredClause(summary)}.`,
     redirecting > 0 && `${count(redirecting, "redirects", "redirect")} to a page that can.`,
-    uncertain > 0 && `For ${figure(uncertain)} that is uncertain.`,
+    redirecting > 0 && uncertain > 0 ? `For ${figure(uncertain)} that is uncertain.` : doubt,
     scriptsText(scripts),
   );
 }

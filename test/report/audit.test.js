@@ -79,3 +79,12 @@ test("pages with hreflang in the sitemap are copies unless they are versions of 
   });
   expect(states).toMatchObject({ "/a": "indexable", "/gb/a": "indexable", "/roses": "duplicate" });
 });
+
+test.each([
+  [3, "It is uncertain whether 3 of 4 pages can be indexed"],
+  [1, "2 of 2 pages can be indexed"],
+])("with %i empty pages the headline is %j", async (empty, headline) => {
+  expect(
+    await summaryOf(linked(many(empty, "/a", (path) => ({ ...page(path), body: `<title>${path}</title>` })))),
+  ).toContain(headline);
+});
