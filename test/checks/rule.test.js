@@ -34,7 +34,7 @@ async function page(example, { crawler, as, render = false } = {}) {
 
 function sitemap(example, { as } = {}) {
   const source = as ? exampleFile("sitemap.xml", example["/sitemap.xml"]) : `${ORIGIN}/sitemap.xml`;
-  return runJob(sitemapCheckJob, { source, pages: example["/"] ? 1 : 0 }, envFor(example));
+  return runJob(sitemapCheckJob, { source, pages: example["/"] ? 2 : 0 }, envFor(example));
 }
 
 function audit(example, { as, path = "" } = {}) {

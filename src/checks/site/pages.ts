@@ -6,7 +6,7 @@ import { LISTING } from "../../page/bare.ts";
 import { causeOf, causeText, placeOf } from "../page/cause.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import { listing } from "../sitemap/examples.ts";
-import { NOT_INDEXABLE, PAGE_CANONICALISED, PAGE_REDIRECTS } from "../sitemap/pages.ts";
+import { DUPLICATE_PAGE, NOT_INDEXABLE, PAGE_CANONICALISED, PAGE_REDIRECTS } from "../sitemap/pages.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
 import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
 
@@ -169,11 +169,7 @@ export const ACROSS_RULES = [
     },
   }),
   rule({
-    id: "duplicate-page",
-    severity: "warning",
-    explanation:
-      "Several URLs have the same title and text, and none names another as its canonical, so Google chooses one itself.",
-    fix: "If they are meant to be one page, redirect the others or name that one as their canonical. If not, mend what makes them the same, such as an error page.",
+    ...DUPLICATE_PAGE,
     bad: { "/": linking("/index.html"), "/index.html": linking("/index.html") },
     good: TWO_PAGES,
     check({ pages }) {

@@ -11,6 +11,7 @@ import { SOUND } from "./examples.ts";
 const rule = rulesAbout<PageResult>();
 
 const good = { ...SOUND, "/": {} };
+const KETTLES = "<!doctype html><title>Kettles</title><p>Our kettles boil water faster with the lid on.</p>";
 
 export const NOT_INDEXABLE: RuleDescription<"page-not-indexable"> = {
   id: "page-not-indexable",
@@ -49,6 +50,21 @@ export const LACKS_CONTENT: RuleDescription<"page-lacks-content"> = {
   good,
 };
 
+export const DUPLICATE_PAGE: RuleDescription<"duplicate-page"> = {
+  id: "duplicate-page",
+  severity: "warning",
+  explanation:
+    "Several URLs have the same title and text, and none names another as its canonical, so Google chooses one itself.",
+  fix: "If they are meant to be one page, redirect the others or name that one as their canonical. If not, mend what makes them the same, such as an error page.",
+  bad: {
+    ...SOUND,
+    "/sitemap.xml": "https://example.com/\nhttps://example.com/index.html\n",
+    "/": KETTLES,
+    "/index.html": KETTLES,
+  },
+  good,
+};
+
 export const LISTED_PAGE_RULES = [
   rule({
     ...NOT_INDEXABLE,
@@ -73,6 +89,10 @@ export const LISTED_PAGE_RULES = [
         }
       );
     },
+  }),
+  rule({
+    ...DUPLICATE_PAGE,
+    check: ({ state, url, summary }) => state === "duplicate" && { message: `${clip(url)}: ${summary}` },
   }),
   rule({
     ...PAGE_REDIRECTS,

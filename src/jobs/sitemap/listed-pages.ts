@@ -58,20 +58,20 @@ function linksOn(page: Page | null): string[] {
   return unique(urls.filter(({ origin }) => origin === page?.url.origin).map((url) => detached(addressOf(url))));
 }
 
-/** The pages that are what the site gives for a made-up URL. Copies of each other are left to `alikeAmong`. */
-async function copiesOfMadeUp(
+/** The pages that are what the site gives for a made-up URL, or copies of each other. */
+async function copiesAmong(
   pages: readonly JudgedPage[],
   top: string,
   check: (url: URL) => Promise<JudgedPage>,
 ): Promise<Copies> {
   const served = pages.find(({ page, content }) => content && isInner(page));
-  const folder = served && new URL(urlOf(served.page.url).origin + top);
-  const madeUp = folder && (await check(new URL(MADE_UP_PATH, folder)));
+  if (!served) return copiesIn([], undefined, top);
+  const folder = new URL(urlOf(served.page.url).origin + top);
+  const madeUp = await check(new URL(MADE_UP_PATH, folder));
   // The first page is taken for the home page, which may be the very one that is sent for any URL.
-  const home = pages.find(({ page }) => !isInner(page)) ?? madeUp;
-  const likeMadeUp =
-    home && folder ? copiesIn([home, ...pages], madeUp, folder.href).likeMadeUp : new Set<JudgedPage>();
-  return { likeMadeUp, duplicates: new Map() };
+  const home = pages.find(({ page }) => !isInner(page));
+  const first = home ?? { ...madeUp, content: undefined };
+  return copiesIn([first, ...pages.filter((each) => each !== home)], madeUp, folder.href);
 }
 
 interface ListedPage extends JudgedPage {
@@ -105,6 +105,7 @@ interface Checking {
   render: boolean | undefined;
   /** The pages that are asked for under the crawler's name too. */
   byName: ReadonlySet<ListedUrl>;
+  checker: SitemapChecker;
 }
 
 /** Only the first page and `sections` where the first refuses the name, since a firewall may ban those who keep borrowing it. */
@@ -123,7 +124,7 @@ async function toAskByName(
 
 async function visitListed(
   urls: readonly ListedUrl[],
-  { options, render, byName }: Checking,
+  { options, render, byName, checker }: Checking,
   { web, progress }: Env,
 ): Promise<ListedPage[]> {
   let done = 0;
@@ -144,6 +145,7 @@ async function visitListed(
         content,
         links,
         inSitemap: true,
+        family: checker.familyOf(addressOf(urlOf(listed.url))),
         wasAskedByName: visited.probes.length > 0,
       };
     },
@@ -171,16 +173,24 @@ export async function checkPages(
   };
   const sections = sampleOfSections(inner, top, CRAWL_LIMITS.sections);
   const byName = await toAskByName(inOrder, sections, options, web.live);
-  const seen = await visitListed(inOrder, { options, render, byName }, env);
+  const seen = await visitListed(inOrder, { options, render, byName, checker }, env);
   const refusals = await firewallStatuses(
     web.live,
     seen.map(({ page }) => page),
   );
-  const copies = await copiesOfMadeUp(seen, top, checkOther);
+  const { likeMadeUp, duplicates } = await copiesAmong(seen, top, checkOther);
+  const placeholders = logPlaceholders(
+    seen.filter((each) => !likeMadeUp.has(each)),
+    top,
+    checker,
+  );
+  const copies = {
+    likeMadeUp,
+    duplicates: new Map([...duplicates].filter(([{ page }]) => !placeholders.has(page.url))),
+  };
   const checked = seen.map((each) => ({
     ...each,
     page: refusals.has(each.page.status) ? asTurnedAway(each.page) : withCopies(each.page, each, copies),
-    content: copies.likeMadeUp.has(each) ? undefined : each.content,
   }));
   for (const { listed, page } of checked) {
     checker.log.run(LISTED_PAGE_RULES, page, listed);
@@ -192,7 +202,6 @@ export async function checkPages(
     if (!refusals.has(target.status))
       checker.log.run(ALTERNATE_RULES, { listedAlternates: [{ ...alternate, target }] }, alternate);
   }
-  const placeholders = logPlaceholders(checked, top, checker);
   const pages = checked.map(({ page }) => page);
   const withDoubt = sharingDoubt(inSections(pages.filter(isInner), top));
   return {

@@ -210,3 +210,26 @@ test.each([
   const { urls, findings } = await runJob(sitemapCheckJob, { source: SITE + path }, memoryWeb(routes).env);
   expect([urls, findings]).toEqual([1, []]);
 });
+
+test.each([
+  ["", "duplicate", ["duplicate-page"], "!"],
+  [
+    ["a", "b"]
+      .map(
+        (path, at) =>
+          `<xhtml:link xmlns:xhtml="http://www.w3.org/1999/xhtml" rel="alternate" hreflang="en-${["us", "gb"][at]}" href="{origin}/${path}"/>`,
+      )
+      .join(""),
+    "indexable",
+    [],
+    "✓",
+  ],
+])(
+  "a listed page that is a copy of another is told, unless they are versions: %j",
+  async (links, state, found, mark) => {
+    const entries = ["a", "b"].map((path) => `<loc>{origin}/${path}</loc>${links}`);
+    const { env } = memoryWeb({ "/a": page("a"), "/b": page("a"), "/sitemap.xml": urlset(entries) });
+    const report = await runJob(sitemapCheckJob, { source: SITE, pages: 5 }, env);
+    expect([report.pages[1].state, ids(report.findings), report.mark]).toEqual([state, found, mark]);
+  },
+);
