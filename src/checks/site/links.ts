@@ -1,6 +1,6 @@
 // Links between the site's pages.
 
-import { groupBy } from "../../core/collections.ts";
+import { groupBy, uniqueBy } from "../../core/collections.ts";
 import { isTemporaryFailure, isTurnedAway } from "../../core/fetcher.ts";
 import { clip, count } from "../../core/text.ts";
 import { addressOf, sectionOf, urlOf } from "../../core/url.ts";
@@ -47,7 +47,7 @@ function* versionsIn({
   pageAt,
 }: SiteGraph): Iterable<{ from: GraphPage; to: GraphPage; line: number | null }> {
   for (const from of pages.filter(isIndexable)) {
-    for (const { url, line } of contentAt(from)?.alternates ?? []) {
+    for (const { url, line } of uniqueBy(contentAt(from)?.alternates ?? [], (each) => each.url)) {
       const to = pageAt(url);
       if (to && to !== from) yield { from, to, line };
     }

@@ -9,3 +9,9 @@ test.each([
   const { findings } = await auditOf(linked({ "/a": { status }, "/b": page("b") }));
   expect(findings.find(({ id }) => id === "broken-link").fix).toMatch(fix);
 });
+
+test("a version that is also the default is one place that lacks a link back", async () => {
+  const head = ["en", "x-default"].map((code) => `<link rel="alternate" hreflang="${code}" href="{origin}/en">`);
+  const { findings } = await auditOf(linked({ "/de": page("de", [], head.join("")), "/en": page("en") }));
+  expect(findings.find(({ id }) => id === "hreflang-no-return").count).toBe(1);
+});
