@@ -185,6 +185,8 @@ export const RENDER_LIMITS = {
   /** Pixels. Google uses a very tall viewport, so that lazy-loaded content is rendered. */
   viewportHeight: 12_000,
   errors: 20,
+  /** How many of the files that a page loaded are asked for again under a crawler's name. */
+  byName: { stylesheets: 5, data: 15, scripts: 60 },
   pagesAtOnce: 4,
   /** Scripts and pages that one job keeps for the browser. */
   keptBytes: 67_108_864,

@@ -2,7 +2,7 @@
 
 import { differenceIn, lacksOurText } from "../checks/page/cloaking.ts";
 import { renderedAt } from "../checks/page/harm.ts";
-import type { Probe, Step, Visit } from "../checks/page/visit.ts";
+import { type Probe, type Step, statusOf, type Visit } from "../checks/page/visit.ts";
 import { unique } from "../core/collections.ts";
 import { isSuccess } from "../core/fetcher.ts";
 import { hrefOf, urlOf } from "../core/url.ts";
@@ -17,10 +17,6 @@ export const AFTER_PROBES = -1;
 const TEXT_REPEATS = [-11, -12, -13, -14];
 /** A page whose scripts add this many characters of text needs them. */
 export const DRAWN_TEXT = 100;
-
-function statusOf(step: Step): number | null {
-  return "page" in step ? step.page.status : null;
-}
 
 /** One dropped connection or server error is no refusal of the name, so it is asked for again. */
 async function probe(site: Site, ours: Step, crawler: Crawler, userAgent: string): Promise<Step> {

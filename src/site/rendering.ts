@@ -2,6 +2,7 @@
 
 import { messageOf } from "../core/errors.ts";
 import { isFetchFailure, type Network } from "../core/fetcher.ts";
+import { RENDER_LIMITS } from "../core/limits.ts";
 import { clip } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl, NO_ORIGIN, urlOf } from "../core/url.ts";
 import { runsNoScripts } from "../crawlers/crawler.ts";
@@ -26,7 +27,11 @@ function sampleOf(loaded: ReadonlyMap<string, string>): RenderedFacts["loaded"] 
       .flatMap(([url, type]) => (types.includes(type) ? url : []))
       .sort()
       .slice(0, most);
-  return { styles: first(5, "stylesheet"), content: [...first(15, "fetch", "xhr"), ...first(60, "script")] };
+  const { stylesheets, data, scripts } = RENDER_LIMITS.byName;
+  return {
+    styles: first(stylesheets, "stylesheet"),
+    content: [...first(data, "fetch", "xhr"), ...first(scripts, "script")],
+  };
 }
 
 export class Renderer {

@@ -23,7 +23,7 @@ import { type Rendering, renderingOf, SCRIPT_RULES } from "./scripts.ts";
 import { STAND_IN_RULES, soft404Sign } from "./stand-ins.ts";
 import { type States, statesOf } from "./state.ts";
 import { type PageVerdict, softNotFound, verdictOf } from "./verdict.ts";
-import { hostFactsAt, type PageVisit, type Step, type Visit } from "./visit.ts";
+import { hostFactsAt, type PageVisit, type Step, statusOf, type Visit } from "./visit.ts";
 
 /** The rules about each header, which a folder's host may have set. */
 const BY_HEADER = [
@@ -124,7 +124,7 @@ function toHop(step: Step): Hop {
   const rule = (redirect?.kind === "refresh" && byHost?.headerRules?.refresh) || byHost?.rule;
   return {
     url: hrefOf(step.url),
-    status: "page" in step ? step.page.status : null,
+    status: statusOf(step),
     kind: redirect?.kind ?? null,
     ...(redirect?.kind === "refresh" && { delay: redirect.delay }),
     robots: step.robots?.verdict ?? null,

@@ -8,7 +8,7 @@ import { hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
 import { rulesAbout } from "../rule.ts";
 import { differenceIn, OTHER_TEXT } from "./cloaking.ts";
-import type { Probe, Step, Visit } from "./visit.ts";
+import { type Probe, type Step, statusOf, type Visit } from "./visit.ts";
 
 /** Describes the parts of a response that must match for both User-Agents. Null where nothing is known. */
 function answerText(step: Step, { crawler }: Probe, now: number): string | null {
@@ -31,27 +31,29 @@ function contentDifference({ ours, theirs, hasOtherText }: Probe): string | unde
 
 /** By each crawler's name, whether the server refuses that name alone, or sends it alone a noindex. A 429 is only about our pace. */
 export function refusalsIn({ probes, now }: Visit): Record<string, boolean> {
-  const statusOf = (step: Step): number => ("page" in step ? step.page.status : Infinity);
+  const statusAt = (step: Step): number => statusOf(step) ?? Infinity;
   const isNoindex = (step: Step, { crawler }: Probe): boolean =>
     "page" in step &&
-    statusOf(step) < 300 &&
+    statusAt(step) < 300 &&
     directivesOf(step.scripts?.served ?? step.page, crawler, now).noindex !== null;
   const isShutOut = (probe: Probe): boolean =>
-    (statusOf(probe.theirs) >= 400 && statusOf(probe.theirs) !== 429) ||
+    (statusAt(probe.theirs) >= 400 && statusAt(probe.theirs) !== 429) ||
     (isNoindex(probe.theirs, probe) && !isNoindex(probe.ours, probe));
   const known = probes.filter(
-    (probe) => !probe.isOfResource && answerText(probe.theirs, probe, now) && statusOf(probe.ours) < 400,
+    (probe) => !probe.isOfResource && answerText(probe.theirs, probe, now) && statusAt(probe.ours) < 400,
   );
   return Object.fromEntries(
     [...groupBy(known, ({ crawler }) => crawler.name)].map(([name, same]) => [name, same.some(isShutOut)]),
   );
 }
 
-const FOR_RESOURCE = " for a resource";
+/** The cause of a difference in what early snapshots did not ask for. */
+function laterCauseOf({ isOfResource, hasOtherText }: Probe): "resource" | "text" | undefined {
+  return isOfResource ? "resource" : hasOtherText ? "text" : undefined;
+}
 
-/** Whether a finding of this rule is about what early snapshots did not ask for. */
-export function isOnTextOrResource({ cause = "" }: Pick<Finding, "cause">): boolean {
-  return cause.endsWith(OTHER_TEXT) || cause.endsWith(FOR_RESOURCE);
+export function isOnTextOrResource({ cause }: Pick<Finding, "cause">): boolean {
+  return cause === "resource" || cause === "text";
 }
 
 export const PROBE_RULES = [
@@ -71,15 +73,15 @@ export const PROBE_RULES = [
         return { ...probe, own, other: difference ? `200 with ${difference}` : other };
       });
       const differing = answers.filter(({ own, other }) => own && other && own !== other);
-      return [
-        ...groupBy(differing, ({ own, other, isOfResource }) => `${own} ${other}${isOfResource ? FOR_RESOURCE : ""}`),
-      ].map(([cause, same]) => {
-        const [{ own, other, ours, isOfResource }] = same;
-        const names = unique(same.map(({ crawler }) => crawler.name));
-        const at = clip(hrefOf(ours.url)) + (isOfResource ? ", which the page needs," : "");
-        const message = `robots.txt allows ${list(names)}, but at ${at} the server answers ${other} to ${names.length > 1 ? "their names" : "its name"}, and ${own} to ours.`;
-        return { cause, message };
-      });
+      return [...groupBy(differing, (each) => laterCauseOf(each) ?? `${each.own} ${each.other}`)].map(
+        ([cause, same]) => {
+          const [{ own, other, ours, isOfResource }] = same;
+          const names = unique(same.map(({ crawler }) => crawler.name));
+          const at = clip(hrefOf(ours.url)) + (isOfResource ? ", which the page needs," : "");
+          const message = `robots.txt allows ${list(names)}, but at ${at} the server answers ${other} to ${names.length > 1 ? "their names" : "its name"}, and ${own} to ours.`;
+          return { cause, message };
+        },
+      );
     },
   }),
 ] as const;

@@ -75,3 +75,8 @@ export interface PageVisit extends Visit {
 export interface HtmlVisit extends PageVisit {
   document: DocumentFacts;
 }
+
+/** Null where it was not fetched, or gave no answer. */
+export function statusOf(step: Step): number | null {
+  return "page" in step ? step.page.status : null;
+}
