@@ -236,3 +236,14 @@ test("bare lines under the home page's title are notices where other pages have 
   const routes = linked({ ...many(5, "/p", bare), ...many(6, "/q", (path) => page(path, ["/"])) });
   expect((await found(routes)).message).toMatch(/^5 of the 12 pages .* one short notice/);
 });
+
+test.each([
+  (title) => `To read “${title}” you need an active plan. Choose one today, and get all of our guides.`,
+  (title) => `Thanks for reading! If you liked ${title}, share it with your friends.`,
+])("a pitch that quotes each post's title is no text of its own (%#)", async (pitch) => {
+  const post = (path) => ({
+    headers: { "content-type": "text/html" },
+    body: `<title>Post ${path}</title><a href="/">Home</a><main><h1>Post ${path}</h1><p>${pitch(`Post ${path}`)}</p></main>`,
+  });
+  expect((await auditOf(linked(many(8, "/p", post)))).findings.map(({ id }) => id)).toContain("no-own-text");
+});
