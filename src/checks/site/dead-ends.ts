@@ -34,11 +34,12 @@ export function strandedIn(site: SiteGraph): { links: UnfollowedLink[]; text: st
   };
 }
 
-/** The first page of the list, if this later one has the same links and nearly the same text. */
+/** The first page of the list, if this later one redirects to it, or has the same links and nearly the same text. */
 function repeatedBy(page: GraphPage, { pageAt, contentAt, linksFrom }: SiteGraph): GraphPage | undefined {
   const number = Number(PAGE_NUMBER.exec(page.url)?.slice(1).find(Boolean));
   const address = page.url.replace(PAGE_NUMBER, "");
   const first = number > 1 && (pageAt(address) ?? pageAt(address.slice(0, -1)));
+  if (first && page.redirected && page.finalUrl === first.url && page.inlinks > 0) return first;
   if (!first || !contentAt(page)) return undefined;
   const itemsOf = (list: GraphPage): string[] =>
     linksFrom(list).filter((url) => url !== first.url && !PAGE_NUMBER.test(url));
@@ -99,7 +100,7 @@ export const DEAD_END_RULES = [
     id: "repeated-list",
     severity: "warning",
     explanation:
-      "A later page of a list, such as /page/2/, has the same links and text as the first, so nothing leads to the older entries.",
+      "A later page of a list, such as /page/2/, redirects to the first or has the same links and text, so nothing leads to the older entries.",
     fix: "Make each page show its own entries. Look for a query that ignores the page's number, or a cache that does.",
     bad: { ...PAGES, "/": FIRST, "/page/2/": linking(...POSTS, "/") },
     good: { ...PAGES, "/": FIRST, "/page/2/": linking("/d", "/") },

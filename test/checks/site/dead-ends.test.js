@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runJob } from "../../../src/jobs/job.ts";
 import { siteSitemapJob } from "../../../src/jobs/sitemap/from-site.ts";
 import { auditOf, many, memoryWeb, SITE } from "../../support/memory.js";
-import { page, urlset } from "../../support/site.js";
+import { page, redirect, urlset } from "../../support/site.js";
 
 const withBody = (name, markup, links = []) => {
   const route = page(name, links);
@@ -80,4 +80,9 @@ test.each([
 ])("a blocked %s may hide pages that no sitemap lists (%#)", async (path, more, times) => {
   const routes = { "/": page("home", [path]), "/robots.txt": `User-agent: *\nDisallow: ${path}`, ...more };
   expect(await found(routes, "blocked-list")).toHaveLength(times);
+});
+
+test("a later page of a list that redirects to the first is a dead end", async () => {
+  const { findings } = await auditOf({ "/": page("home", ["/page/2/"]), "/page/2/": redirect("/") });
+  expect(findings.map(({ id }) => id)).toContain("repeated-list");
 });
