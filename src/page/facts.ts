@@ -51,6 +51,8 @@ export interface Damage {
   warning?: string;
   /** A comment, or the name of an element, that is left open, and takes the markup after it for its text. */
   unclosed?: TextFact;
+  /** For a page that is sent as XHTML, the line of its first syntax error. */
+  malformedAt?: number;
 }
 
 export interface DocumentFacts extends Damage {
@@ -85,8 +87,8 @@ export interface DocumentFacts extends Damage {
   hasEmptyMain?: true;
   /** It has no paragraph, and nothing in it is about what its title names. */
   isOnlyTemplate?: true;
-  /** A post has no body or a list no entries, or there is only a frame of the site, WordPress's password form, a notice that asks visitors to join or confirm, or a login form. */
-  missingBody?: "empty" | "no-entries" | "frame" | "protected" | "gate" | "login";
+  /** A post has no body or a list no entries, or there is only a frame of the site, WordPress's password form, a notice that asks visitors to join or confirm, a login form, or an apology. */
+  missingBody?: "empty" | "no-entries" | "frame" | "protected" | "gate" | "login" | "apology";
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (WithLine & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */
@@ -125,6 +127,8 @@ export interface AnsweredFacts {
   looksLikeHtml?: true;
   /** The whole body, where it is not HTML and is no longer than a sentence or two, or is a robots.txt that a crawler's name got. */
   shortText?: string;
+  /** For a sitemap that was asked for again: its first URLs, and how many it has if it was read to its end. */
+  listed?: { first: string[]; count: number | null };
   /** The static host that the headers reveal. */
   hostedOn?: HostName;
   byHost?: HostFacts;

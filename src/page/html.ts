@@ -6,6 +6,7 @@ import { readDocument } from "./document.ts";
 import type { Damage, DocumentFacts } from "./facts.ts";
 import { endsEarly, failureIn } from "./failure.ts";
 import { unclosedIn } from "./unclosed.ts";
+import { xmlErrorLine } from "./xhtml.ts";
 
 export interface HtmlBody {
   bytes: Uint8Array;
@@ -35,7 +36,9 @@ export function readHtml({ bytes, charset, isXhtml, truncated }: HtmlBody): Docu
   const document = readDocument(closed, { truncated });
   const isCutOff = !truncated && endsEarly(text, document);
   const isMisread = !text.includes("<") && /^\s*<[!?a-z]/i.test(String.fromCharCode(...bytes.subarray(0, START_BYTES)));
+  const malformedAt = isXhtml && !truncated ? xmlErrorLine(text) : undefined;
   const damage: Damage = {
+    ...(malformedAt && { malformedAt }),
     ...failureIn(text, document),
     ...(isMisread && { wrongCharset: encoding }),
     ...(isCutOff && { isCutOff }),

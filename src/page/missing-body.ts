@@ -1,6 +1,8 @@
 // Tells from a page's markup that its template has no body to show, or shows a gate in its place.
 
 import type { DocumentFacts } from "./facts.ts";
+import { SERVER_ERROR } from "./failure.ts";
+import { saysMissing } from "./not-found.ts";
 
 /** With this much prose under its heading, which is about 120 words, a page is an article. */
 export const ARTICLE = 600;
@@ -25,6 +27,8 @@ const MEMBERS_ONLY =
 const CONFIRMATION =
   /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/i;
 const LONGEST_NOTICE = 300;
+/** With its markup. */
+const LONGEST_APOLOGY = 1500;
 const NO_ENTRIES =
   /^(?:sorry,? )?(?:nothing (?:was )?found|no (?:posts|products|results|articles|items|entries) (?:(?:were |was )?found|yet|matched)|it seems we can.t find)\b/i;
 /** What follows an article that is only a heading, where that is no body: other posts, or the end of the template. */
@@ -121,6 +125,13 @@ function hasNoEntries(html: string, { inner }: Holder): boolean {
   return (text.length < LONGEST_NOTICE && NO_ENTRIES.test(text)) || (ARCHIVE.test(html) && isBlank(rest));
 }
 
+/** Its first sentence says that the content is missing or failed, and little follows. */
+function isApology(body: string): boolean {
+  const text = body.length < LONGEST_APOLOGY ? textOf(body) : "";
+  const [first = ""] = text.split(/[.!] /, 1);
+  return text.length < LONGEST_NOTICE && !CONTENT.test(body) && (saysMissing(first) || SERVER_ERROR.test(first));
+}
+
 function isGate(body: string): boolean {
   const text = textOf(body);
   return text.length < LONGEST_NOTICE && (MEMBERS_ONLY.test(text) || CONFIRMATION.test(text));
@@ -140,13 +151,14 @@ export function missingBodyIn(html: string, document: DocumentFacts): DocumentFa
   if (holder && hasNoEntries(html, holder)) return "no-entries";
   if (holder && isOnlyHeading(holder, html, document)) return "empty";
   const inner = holder?.inner ?? "";
+  const bodies = bodiesIn(html);
+  if (isApology(bodies?.join(" ") ?? inner.replace(HEADING, ""))) return "apology";
   // Teasers of other posts in an aside may be as long as an article.
   const holdsAll = holder && (holder.after === undefined || AFTER_ARTICLE.test(holder.after));
   const isShort = Math.max(proseLength, passage?.length ?? 0) < ARTICLE || (holdsAll && textOf(inner).length < ARTICLE);
   if (!isShort) return undefined;
   if (textLength < ARTICLE && html.includes("password") && hasPasswordForm(html.slice(html.indexOf("<body") + 1)))
     return "login";
-  const bodies = bodiesIn(html);
   if (bodies) return bodies.every(isBlank) ? "empty" : isGate(bodies.join(" ")) ? "gate" : undefined;
   if (isGate(inner) || (textLength < LONGEST_NOTICE && isGate(html.slice(html.indexOf("<body"))))) return "gate";
   if (OWN_FRAME.test(inner) && isBlank(inner.replace(HEADING, "").replace(OWN_FRAME, ""))) return "frame";

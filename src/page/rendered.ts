@@ -55,8 +55,8 @@ function keyOf(part: MetaFact | LinkFact): string {
 }
 
 function damageOf(served: Damage): { [Sign in keyof Required<Damage>]: Damage[Sign] } {
-  const { crash, isBinary, wrongCharset, isCutOff, warning, unclosed } = served;
-  return { crash, isBinary, wrongCharset, isCutOff, warning, unclosed };
+  const { crash, isBinary, wrongCharset, isCutOff, warning, unclosed, malformedAt } = served;
+  return { crash, isBinary, wrongCharset, isCutOff, warning, unclosed, malformedAt };
 }
 
 /** The rendered DOM is read without its classes and frames, so it can show only what its words say. */

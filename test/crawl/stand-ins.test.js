@@ -794,3 +794,23 @@ test("an unclosed comment is not put down to scripts, and a 202 says why it was 
   expect(pages[1].findings.filter(({ uncertain }) => uncertain).map(({ id }) => id)).toEqual(["unclosed-tag"]);
   expect(pages[2].rendering.why).toBe("A page that answers 202 is not rendered.");
 });
+
+const XHTML_1 = '<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.0 Strict//EN" "strict.dtd">';
+
+test.each([
+  ["", "<p>Kettles</p>", undefined],
+  [XHTML_1, "<p>Tea&nbsp;time</p>", undefined],
+  ["", "<p>Tea&nbsp;time</p>", 2],
+  [XHTML_1, "<p>Tea<br></p>", 2],
+])("a page sent as XHTML must be well-formed: %s %s", async (doctype, body, line) => {
+  const text = `${doctype}<html xmlns="http://www.w3.org/1999/xhtml"><head><title>Tea</title></head>\n<body>${body}</body></html>`;
+  const { snapshot } = await auditOf({ "/": { headers: { "content-type": "application/xhtml+xml" }, body: text } });
+  const { findings } = await auditOf({}, { target: snapshot });
+  expect(findings.find(({ id }) => id === "wrong-content-type")?.line).toBe(line);
+});
+
+test("a sitemap is not replaced where listed pages have become copies of a placeholder", async () => {
+  const routes = listed({ ...many(8, "/good"), ...many(3, "/bad", () => htmlOf('{"success":false}')) });
+  const { env } = memoryWeb(routes);
+  await expect(runJob(siteSitemapJob, { target: SITE, save: () => {} }, env)).rejects.toThrow(/2 URLs .*copies/);
+});

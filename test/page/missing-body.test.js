@@ -125,3 +125,13 @@ test.each([
     expect(await doubtsAt("/roses", route, { render: true })).toEqual(expected);
   },
 );
+
+test.each([
+  ["Sorry, no posts matched your criteria.", ["empty-page"]],
+  ["This article could not be found.", ["empty-page"]],
+  ["Error establishing a database connection", ["empty-page"]],
+  ["Nothing found in the garden beats a rose.", []],
+])("a post among long teasers whose body is %j", async (text, doubts) => {
+  const body = `<h1>Roses</h1><div class="entry-content"><p>${text}</p></div><footer></footer><aside>${ARTICLE.repeat(3)}</aside>`;
+  expect(await doubtsAt("/roses", themed(body))).toEqual(doubts);
+});

@@ -6,33 +6,11 @@ import { TITLE_SEPARATOR } from "../../page/bare.ts";
 import type { DocumentFacts, TextFact } from "../../page/facts.ts";
 import { SERVER_ERROR } from "../../page/failure.ts";
 import { ARTICLE } from "../../page/missing-body.ts";
+import { saysMissing } from "../../page/not-found.ts";
 import type { Page } from "../../page/page.ts";
 
 /** A page with more text than this is real content, such as an article about 404 errors. */
 const LONGEST_NOTICE = 4000;
-
-const LEAD = `(?:(?:o+ps|whoops|uh oh|oh no|hm+|sorry|we re sorry|http|error|fehler|erreur|404|410) )*`;
-const THING = `(?:(?:the|this|that) )?(?:requested )?(?:page|file|url|product|item|article|post|content|document|resource)(?: (?:that )?you (?:are|were|re) looking for| you requested)?`;
-const PHRASES = [
-  "404",
-  `(?:${THING} )?(?:(?:is|was) )?not found`,
-  `${THING} (?:does not exist|doesn t exist|no longer exists|(?:could not|couldn t|cannot|can t) be found|is missing|is gone)`,
-  `(?:we )?(?:could not|couldn t|cannot|can t) find ${THING}`,
-  "no such page|nothing (?:was )?found",
-  "(?:(?:seite|produkt|artikel|beitrag) )?nicht gefunden|(?:page|produit|article) (?:introuvable|non trouvée?)",
-  "(?:página|producto|produto) (?:no|não) encontrad[ao]|(?:pagina|prodotto|product) (?:non trovat[ao]|niet gevonden)",
-  "страница не найдена|nie znaleziono strony|ページが見つかりません(?:でした)?|页面(?:未找到|不存在)",
-];
-const MISSING = new RegExp(`^${LEAD}(?:${PHRASES.join("|")})(?: error)?(?: 404)?$`);
-
-function saysMissing(text: string): boolean {
-  return MISSING.test(
-    text
-      .toLowerCase()
-      .replace(/[^\p{L}\d]+/gu, " ")
-      .trim(),
-  );
-}
 
 /** Whether the URL has the status, or most of the words, that a title or heading gives. */
 export function isNamedBy({ pathname }: URL, text: string): boolean {

@@ -13,17 +13,26 @@ export const RESPONSE_RULES = [
     id: "wrong-content-type",
     severity: "error",
     explanation:
-      "The page answers with a type that Google does not index, or is HTML under another type. Google goes by the Content-Type header, so it then reads no title, link or robots tag.",
+      "The page answers with a type that Google does not index, or is HTML under another type. Google goes by the Content-Type header, so it then reads no title, link or robots tag. Under the type of XHTML it must be well-formed XML, or it is a warning.",
     fix: "Send pages as text/html.",
     bad: { "/": { headers: { "content-type": "application/octet-stream" } } },
     good: { "/": { headers: { "content-type": "application/pdf" }, text: "%PDF-1.7" } },
-    check({ page }) {
+    check({ page, directives }) {
       const type = mediaTypeOf(page);
       if (page.looksLikeHtml)
         return {
           cause: type,
           uncertain: true,
           message: `The page is HTML, but is sent as ${quote(type)}, so it is not read as a page.`,
+        };
+      const line = page.document?.malformedAt;
+      if (line && !directives.noindex)
+        return {
+          cause: type,
+          line,
+          severity: "warning",
+          uncertain: true,
+          message: `The page is sent as XHTML, but is not well-formed XML, so a browser stops at the first error.`,
         };
       return (
         !isIndexedType(type) && {

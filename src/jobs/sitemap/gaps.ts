@@ -36,6 +36,13 @@ function pageGaps(crawled: CrawlResult, listed: readonly GraphPage[]): Gap[] {
   const sentAway = listed.filter(({ hops }) => !hops.every(isPermanentHop));
   const isUnreadable = (page: GraphPage): boolean =>
     page.state === "soft-404" && page.reason === "ok" && !crawled.contentAt(page)?.textLength;
+  const isCopyOfNotice = ({ duplicateOf }: GraphPage): boolean => {
+    const kept = duplicateOf ? crawled.pageAt(duplicateOf) : undefined;
+    return (
+      kept !== undefined &&
+      (contentFlawOf(kept) !== undefined || placeholders.some(({ url }) => url === kept.url) || !kept.title)
+    );
+  };
   const isListed = new Set(listed);
   const refused = pages.filter((page) => page.state === "http-error" && isRefusal(page.status));
   const shell = pages.find(isUnrenderedShell)?.rendering;
@@ -64,6 +71,10 @@ function pageGaps(crawled: CrawlResult, listed: readonly GraphPage[]): Gap[] {
     {
       urls: sentAway.filter((page) => (page.status ?? 0) >= 500 || isSurelyFlawed(page)).map(({ url }) => url),
       problem: "led temporarily to an error or a holding page",
+    },
+    {
+      urls: listed.filter(isCopyOfNotice).map(({ url }) => url),
+      problem: "of the present sitemap became copies of what seems to be a placeholder",
     },
     {
       urls: listed.filter(isUnreadable).map(({ url }) => url),
