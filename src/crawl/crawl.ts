@@ -123,8 +123,20 @@ export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<Jud
   const madeUp = asksMadeUp
     ? await untilStopped(checkOne(plan, new URL(MADE_UP_PATH, start.home), start.actions), env.stop)
     : undefined;
-  const resources = crawler.interruption ? [] : await untilStopped(crawler.resources.ask(start.crawlDelay), env.stop);
-  const seen = { sitemaps: start.listing.summary?.files, pages: [...crawler.pages.values()].map(({ page }) => page) };
+  const pages = [...crawler.pages.values()].map(({ page }) => page);
+  // A page that was rendered has had its stylesheets asked for by name.
+  const stylesheet =
+    crawler.asksMoreByName && pages[0]?.basis === "served" ? crawler.resources.mainStylesheet : undefined;
+  const resources = crawler.interruption
+    ? []
+    : await untilStopped(crawler.resources.ask(start.crawlDelay, stylesheet), env.stop);
+  const isGiven = resources?.some(({ url, answer }) => url === stylesheet && answer?.status === 200 && !answer.isPage);
+  const seen = {
+    pages,
+    sitemaps: start.listing.summary?.files,
+    isListed: start.listing.has,
+    stylesheet: isGiven ? stylesheet : undefined,
+  };
   const files = crawler.asksMoreByName
     ? await untilStopped(filesByName(plan.site, start.rules, seen, GOOGLEBOT, crawler.mostByName), env.stop)
     : [];

@@ -1,12 +1,12 @@
-// Asks for a site's robots.txt and some of its sitemaps under the crawler's name.
+// Asks for a site's robots.txt, some of its sitemaps and a stylesheet under the crawler's name.
 
 import type { PageResult } from "../checks/page/judge.ts";
 import type { FileByName } from "../checks/site/refused-files.ts";
 import { unique } from "../core/collections.ts";
 import { isGone, isSuccess } from "../core/fetcher.ts";
 import { CRAWL_LIMITS } from "../core/limits.ts";
-import { clip, list } from "../core/text.ts";
-import { pathOf, urlOf } from "../core/url.ts";
+import { clip, count, figure, list } from "../core/text.ts";
+import { addressOf, httpUrl, pathOf, urlOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { userAgentOf } from "../crawlers/user-agent.ts";
 import type { AnsweredFacts, PageFacts } from "../page/facts.ts";
@@ -19,34 +19,63 @@ import type { SitemapFile } from "./sitemap-result.ts";
 
 type Refusal = Pick<FileByName, "refusal" | "closesSite" | "blocks">;
 
-/** `isMissing`: there is no such file for us either, so only what closes the site counts. */
 interface File {
   url: string;
-  isRobots: boolean;
-  isMissing: boolean;
-  /** For a robots.txt, URLs that ours allows. */
-  allowed: readonly string[];
+  /** What in an answer keeps the file, or the site, from the crawler. */
+  refusalIn(facts: AnsweredFacts): Refusal;
+}
+
+/** What was read under our own name. */
+export interface Seen {
+  pages: readonly PageResult[];
+  sitemaps?: readonly SitemapFile[];
+  isListed?(address: string): boolean;
+  stylesheet?: string;
 }
 
 const NONE: Refusal = { refusal: null, closesSite: false };
 
-/** What keeps the file, or the site, from the crawler. */
-function refusalIn(facts: AnsweredFacts, { isRobots, isMissing, allowed }: File, crawler: Crawler): Refusal {
-  const { status, served, looksLikeHtml, shortText = "" } = facts;
-  if (status >= 500) return { refusal: `answers ${status}`, closesSite: isRobots };
+function refused(refusal: string): Refusal {
+  return { refusal, closesSite: false };
+}
+
+function failureIn({ status, served, looksLikeHtml }: AnsweredFacts): Refusal {
+  if (status >= 400) return refused(`answers ${status}`);
+  return looksLikeHtml || served?.titles[0] ? refused("sends a page of HTML") : NONE;
+}
+
+/** `allowed` are URLs that our robots.txt allows. */
+function closureIn(
+  { status, shortText = "" }: AnsweredFacts,
+  allowed: string[],
+  crawler: Crawler,
+): Refusal | undefined {
+  if (status >= 500) return { refusal: `answers ${status}`, closesSite: true };
   const rules = parseRobots(shortText).for(crawler.name);
-  if (!rules.allows("/")) return { refusal: "sends rules that block the home page", closesSite: isRobots };
+  if (!rules.allows("/")) return { refusal: "sends rules that block the home page", closesSite: true };
   const blocks = allowed.filter((url) => !rules.allows(pathOf(url)));
-  if (blocks[0]) {
-    const which = list(
-      blocks.map((url) => clip(pathOf(url))),
-      3,
-    );
-    return { refusal: `sends rules that block ${which}`, closesSite: false, blocks: new Set(blocks) };
-  }
-  if (isMissing) return NONE;
-  if (status >= 400) return { refusal: `answers ${status}`, closesSite: false };
-  return looksLikeHtml || served?.titles[0] ? { refusal: "sends a page of HTML", closesSite: false } : NONE;
+  const which = list(
+    blocks.map((url) => clip(pathOf(url))),
+    3,
+  );
+  return blocks[0] ? { ...refused(`sends rules that block ${which}`), blocks: new Set(blocks) } : undefined;
+}
+
+/** A sitemap may have changed a little since we read it, so most of it must differ. */
+function otherEntriesIn(
+  { listed }: AnsweredFacts,
+  ours: SitemapFile,
+  { sitemaps, isListed }: Seen,
+): Refusal | undefined {
+  if (!listed) return undefined;
+  const isKnown = (href: string): boolean =>
+    ours.kind === "sitemapindex"
+      ? sitemaps?.some(({ url }) => url === href) === true
+      : isListed?.(addressOf(urlOf(href))) === true;
+  const others = listed.first.filter((href) => httpUrl(href) && !isKnown(href));
+  if (others.length * 2 > listed.first.length) return refused(`sends other URLs, such as ${clip(others[0] ?? "")},`);
+  const isShort = listed.count !== null && listed.count * 2 < (ours.entries ?? 0);
+  return isShort ? refused(`sends ${figure(listed.count ?? 0)} of the ${count(ours.entries ?? 0, "URL")}`) : undefined;
 }
 
 async function askFor(site: Site, file: File, crawler: Crawler): Promise<FileByName[]> {
@@ -54,12 +83,12 @@ async function askFor(site: Site, file: File, crawler: Crawler): Promise<FileByN
   const theirs = userAgent ? await site.page(url, userAgent) : undefined;
   // A 429 is only about our pace.
   if (!userAgent || theirs?.kind !== "answered" || theirs.status === 429) return [];
-  const asked = { url: file.url, crawler: crawler.name, ...refusalIn(theirs, file, crawler) };
+  const asked = { url: file.url, crawler: crawler.name, ...file.refusalIn(theirs) };
   if (asked.refusal === null) return [asked];
   // It may have failed once by chance, or have begun to fail for everyone.
   const [again, ours] = [await site.pageAgain(url, AFTER_PROBES, userAgent), await site.pageAgain(url, AFTER_PROBES)];
   const gives = (facts: PageFacts, refusal: string | null): boolean =>
-    facts.kind === "answered" && refusalIn(facts, file, crawler).refusal === refusal;
+    facts.kind === "answered" && file.refusalIn(facts).refusal === refusal;
   return gives(again, asked.refusal) && gives(ours, null) ? [asked] : [];
 }
 
@@ -72,28 +101,31 @@ function robotsFileIn(rules: SiteRules | null, crawler: Crawler, pages: readonly
     finalState === "indexable" && finalUrl && urlOf(finalUrl).origin === urlOf(name).origin ? finalUrl : [],
   );
   const url = redirects?.at(-1)?.to ?? name;
-  return isRead || isGone(status) ? [{ url, isRobots: true, isMissing: !isRead, allowed: unique(allowed) }] : [];
+  // Where we got no such file either, only what closes pages counts.
+  const refusalIn = (facts: AnsweredFacts): Refusal =>
+    closureIn(facts, unique(allowed), crawler) ?? (isRead ? failureIn(facts) : NONE);
+  return isRead || isGone(status) ? [{ url, refusalIn }] : [];
 }
 
 /** The files are asked for at the ends of their redirects, and of the sitemaps that were read, the `most` at even steps. */
 export async function filesByName(
   site: Site,
   rules: SiteRules | null,
-  { sitemaps = [], pages }: { sitemaps?: readonly SitemapFile[]; pages: readonly PageResult[] },
+  seen: Seen,
   crawler: Crawler,
   most: number = CRAWL_LIMITS.sections,
 ): Promise<FileByName[]> {
+  const { sitemaps = [], pages, stylesheet } = seen;
   const read = sitemaps.filter(({ kind, url }) => kind && /^https?:/.test(url));
   const step = Math.max(1, (read.length - 1) / (most - 1));
   const chosen = Array.from({ length: most }, (_, at) => read[Math.round(at * step)] ?? []).flat();
-  const files = [
+  const files: File[] = [
     ...robotsFileIn(rules, crawler, pages),
-    ...chosen.map(({ url, redirects }) => ({
-      url: redirects?.at(-1)?.to ?? url,
-      isRobots: false,
-      isMissing: false,
-      allowed: [],
+    ...chosen.map((ours) => ({
+      url: ours.redirects?.at(-1)?.to ?? ours.url,
+      refusalIn: (facts: AnsweredFacts) => otherEntriesIn(facts, ours, seen) ?? failureIn(facts),
     })),
+    ...(stylesheet ? [{ url: stylesheet, refusalIn: failureIn }] : []),
   ];
   return (await Promise.all(files.map((file) => askFor(site, file, crawler)))).flat();
 }

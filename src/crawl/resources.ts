@@ -3,11 +3,12 @@
 import pMap from "p-map";
 import type { Visit } from "../checks/page/visit.ts";
 import type { SiteResource } from "../checks/site/graph.ts";
-import { headerOf, isSuccess, locationOf } from "../core/fetcher.ts";
+import { headerOf, isGone, isSuccess, locationOf } from "../core/fetcher.ts";
 import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
 import { detached } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl, normalPath, urlOf } from "../core/url.ts";
 import { GOOGLEBOT } from "../crawlers/select.ts";
+import { userAgentOf } from "../crawlers/user-agent.ts";
 import { mayBeClosed } from "../generate/closing.ts";
 import type { AnsweredFacts, PageFacts } from "../page/facts.ts";
 import { mediaTypeOf } from "../page/media-type.ts";
@@ -107,10 +108,26 @@ export class ResourceLog {
     return this.#rules.check(GOOGLEBOT, normalPath(url)).allowed;
   }
 
-  async #ask(used: Used): Promise<SiteResource> {
+  get mainStylesheet(): string | undefined {
+    return this.#byUse().find(({ kind }) => kind === "stylesheet")?.url;
+  }
+
+  #byUse(): Used[] {
+    return [...this.#used.values()].sort((a, b) => b.pages - a.pages);
+  }
+
+  /** What Googlebot's name gets needs no second request, unless that name is refused. */
+  async #factsAt(url: URL, isByName: boolean): Promise<PageFacts> {
+    const { site } = this.#plan;
+    const theirs = isByName ? await site.page(url, userAgentOf(GOOGLEBOT) ?? undefined) : undefined;
+    const isGiven = theirs?.kind === "answered" && (isSuccess(theirs.status) || isGone(theirs.status));
+    return isGiven ? theirs : site.pageAgain(url, AS_RESOURCE);
+  }
+
+  async #ask(used: Used, isByName: boolean): Promise<SiteResource> {
     const { steps, last, end } = await followRedirects(urlOf(used.url), {
       limit: PAGE_LIMITS.redirects,
-      ask: async (url) => ({ url, facts: await this.#plan.site.pageAgain(url, AS_RESOURCE) }),
+      ask: async (url, isFirst) => ({ url, facts: await this.#factsAt(url, isFirst && isByName) }),
       targetOf: ({ url, facts }) => {
         const location = facts.kind === "answered" ? locationOf(facts) : undefined;
         const next = location === undefined ? null : httpUrl(location, url);
@@ -122,12 +139,12 @@ export class ResourceLog {
     return { ...used, answer: answer && redirectedBy ? { ...answer, rule: redirectedBy } : answer };
   }
 
-  /** Asks for the most used. Under a Crawl-delay each takes as long as a page, so fewer are. */
-  async ask(crawlDelay: number): Promise<SiteResource[]> {
+  /** Asks for the most used. Under a Crawl-delay each takes as long as a page, so fewer are. `byName` is asked for under Googlebot's name. */
+  async ask(crawlDelay: number, byName?: string): Promise<SiteResource[]> {
     const { resources, resourcesWithDelay, atOnce } = CRAWL_LIMITS;
     const most = this.#plan.source.kind === "folder" ? Infinity : crawlDelay > 0 ? resourcesWithDelay : resources;
-    const chosen = [...this.#used.values()].sort((a, b) => b.pages - a.pages).slice(0, most);
-    const asked = await pMap(chosen, (used) => this.#ask(used), { concurrency: atOnce });
+    const chosen = this.#byUse().slice(0, most);
+    const asked = await pMap(chosen, (used) => this.#ask(used, used.url === byName), { concurrency: atOnce });
     const refused = asked.find(({ answer }) => answer && isForbidden(answer));
     // A firewall that has begun to refuse us refuses the page too.
     const page = refused && (await this.#plan.site.pageAgain(urlOf(refused.usedBy), AS_RESOURCE));

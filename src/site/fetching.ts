@@ -43,19 +43,20 @@ export function fetching(
   };
   return {
     robots: (origin) => robots(origin).catch(asUnknown),
-    async page(url, userAgent) {
+    async page(url, userAgent, again) {
       const [{ downloadPage, factsOf }, read, keeper] = [
         await import("../page/read.ts"),
         readHtml ?? (await import("../page/html.ts")).readHtml,
         userAgent ? undefined : await rendererOf(),
       ];
-      const download = async (reply: Reply): Promise<Downloaded> => {
+      const download = async (whole: Reply): Promise<Downloaded> => {
+        const [reply, listed] = userAgent || again ? await (await import("./listed.ts")).listedIn(whole) : [whole];
         const downloaded = await downloadPage(
           reply,
           userAgent && url.pathname === ROBOTS_PATH ? ROBOTS_LIMITS.bytes : undefined,
         );
         if (downloaded.html) keeper?.keep(url, { ...reply, body: downloaded.html.bytes });
-        return downloaded;
+        return listed ? { ...downloaded, facts: { ...downloaded.facts, listed } } : downloaded;
       };
       // The HTML is read once the connection is free, so the next page is fetched meanwhile.
       return fetcher(url, download, { userAgent })

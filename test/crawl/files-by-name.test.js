@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { star } from "../support/fixtures.js";
-import { crawlOf, DROP, pathIn, SITE } from "../support/memory.js";
+import { ids, star } from "../support/fixtures.js";
+import { auditOf, crawlOf, DROP, pathIn, SITE } from "../support/memory.js";
 import { page, redirect, sitemapIndex, urlset } from "../support/site.js";
 
 const MAP = urlset(["{origin}/"]);
@@ -55,4 +55,28 @@ test("of many sitemaps ten are asked for, from the first to the last", async () 
 test("a sitemap on plain http is asked for too", async () => {
   const routes = { "http://a.test/sitemap.xml": { body: MAP, forGooglebot: { status: 404 } } };
   expect(await asked(routes, "http://a.test")).toContainEqual(["/sitemap.xml", "answers 404", false]);
+});
+
+const OURS = ["/", "/a", "/b", "/c", "/d"].map((path) => SITE + path);
+
+test.each([
+  [urlset([`${SITE}/pills-1`, `${SITE}/pills-2`]), `sends other URLs, such as ${SITE}/pills-1,`],
+  [urlset([]), "sends 0 of the 5 URLs"],
+  [urlset(OURS.slice(0, 2)), "sends 2 of the 5 URLs"],
+  [urlset([`${SITE}/new`, ...OURS.toReversed()]), null],
+])("a sitemap that has other entries for Googlebot's name (%#)", async (forGooglebot, refusal) => {
+  const files = await asked({ "/sitemap.xml": { body: urlset(OURS), forGooglebot } });
+  expect(files.at(-1)).toEqual(["/sitemap.xml", refusal, false]);
+});
+
+test.each([
+  [{ status: 403 }, ["differs-by-user-agent"]],
+  [undefined, []],
+])("the most used stylesheet is asked for by name, with no render (%#)", async (forGooglebot, found) => {
+  const style = { headers: { "content-type": "text/css" }, body: "p {}", forGooglebot };
+  const routes = { "/": page("home", [], '<link rel="stylesheet" href="/a.css">'), "/a.css": style };
+  const { findings, snapshot, requests } = await auditOf(routes);
+  const warnings = (all) => ids(all.filter(({ severity }) => severity !== "note"));
+  expect([warnings(findings), requests.includes("/a.css")]).toEqual([found, found.length > 0]);
+  expect(warnings((await auditOf({}, { target: snapshot })).findings)).toEqual(found);
 });

@@ -15,13 +15,17 @@ test.each([
   [{ status: 403 }, "answers 403 while the page is served"],
   [redirect("/gone.css"), "answers 404"],
   [page("home"), "is answered with a web page"],
-])("a stylesheet that fails is asked for once, and is a warning that a snapshot repeats (%#)", async (route, what) => {
-  const audit = await auditOf(siteWith(styled("/a.css"), { "/a.css": route }));
-  const message = `The stylesheet ${SITE}/a.css ${what}, and 3 pages use it.`;
-  expect([audit.mark, audit.counts.judged, broken(audit)]).toMatchObject(["!", 4, [{ message }]]);
-  expect(audit.requests.filter((path) => path === "/a.css")).toHaveLength(1);
-  expect(broken(await auditOf({}, { target: audit.snapshot }))).toEqual(broken(audit));
-});
+])(
+  "a stylesheet that fails is asked for once under a name, and is a warning that a snapshot repeats (%#)",
+  async (route, what) => {
+    const audit = await auditOf(siteWith(styled("/a.css"), { "/a.css": route }));
+    const message = `The stylesheet ${SITE}/a.css ${what}, and 3 pages use it.`;
+    expect([audit.mark, audit.counts.judged, broken(audit)]).toMatchObject(["!", 4, [{ message }]]);
+    const times = (requests) => requests.filter((path) => path === "/a.css").length;
+    expect([times(audit.byName), times(audit.requests)]).toEqual([1, [404, 200].includes(route.status ?? 200) ? 0 : 1]);
+    expect(broken(await auditOf({}, { target: audit.snapshot }))).toEqual(broken(audit));
+  },
+);
 
 test.each([
   ["works", "/a.css", { "/a.css": CSS }],
@@ -39,8 +43,8 @@ test("one that robots.txt blocks is not asked for", async () => {
 
 test("of very many, the most used are asked for", async () => {
   const own = many(150, "/p", (path) => page(path, [], styled(`${path}.css`) + styled("/z.css")));
-  const { requests } = await auditOf(linked(own));
-  const asked = requests.filter((path) => path.endsWith(".css"));
+  const { requests, byName } = await auditOf(linked(own));
+  const asked = [...byName, ...requests].filter((path) => path.endsWith(".css"));
   expect([asked.length, asked[0]]).toEqual([100, "/z.css"]);
 });
 

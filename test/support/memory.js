@@ -22,7 +22,7 @@ export const DROP = { fails: "unreachable" };
  * what a browser makes of it: HTML, or more of what a browser reports. Its `asks` are the types and paths of requests.
  */
 export function memoryWeb(routes, network = {}) {
-  const [requests, renders, notices, steps] = [[], [], [], []];
+  const [requests, byName, renders, notices, steps] = [[], [], [], [], []];
   const routeAt = (url) => {
     const path = url.href.slice(url.origin.length);
     const route = routes[url.href] ??
@@ -32,7 +32,7 @@ export function memoryWeb(routes, network = {}) {
     return typeof route === "function" ? route(path, url) : route;
   };
   async function fetcher(url, read, { userAgent, page: byPage } = {}) {
-    if (!userAgent && !byPage) requests.push(url.href.replace(SITE, ""));
+    if (!byPage) (userAgent ? byName : requests).push(url.href.replace(SITE, ""));
     const usual = await routeAt(url);
     const route = (userAgent?.includes("Googlebot") && usual.forGooglebot) || usual;
     if (route.fails) throw new CanicrawlError(route.fails, "it was dropped");
@@ -62,7 +62,7 @@ export function memoryWeb(routes, network = {}) {
   };
   const web = new Web({ fetcher, ...network }, { browser: network.hasNoBrowser ? undefined : browser });
   const env = { web, notice: (message) => notices.push(message), progress: (message) => steps.push(message) };
-  return { requests, renders, notices, steps, env };
+  return { requests, byName, renders, notices, steps, env };
 }
 
 export async function crawlOf(routes, { target = SITE, as, stop, network, ...options } = {}) {

@@ -1,4 +1,4 @@
-// Detects a robots.txt or a sitemap that the server gives to us, but not under the crawler's name.
+// Detects a robots.txt, a sitemap or a stylesheet that the server gives to us, but not under the crawler's name.
 
 import { clip } from "../../core/text.ts";
 import { asUncertain, type PageResult } from "../page/judge.ts";
@@ -37,7 +37,7 @@ export const REFUSED_FILE_RULES = [
     id: "differs-by-user-agent",
     severity: "warning",
     explanation:
-      "Asked for under the crawler's name, robots.txt or a sitemap gives an error or a page of HTML, or robots.txt blocks pages that ours allows. The URLs in a sitemap are not compared. A firewall that verifies addresses may refuse only us.",
+      "Asked for under the crawler's name, robots.txt, a sitemap or a crawl's most used stylesheet gives an error or a page of HTML, robots.txt blocks pages that ours allows, or a sitemap has under half of our URLs or starts with others. A firewall that verifies addresses may refuse only us.",
     fix: PROBE_RULES[0].fix,
     bad: { ...SITE, "/robots.txt": { text: ROBOTS, forGooglebot: { status: 503 } } },
     good: { ...SITE, "/robots.txt": ROBOTS },

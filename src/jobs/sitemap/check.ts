@@ -146,7 +146,7 @@ export const sitemapCheckJob = defineJob({
         ? await filesByName(
             live,
             await live.rules(coverage.origin),
-            { sitemaps: checker.summary().files, pages: seen },
+            { sitemaps: checker.summary().files, pages: seen, isListed: (address) => checker.listed.has(address) },
             crawler,
           )
         : [];
