@@ -2,8 +2,10 @@
 
 import { groupBy } from "../../core/collections.ts";
 import { clip } from "../../core/text.ts";
+import { pathOf, urlOf } from "../../core/url.ts";
 import { lacksContent, scriptFailureOf } from "../page/failure.ts";
 import type { PageResult } from "../page/judge.ts";
+import { isNamedBy } from "../page/missing.ts";
 import { statesOf } from "../page/state.ts";
 import { softNotFound } from "../page/verdict.ts";
 import type { JudgedPage } from "./graph.ts";
@@ -42,7 +44,21 @@ function madeUpMatches(pages: readonly JudgedPage[], madeUp: JudgedPage | undefi
   });
 }
 
-/** `pages` starts with the home page. Of duplicates, keeps the home page, else a listed page, else a linked one, else the shortest URL. */
+function namedBy({ content }: JudgedPage): string[] {
+  return content?.alternates.map(({ url }) => pathOf(url)) ?? [];
+}
+
+/** Regional versions often share their text. A copy of one may have its hreflang links, but is not named by them. */
+function areVersions(a: JudgedPage, b: JudgedPage): boolean {
+  if (a.family !== undefined && a.family === b.family) return true;
+  const [ofA, ofB, pathA, pathB] = [namedBy(a), namedBy(b), pathOf(a.page.url), pathOf(b.page.url)];
+  const named = [pathA, pathB].filter((path) => ofA.includes(path) || ofB.includes(path));
+  // Links that name neither page, as in a build for another address, do not show that they are unrelated.
+  if (named.length === 0) return ofA.length > 0 && ofB.length > 0;
+  return named.length === 2 && (ofA.includes(pathB) || ofB.includes(pathA));
+}
+
+/** `pages` starts with the home page. */
 export function copiesIn(
   pages: readonly JudgedPage[],
   madeUp: JudgedPage | undefined,
@@ -50,26 +66,29 @@ export function copiesIn(
   unlinked?: ReadonlySet<JudgedPage>,
 ): Copies {
   const likeMadeUp = new Set(madeUpMatches(pages, madeUp, home));
-  const rank = (each: JudgedPage): number =>
-    each.page.url === pages[0]?.page.finalUrl ? 0 : each.inSitemap ? 1 : unlinked?.has(each) ? 3 : 2;
-  const byPreference = (a: JudgedPage, b: JudgedPage): number =>
-    rank(a) - rank(b) || a.page.url.length - b.page.url.length || (a.page.url < b.page.url ? -1 : 1);
-  // Regional versions often share their text, and pages whose scripts fail share an empty frame: neither is a copy.
+  /** The signs that a page is the one to keep, the strongest first. */
+  const signs: ((each: JudgedPage) => boolean)[] = [
+    ({ page }) => page.url === pages[0]?.page.finalUrl,
+    ({ page }) => page.canonical !== null,
+    ({ inSitemap }) => inSitemap,
+    (each) => each.family !== undefined || namedBy(each).includes(pathOf(each.page.url)),
+    (each) => !unlinked?.has(each),
+    ({ page, content }) => isNamedBy(urlOf(page.url), content?.heading ?? ""),
+  ];
+  const byPreference = (a: JudgedPage, b: JudgedPage): number => {
+    const sign = signs.find((has) => has(a) !== has(b));
+    if (sign) return sign(a) ? -1 : 1;
+    return a.page.url.length - b.page.url.length || (a.page.url < b.page.url ? -1 : 1);
+  };
+  // Pages whose scripts fail share an empty frame, and are no copies.
   const comparable = pages.filter(
     (each) =>
-      each.page.state === "indexable" &&
-      each.content?.textHash &&
-      each.content.alternates.length === 0 &&
-      !lacksContent(each.page) &&
-      !likeMadeUp.has(each),
+      each.page.state === "indexable" && each.content?.textHash && !lacksContent(each.page) && !likeMadeUp.has(each),
   );
-  const keyOf = ({ page, content, family }: JudgedPage): string =>
-    `${family === undefined} ${content?.textHash} ${page.title}`;
   const duplicates: Copies["duplicates"] = new Map();
-  for (const same of groupBy(comparable, keyOf).values()) {
+  for (const same of groupBy(comparable, ({ page, content }) => `${content?.textHash} ${page.title}`).values()) {
     const [kept, ...others] = same.sort(byPreference);
-    for (const other of others)
-      if (other.family === undefined || other.family !== kept.family) duplicates.set(other, kept);
+    for (const other of others) if (!areVersions(kept, other)) duplicates.set(other, kept);
   }
   return { likeMadeUp, duplicates };
 }
