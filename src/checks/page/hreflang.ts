@@ -1,5 +1,6 @@
+import { groupBy, unique } from "../../core/collections.ts";
 import { hreflangProblem } from "../../core/hreflang.ts";
-import { quote } from "../../core/text.ts";
+import { clip, list, quote } from "../../core/text.ts";
 import { addressOf, isAbsoluteUrl } from "../../core/url.ts";
 import { type Alternate, alternatesOf } from "../../page/relations.ts";
 import { type Example, rulesAbout } from "../rule.ts";
@@ -73,6 +74,35 @@ export const HREFLANG_RULES = [
           line,
           message: `The hreflang link for ${quote(code)} also has a media attribute, so Google may not use it.`,
         })),
+  }),
+  rule({
+    id: "hreflang-conflict",
+    severity: "warning",
+    explanation: "Two URLs claim one language, or the links for several languages all name one URL.",
+    fix: "Give each language one link, to the version in that language.",
+    bad: { "/": { head: link("en") + link("en", "https://example.com/de/") } },
+    good: { "/": { head: link("en") + link("en-GB") + link("x-default") } },
+    *check(visit) {
+      const links = counted(visit).flatMap(({ code, url, line }) =>
+        url && !hreflangProblem(code) ? { code: code.toLowerCase(), address: addressOf(url), line } : [],
+      );
+      for (const [code, [first, ...same]] of groupBy(links, (each) => each.code)) {
+        const other = same.find(({ address }) => address !== first.address);
+        if (other)
+          yield {
+            line: other.line,
+            cause: "two URLs",
+            message: `Both ${clip(first.address)} and ${clip(other.address)} claim hreflang ${quote(code)}, so Google may ignore them.`,
+          };
+      }
+      const languages = unique(links.flatMap(({ code }) => (code === "x-default" ? [] : code.split("-", 1))));
+      if (languages.length > 1 && links.every(({ address }) => address === links[0]?.address))
+        yield {
+          line: links[0]?.line,
+          cause: "one URL",
+          message: `The hreflang links for ${list(languages, 5)} all name one URL, so none leads to a translation.`,
+        };
+    },
   }),
   rule({
     id: "hreflang-no-self",
