@@ -25,7 +25,10 @@ export function renderPlan(render: boolean | undefined, usual: RenderPlan["pages
 
 export function isToRender(document: DocumentFacts, { pages, hasScreenshot }: RenderPlan, crawler: Crawler): boolean {
   if (!crawler.runsScripts) return hasScreenshot;
-  return pages === "all" || (pages === "scripted" ? document.scriptCount > 0 : isShell(document));
+  return (
+    pages === "all" ||
+    (pages === "scripted" ? document.scriptCount > 0 : isShell(document) || document.mayAddNoindex === true)
+  );
 }
 
 /** The causes of `changed-by-script` that can change a crawl's results. */

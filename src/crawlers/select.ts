@@ -17,6 +17,7 @@ export function byPurpose(a: Crawler, b: Crawler): number {
 export const ALL_CRAWLERS: readonly Crawler[] = [...crawlers.toSorted(byPurpose), ANY_OTHER];
 export const MAIN_CRAWLERS: readonly Crawler[] = ALL_CRAWLERS.filter((each) => each.main || each === ANY_OTHER);
 export const GOOGLEBOT: Crawler = findCrawler("Googlebot");
+export const BINGBOT: Crawler = findCrawler("Bingbot");
 
 /** The crawlers that a purpose, `ai` or `all` stands for; null for any other word. */
 export function crawlersOfKind(who: string, inFile: readonly Crawler[] = []): Crawler[] | null {

@@ -5,6 +5,7 @@ import sniffEncoding from "html-encoding-sniffer";
 import { readDocument } from "./document.ts";
 import type { Damage, DocumentFacts } from "./facts.ts";
 import { endsEarly, failureIn } from "./failure.ts";
+import { mayAddNoindex } from "./inline-noindex.ts";
 import { unclosedIn } from "./unclosed.ts";
 import { xmlErrorLine } from "./xhtml.ts";
 
@@ -44,5 +45,5 @@ export function readHtml({ bytes, charset, isXhtml, truncated }: HtmlBody): Docu
     ...(isCutOff && { isCutOff }),
     ...swallowerIn(closed, document),
   };
-  return Object.assign(document, damage);
+  return Object.assign(document, damage, document.scriptCount > 0 && mayAddNoindex(text) && { mayAddNoindex: true });
 }

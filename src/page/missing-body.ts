@@ -26,6 +26,8 @@ const MEMBERS_ONLY =
   /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)|\b(?:log(?:ged)?|sign(?:ed)?) ?in to (?:view|read|see|access|continue reading) (?:this|the (?:full|rest))|\bsubscribe to (?:read|continue reading)/i;
 const CONFIRMATION =
   /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/i;
+/** What PHP, JavaScript or Python prints for a value that is no text. */
+const UNPRINTABLE = /^(?:Array|undefined|null|None|false)$/;
 const LONGEST_NOTICE = 300;
 /** With its markup. */
 const LONGEST_APOLOGY = 1500;
@@ -127,7 +129,8 @@ function hasNoEntries(html: string, { inner }: Holder): boolean {
 
 /** Its first sentence says that the content is missing or failed, and little follows. */
 function isApology(body: string): boolean {
-  const text = body.length < LONGEST_APOLOGY ? textOf(body) : "";
+  const text = body.length < LONGEST_APOLOGY ? textOf(body.replace("[object Object]", "undefined")) : "";
+  if (UNPRINTABLE.test(text)) return !CONTENT.test(body);
   const [first = ""] = text.split(/[.!] /, 1);
   return text.length < LONGEST_NOTICE && !CONTENT.test(body) && (saysMissing(first) || SERVER_ERROR.test(first));
 }

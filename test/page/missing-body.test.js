@@ -130,6 +130,8 @@ test.each([
   ["Sorry, no posts matched your criteria.", ["empty-page"]],
   ["This article could not be found.", ["empty-page"]],
   ["Error establishing a database connection", ["empty-page"]],
+  ["Array", ["empty-page"]],
+  ["[object Object]", ["empty-page"]],
   ["Nothing found in the garden beats a rose.", []],
 ])("a post among long teasers whose body is %j", async (text, doubts) => {
   const body = `<h1>Roses</h1><div class="entry-content"><p>${text}</p></div><footer></footer><aside>${ARTICLE.repeat(3)}</aside>`;

@@ -3,8 +3,7 @@
 import { memoised } from "../../core/collections.ts";
 import { headersOf } from "../../core/fetcher.ts";
 import { clip, quote } from "../../core/text.ts";
-import { findCrawler } from "../../crawlers/find.ts";
-import { GOOGLEBOT } from "../../crawlers/select.ts";
+import { BINGBOT, GOOGLEBOT } from "../../crawlers/select.ts";
 import { parseDirectiveList } from "../../page/directive-list.ts";
 import {
   type Directive,
@@ -21,8 +20,6 @@ import { type Example, type Problem, rulesAbout, UNDOCUMENTED } from "../rule.ts
 import type { PageVisit } from "./visit.ts";
 
 const rule = rulesAbout<PageVisit>();
-
-const BINGBOT = findCrawler("Bingbot");
 
 function withMetaTag(content: string, name = "robots"): Example {
   return { "/": { head: `<meta name="${name}" content="${content}">` } };

@@ -188,6 +188,20 @@ export const SCRIPT_FAILURE_RULES = [
     },
   }),
   rule({
+    id: "noindex-in-script",
+    severity: "note",
+    uncertain: true,
+    explanation: "An inline script seems to add a noindex, and was not run.",
+    fix: "Check it with rendering.",
+    bad: { "/": { body: `<script>document.write('<meta name="robots" content="noindex">')</script>` } },
+    good: { "/": { body: "<script>document.write(2026)</script>" } },
+    check: (visit) =>
+      visit.crawler.runsScripts &&
+      visit.last.kind === "page" &&
+      visit.last.page.document?.mayAddNoindex &&
+      renderingOf(visit)?.ran === false && { message: "An inline script seems to add a noindex, and was not run." },
+  }),
+  rule({
     id: "resource-too-large",
     severity: "warning",
     explanation:

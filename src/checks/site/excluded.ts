@@ -2,9 +2,11 @@
 
 import { groupBy, unique } from "../../core/collections.ts";
 import { clip, count, figure } from "../../core/text.ts";
-import { hrefOf, isFilePath, urlOf } from "../../core/url.ts";
+import { hrefOf, isFilePath, pathOf, urlOf } from "../../core/url.ts";
+import { BINGBOT } from "../../crawlers/select.ts";
 import { isActionLink } from "../../page/actions.ts";
 import { ROBOTS_PATH } from "../../robots/robots.ts";
+import type { SiteRules } from "../../site/rules.ts";
 import { isForbidden } from "../../site/source.ts";
 import { causeOf, causeText } from "../page/cause.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
@@ -98,6 +100,32 @@ export const EXCLUDED_RULES = [
           line: hops[0]?.robots?.line,
           file: hrefOf(new URL(ROBOTS_PATH, urlOf(site.home))),
         }),
+      }));
+    },
+  }),
+  rulesAbout<SiteGraph & { rules: SiteRules }>()({
+    id: "blocked-for-bing",
+    severity: "warning",
+    explanation:
+      "robots.txt blocks Bingbot from most of the pages that Google can index. A lint rule tells of a whole site.",
+    fix: "If they should be found in Bing, remove or narrow that rule.",
+    bad: { ...LINKED, "/robots.txt": "User-agent: bingbot\nDisallow: /post/\n" },
+    good: { ...LINKED, "/robots.txt": "User-agent: bingbot\nDisallow: /post/0\n" },
+    check({ pages, rules }) {
+      const indexable = pages.filter(({ state }) => state === "indexable");
+      const blocked = indexable.flatMap(({ url }) => {
+        const { allowed, line } = rules.check(BINGBOT, pathOf(url));
+        return allowed ? [] : { url, line };
+      });
+      if (blocked.length * 2 <= indexable.length || !rules.check(BINGBOT, "/").allowed) return null;
+      const heading = `robots.txt blocks Bingbot from ${figure(blocked.length)} of the ${count(indexable.length, "page")} that Google can index.`;
+      const file = rules.source.name;
+      return blocked.map(({ url, line }) => ({
+        url,
+        line,
+        file,
+        heading,
+        message: `${clip(url)} is blocked for Bingbot.`,
       }));
     },
   }),
