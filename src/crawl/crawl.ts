@@ -3,7 +3,7 @@
 import pMap from "p-map";
 import { judgeVisit } from "../checks/page/judge.ts";
 import { copiesIn, withCopies } from "../checks/site/copies.ts";
-import type { JudgedPage } from "../checks/site/graph.ts";
+import type { JudgedPage, SiteGraph } from "../checks/site/graph.ts";
 import type { CheckedAlternate } from "../checks/sitemap/alternates.ts";
 import { CanicrawlError } from "../core/errors.ts";
 import { wasNotRequested } from "../core/fetcher.ts";
@@ -109,6 +109,41 @@ function checkAlternates(plan: CrawlPlan, { listing, actions }: CrawlStart): Pro
   );
 }
 
+/** The site's stylesheets and scripts, and then the files that are asked for under Googlebot's name. */
+async function checkFiles(
+  { site }: CrawlPlan,
+  { listing, rules, crawlDelay }: CrawlStart,
+  crawler: PageCrawler,
+  stop: Env["stop"],
+): Promise<Pick<SiteGraph, "resources" | "filesByName">> {
+  const pages = [...crawler.pages.values()].map(({ page }) => page);
+  // A page that was rendered has had its stylesheets asked for by name.
+  const main = crawler.asksMoreByName && pages[0]?.basis === "served" ? crawler.resources.mainStylesheet : undefined;
+  const resources = (await untilStopped(crawler.resources.ask(crawlDelay, main), stop)) ?? [];
+  const stylesheet = resources.find(({ url, answer }) => url === main && answer?.status === 200 && !answer.isPage)?.url;
+  const seen = { pages, sitemaps: listing.summary?.files, isListed: listing.has, stylesheet };
+  const files =
+    crawler.asksMoreByName && (await untilStopped(filesByName(site, rules, seen, GOOGLEBOT, crawler.mostByName), stop));
+  return { resources, filesByName: files || [] };
+}
+
+/** What is asked for once the pages are judged. */
+async function lastRequests(
+  plan: CrawlPlan,
+  start: CrawlStart,
+  crawler: PageCrawler,
+  stop: Env["stop"],
+): Promise<Parameters<typeof crawlResult>[3]> {
+  if (crawler.interruption) return { madeUp: undefined, resources: [], filesByName: [], listedAlternates: [] };
+  const asksMadeUp = plan.asksMadeUp && (plan.source.kind !== "folder" || plan.host);
+  const [madeUp, files, listedAlternates = []] = await Promise.all([
+    asksMadeUp ? untilStopped(checkOne(plan, new URL(MADE_UP_PATH, start.home), start.actions), stop) : undefined,
+    checkFiles(plan, start, crawler, stop),
+    plan.isThorough ? untilStopped(checkAlternates(plan, start), stop) : [],
+  ]);
+  return { madeUp, ...files, listedAlternates };
+}
+
 /** Yields each page as it is judged, before any comparison across pages, and returns the full result. */
 export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<JudgedPage, CrawlResult> {
   const { source } = plan;
@@ -119,35 +154,7 @@ export async function* crawlPages(plan: CrawlPlan, env: Env): AsyncGenerator<Jud
     env.progress(progressText(crawler, start, Date.now() - startedAt));
     yield judged;
   }
-  const asksMadeUp = plan.asksMadeUp && (source.kind !== "folder" || plan.host) && !crawler.interruption;
-  const madeUp = asksMadeUp
-    ? await untilStopped(checkOne(plan, new URL(MADE_UP_PATH, start.home), start.actions), env.stop)
-    : undefined;
-  const pages = [...crawler.pages.values()].map(({ page }) => page);
-  // A page that was rendered has had its stylesheets asked for by name.
-  const stylesheet =
-    crawler.asksMoreByName && pages[0]?.basis === "served" ? crawler.resources.mainStylesheet : undefined;
-  const resources = crawler.interruption
-    ? []
-    : await untilStopped(crawler.resources.ask(start.crawlDelay, stylesheet), env.stop);
-  const isGiven = resources?.some(({ url, answer }) => url === stylesheet && answer?.status === 200 && !answer.isPage);
-  const seen = {
-    pages,
-    sitemaps: start.listing.summary?.files,
-    isListed: start.listing.has,
-    stylesheet: isGiven ? stylesheet : undefined,
-  };
-  const files = crawler.asksMoreByName
-    ? await untilStopped(filesByName(plan.site, start.rules, seen, GOOGLEBOT, crawler.mostByName), env.stop)
-    : [];
-  const alternates =
-    plan.isThorough && !crawler.interruption ? await untilStopped(checkAlternates(plan, start), env.stop) : [];
-  const result = crawlResult(plan, start, crawler, {
-    madeUp,
-    resources: resources ?? [],
-    filesByName: files ?? [],
-    listedAlternates: alternates ?? [],
-  });
+  const result = crawlResult(plan, start, crawler, await lastRequests(plan, start, crawler, env.stop));
   const { notFollowed } = result.extent;
   if (notFollowed.length > 0 && !source.saved) env.notice(notFollowedText(notFollowed));
   return result;
