@@ -28,6 +28,8 @@ const CONFIRMATION =
   /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/i;
 /** What PHP, JavaScript or Python prints for a value that is no text. */
 const UNPRINTABLE = /^(?:Array|undefined|null|None|false)$/;
+const WITHDRAWN =
+  /^(?:\p{L}+,? ){1,4}(?:is (?:no longer |not |un)available|has (?:been (?:removed|deleted)|expired)|ist (?:leider )?nicht mehr verfügbar|n.est plus disponible|ya no está disponible)\W*$/iu;
 const LONGEST_NOTICE = 300;
 /** With its markup. */
 const LONGEST_APOLOGY = 1500;
@@ -132,7 +134,11 @@ function isApology(body: string): boolean {
   const text = body.length < LONGEST_APOLOGY ? textOf(body.replace("[object Object]", "undefined")) : "";
   if (UNPRINTABLE.test(text)) return !CONTENT.test(body);
   const [first = ""] = text.split(/[.!] /, 1);
-  return text.length < LONGEST_NOTICE && !CONTENT.test(body) && (saysMissing(first) || SERVER_ERROR.test(first));
+  return (
+    text.length < LONGEST_NOTICE &&
+    !CONTENT.test(body) &&
+    (saysMissing(first) || WITHDRAWN.test(first) || SERVER_ERROR.test(first))
+  );
 }
 
 function isGate(body: string): boolean {

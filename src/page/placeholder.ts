@@ -45,8 +45,15 @@ const ERROR_STATUS = /^(?:error )?50\d(?:$| ?\W)/i;
 /** Main text below `LITTLE_TEXT` characters is thin, and below `HEADING_TEXT` it is no more than a heading. */
 const LITTLE_TEXT = 300;
 const HEADING_TEXT = 60;
+const LABEL_LETTERS = 25;
 /** An error notice under a subheading may come with this much detail, such as a stack trace. */
 const NOTICE_TEXT = 1000;
+
+/** A sentence may be about such expressions, so they must have few words around them. */
+function isUnfilled(text: string): boolean {
+  const rest = text.replace(/\{\{.+?\}\}/g, "");
+  return rest !== text && rest.replace(/\P{L}/gu, "").length < LABEL_LETTERS;
+}
 
 export function isThin({ mainLength = Infinity }: Pick<RenderedFacts, "mainLength">): boolean {
   return mainLength < LITTLE_TEXT;
@@ -72,7 +79,7 @@ export function placeholderOf(outline: Outline): Placeholder | undefined {
     headings.find((text) => ERROR_STATUS.test(text)) ??
     texts.find((text) => ERROR.test(text) || (isThin(outline) && UNSUPPORTED.test(text)));
   if (error) return { kind: "error", text: error };
-  const template = texts.find((text) => /\{\{.+\}\}/.test(text));
+  const template = texts.find(isUnfilled);
   if (template && isThin(outline)) return { kind: "loading", text: template };
   const loading = texts.find((text) => LOADING.test(text));
   // On a long page a spinner is checked last, and an empty container is not a sign at all.

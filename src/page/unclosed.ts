@@ -32,8 +32,12 @@ function swallows(name: string, tag: string, content: string, isEnded: boolean):
 /** A comment with no end, or one that takes the content's start or a container's end on its way to the end of the next comment. */
 function commentSwallows(content: string, isEnded: boolean): boolean {
   if (!isEnded) return /<\/(?:body|html)/i.test(content);
-  const countOf = (tags: RegExp): number => content.match(tags)?.length ?? 0;
-  const takesEnd = (): boolean => countOf(/<\/(?:main|article|div)\b/gi) > countOf(/<(?:main|article|div)\b/gi);
+  let depth = 0;
+  const takesEnd = (): boolean =>
+    [...content.matchAll(/<(\/?)(?:main|article|div)\b/gi)].some(([, isEnd]) => {
+      depth += isEnd ? -1 : 1;
+      return depth < 0;
+    });
   return /<!--./s.test(content) && (/<(?:\/head|body|main)\b/i.test(content) || takesEnd());
 }
 

@@ -570,6 +570,7 @@ test.each([
 test.each([
   ["<!-- TODO -><p>The story</p></main>", "unclosed-tag"],
   ["<!-- TODO -><p>The story</p></main><!-- end of main -->", "unclosed-tag"],
+  ["<div><!-- <p>The story</p></div><div><div><form></form></div><!-- #respond --></div></main>", "unclosed-tag"],
   ["<!-- <div>Old <!-- older </div> --><p>The story</p></main>", undefined],
   ["<!--[if IE]></div><![endif]--><!--[if !IE]><!--><p>The story</p><!--<![endif]--></main>", undefined],
   ["<!-- Old --!><p>The story</p></main>", undefined],

@@ -130,10 +130,26 @@ test.each([
   ["Sorry, no posts matched your criteria.", ["empty-page"]],
   ["This article could not be found.", ["empty-page"]],
   ["Error establishing a database connection", ["empty-page"]],
+  ["Sorry, this article is no longer available.", ["empty-page"]],
+  ["Dieser Beitrag ist nicht mehr verfügbar.", ["empty-page"]],
   ["Array", ["empty-page"]],
   ["[object Object]", ["empty-page"]],
   ["Nothing found in the garden beats a rose.", []],
 ])("a post among long teasers whose body is %j", async (text, doubts) => {
   const body = `<h1>Roses</h1><div class="entry-content"><p>${text}</p></div><footer></footer><aside>${ARTICLE.repeat(3)}</aside>`;
   expect(await doubtsAt("/roses", themed(body))).toEqual(doubts);
+});
+
+test("a template whose main element has only its labels is in doubt, also once its scripts have run", async () => {
+  const route = themed(
+    `${MENU}<p>${"A garden by the sea. ".repeat(5)}</p><main>Posted in by Tags:</main><script>1</script>`,
+  );
+  expect(await doubtsAt("/roses", route, { render: true })).toEqual(["empty-page"]);
+});
+
+test("a short article on a missing file, with its own canonical, is in doubt and no soft 404", async () => {
+  const text =
+    "The path that you gave does not exist. Check its spelling and the working directory. Relative paths start at the root of the project.";
+  const body = `<title>File not found</title><link rel="canonical" href="${SITE}/nf">${MENU}<h1>File not found</h1><p>${text}</p>`;
+  expect(await doubtsAt("/nf", { ...themed(""), body })).toEqual(["error-title"]);
 });

@@ -18,6 +18,7 @@ const SOUND: Example = { "/": {} };
 /** Question marks, replacement characters, or UTF-8's sequences of bytes read as Windows-1252. */
 const GARBLED = /[?\ufffd]{2,}|[\xc2-\xef][\x80-\xbf\u0152-\u0192\u02c6\u02dc\u2013-\u2122]{1,2}/g;
 const FEWEST_GARBLED = 6;
+const MENU_LINKS = 3;
 
 /** A part of the path, or a value in the query, that names a page for logging in. */
 const LOGIN_URL =
@@ -72,7 +73,18 @@ export const CONTENT_RULES = [
       const lack = missingBody && !isMeant && LACKS[missingBody];
       if (lack)
         return { cause: missingBody, severity: "note", message: `${lack}, so Google may count it as a soft 404.` };
-      if (isNearlyEmpty(document) || renderedAt(last)?.served.document?.scriptCount) return null;
+      if (isNearlyEmpty(document)) return null;
+      const hasRun = Boolean(renderedAt(last)?.served.document?.scriptCount);
+      // Such as "Posted in" and "Tags:". A main element with none is a warning, here or as an application shell.
+      const hasOnlyLabels =
+        hasEmptyMain && Boolean(mainLength) && headings.length === 0 && document.anchors.length >= MENU_LINKS;
+      if (hasOnlyLabels && isOnePage && (hasRun || scriptCount === 0))
+        return {
+          cause: "labels",
+          severity: "note",
+          message: "The page's main element has only a few words and no heading, so Google may count it as a soft 404.",
+        };
+      if (hasRun) return null;
       if (textLength === 0 && images.length === 0)
         return { message: "The page has no text, so Google may count it as a soft 404." };
       const isMainEmpty = hasEmptyMain && mainLength === 0 && headings.length + scriptCount === 0 && !passage;

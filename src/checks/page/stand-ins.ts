@@ -25,7 +25,7 @@ export const DEPLOY_THE_SITE =
   "Deploy the site. During maintenance answer 503, so that Google keeps the pages that it has.";
 
 /** Errors go by such names in a manual too. */
-const ERROR_NAME = /\b[45]\d\d\b|database|gateway|service unavailable|server error/i;
+const ERROR_NAME = /\b[45]\d\d\b|file not found|database|gateway|service unavailable|server error/i;
 
 /** The delimiters of the usual template languages, at the start of a text. */
 const PLACEHOLDER = /^(?:\{\{.+\}\}|\{%.+%\}|<%.+%>|<\?(?:php|=).+\?>)/;
