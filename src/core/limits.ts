@@ -187,6 +187,8 @@ export const RENDER_LIMITS = {
   errors: 20,
   /** How many of the files that a page loaded are asked for again under a crawler's name. */
   byName: { stylesheets: 5, data: 15, scripts: 60 },
+  /** Pages beyond the sample that are rendered because they load a script that it did not. */
+  forNewScripts: 20,
   pagesAtOnce: 4,
   /** Scripts and pages that one job keeps for the browser. */
   keptBytes: 67_108_864,

@@ -23,6 +23,7 @@ import { LinkGraph } from "./links.ts";
 import { linksOutOf } from "./links-out.ts";
 import type { Listing } from "./listing.ts";
 import { Lookahead, type Slot } from "./lookahead.ts";
+import { NewScripts } from "./new-scripts.ts";
 import { type Outage, OutageWatch } from "./outage.ts";
 import type { CrawlPlan } from "./plan.ts";
 import { DRAWN_TEXT } from "./probes.ts";
@@ -91,6 +92,7 @@ export class PageCrawler {
   /** For a plan that `admits`, the page on which each URL was found. */
   readonly #finders = new Map<number, string>();
   readonly #sent = new SeenUrls();
+  readonly #newScripts = new NewScripts();
   readonly #shared = new SharedParts();
   #ahead = newLookahead();
   #rendersAll = false;
@@ -198,6 +200,7 @@ export class PageCrawler {
         yield judged;
         if (this.interruption) continue;
         if (!this.#rendersAll && this.#plan.isThorough && showsScriptsMatter(judged.page)) this.#renderAll();
+        else if (isFirstTime && this.#isSampling && this.#newScripts.callForRender(visited)) this.#addToSample(slot.id);
         const outage = isFirstTime && (await untilStopped(this.outages.after(judged), this.#stop));
         if (outage) return this.#interrupt(outage);
       }
@@ -258,6 +261,17 @@ export class PageCrawler {
     const isSampledPage = this.#sampled.has(id) || source.saved?.wasSampled(href) === true;
     const render = renderPlanIn(this.#plan, this.#rendersAll || (isThorough && isSampledPage));
     this.#ahead.add(id, () => visitInCrawl(this.#plan, urlOf(href), this.#start.actions, { render, askAs }));
+  }
+
+  get #isSampling(): boolean {
+    const { isThorough, render, source } = this.#plan;
+    return isThorough && render === undefined && source.kind !== "folder" && !this.#rendersAll;
+  }
+
+  #addToSample(id: number): void {
+    if (this.#plan.source.saved?.hasRender(this.graph.hrefOf(id)) === false) return;
+    this.#sampled.add(id);
+    this.#schedule(id);
   }
 
   /** Renders every page with scripts from now on, and requeues those that were judged without rendering. */

@@ -27,7 +27,7 @@ export function isToRender(document: DocumentFacts, { pages, hasScreenshot }: Re
   if (!crawler.runsScripts) return hasScreenshot;
   return (
     pages === "all" ||
-    (pages === "scripted" ? document.scriptCount > 0 : isShell(document) || document.mayAddNoindex === true)
+    (pages === "scripted" ? document.scriptCount > 0 : isShell(document) || document.inlineEffect !== undefined)
   );
 }
 

@@ -68,8 +68,8 @@ export interface DocumentFacts extends Damage {
   modules?: string[];
   /** Scripts that run, inline ones and the body's onload too. */
   scriptCount: number;
-  /** An inline script seems to add a noindex. */
-  mayAddNoindex?: true;
+  /** What an inline script seems to do. */
+  inlineEffect?: "noindex" | "redirect";
   images: Reference[];
   /** The page's links, without duplicates or fragments. */
   anchors: Anchor[];

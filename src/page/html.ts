@@ -5,7 +5,7 @@ import sniffEncoding from "html-encoding-sniffer";
 import { readDocument } from "./document.ts";
 import type { Damage, DocumentFacts } from "./facts.ts";
 import { endsEarly, failureIn } from "./failure.ts";
-import { mayAddNoindex } from "./inline-noindex.ts";
+import { inlineEffectIn } from "./inline-scripts.ts";
 import { unclosedIn } from "./unclosed.ts";
 import { xmlErrorLine } from "./xhtml.ts";
 
@@ -45,5 +45,6 @@ export function readHtml({ bytes, charset, isXhtml, truncated }: HtmlBody): Docu
     ...(isCutOff && { isCutOff }),
     ...swallowerIn(closed, document),
   };
-  return Object.assign(document, damage, document.scriptCount > 0 && mayAddNoindex(text) && { mayAddNoindex: true });
+  const inlineEffect = document.scriptCount > 0 ? inlineEffectIn(text) : undefined;
+  return Object.assign(document, damage, inlineEffect && { inlineEffect });
 }

@@ -122,7 +122,7 @@ const document = z.object({
   warning: z.optional(text),
   unclosed: z.optional(z.object({ text, line: z.nullable(z.number()) })),
   malformedAt: z.optional(number),
-  mayAddNoindex: z.optional(z.literal(true)),
+  inlineEffect: z.optional(z.enum(["noindex", "redirect"])),
   isOnlyTemplate: z.optional(z.literal(true)),
   missingBody: z.optional(z.enum(["empty", "no-entries", "frame", "protected", "gate", "login", "apology"])),
   isCutOff: z.optional(z.literal(true)),

@@ -26,6 +26,7 @@ export interface Snapshot {
   pages: number;
   /** Whether a crawl with a different lookahead rendered this page, which the current order might not sample. */
   wasSampled(href: string): boolean;
+  hasRender(href: string): boolean;
 }
 
 function pageKey(url: URL, userAgent?: string, again?: number): string {
@@ -148,6 +149,7 @@ async function readLines(chunks: Chunks): Promise<Snapshot> {
     isEarly: lookahead === undefined,
     pages: [...lines.keys()].filter((key) => /^page \S+$/.test(key)).length,
     wasSampled: (href) => lookahead !== CRAWL_LIMITS.lookahead && lines.has(`render ${href}`),
+    hasRender: (href) => lines.has(`render ${href}`),
   };
 }
 

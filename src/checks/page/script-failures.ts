@@ -188,18 +188,19 @@ export const SCRIPT_FAILURE_RULES = [
     },
   }),
   rule({
-    id: "noindex-in-script",
+    id: "script-not-run",
     severity: "note",
     uncertain: true,
-    explanation: "An inline script seems to add a noindex, and was not run.",
+    explanation: "An inline script seems to add a noindex or to redirect, and was not run.",
     fix: "Check it with rendering.",
     bad: { "/": { body: `<script>document.write('<meta name="robots" content="noindex">')</script>` } },
     good: { "/": { body: "<script>document.write(2026)</script>" } },
-    check: (visit) =>
-      visit.crawler.runsScripts &&
-      visit.last.kind === "page" &&
-      visit.last.page.document?.mayAddNoindex &&
-      renderingOf(visit)?.ran === false && { message: "An inline script seems to add a noindex, and was not run." },
+    check(visit) {
+      const effect = visit.last.kind === "page" && visit.last.page.document?.inlineEffect;
+      if (!effect || !visit.crawler.runsScripts || renderingOf(visit)?.ran !== false) return null;
+      const what = effect === "noindex" ? "add a noindex" : "redirect";
+      return { cause: effect, message: `An inline script seems to ${what}, and was not run.` };
+    },
   }),
   rule({
     id: "resource-too-large",

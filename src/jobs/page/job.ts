@@ -9,6 +9,7 @@ import { PAGE_LIMITS } from "../../core/limits.ts";
 import { decide, errorIf, OmissionLog } from "../../core/outcome.ts";
 import { count, figure } from "../../core/text.ts";
 import { checkMany } from "../../crawl/many.ts";
+import { NewScripts } from "../../crawl/new-scripts.ts";
 import {
   addToTally,
   isSampled,
@@ -130,6 +131,7 @@ export const pageJob = defineJob({
     const skips = new SkipLog();
     const leaves = actionsOn(web);
     const madeUp = new MadeUpAnswers(web.live, { crawler, now, leaves });
+    const newScripts = new NewScripts();
     let askedByName = 0;
     const checkRow = async (row: Row, position: number, runsScripts: boolean): Promise<CheckedPage | Skip> => {
       if (!row.target) return skips.addUnread(row);
@@ -146,7 +148,10 @@ export const pageJob = defineJob({
         leaves,
         isOneOfMany: rows.length > 1,
       };
-      const visited = await visit(web.live, new URL(at + writtenPath(row)), options);
+      const target = new URL(at + writtenPath(row));
+      const first = await visit(web.live, target, options);
+      const isNew = input.render === undefined && newScripts.callForRender(first);
+      const visited = isNew ? await visit(web.live, target, { ...options, render: planFor("scripted") }) : first;
       if (visited.probes.length > 0) askedByName++;
       const page = await madeUp.compared(judgeVisit(visited), visited);
       return { ...(isTyped ? await withRobotsByName(web.live, page, crawler) : page), value: row.value };

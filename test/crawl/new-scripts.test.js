@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { runJob } from "../../src/jobs/job.ts";
+import { pageJob } from "../../src/jobs/page/job.ts";
+import { auditOf, fileOf, folderOf, linked, many, memoryWeb, SITE } from "../support/memory.js";
+import { NOINDEX, page } from "../support/site.js";
+
+const loading = (path, src) => page(path, [], `<script src="${src}"></script>`);
+const GATED = {
+  ...many(12, "/p", (path) => loading(path, "/site.js")),
+  "/p6": { ...loading("/p6", "/gate.js"), drawn: page("/p6", [], NOINDEX).body },
+};
+
+test("a crawl renders a page that loads a script which its sample did not, and a snapshot agrees", async () => {
+  const { states, snapshot } = await auditOf(linked(GATED));
+  expect(states["/p6"]).toBe("noindex");
+  expect((await auditOf({}, { target: snapshot })).states).toEqual(states);
+});
+
+test("so does the check of a list", async () => {
+  const list = {
+    source: fileOf(
+      Object.keys(GATED)
+        .map((path) => SITE + path)
+        .join("\n"),
+      "urls.txt",
+    ),
+  };
+  expect(await runJob(pageJob, { list }, memoryWeb(GATED).env)).toMatchObject({ indexable: 11, outcome: "found" });
+});
+
+test("a script's query makes it no new one, and the further renders are limited", async () => {
+  const rendersOf = async (srcOf) =>
+    (await auditOf(linked(many(60, "/p", (path) => loading(path, srcOf(path)))))).renders.length;
+  const sample = await rendersOf(() => "/site.js");
+  expect(await rendersOf((path) => `/site.js?on=${path}`)).toBe(sample);
+  expect(await rendersOf((path) => `${path}.js`)).toBe(sample + 20);
+});
+
+test.each([
+  ['location.replace("/new/")', "!"],
+  ['window.location.href = "/new/";', "!"],
+  ['button.onclick = () => location.replace("/new/")', "✓"],
+])("an inline script that was not run and is %j has the mark %s", async (script, mark) => {
+  const target = folderOf({ "index.html": page("home", [], `<script>${script}</script>`) });
+  expect((await auditOf({}, { target })).mark).toBe(mark);
+});
