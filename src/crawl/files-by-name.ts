@@ -23,6 +23,7 @@ interface File {
   url: string;
   /** What in an answer keeps the file, or the site, from the crawler. */
   refusalIn(facts: AnsweredFacts): Refusal;
+  isRobots?: true;
 }
 
 /** What was read under our own name. */
@@ -40,7 +41,7 @@ function refused(refusal: string): Refusal {
 }
 
 function failureIn({ status, served, looksLikeHtml }: AnsweredFacts): Refusal {
-  if (status >= 400) return refused(`answers ${status}`);
+  if (status >= 300) return refused(`answers ${status}`);
   return looksLikeHtml || served?.titles[0] ? refused("sends a page of HTML") : NONE;
 }
 
@@ -78,18 +79,23 @@ function otherEntriesIn(
   return isShort ? refused(`sends ${figure(listed.count ?? 0)} of the ${count(ours.entries ?? 0, "URL")}`) : undefined;
 }
 
+/** Undefined where the answer says nothing about the name. A 429 is only about our pace. */
+function refusalOf(facts: PageFacts, file: File): Refusal | undefined {
+  if (facts.kind === "answered") return facts.status === 429 ? undefined : file.refusalIn(facts);
+  if (facts.kind === "unknown") return undefined;
+  if (facts.code === "challenged") return refused("sends a firewall's challenge");
+  return facts.code === "unreachable" ? { refusal: "gives no answer", closesSite: file.isRobots === true } : undefined;
+}
+
 async function askFor(site: Site, file: File, crawler: Crawler): Promise<FileByName[]> {
   const [url, userAgent] = [urlOf(file.url), userAgentOf(crawler)];
-  const theirs = userAgent ? await site.page(url, userAgent) : undefined;
-  // A 429 is only about our pace.
-  if (!userAgent || theirs?.kind !== "answered" || theirs.status === 429) return [];
-  const asked = { url: file.url, crawler: crawler.name, ...file.refusalIn(theirs) };
+  const theirs = userAgent && refusalOf(await site.page(url, userAgent), file);
+  if (!userAgent || !theirs) return [];
+  const asked = { url: file.url, crawler: crawler.name, ...theirs };
   if (asked.refusal === null) return [asked];
   // It may have failed once by chance, or have begun to fail for everyone.
   const [again, ours] = [await site.pageAgain(url, AFTER_PROBES, userAgent), await site.pageAgain(url, AFTER_PROBES)];
-  const gives = (facts: PageFacts, refusal: string | null): boolean =>
-    facts.kind === "answered" && file.refusalIn(facts).refusal === refusal;
-  return gives(again, asked.refusal) && gives(ours, null) ? [asked] : [];
+  return refusalOf(again, file)?.refusal === asked.refusal && refusalOf(ours, file)?.refusal === null ? [asked] : [];
 }
 
 function robotsFileIn(rules: SiteRules | null, crawler: Crawler, pages: readonly PageResult[]): File[] {
@@ -104,7 +110,7 @@ function robotsFileIn(rules: SiteRules | null, crawler: Crawler, pages: readonly
   // Where we got no such file either, only what closes pages counts.
   const refusalIn = (facts: AnsweredFacts): Refusal =>
     closureIn(facts, unique(allowed), crawler) ?? (isRead ? failureIn(facts) : NONE);
-  return isRead || isGone(status) ? [{ url, refusalIn }] : [];
+  return isRead || isGone(status) ? [{ url, refusalIn, isRobots: true }] : [];
 }
 
 /** The files are asked for at the ends of their redirects, and of the sitemaps that were read, the `most` at even steps. */

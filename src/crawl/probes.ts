@@ -2,6 +2,7 @@
 
 import { differenceIn, lacksOurText } from "../checks/page/cloaking.ts";
 import { renderedAt } from "../checks/page/harm.ts";
+import { judgeVisit } from "../checks/page/judge.ts";
 import { type Probe, type Step, statusOf, type Visit } from "../checks/page/visit.ts";
 import { unique } from "../core/collections.ts";
 import { isSuccess } from "../core/fetcher.ts";
@@ -17,6 +18,8 @@ export const AFTER_PROBES = -1;
 const TEXT_REPEATS = [-11, -12, -13, -14];
 /** A page whose scripts add this many characters of text needs them. */
 export const DRAWN_TEXT = 100;
+
+type Asked = Pick<Visit, "now" | "hasAddress" | "isOneOfMany">;
 
 /** One dropped connection or server error is no refusal of the name, so it is asked for again. */
 async function probe(site: Site, ours: Step, crawler: Crawler, userAgent: string): Promise<Step> {
@@ -41,6 +44,28 @@ async function hasOtherText(site: Site, { ours, theirs }: Probe, userAgent: stri
   return true;
 }
 
+/** The id of a finding that puts their page in doubt, and that ours does not have. */
+function addedDoubt({ crawler, ours, theirs }: Probe, asked: Asked): string | undefined {
+  if (ours.kind !== "page" || theirs.kind !== "page") return undefined;
+  const doubtsAt = (step: Step): string[] => {
+    const { findings } = judgeVisit({
+      ...asked,
+      end: "arrived",
+      canonicalTarget: null,
+      resources: [],
+      probes: [],
+      crawler,
+      steps: [step],
+      last: step,
+    });
+    return findings.flatMap(({ id, uncertain }) => (uncertain ? id : []));
+  };
+  const [first, ...others] = doubtsAt(theirs);
+  if (!first) return undefined;
+  const known = doubtsAt({ ...ours, page: ours.scripts?.served ?? ours.page, scripts: undefined });
+  return [first, ...others].find((id) => !known.includes(id));
+}
+
 /** Scripts and data count only where they draw text, since a counter of visits may well turn crawlers away. */
 function neededBy(step: Step): string[] {
   const { facts, served } = renderedAt(step) ?? {};
@@ -54,8 +79,8 @@ async function resourceProbes(site: Site, last: Step, crawler: Crawler): Promise
   if (!userAgent) return [];
   const probes = neededBy(last).map(async (href): Promise<Probe[]> => {
     const theirs = await takeStep(site, urlOf(href), crawler, { userAgent });
-    const status = statusOf(theirs) ?? 0;
-    if (status < 400 || status === 429) return [];
+    const status = statusOf(theirs) ?? 200;
+    if (theirs.kind !== "failed" && (isSuccess(status) || status === 429)) return [];
     const ours = await takeStep(site, theirs.url, crawler, { again: AFTER_PROBES });
     if (!isSuccess(statusOf(ours) ?? 0)) return [];
     return [{ crawler, ours, theirs: await probe(site, ours, crawler, userAgent), isOfResource: true }];
@@ -63,12 +88,16 @@ async function resourceProbes(site: Site, last: Step, crawler: Crawler): Promise
   return (await Promise.all(probes)).flat();
 }
 
-/** Requests the chain's first URL, and its last if different, with each crawler's User-Agent. Text and resources are compared for the first. */
+/** Requests the chain's first URL, and its last if different, with each crawler's User-Agent. Text, doubts and resources are compared for the first. */
 export async function probesOf(
   site: Site,
-  { steps: [first], last }: Pick<Visit, "steps" | "last">,
+  visited: Asked & Pick<Visit, "steps" | "last">,
   crawlers: readonly Crawler[],
 ): Promise<Probe[]> {
+  const {
+    steps: [first],
+    last,
+  } = visited;
   const asked = unique([first, last]).filter(
     (step) =>
       "page" in step || (step.kind === "failed" && step.at === hrefOf(step.url) && step.failure.code === "challenged"),
@@ -78,7 +107,9 @@ export async function probesOf(
     return userAgent
       ? asked.map(async (ours) => {
           const both = { crawler, ours, theirs: await probe(site, ours, crawler, userAgent) };
-          return { ...both, hasOtherText: crawler === crawlers[0] && (await hasOtherText(site, both, userAgent)) };
+          return crawler === crawlers[0]
+            ? { ...both, hasOtherText: await hasOtherText(site, both, userAgent), doubt: addedDoubt(both, visited) }
+            : both;
         })
       : [];
   });

@@ -96,7 +96,7 @@ export async function visit(site: Site, url: URL, options: VisitOptions): Promis
     page && canonical && canonical !== addressOf(page.url) && !options.leaves?.(urlOf(canonical))
       ? takeStep(site, urlOf(canonical), crawler)
       : null,
-    options.askAs ? probesOf(site, chain, options.askAs) : [],
+    options.askAs ? probesOf(site, { ...chain, now, hasAddress, isOneOfMany }, options.askAs) : [],
   ]);
   return { crawler, now, isOneOfMany, hasAddress, ...chain, resources, canonicalTarget, probes };
 }

@@ -17,7 +17,8 @@ test.each([
   [{ status: 400 }, [["/robots.txt", "answers 400", false]]],
   [page("login"), [["/robots.txt", "sends a page of HTML", false]]],
   [{ status: 429, headers: { "retry-after": "9999" } }, []],
-  [DROP, []],
+  [DROP, [["/robots.txt", "gives no answer", true]]],
+  [redirect("/login", 302), [["/robots.txt", "answers 302", false]]],
 ])("a robots.txt that is another for Googlebot's name (%#)", async (forGooglebot, expected) => {
   expect(await asked({ "/robots.txt": { body: star("Disallow: /x"), forGooglebot } })).toEqual(expected);
 });
@@ -61,6 +62,7 @@ const OURS = ["/", "/a", "/b", "/c", "/d"].map((path) => SITE + path);
 
 test.each([
   [urlset([`${SITE}/pills-1`, `${SITE}/pills-2`]), `sends other URLs, such as ${SITE}/pills-1,`],
+  [DROP, "gives no answer"],
   [urlset([]), "sends 0 of the 5 URLs"],
   [urlset(OURS.slice(0, 2)), "sends 2 of the 5 URLs"],
   [urlset([`${SITE}/new`, ...OURS.toReversed()]), null],
@@ -71,6 +73,7 @@ test.each([
 
 test.each([
   [{ status: 403 }, ["differs-by-user-agent"]],
+  [DROP, ["differs-by-user-agent"]],
   [undefined, []],
 ])("the most used stylesheet is asked for by name, with no render (%#)", async (forGooglebot, found) => {
   const style = { headers: { "content-type": "text/css" }, body: "p {}", forGooglebot };

@@ -24,9 +24,12 @@ function answerText(step: Step, { crawler }: Probe, now: number): string | null 
   return rules ? `${page.status} with ${rules}` : String(page.status);
 }
 
-function contentDifference({ ours, theirs, hasOtherText }: Probe): string | undefined {
+function contentDifference({ ours, theirs, hasOtherText, doubt }: Probe): string | undefined {
   if (!("page" in ours && "page" in theirs)) return undefined;
-  return differenceIn(ours.scripts?.served ?? ours.page, theirs.page) ?? (hasOtherText ? OTHER_TEXT : undefined);
+  return (
+    differenceIn(ours.scripts?.served ?? ours.page, theirs.page) ??
+    (hasOtherText ? OTHER_TEXT : doubt && `a page that has the finding ${doubt}`)
+  );
 }
 
 /** By each crawler's name, whether the server refuses that name alone, or sends it alone a noindex. A 429 is only about our pace. */
@@ -48,8 +51,8 @@ export function refusalsIn({ probes, now }: Visit): Record<string, boolean> {
 }
 
 /** The cause of a difference in what early snapshots did not ask for. */
-function laterCauseOf({ isOfResource, hasOtherText }: Probe): "resource" | "text" | undefined {
-  return isOfResource ? "resource" : hasOtherText ? "text" : undefined;
+function laterCauseOf({ isOfResource, hasOtherText, doubt }: Probe): "resource" | "text" | undefined {
+  return isOfResource ? "resource" : hasOtherText || doubt ? "text" : undefined;
 }
 
 export function isOnTextOrResource({ cause }: Pick<Finding, "cause">): boolean {
@@ -62,7 +65,7 @@ export const PROBE_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text, or refuses a file that the rendered page needs. A firewall that verifies addresses may refuse only us, since we are not that crawler.",
+      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text, or a page that is in doubt, or refuses a file that the rendered page needs. A firewall that verifies addresses may refuse only us, since we are not that crawler.",
     fix: "Look for a rule on the User-Agent in the firewall, the CDN or the application. The access log shows what the real crawler gets.",
     bad: { "/": { forGooglebot: { status: 403 } } },
     good: { "/": {} },

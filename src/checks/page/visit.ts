@@ -22,6 +22,8 @@ export interface Probe {
   theirs: Step;
   /** Their page lacks our text, however often each is asked for. */
   hasOtherText?: boolean;
+  /** The id of a finding that only their page has, and that puts it in doubt. */
+  doubt?: string;
   /** It is of a file that the rendered page needs. */
   isOfResource?: boolean;
 }

@@ -11,7 +11,7 @@ export interface FileByName {
   crawler: string;
   /** What the server does for that name alone, as in "answers 503", if that keeps the file or the site from it. */
   refusal: string | null;
-  /** It is a robots.txt that keeps the crawler from the whole site, by its rules or by a server error. */
+  /** It is a robots.txt that keeps the crawler from the whole site, by its rules or by a server error or no answer. */
   closesSite: boolean;
   /** Otherwise, the pages that it alone blocks. */
   blocks?: ReadonlySet<string>;
@@ -37,7 +37,7 @@ export const REFUSED_FILE_RULES = [
     id: "differs-by-user-agent",
     severity: "warning",
     explanation:
-      "Asked for under the crawler's name, robots.txt, a sitemap or a crawl's most used stylesheet gives an error or a page of HTML, robots.txt blocks pages that ours allows, or a sitemap has under half of our URLs or starts with others. A firewall that verifies addresses may refuse only us.",
+      "Asked for under the crawler's name, robots.txt, a sitemap or a crawl's most used stylesheet gives no answer, an error, a redirect or a page of HTML, robots.txt blocks pages that ours allows, or a sitemap has under half of our URLs or starts with others. A firewall that verifies addresses may refuse only us.",
     fix: PROBE_RULES[0].fix,
     bad: { ...SITE, "/robots.txt": { text: ROBOTS, forGooglebot: { status: 503 } } },
     good: { ...SITE, "/robots.txt": ROBOTS },

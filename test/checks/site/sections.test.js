@@ -243,6 +243,7 @@ test.each([
   ["fetch", STORY, { status: 403 }, true],
   ["script", STORY, { status: 404 }, true],
   ["stylesheet", "", { status: 403 }, true],
+  ["stylesheet", "", { fails: "unreachable" }, true],
   ["fetch", "", { status: 403 }, false],
   ["fetch", STORY, { status: 429, headers: { "retry-after": "9999" } }, false],
   ["fetch", STORY, undefined, false],
@@ -293,4 +294,16 @@ test("the report says how few pages were asked for by name", async () => {
   const audit = await auditOf(linked(pagesWith()));
   expect(audit.askedByName).toBe(3);
   expect(JSON.stringify(auditSummary(audit))).toContain("3 of the 7 pages were also asked for under Googlebot's name");
+});
+
+test.each([
+  [["x-robots-tag", "noindex nofollow"], "directive-separator"],
+  [["content-disposition", "attachment"], "sent-as-download"],
+  [["x-robots-tag", "max-image-preview:large"], undefined],
+])("what would put a page in doubt does so where only Googlebot's name gets it: %j", async (header, id) => {
+  const route = { ...page("a"), forGooglebot: { ...page("a"), headers: [...page("a").headers, header] } };
+  const { findings } = await auditOf(linked({ "/a": route }));
+  expect(findings.filter((each) => each.id === "differs-by-user-agent").map(({ message }) => message)).toEqual(
+    id ? [expect.stringContaining(id)] : [],
+  );
 });
