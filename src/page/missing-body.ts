@@ -3,6 +3,7 @@
 import type { DocumentFacts } from "./facts.ts";
 import { SERVER_ERROR } from "./failure.ts";
 import { saysMissing } from "./not-found.ts";
+import { asksForEntry, saysUnavailable } from "./notices.ts";
 
 /** With this much prose under its heading, which is about 120 words, a page is an article. */
 export const ARTICLE = 600;
@@ -10,6 +11,9 @@ export const ARTICLE = 600;
 /** The usual names of the element that holds a post's body. */
 const CONTAINER =
   /<(div|section)\s[^<>]{0,300}?class=["']?(?:[^"'<>]{0,300} )?(?:(?:entry|post|article|gh|e)-content|(?:post|article)-body)(?=[ "'>])[^<>]{0,300}>/g;
+/** What templates use in place of a main element. */
+const MAIN_BY_ROLE = /<(div|section)\s[^<>]{0,300}?role=["']?main\b[^<>]{0,300}>/;
+const MAIN_BY_ID = /<(div|section)\s(?:[^<>]{0,300}? )?id=["']?(?:main|content|main-content)(?=[ "'>])[^<>]{0,300}>/;
 /** A page with more containers is a list. */
 const MOST_CONTAINERS = 3;
 /** WordPress's classes for the page of one post, for that or a static page, and for a list. */
@@ -22,15 +26,10 @@ const AROUND_BODY = /<(h1|time|header|footer|nav|a)[\s>][\s\S]{0,2000}?<\/\1>/g;
 const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|\w+-)/;
 /** Tags, entities, and shortcodes that no plug-in expanded. */
 const MARKUP = /<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
-const MEMBERS_ONLY =
-  /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)|\b(?:log(?:ged)?|sign(?:ed)?) ?in to (?:view|read|see|access|continue reading) (?:this|the (?:full|rest))|\bsubscribe to (?:read|continue reading)/i;
-const CONFIRMATION =
-  /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/i;
 /** What PHP, JavaScript or Python prints for a value that is no text. */
 const UNPRINTABLE = /^(?:Array|undefined|null|None|false)$/;
-const WITHDRAWN =
-  /^(?:\p{L}+,? ){1,4}(?:is (?:no longer |not |un)available|has (?:been (?:removed|deleted)|expired)|ist (?:leider )?nicht mehr verfügbar|n.est plus disponible|ya no está disponible)\W*$/iu;
 const LONGEST_NOTICE = 300;
+const TWO_SENTENCES = 200;
 /** With its markup. */
 const LONGEST_APOLOGY = 1500;
 const NO_ENTRIES =
@@ -49,7 +48,7 @@ const MENU_LINKS = 3;
 const BYLINE =
   /^(?:(?:Posted|Written|Published) by|By)(?: \p{Lu}[\p{L}'’-]*){1,4}(?:[\s.,·|:/-]|\d|\b(?:on|min(?:ute)?s?|read|words|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*)\b){0,60}$/u;
 
-/** The article, or else the main element, that holds the first h1. */
+/** The element that holds the first h1 and the page's own content. */
 interface Holder {
   /** Its markup, without any aside or teasers. */
   inner: string;
@@ -58,12 +57,34 @@ interface Holder {
   after: string | undefined;
 }
 
+/** Where the element ends whose start tag ends at `from`, or -1. */
+function endOf(html: string, name: string, from: number): number {
+  let depth = 1;
+  for (const { 1: isEnd, index } of html.slice(from).matchAll(new RegExp(`<(/?)${name}[\\s>]`, "g"))) {
+    depth += isEnd ? -1 : 1;
+    if (depth === 0) return from + index;
+  }
+  return -1;
+}
+
+/** The start and end of each element that may be the holder, the likeliest first. */
+function* holdersAround(html: string, heading: number): Iterable<[name: string, start: number, end: number]> {
+  for (const name of ["article", "main"]) {
+    const start = html.lastIndexOf(`<${name}`, heading);
+    if (start >= 0) yield [name, start, html.indexOf(`</${name}>`, start)];
+  }
+  for (const pattern of [MAIN_BY_ROLE, MAIN_BY_ID]) {
+    const main = pattern.exec(html.slice(0, heading));
+    if (!main) continue;
+    const { 0: tag, 1: name = "", index } = main;
+    yield [name, index, endOf(html.slice(0, index + LONGEST_HOLDER), name, index + tag.length)];
+  }
+}
+
 /** Undefined where it is long. */
 function holderIn(html: string): Holder | undefined {
   const heading = html.indexOf("<h1");
-  for (const name of heading < 0 ? [] : ["article", "main"]) {
-    const start = html.lastIndexOf(`<${name}`, heading);
-    const end = start < 0 ? -1 : html.indexOf(`</${name}>`, start);
+  for (const [name, start, end] of heading < 0 ? [] : holdersAround(html, heading)) {
     if (end < heading) continue;
     if (end - start > LONGEST_HOLDER) return undefined;
     const [inner = "", teasers] = html
@@ -79,6 +100,13 @@ function holderIn(html: string): Holder | undefined {
   return undefined;
 }
 
+/** For a page with no h1 in that element. */
+function hasBlankMainByRole(html: string): boolean {
+  const main = MAIN_BY_ROLE.exec(html);
+  const end = main ? endOf(html, main[1] ?? "", main.index + main[0].length) : -1;
+  return end >= 0 && isBlank(html.slice(main?.index, end));
+}
+
 function textOf(html: string): string {
   return html.replace(MARKUP, " ").replace(/\s+/g, " ").trim();
 }
@@ -91,14 +119,9 @@ function isBlank(html: string): boolean {
 function bodiesIn(html: string): string[] | undefined {
   const containers = /-content|(?:post|article)-body/.test(html) ? [...html.matchAll(CONTAINER)] : [];
   if (containers.length === 0 || containers.length > MOST_CONTAINERS) return undefined;
-  return containers.map(({ 0: tag, 1: name, index }) => {
-    const rest = html.slice(index + tag.length);
-    let depth = 1;
-    const end = [...rest.matchAll(new RegExp(`<(/?)${name}[\\s>]`, "g"))].find(([, isEnd]) => {
-      depth += isEnd ? -1 : 1;
-      return depth === 0;
-    });
-    const body = rest.slice(0, end?.index);
+  return containers.map(({ 0: tag, 1: name = "", index }) => {
+    const end = endOf(html, name, index + tag.length);
+    const body = html.slice(index + tag.length, end < 0 ? undefined : end);
     const [from, to] = [body.indexOf("<template>"), body.lastIndexOf("</template>")];
     return from >= 0 && to > from ? body.slice(0, from) + body.slice(to) : body;
   });
@@ -129,7 +152,7 @@ function hasNoEntries(html: string, { inner }: Holder): boolean {
   return (text.length < LONGEST_NOTICE && NO_ENTRIES.test(text)) || (ARCHIVE.test(html) && isBlank(rest));
 }
 
-/** Its first sentence says that the content is missing or failed, and little follows. */
+/** It says that the content is missing or failed, and little else. */
 function isApology(body: string): boolean {
   const text = body.length < LONGEST_APOLOGY ? textOf(body.replace("[object Object]", "undefined")) : "";
   if (UNPRINTABLE.test(text)) return !CONTENT.test(body);
@@ -137,13 +160,13 @@ function isApology(body: string): boolean {
   return (
     text.length < LONGEST_NOTICE &&
     !CONTENT.test(body) &&
-    (saysMissing(first) || WITHDRAWN.test(first) || SERVER_ERROR.test(first))
+    (saysMissing(first) || SERVER_ERROR.test(first) || (text.length < TWO_SENTENCES && saysUnavailable(text)))
   );
 }
 
 function isGate(body: string): boolean {
   const text = textOf(body);
-  return text.length < LONGEST_NOTICE && (MEMBERS_ONLY.test(text) || CONFIRMATION.test(text));
+  return text.length < LONGEST_NOTICE && asksForEntry(text);
 }
 
 /** A form in the header or a sidebar is the template's. */
@@ -162,14 +185,16 @@ export function missingBodyIn(html: string, document: DocumentFacts): DocumentFa
   const inner = holder?.inner ?? "";
   const bodies = bodiesIn(html);
   if (isApology(bodies?.join(" ") ?? inner.replace(HEADING, ""))) return "apology";
+  if (bodies && isGate(bodies.join(" "))) return "gate";
   // Teasers of other posts in an aside may be as long as an article.
   const holdsAll = holder && (holder.after === undefined || AFTER_ARTICLE.test(holder.after));
   const isShort = Math.max(proseLength, passage?.length ?? 0) < ARTICLE || (holdsAll && textOf(inner).length < ARTICLE);
   if (!isShort) return undefined;
   if (textLength < ARTICLE && html.includes("password") && hasPasswordForm(html.slice(html.indexOf("<body") + 1)))
     return "login";
-  if (bodies) return bodies.every(isBlank) ? "empty" : isGate(bodies.join(" ")) ? "gate" : undefined;
+  if (bodies) return bodies.every(isBlank) ? "empty" : undefined;
   if (isGate(inner) || (textLength < LONGEST_NOTICE && isGate(html.slice(html.indexOf("<body"))))) return "gate";
+  if (!holder && hasBlankMainByRole(html)) return "empty";
   if (OWN_FRAME.test(inner) && isBlank(inner.replace(HEADING, "").replace(OWN_FRAME, ""))) return "frame";
   // A block theme leaves out the container of an empty post.
   const lacksBlock =

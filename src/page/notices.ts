@@ -1,0 +1,32 @@
+// Phrases of the notices that a site shows in place of its content. They count only in a text of a sentence or two.
+
+const anyOf = (...phrases: RegExp[]): RegExp => new RegExp(phrases.map(({ source }) => source).join("|"), "iu");
+
+const UNAVAILABLE = anyOf(
+  /\b(?:is|are) (?:currently |temporarily )?(?:no longer |not |un)available(?: (?:right now|at (?:the moment|this time)|in your \w+))?(?:[.!,]|$)/,
+  /\b(?:this|the|that) \w+(?: \w+)? (?:has (?:been (?:removed|deleted|taken down|withdrawn|unpublished)|expired)|was (?:removed|deleted))(?: by [^.]+)?(?:[.!,]| and |$)/,
+  /\b(?:could not|couldn.t|cannot|can.t|failed to|unable to) (?:be (?:loaded|displayed|retrieved)|(?:load|fetch|retrieve|display)(?: th\w+)? (?:content|page|post|article|data|product)s?)\b/,
+  /\b(?:content|page|post|article|data) failed to load\b|\berror (?:while )?(?:loading|fetching)\b|\b(?:try again|check back) later\b/,
+  /nicht mehr verfügbar|konnte nicht geladen werden|versuchen sie es später/,
+  /n.est plus disponible|impossible de charger|réessayer plus tard/,
+  /ya no está disponible|no se (?:ha podido|pudo) cargar|inténtalo (?:de nuevo )?más tarde/,
+  /non è più disponibile|não está mais disponível|niet meer beschikbaar/,
+);
+
+const GATE = anyOf(
+  /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)/,
+  /\b(?:log(?:ged)?|sign(?:ed)?) ?in to (?:view|read|see|access|continue reading) (?:this|the (?:full|rest))|\bsubscribe to (?:read|continue reading)/,
+  /\bnur für (?:\S+ )?(?:mitglieder|abonnenten)|melden? (?:sie )?[sd]ich an, um (?:diesen|den|weiter)/,
+  /réservée? aux (?:abonnés|membres)|(?:solo|exclusivo) para (?:suscriptores|miembros)|riservato (?:agli abbonati|ai membri)/,
+  /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/,
+);
+
+/** It says that the content is gone, or failed to load. */
+export function saysUnavailable(text: string): boolean {
+  return UNAVAILABLE.test(text);
+}
+
+/** It asks for a login, a subscription, an age or consent to cookies. */
+export function asksForEntry(text: string): boolean {
+  return GATE.test(text);
+}
