@@ -58,6 +58,8 @@ export interface Hop {
   kind: Redirect["kind"] | null;
   /** Seconds, for a refresh. */
   delay?: number;
+  /** The part of its target that a redirect names, with the "#". */
+  fragment?: string;
   /** The verdict of this URL's own robots.txt; null where that file is unknown. */
   robots: Verdict | null;
   /** In a folder, the host's rule that gave this answer, and how another host would differ. */
@@ -127,6 +129,7 @@ function toHop(step: Step): Hop {
     status: statusOf(step),
     kind: redirect?.kind ?? null,
     ...(redirect?.kind === "refresh" && { delay: redirect.delay }),
+    ...(redirect?.target.hash && { fragment: redirect.target.hash }),
     robots: step.robots?.verdict ?? null,
     ...(rule && { rule }),
     ...(byHost?.doubt && { doubt: byHost.doubt }),

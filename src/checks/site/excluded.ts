@@ -51,7 +51,11 @@ function isMajority(excluded: readonly GraphPage[], counted: readonly GraphPage[
   return (blocked + (excluded.length - blocked) * weight) * 2 > counted.length + unchecked;
 }
 
-function mostExcludedIn({ pages, home, known }: SiteGraph): Record<"excluded" | "counted", GraphPage[]> | undefined {
+export function mostExcludedIn({
+  pages,
+  home,
+  known,
+}: SiteGraph): Record<"excluded" | "counted", GraphPage[]> | undefined {
   if (excludedAmong(pages).length < MANY) return undefined;
   const ordinary = pages.filter((page) => page.state !== "unknown" && isOrdinaryPage(page, home));
   const excluded = excludedAmong(ordinary);

@@ -9,6 +9,7 @@ import { type Problem, rulesAbout } from "../rule.ts";
 import { HREFLANG_TARGET, hreflangTargetProblem } from "../sitemap/alternates.ts";
 import { listing } from "../sitemap/examples.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
+import { leadsToFrontPage } from "./front-pages.ts";
 import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
 
 const rule = rulesAbout<SiteGraph>();
@@ -99,8 +100,10 @@ export const LINK_RULES = [
     fix: "Link to the final URL.",
     bad: { ...TWO_PAGES, "/": linking("/old"), "/old": { status: 301, headers: { location: "/a" } } },
     good: TWO_PAGES,
-    *check({ linksTo }) {
-      const links = linksTo((page) => page.redirected && !isBroken(page) && page.finalState !== "unknown");
+    *check(site) {
+      const links = site.linksTo(
+        (page) => page.redirected && !isBroken(page) && page.finalState !== "unknown" && !leadsToFrontPage(page, site),
+      );
       const heading = `${count(links.length, "link leads", "links lead")} to a redirect, such as ${clip(links[0]?.to.url ?? "")}`;
       for (const { from, to, line } of links)
         yield {

@@ -7,6 +7,7 @@ import { isFailing } from "../../checks/page/state.ts";
 import { DEAD_END_RULES } from "../../checks/site/dead-ends.ts";
 import { ENTRY_POINT_RULES, type EntryPoints } from "../../checks/site/entry-points.ts";
 import { EXCLUDED_RULES } from "../../checks/site/excluded.ts";
+import { FRONT_PAGE_RULES } from "../../checks/site/front-pages.ts";
 import { type GraphPage, lacksOwnHome } from "../../checks/site/graph.ts";
 import { HOST_RULES } from "../../checks/site/host.ts";
 import { LEAVING_RULES } from "../../checks/site/leaving.ts";
@@ -45,6 +46,7 @@ const GRAPH_RULES = [
   ...UNLIKE_CANONICAL_RULES,
   ...LEAVING_RULES,
   ...DEAD_END_RULES,
+  ...FRONT_PAGE_RULES,
   ...LINK_RULES,
   ...ALTERNATE_RULES,
   ...SITE_RESOURCE_RULES,
@@ -98,6 +100,7 @@ const HARM = [
   "no-own-text",
   "unclosed-tag",
   "noindex-pages",
+  "redirect-to-front-page",
   "host-rule",
   "broken-resource",
   "broken-link",

@@ -48,6 +48,29 @@ test.each([
   expect(ids(findings)).not.toContain("most-pages-excluded");
 });
 
+const toFrontIn = ({ findings }) => findings.find(({ id }) => id === "redirect-to-front-page");
+
+test.each([
+  [many(2, "/p", () => redirect("/")), "warning", 2],
+  [{ ...many(7, "/docs/", () => redirect("/", 302)), ...many(20, "/p") }, "warning", 7],
+  [{ ...many(3, "/docs/", () => redirect("/docs/")), "/docs/": page("docs"), ...many(20, "/p") }, "warning", 3],
+  [{ "/welcome": redirect("/"), ...many(5, "/p") }, "note", 1],
+])("pages that redirect to the front page above them are lost (%#)", async (routes, severity, count) => {
+  const audit = await auditOf(linked(routes));
+  expect(toFrontIn(audit)).toMatchObject({ severity, count });
+  expect(ids(audit.findings)).not.toContain("link-to-redirect");
+});
+
+test.each([
+  [Object.fromEntries(["/index.html", "/home/", "/en/", "/page/1/", "/dashboard"].map((at) => [at, redirect("/")]))],
+  [{ ...many(3, "/old/", () => redirect("/guide/")), "/guide/": page("guide") }],
+  [{ ...many(3, "/faq/", (_, n) => redirect(`/faq/#q${n}`)), "/faq/": page("faq") }],
+  [{ "/docs": redirect("/docs/"), "/docs/": page("docs") }],
+  [many(10, "/p", () => redirect("/"))],
+])("other names of a front page, merged pages and most of a site are not told so (%#)", async (routes) => {
+  expect(toFrontIn(await auditOf(linked(routes)))).toBeUndefined();
+});
+
 test("in a sample, the pages that were refused stand for those that were not fetched", async () => {
   const audit = await auditOf(linked(many(200, "/post/", () => ({ status: 403 }))), { maxPages: 20 });
   expect(excludedIn(audit).count).toBe(19);
