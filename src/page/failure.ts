@@ -4,7 +4,7 @@ import { TEMPLATE_TEXT } from "./bare.ts";
 import type { DocumentFacts } from "./facts.ts";
 
 export const SERVER_ERROR =
-  /^\W*(?:50\d\W+)?(?:error establishing a database connection|database (?:connection )?error|(?:internal )?server error|\S+ setup error|wordpress › error|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|there has been a critical error.*|(?:(?:o+ps|sorry)\W+)?(?:something(?: has|['’]s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|application error))\W*$/iu;
+  /^\W*(?:50\d\W+)?(?:error establishing an? \w+ connection|database (?:connection )?error|(?:internal )?server error|\S+ setup error|wordpress › error|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|there has been a critical error.*|(?:(?:o+ps|sorry)\W+)?(?:something(?: has|['’]s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|application error))\W*$/iu;
 /** PHP stops at a fatal error, so its message ends the body. A page that quotes one goes on after it. */
 const PHP_CRASH =
   /\b((?:Fatal|Parse) error)(?:<\/b>)?: [\s\S]*(?: on line (?:<b>)?|\.php:)\d+(?:<\/b>)?(?:<br ?\/?>)?$/;
@@ -26,7 +26,7 @@ const APOLOGY =
   /^\s*(?:(?:sorry|o+ps)\W+)?(?:something went wrong|th(?:is|e) \w+ could not be (?:found|loaded))(?=[.!])/i;
 /** What a theme prints in place of a post. */
 const THEMED_ERROR =
-  /<(?:p|div)\b[^<>]{0,200}>\s{0,100}(error establishing a database connection|sorry, no posts matched your criteria)\.?\s{0,100}</i;
+  /<(?:p|div)\b[^<>]{0,200}>\s{0,100}(error establishing an? \w+ connection|sorry, no posts matched your criteria)\.?\s{0,100}</i;
 const ENDS_AFTER_MENU = /<\/(?:nav|header)>\s*$/i;
 const CRASH_CHARS = 4000;
 /** What PHP, a proxy or Git LFS leaves as a whole body, with no markup. */

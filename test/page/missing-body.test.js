@@ -146,6 +146,7 @@ test.each([
   ["Dieser Inhalt ist nur für Mitglieder sichtbar.", ["gated-page"]],
   ["Cet article est réservé aux abonnés.", ["gated-page"]],
   ["If a cutting fails, try again in spring.", []],
+  ["Error establishing a Redis connection", ["empty-page"]],
   ["Array", ["empty-page"]],
   ["[object Object]", ["empty-page"]],
   ["Nothing found in the garden beats a rose.", []],
