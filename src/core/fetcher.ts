@@ -33,6 +33,8 @@ export interface RequestOptions {
   userAgent?: string;
   /** Absent for canicrawl's own requests, which are always GET. */
   page?: PageRequest;
+  /** It is for a stylesheet or a script, which a server that stops hotlinks gives only with a Referer of its own. */
+  isResource?: boolean;
   /** Seconds to leave after the last request to this origin. */
   crawlDelay?: number;
 }

@@ -119,9 +119,9 @@ export class ResourceLog {
   /** What Googlebot's name gets needs no second request, unless that name is refused. */
   async #factsAt(url: URL, isByName: boolean): Promise<PageFacts> {
     const { site } = this.#plan;
-    const theirs = isByName ? await site.page(url, userAgentOf(GOOGLEBOT) ?? undefined) : undefined;
+    const theirs = isByName ? await site.page(url, userAgentOf(GOOGLEBOT) ?? undefined, true) : undefined;
     const isGiven = theirs?.kind === "answered" && (isSuccess(theirs.status) || isGone(theirs.status));
-    return isGiven ? theirs : site.pageAgain(url, AS_RESOURCE);
+    return isGiven ? theirs : site.pageAgain(url, AS_RESOURCE, undefined, true);
   }
 
   async #ask(used: Used, isByName: boolean): Promise<SiteResource> {

@@ -95,7 +95,10 @@ export function createClient(options: ClientOptions = {}): Client {
     return publicOnly;
   }
 
-  function headersFor({ origin }: URL, { page, userAgent: crawlerAgent }: RequestOptions): Record<string, string> {
+  function headersFor(
+    { origin }: URL,
+    { page, userAgent: crawlerAgent, isResource }: RequestOptions,
+  ): Record<string, string> {
     const isOwn = !page || page.initiator.origin === origin;
     const authorization = isOwn && credentials.get(origin);
     const given = Object.entries(isOwn && options.headers?.origin === origin ? options.headers.values : {});
@@ -104,6 +107,7 @@ export function createClient(options: ClientOptions = {}): Client {
     return {
       accept: "*/*",
       ...(authorization && { authorization }),
+      ...(isResource && { referer: `${origin}/` }),
       ...asked,
       "user-agent": userAgent,
       "accept-encoding": ACCEPT_ENCODING,

@@ -43,7 +43,7 @@ export function fetching(
   };
   return {
     robots: (origin) => robots(origin).catch(asUnknown),
-    async page(url, userAgent, again) {
+    async page(url, userAgent, again, isResource) {
       const [{ downloadPage, factsOf }, read, keeper] = [
         await import("../page/read.ts"),
         readHtml ?? (await import("../page/html.ts")).readHtml,
@@ -59,7 +59,7 @@ export function fetching(
         return listed ? { ...downloaded, facts: { ...downloaded.facts, listed } } : downloaded;
       };
       // The HTML is read once the connection is free, so the next page is fetched meanwhile.
-      return fetcher(url, download, { userAgent })
+      return fetcher(url, download, { userAgent, isResource })
         .then((downloaded) => factsOf(downloaded, read))
         .catch(asFailure)
         .catch(asUnknown);

@@ -11,8 +11,8 @@ export type RulesOf = (origin: string) => Promise<SiteRules | null>;
 /** The source of a site's facts. Only `robots` follows redirects, and records them in its facts. */
 export interface Gatherer {
   robots(origin: string): Promise<FetchedRobots | UnknownFacts>;
-  /** Uses our own User-Agent unless one is given. `again` numbers a repeat request for the same page. */
-  page(url: URL, userAgent?: string, again?: number): Promise<PageFacts>;
+  /** Uses our own User-Agent unless one is given. `again` numbers a repeat request for the same page. `isResource` is as in `RequestOptions`. */
+  page(url: URL, userAgent?: string, again?: number, isResource?: boolean): Promise<PageFacts>;
   render(url: URL, rulesOf: RulesOf, options: RenderOptions): Promise<RenderFacts>;
   /** Entries can be many, so they are handed over as they are read. */
   sitemap(url: URL, onEntries: OnEntries): Promise<SitemapAnswer>;

@@ -38,13 +38,15 @@ export class Site {
     return rules;
   }
 
-  page(url: URL, userAgent?: string): Promise<PageFacts> {
-    return this.#facts.get(`page ${hrefOf(url)} ${userAgent ?? ""}`, () => this.#gatherer.page(url, userAgent));
+  page(url: URL, userAgent?: string, isResource?: boolean): Promise<PageFacts> {
+    return this.#facts.get(`page ${hrefOf(url)} ${userAgent ?? ""}`, () =>
+      this.#gatherer.page(url, userAgent, undefined, isResource),
+    );
   }
 
   /** Fetches a page again, bypassing the cache. `again` must be unique within the job. */
-  pageAgain(url: URL, again: number, userAgent?: string): Promise<PageFacts> {
-    return this.#gatherer.page(url, userAgent, again);
+  pageAgain(url: URL, again: number, userAgent?: string, isResource?: boolean): Promise<PageFacts> {
+    return this.#gatherer.page(url, userAgent, again, isResource);
   }
 
   /** Renders a page without the scripts and requests that robots.txt disallows for the crawler. */

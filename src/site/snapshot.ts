@@ -29,7 +29,7 @@ export interface Snapshot {
   hasRender(href: string): boolean;
 }
 
-function pageKey(url: URL, userAgent?: string, again?: number): string {
+function pageKey(...[url, userAgent, again]: Parameters<Gatherer["page"]>): string {
   return [hrefOf(url), userAgent, again && `#${again}`].filter(Boolean).join(" ");
 }
 

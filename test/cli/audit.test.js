@@ -290,3 +290,15 @@ test("one small outage after another does not remove the last good snapshot", as
   expect((await save("/b")).stderr).toContain("kept as site.previous-2.jsonl.gz");
   expect(readFileSync(join(cwd, "site.previous.jsonl.gz"))).toEqual(good);
 });
+
+test("stylesheets and scripts are asked for with a Referer, as a server that stops hotlinks wants", async () => {
+  const guarded = (type) => (request, response) =>
+    response.writeHead(request.headers.referer?.startsWith(origin) ? 200 : 403, { "content-type": type }).end();
+  const { origin } = await site({
+    "/": page("home", [], '<link rel="stylesheet" href="/a.css"><script src="/a.js"></script>'),
+    "/a.css": guarded("text/css"),
+    "/a.js": guarded("text/javascript"),
+  });
+  const { findings } = await audit(origin, "--no-render");
+  expect(findings.filter(({ severity }) => severity !== "note")).toEqual([]);
+});
