@@ -1,11 +1,13 @@
 // Checks one URL of a site that is being crawled.
 
-import { contentOf } from "../checks/page/judge.ts";
+import { contentOf, judgeVisit } from "../checks/page/judge.ts";
 import type { Visit } from "../checks/page/visit.ts";
-import type { PageContent } from "../checks/site/graph.ts";
+import type { JudgedPage, PageContent } from "../checks/site/graph.ts";
+import { isGone } from "../core/fetcher.ts";
 import { hreflangProblem } from "../core/hreflang.ts";
 import { addressOf } from "../core/url.ts";
 import { GOOGLEBOT } from "../crawlers/select.ts";
+import type { DocumentFacts } from "../page/facts.ts";
 import { linksWithRel, metasNamed } from "../page/page.ts";
 import { alternatesOf } from "../page/relations.ts";
 import { isShell } from "../page/rendered.ts";
@@ -31,6 +33,10 @@ export function renderPlanIn({ source, render }: CrawlPlan, isChosen: boolean): 
   return renderPlan(render, source.kind === "folder" ? null : isChosen ? "scripted" : "shells");
 }
 
+function textHashOf(document: DocumentFacts): string | null {
+  return document.textLength > 0 && !isShell(document) ? document.textHash : null;
+}
+
 /** Undefined unless the URL itself answers with HTML. */
 export function contentIn(visited: Visit): PageContent | undefined {
   const page = visited.steps[0].kind === "page" ? contentOf(visited) : null;
@@ -39,7 +45,7 @@ export function contentIn(visited: Visit): PageContent | undefined {
   const served = visited.last.kind === "page" ? visited.last.scripts?.served.document : undefined;
   const images = document.images.map(([src]) => src).join(" ");
   return {
-    textHash: document.textLength > 0 && !isShell(document) ? document.textHash : null,
+    textHash: textHashOf(document),
     bodyKey: fingerprint(document.textHash + images),
     imagesKey: fingerprint(images),
     textLength: document.textLength,
@@ -59,5 +65,24 @@ export function contentIn(visited: Visit): PageContent | undefined {
       ...document.images.map(([src]) => hashOf(src.replace(/^[./]+/, ""))),
     ],
     isWordPress: metasNamed(page, "generator").some(({ content }) => content.startsWith("WordPress")),
+  };
+}
+
+/** For a URL that no link or sitemap led to, such as a made-up one. */
+export function judgedAlone(visited: Visit): JudgedPage {
+  const { last } = visited;
+  const error = last.kind === "page" && isGone(last.page.status) ? last.page.document : null;
+  return {
+    page: judgeVisit(visited),
+    content: contentIn(visited),
+    inSitemap: false,
+    ...(error && {
+      errorPage: {
+        title: error.titles[0]?.text || null,
+        heading: error.headings[0]?.text,
+        textHash: textHashOf(error),
+        textLength: error.textLength,
+      },
+    }),
   };
 }

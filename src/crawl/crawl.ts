@@ -1,7 +1,6 @@
 // Gathers a whole site: robots.txt, the sitemaps, then the pages. Every job on a whole site starts with this.
 
 import pMap from "p-map";
-import { judgeVisit } from "../checks/page/judge.ts";
 import { copiesIn, withCopies } from "../checks/site/copies.ts";
 import type { JudgedPage, SiteGraph } from "../checks/site/graph.ts";
 import type { CheckedAlternate } from "../checks/sitemap/alternates.ts";
@@ -18,7 +17,7 @@ import type { Env } from "../site/env.ts";
 import { SiteRules } from "../site/rules.ts";
 import { cannotFetch } from "../site/source.ts";
 import { type ActionTest, actionTest, notFollowedText } from "./action-links.ts";
-import { contentIn, renderPlanIn, visitInCrawl } from "./check.ts";
+import { judgedAlone, renderPlanIn, visitInCrawl } from "./check.ts";
 import { filesByName } from "./files-by-name.ts";
 import { readListing } from "./listing.ts";
 import { type CrawlStart, PageCrawler } from "./pages.ts";
@@ -98,8 +97,7 @@ function progressText({ pages, known }: PageCrawler, { crawlDelay }: CrawlStart,
 }
 
 async function checkOne(plan: CrawlPlan, url: URL, actions: ActionTest | undefined): Promise<JudgedPage> {
-  const visited = await visitInCrawl(plan, url, actions, { render: renderPlanIn(plan, false) });
-  return { page: judgeVisit(visited), content: contentIn(visited), inSitemap: false };
+  return judgedAlone(await visitInCrawl(plan, url, actions, { render: renderPlanIn(plan, false) }));
 }
 
 function checkAlternates(plan: CrawlPlan, { listing, actions }: CrawlStart): Promise<CheckedAlternate[]> {

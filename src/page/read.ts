@@ -1,5 +1,5 @@
 import { decodeBytes } from "../core/decode.ts";
-import { type Header, headerOf, isSuccess, type Reply } from "../core/fetcher.ts";
+import { type Header, headerOf, isGone, isSuccess, type Reply } from "../core/fetcher.ts";
 import { hostBehind } from "../core/hosts.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { peek, readUpTo } from "../core/streams.ts";
@@ -48,7 +48,10 @@ export interface Downloaded {
 }
 
 /** Downloads as much as a crawler would. Of a body that is not HTML, that is only the start, which is kept if the body has no more than `shortBytes`. */
-export async function downloadPage(reply: Reply, shortBytes = SHORT_BYTES): Promise<Downloaded> {
+export async function downloadPage(
+  reply: Reply,
+  { shortBytes = SHORT_BYTES, readsErrorPage = false }: { shortBytes?: number; readsErrorPage?: boolean } = {},
+): Promise<Downloaded> {
   const facts: AnsweredFacts = {
     kind: "answered",
     status: reply.status,
@@ -57,6 +60,7 @@ export async function downloadPage(reply: Reply, shortBytes = SHORT_BYTES): Prom
     hostedOn: hostBehind(reply),
   };
   const type = mediaTypeOf(reply);
+  if (readsErrorPage && isGone(reply.status) && isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };
   if (!isSuccess(reply.status) || isMediaOrPdf(type)) return { facts };
   if (isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };
   return { facts: { ...facts, ...(await readOther(reply, shortBytes)) } };

@@ -1,5 +1,6 @@
 import type { Fetcher, Network, Reply } from "../core/fetcher.ts";
 import { ROBOTS_LIMITS } from "../core/limits.ts";
+import { MADE_UP_PATH } from "../core/url.ts";
 import type { UnknownFacts } from "../page/facts.ts";
 import type { HtmlReader } from "../page/html.ts";
 import type { Downloaded } from "../page/read.ts";
@@ -51,10 +52,10 @@ export function fetching(
       ];
       const download = async (whole: Reply): Promise<Downloaded> => {
         const [reply, listed] = userAgent || again ? await (await import("./listed.ts")).listedIn(whole) : [whole];
-        const downloaded = await downloadPage(
-          reply,
-          userAgent && url.pathname === ROBOTS_PATH ? ROBOTS_LIMITS.bytes : undefined,
-        );
+        const downloaded = await downloadPage(reply, {
+          shortBytes: userAgent && url.pathname === ROBOTS_PATH ? ROBOTS_LIMITS.bytes : undefined,
+          readsErrorPage: url.pathname.endsWith(MADE_UP_PATH),
+        });
         if (downloaded.html) keeper?.keep(url, { ...reply, body: downloaded.html.bytes });
         return listed ? { ...downloaded, facts: { ...downloaded.facts, listed } } : downloaded;
       };

@@ -8,7 +8,7 @@ import type { PageResult } from "../page/judge.ts";
 import { isNamedBy } from "../page/missing.ts";
 import { statesOf } from "../page/state.ts";
 import { softNotFound } from "../page/verdict.ts";
-import type { JudgedPage } from "./graph.ts";
+import type { JudgedPage, PageText } from "./graph.ts";
 
 /** The allowed difference in text length, since an error page may quote the requested URL. */
 export const QUOTED_CHARS = 100;
@@ -23,11 +23,17 @@ export function isServed({ reason }: Pick<PageResult, "reason">): boolean {
   return reason === "ok" || reason === "canonicalised";
 }
 
+/** An error page with the home page's text says nothing of another page that has it. */
+function textOfAnswer({ page, content, errorPage }: JudgedPage, home: JudgedPage | undefined): PageText | undefined {
+  if (isServed(page)) return content && { ...content, title: page.title };
+  return errorPage?.textHash === home?.content?.textHash ? undefined : errorPage;
+}
+
 /** Pages that match the response to a made-up URL. The home page is exempt, as some sites serve it for any URL. */
 function madeUpMatches(pages: readonly JudgedPage[], madeUp: JudgedPage | undefined, home: string): JudgedPage[] {
-  const answer = madeUp && isServed(madeUp.page) ? madeUp.content : undefined;
+  const answer = madeUp && textOfAnswer(madeUp, pages[0]);
   if (!madeUp || !answer?.textHash) return [];
-  const isOwnTitle = pages[0]?.page.title !== madeUp.page.title;
+  const isOwnTitle = pages[0]?.page.title !== answer.title;
   const isHome = (url: string): boolean =>
     [home, home.slice(0, -1), pages[0]?.page.finalUrl].includes(url.replace(/index\.\w+$/, ""));
   return pages.filter(({ page, content }) => {
@@ -36,7 +42,7 @@ function madeUpMatches(pages: readonly JudgedPage[], madeUp: JudgedPage | undefi
     // A fallback brings its own canonical. With a query, the URL may be a true variant of that page.
     if (page.reason === "canonicalised" || madeUp.page.reason === "canonicalised")
       return page.reason === "canonicalised" && !page.url.includes("?") && content.textHash === answer.textHash;
-    const isAlike = isOwnTitle && page.title === madeUp.page.title && content.heading === answer.heading;
+    const isAlike = isOwnTitle && page.title === answer.title && content.heading === answer.heading;
     return (
       content.textHash === answer.textHash ||
       (isAlike && Math.abs(content.textLength - answer.textLength) < QUOTED_CHARS)

@@ -47,6 +47,8 @@ export interface PageContent {
   isWordPress: boolean;
 }
 
+export type PageText = Pick<PageContent, "textHash" | "textLength" | "heading"> & Pick<PageResult, "title">;
+
 export interface LinksOut {
   /** For a site under a path, how many links lead to the rest of the host. */
   above: number;
@@ -58,6 +60,8 @@ export interface LinksOut {
 export interface JudgedPage {
   page: PageResult;
   content: PageContent | undefined;
+  /** Set for a made-up URL that answers 404 with a page. */
+  errorPage?: PageText;
   inSitemap: boolean;
   /** Where a sitemap names versions of it in other languages, a number that it shares with them. */
   family?: number;

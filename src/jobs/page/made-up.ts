@@ -1,13 +1,13 @@
 // A server that answers every URL with one page makes a deleted page look sound.
 
-import { judgeVisit, type PageResult } from "../../checks/page/judge.ts";
+import type { PageResult } from "../../checks/page/judge.ts";
 import { isNamedBy } from "../../checks/page/missing.ts";
 import { STAND_IN_RULES } from "../../checks/page/stand-ins.ts";
 import type { Visit } from "../../checks/page/visit.ts";
 import { copiesIn, withCopies } from "../../checks/site/copies.ts";
 import type { JudgedPage } from "../../checks/site/graph.ts";
 import { MADE_UP_PATH } from "../../core/url.ts";
-import { contentIn } from "../../crawl/check.ts";
+import { contentIn, judgedAlone } from "../../crawl/check.ts";
 import { renderPlan } from "../../crawl/render-plan.ts";
 import { type VisitOptions, visit } from "../../crawl/visit.ts";
 import type { Site } from "../../site/site.ts";
@@ -34,13 +34,7 @@ export class MadeUpAnswers {
   #answerAt(url: URL, basis: PageResult["basis"]): Promise<JudgedPage> {
     const key = `${basis} ${url.href}`;
     const render = renderPlan(basis === "rendered", null);
-    const answer =
-      this.#answers.get(key) ??
-      visit(this.#site, url, { ...this.#options, render }).then((visited) => ({
-        page: judgeVisit(visited),
-        content: contentIn(visited),
-        inSitemap: false,
-      }));
+    const answer = this.#answers.get(key) ?? visit(this.#site, url, { ...this.#options, render }).then(judgedAlone);
     this.#answers.set(key, answer);
     return answer;
   }

@@ -14,7 +14,7 @@ import { unique } from "../../core/collections.ts";
 import { CRAWL_LIMITS, SITEMAP_LIMITS } from "../../core/limits.ts";
 import { clip, count, detached, figure } from "../../core/text.ts";
 import { addressOf, MADE_UP_PATH, pathOf, urlOf } from "../../core/url.ts";
-import { contentIn } from "../../crawl/check.ts";
+import { contentIn, judgedAlone } from "../../crawl/check.ts";
 import { checkMany } from "../../crawl/many.ts";
 import { isSampled, renderPlan } from "../../crawl/render-plan.ts";
 import type { ListedUrl } from "../../crawl/sample.ts";
@@ -167,10 +167,8 @@ export async function checkPages(
   const inner = inOrder.filter(isInner);
   const top = commonFolder(inner);
   const options = { crawler, now, isOneOfMany: true, fetchesBlocked: false, leaves: actionsOn(web) };
-  const checkOther = async (url: URL): Promise<JudgedPage> => {
-    const visited = await visit(web.live, url, { ...options, render: renderPlan(render, "shells") });
-    return { page: judgeVisit(visited), content: contentIn(visited), inSitemap: false };
-  };
+  const checkOther = (url: URL): Promise<JudgedPage> =>
+    visit(web.live, url, { ...options, render: renderPlan(render, "shells") }).then(judgedAlone);
   const sections = sampleOfSections(inner, top, CRAWL_LIMITS.sections);
   const byName = await toAskByName(inOrder, sections, options, web.live);
   const seen = await visitListed(inOrder, { options, render, byName, checker }, env);

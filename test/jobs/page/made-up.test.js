@@ -39,3 +39,9 @@ test("one URL is made up for a section, and none for a page that its URL names",
   const { requests } = await check(routes, ...Object.keys(routes));
   expect(requests.filter((path) => path.includes("not-there"))).toEqual([expect.stringMatching(/^\/p\//)]);
 });
+
+test("the site's error page is a soft 404 where it is sent with 200, in any language", async () => {
+  const error = titled("Sidan kunde inte hittas");
+  const result = await check({ "/": HOME, "/p/7": error, "*": { ...error, status: 404 } }, "/p/7");
+  expect(result.states).toEqual(["soft-404"]);
+});

@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { runJob } from "../../../src/jobs/job.ts";
+import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
+import { auditOf, listed, memoryWeb, SITE, statesByPath } from "../../support/memory.js";
+import { html, page } from "../../support/site.js";
+
+const errorAt = (path) => ({
+  ...html(),
+  body: `<title>Sayfa bulunamadı</title><a href="/">Ev</a><h1>Burada yok</h1><p>${path} burada değil.</p>`,
+});
+const routes = {
+  ...listed({ "/a": page("a"), "/b": errorAt("/b") }),
+  "*": (path) => ({ ...errorAt(path), status: 404 }),
+};
+
+test("a page that is the site's error page, sent with 200, is a soft 404 in an audit and its snapshot", async () => {
+  const { pages, snapshot, findings } = await auditOf(routes);
+  expect(statesByPath(pages)).toEqual({ "/": "indexable", "/a": "indexable", "/b": "soft-404" });
+  expect(findings.find(({ id }) => id === "soft-404")).toMatchObject({ count: 1, url: `${SITE}/b` });
+  expect((await auditOf({}, { target: snapshot })).pages).toEqual(pages);
+});
+
+test("so it is in a check of the sitemap", async () => {
+  const { pages } = await runJob(sitemapCheckJob, { source: `${SITE}/sitemap.xml`, pages: 5 }, memoryWeb(routes).env);
+  expect(statesByPath(pages)["/b"]).toBe("soft-404");
+});
+
+test("an error page that is the home page marks no page", async () => {
+  const { pages } = await auditOf({ ...listed({ "/a": page("home") }), "*": { ...page("home"), status: 404 } });
+  expect(pages.map(({ state }) => state)).not.toContain("soft-404");
+});
