@@ -15,7 +15,7 @@ export interface Problem {
   url?: string;
   /** The file that `line` is in, where that is not `url`. */
   file?: string;
-  /** The page whose clicks count towards this finding, where that is not `url`. */
+  /** The page whose clicks count towards this finding, where that is not `url`. For a host's rule, as in `RuleProblem`. */
   about?: string;
   /** These three override the rule's defaults. */
   severity?: Severity;

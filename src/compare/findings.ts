@@ -57,7 +57,7 @@ function keyOf(
   moves?: ReadonlyMap<string, string>,
 ): string {
   const { url, line, message } = occurrence;
-  if (scope === "host") return `${finding.id} ${message.replace(/line \d+ of \S+|\S*[/\\]_\w+/g, "")}`;
+  if (scope === "host") return `${finding.id} ${about ?? message}`;
   if (scope === "robots") return `${finding.id} ${line && crawled.rules.robots.file.lines[line - 1]?.value}`;
   const paths = [url, about ?? []].flat().map((each) => pathFor(crawled, each));
   return [finding.id, ...paths.map((path) => moves?.get(path) ?? path)].join(" ");
@@ -94,7 +94,7 @@ class EarlierSide {
     const [before, after, { scope, occurrence, finding }] = [this.#before, this.#after, place];
     if (finding.id === "differs-by-user-agent")
       return this.#askedByName(occurrence) && !(this.#lacksLaterFacts && isOnTextOrResource(finding));
-    if (scope === "host") return before.host !== undefined;
+    if (scope === "host") return this.#readHostRules(place);
     if (scope === "robots") return this.#readRobots(place);
     if (scope === "sitemap") return this.#readSitemap(place);
     if (occurrence.url === after.madeUp?.page.url) return (before.madeUp?.page.state ?? "unknown") !== "unknown";
@@ -107,6 +107,14 @@ class EarlierSide {
     if (!pair) return this.#readSitemap(place);
     const isAcross = scope === "site" || finding.id.startsWith("canonical-target");
     return isAcross ? this.#sawTogether(pair, place) : this.#sawPage(pair, finding.id);
+  }
+
+  /** An early snapshot's problems lack `about`, so one whose message names a file or a line can go only by its cause. */
+  #readHostRules({ about, occurrence }: FindingPlace): boolean {
+    const { cause } = this.#after.host?.problems.find((each) => each.about === about) ?? {};
+    const earlier = this.#before.host?.problems;
+    const mayBeOld = about !== occurrence.message && earlier?.some((each) => !each.about && each.cause === cause);
+    return earlier !== undefined && !mayBeOld;
   }
 
   #readRobots({ finding, occurrence }: FindingPlace): boolean {

@@ -89,6 +89,7 @@ export function notDeployed(configured: Configured | undefined): RuleProblem[] {
     {
       cause: "not-deployed",
       rule: config.placeOf(OUTPUT_KEYS[name] ?? ""),
+      about: `publishes ${output}`,
       message: `${config.name} publishes ${quote(output)}, not ${quote(folder.toBuild)}.`,
       fix: "Check the folder that is published or, if that setting is wrong, correct it.",
     },
@@ -137,5 +138,13 @@ export function nearestConfigs(folders: readonly ProjectFolder[], wanted: HostNa
 export function unusedCopy({ rival, folder }: Configured): RuleProblem[] {
   if (!rival || folder.toBuild === "") return [];
   const message = `${rival.name} is not read, since the host takes the one at the top of the project.`;
-  return [{ cause: "dropped", rule: { file: rival.name, line: 1 }, message, fix: "Move its rules into that one." }];
+  return [
+    {
+      cause: "dropped",
+      rule: { file: rival.name, line: 1 },
+      about: "second configuration",
+      message,
+      fix: "Move its rules into that one.",
+    },
+  ];
 }

@@ -18,6 +18,7 @@ function maybeOnGitHub(domainFile: string | undefined): RuleProblem[] {
     {
       cause: "not-deployed",
       rule: { file: domainFile, line: 1 },
+      about: "CNAME beside rules",
       message,
       fix: "On GitHub Pages, keep CNAME and remove the files of rules. On another host, remove CNAME.",
     },

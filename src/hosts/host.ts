@@ -64,6 +64,8 @@ export interface RuleProblem {
   /** A short key, such as "dropped" or "loop". */
   cause: string;
   rule?: RulePlace;
+  /** What tells it from other problems in any build, where the message names a file or a line and so cannot. */
+  about?: string;
   message: string;
   fix: string;
 }

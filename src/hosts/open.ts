@@ -46,6 +46,7 @@ function misplaced(root: ProjectFolder, build: ProjectFolder, published: Project
     .map((file) => ({
       cause: "dropped",
       rule: { file, line: 1 },
+      about: `misplaced ${RULE_FILES.find((name) => file.includes(name))}`,
       message: `${file} is not read: a host takes such a file only at the top of the folder that is published, with no ending.`,
       fix: "Have the build put it there.",
     }));
@@ -56,7 +57,13 @@ function workerAsAsset(file: string | undefined): RuleProblem[] {
   if (!file) return [];
   const message = `Wrangler refuses to deploy ${file} as an asset.`;
   return [
-    { cause: "not-deployed", rule: { file, line: 1 }, message, fix: "Remove it, or name it in an .assetsignore." },
+    {
+      cause: "not-deployed",
+      rule: { file, line: 1 },
+      about: "worker",
+      message,
+      fix: "Remove it, or name it in an .assetsignore.",
+    },
   ];
 }
 
@@ -65,7 +72,15 @@ function pagesInFunctions(build: ProjectFolder): RuleProblem[] {
   const file = page && build.nameOf(`functions/${page}`);
   const message = `Cloudflare Pages does not upload ${build.nameOf("functions")}, so the pages in it will be missing.`;
   return file
-    ? [{ cause: "not-deployed", rule: { file, line: 1 }, message, fix: "Give that section another name." }]
+    ? [
+        {
+          cause: "not-deployed",
+          rule: { file, line: 1 },
+          about: "functions",
+          message,
+          fix: "Give that section another name.",
+        },
+      ]
     : [];
 }
 

@@ -3,7 +3,7 @@
 import { HOST_TITLES } from "../core/hosts.ts";
 import { unescaped } from "../core/url.ts";
 import type { Files } from "./files.ts";
-import { type Host, type HostAnswer, NOT_FOUND, type RuleProblem } from "./host.ts";
+import { type Host, type HostAnswer, NOT_FOUND, RULE_FILES, type RuleProblem } from "./host.ts";
 
 /** Servers differ on whether these get the fallback too, so they are left missing. */
 const ASSET = /\.(?:txt|xml|gz|json|m?js|css|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|pdf)$/i;
@@ -49,6 +49,7 @@ export function ignoring(host: Host, ruleFiles: readonly string[]): Host {
     (file): RuleProblem => ({
       cause: "dropped",
       rule: { file, line: 1 },
+      about: `unread ${RULE_FILES.find((name) => file.includes(name))}`,
       message: `${file} is not read by ${title}, so its rules do nothing.`,
       fix: "Put the rules where this host takes them. For a moved page, a page with a meta refresh works on any host.",
     }),

@@ -133,6 +133,7 @@ function shadowedExample(
   if (earlier?.to === undefined || earlier.to === rule.to || earlier.isBuiltIn) return undefined;
   return {
     cause: "shadowed-by-rule",
+    about: `shadowed ${rule.example}`,
     message: `The rule for ${clip(rule.example ?? "")} is never reached, since ${placeName(earlier)} takes the request first.`,
     fix: "Put the narrower rule first.",
   };
@@ -181,6 +182,7 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
     if (!earlier || isAsMeant) return undefined;
     return {
       cause: "shadowed-by-rule",
+      about: `shadowed ${from}`,
       message: (earlier as HostRule).isBuiltIn
         ? `The rule for ${named} misses the URLs of pages, since the setting on ${placeName(earlier)} first changes their slash or ending.`
         : `The rule for ${named} is never reached, since ${placeName(earlier)} takes the request first.`,
@@ -237,12 +239,15 @@ function otherAddress({ domainFile }: Host, { origin, hostname, pathname }: URL)
   const rule = { file: domainFile.name, line: 1 };
   if (domain === hostname) {
     const message = `With ${domainFile.name}, the folder is served at the top of ${domain}, not under ${clip(pathname)}`;
-    return pathname === "/" ? [] : [{ cause: "not-deployed", rule, message, fix: "Build it with no base path." }];
+    return pathname === "/"
+      ? []
+      : [{ cause: "not-deployed", rule, about: "base path", message, fix: "Build it with no base path." }];
   }
   return [
     {
       cause: "not-deployed",
       rule,
+      about: `domain ${domain}`,
       message: `${domainFile.name} names ${quote(domain)}, not ${hostname}, and a deployment from a branch moves the site there.`,
       fix: "Correct that file or, if it is right, give its domain as the site's address.",
     },
@@ -258,7 +263,15 @@ function domainLoop(host: Host, files: Files, root: URL): RuleProblem[] {
   if (!back.rule || URL.parse(back.location ?? "")?.href !== root.href) return [];
   const message = `This rule and ${placeName(back.rule)} send requests back and forth between ${root.host} and ${other.host}.`;
   const rule = { file: there.rule.file, line: there.rule.line };
-  return [{ cause: "domain-loop", rule, message, fix: "Keep only the rule that leads to the address that you want." }];
+  return [
+    {
+      cause: "domain-loop",
+      rule,
+      about: "domain loop",
+      message,
+      fix: "Keep only the rule that leads to the address that you want.",
+    },
+  ];
 }
 
 /** A rule for the site's other addresses, with or without www or under http, that leads to itself. */

@@ -225,7 +225,7 @@ export class ServedFolder {
         ...limited(() => hiddenFiles(this.#paths, host, this.#files, this.#root)),
         ...this.#withoutBase(host),
         ...this.#ofRoutes(),
-      ],
+      ].map((problem) => ({ about: problem.message, ...problem })),
       redirected: unique(moved.map((rule) => this.#hidden + examplePath(rule, this.#files))),
       rules: summariesOf(rules),
       functions: unique(host.functionPaths ?? []).filter(isForPages),

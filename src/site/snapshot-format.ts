@@ -21,7 +21,9 @@ const storedHost = z.object({
   foundBy: z.enum(["option", "configuration", "other-side"]),
   files: z.array(text),
   unseen: z.array(text),
-  problems: z.array(z.object({ cause: text, rule: z.optional(place), message: text, fix: text })),
+  problems: z.array(
+    z.object({ cause: text, rule: z.optional(place), about: z.optional(text), message: text, fix: text }),
+  ),
   rewritten: z.array(text),
   redirected: z.optional(z.array(text)),
   rules: z.optional(

@@ -159,14 +159,12 @@ test.each([
 });
 
 test.each([
-  ["The rule on line 12 of old/netlify.toml loops.", "The rule on line 345 of new/dist/netlify.toml loops.", false],
-  ["old/site/_redirects has a loop.", "C:\\new\\_headers has a loop.", false],
-  ["The rule for /a loops.", "The rule for /b loops.", true],
-  ["The rule for /a_b loops.", "The rule for /c_d loops.", true],
-])("after the host's finding %j, %j is new: %s", (was, message, expected) => {
-  expect(isNew({ id: "host-rule", scope: "host", before: { host: {} }, message, old: { message: was } })).toBe(
-    expected,
-  );
+  [{ cause: "dropped", message: "The old one." }, false],
+  [{ cause: "dropped", about: "other", message: "Another." }, true],
+  [{ cause: "loop", message: "Another." }, true],
+])("after a host's problem %j, one that names a file is new: %s", (old, expected) => {
+  const [before, after] = [old, { cause: "dropped", about: "file" }].map((each) => ({ host: { problems: [each] } }));
+  expect(isNew({ id: "host-rule", scope: "host", about: "file", before, after })).toBe(expected);
 });
 
 const [CSS, OLD_CSS] = [`${SITE}/new.css`, `${SITE}/old.css`];

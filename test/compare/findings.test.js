@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { diffOf, snapshotOf } from "../support/diff.js";
 import { ids, star } from "../support/fixtures.js";
-import { folderOf, linked, listed, many, SITE } from "../support/memory.js";
+import { auditOf, folderOf, linked, listed, many, SITE } from "../support/memory.js";
 import { NOINDEX, page, redirect, urlset } from "../support/site.js";
 
 const untitled = (path) => ({ ...page(path), body: page(path).body.replace(/<title>.*<\/title>/, "") });
@@ -52,7 +52,25 @@ test("a host's rule is new only against a side that had rules to read", async ()
   const found = async (before, after) => ids((await diffOf(before, after, { hostedOn: "netlify", as: SITE })).findings);
   expect(await found(built("/x / 301", "old"), built("/x /gone 301"))).toEqual(["host-rule"]);
   expect(await found(built("/x /gone 301", "old"), built("\n/x /gone 301"))).toEqual([]);
+  expect(await found(built("/x /gone 301", "old"), built("/y /gone 301"))).toEqual(["host-rule"]);
   expect(await found({ "/": page("home") }, built("/x /gone 301"))).toEqual([]);
+});
+
+test.each([
+  [{ CNAME: "b.test" }, "github-pages"],
+  [{ CNAME: "a.test", _redirects: "/x / 301" }, undefined],
+  [{ _redirects: "/x / 301" }, "vercel"],
+  [{ "_headers.txt": "" }, "netlify"],
+  [{ "functions/a.html": "" }, "cloudflare-pages"],
+  [{ _redirects: "/x/* / 301\n/x/a /404.html 301" }, "netlify"],
+])("a host's finding is not new for being in another folder or on another line: %j", async (files, hostedOn) => {
+  const built = (name, more) => folderOf({ "index.html": page("home"), "404.html": "", ...files, ...more }, name);
+  const options = { hostedOn, as: SITE };
+  expect(ids((await auditOf({}, { target: built("old"), ...options })).findings)).toContain("host-rule");
+  const moved = files._redirects && { _redirects: `\n${files._redirects}` };
+  expect((await diffOf(built("old"), built("new", moved), options)).findings).toEqual([]);
+  const saved = await snapshotOf({}, { target: built("old"), ...options });
+  expect((await diffOf(saved, built("new", moved), options)).findings).toEqual([]);
 });
 
 test("under a sample, a new broken link and a newly listed noindex page are still new", async () => {

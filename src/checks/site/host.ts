@@ -31,11 +31,12 @@ export const HOST_RULES = [
     good: { "/index.html": {}, "/_redirects": "/old / 301" },
     check: ({ host, pages, home }) =>
       host && [
-        ...host.problems.map(({ cause, rule, message, fix }) => ({
+        ...host.problems.map(({ cause, rule, about, message, fix }) => ({
           url: rule?.file ?? home,
           ...rule,
           ...(cause === "domain-loop" && { severity: "error" as const }),
           cause: cause === "dropped" ? message : cause,
+          about,
           message,
           fix,
         })),
