@@ -4,7 +4,7 @@ import { mapStrings } from "../../core/collections.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
 import { isLocalName } from "../../core/site.ts";
 import { detached } from "../../core/text.ts";
-import { httpUrl, isSameSite, pathAndQuery } from "../../core/url.ts";
+import { hrefOf, httpUrl, isSameSite, pathAndQuery } from "../../core/url.ts";
 import type { InputFile } from "../../site/input.ts";
 import type { Entry, OnEntries } from "../../sitemap/facts.ts";
 import { readSitemap } from "../../sitemap/read.ts";
@@ -14,6 +14,8 @@ type Kept = Pick<Entry, "lastmod" | "extras">;
 export interface EarlierSitemap {
   /** The pages that it lists, as URLs at `home`, each with its date, images, alternates and the like. */
   entries: Map<string, Kept>;
+  /** The pages of other sites that it lists beside those. */
+  foreign: string[];
   /** The sitemaps that an index names, and that were not found. */
   missing: string[];
 }
@@ -29,6 +31,7 @@ export async function readEarlier(
 ): Promise<EarlierSitemap> {
   const [own, others] = [new Map<string, Kept>(), new Map<string, Kept>()];
   const [toRead, missing] = [new Map(files.map((file) => [file.name, file])), [] as string[]];
+  const foreign = new Set<string>();
   let publicSite: string | undefined;
   const addPart = (url: URL): void => {
     const part = findPart?.(url);
@@ -41,7 +44,10 @@ export async function readEarlier(
     const kept = { lastmod: lastmod && detached(lastmod) };
     const moved = (text: string): string => text.replaceAll(`${url.origin}/`, `${home.origin}/`);
     if (isSameSite(url, home)) own.set(href, { ...kept, extras: extras && mapStrings(extras, moved) });
-    else others.set(href, kept);
+    else {
+      others.set(href, kept);
+      foreign.add(detached(hrefOf(url)));
+    }
   };
   const onEntries: OnEntries = async (entries, kind) => {
     for (const entry of entries) {
@@ -62,5 +68,5 @@ export async function readEarlier(
       `No sitemap was written. The present one lists ${publicSite}, and this crawl is of ${home.origin}.`,
       "as",
     );
-  return { entries: own.size > 0 ? own : others, missing };
+  return own.size > 0 ? { entries: own, foreign: [...foreign], missing } : { entries: others, foreign: [], missing };
 }

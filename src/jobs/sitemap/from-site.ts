@@ -39,9 +39,24 @@ import { UNLISTED_FILE } from "./unindexable.ts";
 const NAMED_URLS = 5;
 const REFUSED = "No sitemap was written, since it could leave good pages out.";
 
+interface Pattern {
+  origin: string | null;
+  glob: Glob;
+}
+
 /** A path or a full URL, matched whole, in which * stands for anything. */
-function toPattern(typed: string): Glob {
-  return toGlob(`${typedTarget(typed).path.replace(/\$$/, "")}$`);
+function toPattern(typed: string): Pattern {
+  const { origin, path } = typedTarget(typed);
+  return { origin, glob: toGlob(`${path.replace(/\$$/, "")}$`) };
+}
+
+/** A pattern goes by its path alone, unless it names one of the other sites that the present sitemap lists. */
+function keptBy(without: readonly Pattern[], foreign: readonly string[]): (href: string) => boolean {
+  const sites = new Set<string | null>(foreign.map((href) => urlOf(href).origin));
+  return (href) =>
+    !without.some(
+      ({ origin, glob }) => (!sites.has(origin) || href.startsWith(`${origin}/`)) && matches(glob, pathOf(href)),
+    );
 }
 
 /** Of the valid dates. One in the future is the last choice, since it will not be written. */
@@ -149,15 +164,15 @@ export const siteSitemapJob = defineJob({
     const source = await openSource(input.target, input, env);
     if (source.home.origin === NO_ORIGIN)
       throw new ChoiceNeeded("A sitemap needs the address that the folder will have.", "as");
-    const isWanted = (href: string): boolean => !without.some((pattern) => matches(pattern, pathOf(href)));
-    const { entries, missing } = await readEarlier(files, source.home, findPart);
+    const { entries, ...rest } = await readEarlier(files, source.home, findPart);
+    const isWanted = keptBy(without, rest.foreign);
     const earlier = [...entries.keys()];
     // A snapshot cannot be asked for other URLs than it has.
     const within = source.saved ? [] : earlier.filter((href) => isUnder(pathOf(href), source.home.pathname));
     const first = within.length > 0 ? within.map((href) => ({ url: href })) : undefined;
     const crawled = await crawl(planCrawl(source, { ...input, first, isThorough: true }, env.now), env);
     crawled.rules.known();
-    const allGaps = gapsIn(crawled, earlier, missing);
+    const allGaps = gapsIn(crawled, earlier, rest);
     const gaps = allGaps.map((gap) => ({ ...gap, urls: gap.urls.filter(isWanted) }));
     assertWhole(
       crawled,

@@ -15,6 +15,7 @@ import { pathOf, urlOf } from "../../core/url.ts";
 import type { CrawlResult } from "../../crawl/result.ts";
 import { isUnder } from "../../crawl/source.ts";
 import { pointsTo } from "./carried.ts";
+import type { EarlierSitemap } from "./earlier.ts";
 
 /** URLs that leave the crawl in doubt, for one reason. */
 export interface Gap {
@@ -168,7 +169,11 @@ export function unseenIn({ source, home, pageAt }: CrawlResult, earlier: readonl
 }
 
 /** The gaps that have URLs. The sitemap can be written only if the user leaves all those URLs out. */
-export function gapsIn(crawled: CrawlResult, earlier: readonly string[], missingParts: readonly string[]): Gap[] {
+export function gapsIn(
+  crawled: CrawlResult,
+  earlier: readonly string[],
+  { missing, foreign }: Omit<EarlierSitemap, "entries">,
+): Gap[] {
   const { listing, extent, unchecked, home, pages, pageAt } = crawled;
   const listed = unique([
     ...pages.filter(({ inSitemap }) => inSitemap),
@@ -185,13 +190,18 @@ export function gapsIn(crawled: CrawlResult, earlier: readonly string[], missing
     })),
     {
       // A crawl of the whole host has checked the URLs of each sitemap that it read.
-      urls: missingParts.filter((href) => pathOf(home) !== "/" || !read.has(href)),
+      urls: missing.filter((href) => pathOf(home) !== "/" || !read.has(href)),
       problem: "of the present index would be dropped unread, being in neither its folder nor the crawl",
     },
     {
       urls: earlier.filter((href) => !isUnder(pathOf(href), pathOf(home))),
       problem: `would be dropped from the present sitemap, being outside ${home}`,
       advice: "A part of a site needs a folder of its own.",
+    },
+    {
+      urls: foreign,
+      problem: "would be dropped from the present sitemap, being on another site",
+      advice: foreign[0] && `Move them to that site's sitemap, or leave them out as ${urlOf(foreign[0]).origin}/*.`,
     },
     {
       urls: unseen.length >= FEWEST_DROPPED || unseen.length * 2 > earlier.length ? unseen : [],

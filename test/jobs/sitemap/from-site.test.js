@@ -143,7 +143,7 @@ test("it keeps the unlinked pages of the file that it replaces, and follows a mo
   expect((await build(moved, { earlier: earlier(...POSTS) })).paths).toHaveLength(7);
   const kept = await build(
     { ...linked({}), ...many(3, "/p") },
-    { earlier: [...earlier(...POSTS), fileOf(urlset(["https://b.test/"]), "b.xml"), fileOf("", "empty.xml")] },
+    { earlier: [...earlier(...POSTS), fileOf("", "empty.xml")] },
   );
   expect(kept.paths).toEqual(["/", "/p0", "/p1", "/p2"]);
 });
@@ -208,6 +208,14 @@ test.each(["http://a.test", "https://www.a.test", "https://old.test"])(
     expect((await build(linked(many(6, "/p")), input)).paths).toHaveLength(7);
   },
 );
+
+test("another site's URLs in the file that it replaces are dropped only when asked", async () => {
+  const mixed = [fileOf(urlset([`${SITE}/`, "https://docs.a.test/", "https://docs.a.test/a"]), "sitemap.xml")];
+  const refused = await build(some, { earlier: mixed });
+  expect([refused.paths, refused.message]).toEqual([undefined, expect.stringMatching(/2 URLs .* another site: /)]);
+  const built = await build(some, { earlier: mixed, without: ["https://docs.a.test/*"] });
+  expect(built).toMatchObject({ paths: ["/", "/a"], counts: { setAside: 2 } });
+});
 
 test("a local server's URLs do not replace those of a public site", async () => {
   const { message } = await build(on(STAGING, linked({})), { target: STAGING, earlier: earlier("/") });
