@@ -25,10 +25,9 @@ export function renderPlan(render: boolean | undefined, usual: RenderPlan["pages
 
 export function isToRender(document: DocumentFacts, { pages, hasScreenshot }: RenderPlan, crawler: Crawler): boolean {
   if (!crawler.runsScripts) return hasScreenshot;
-  return (
-    pages === "all" ||
-    (pages === "scripted" ? document.scriptCount > 0 : isShell(document) || document.inlineEffect !== undefined)
-  );
+  if (pages === "all") return true;
+  if (pages === "scripted" || document.missingBody === "loading") return document.scriptCount > 0;
+  return isShell(document) || document.inlineEffect !== undefined;
 }
 
 /** The causes of `changed-by-script` that can change a crawl's results. */

@@ -90,7 +90,7 @@ export interface DocumentFacts extends Damage {
   /** It has no paragraph, and nothing in it is about what its title names. */
   isOnlyTemplate?: true;
   /** A post has no body or a list no entries, or there is only a frame of the site, WordPress's password form, a notice that asks visitors to join or confirm, a login form, or an apology. */
-  missingBody?: "empty" | "no-entries" | "frame" | "protected" | "gate" | "login" | "apology";
+  missingBody?: "empty" | "no-entries" | "frame" | "protected" | "gate" | "login" | "apology" | "loading";
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (WithLine & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */

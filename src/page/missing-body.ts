@@ -3,7 +3,7 @@
 import type { DocumentFacts } from "./facts.ts";
 import { SERVER_ERROR } from "./failure.ts";
 import { saysMissing } from "./not-found.ts";
-import { asksForEntry, saysUnavailable } from "./notices.ts";
+import { asksForEntry, saysLoading, saysUnavailable } from "./notices.ts";
 
 /** With this much prose under its heading, which is about 120 words, a page is an article. */
 export const ARTICLE = 600;
@@ -11,6 +11,7 @@ export const ARTICLE = 600;
 /** The usual names of the element that holds a post's body. */
 const CONTAINER =
   /<(div|section)\s[^<>]{0,300}?class=["']?(?:[^"'<>]{0,300} )?(?:(?:entry|post|article|gh|e)-content|(?:post|article)-body)(?=[ "'>])[^<>]{0,300}>/g;
+const MAIN = /<(main)(?:\s[^<>]{0,300})?>/;
 /** What templates use in place of a main element. */
 const MAIN_BY_ROLE = /<(div|section)\s[^<>]{0,300}?role=["']?main\b[^<>]{0,300}>/;
 const MAIN_BY_ID = /<(div|section)\s(?:[^<>]{0,300}? )?id=["']?(?:main|content|main-content)(?=[ "'>])[^<>]{0,300}>/;
@@ -100,9 +101,9 @@ function holderIn(html: string): Holder | undefined {
   return undefined;
 }
 
-/** For a page with no h1 in that element. */
-function hasBlankMainByRole(html: string): boolean {
-  const main = MAIN_BY_ROLE.exec(html);
+/** The collector sees no end tag, and so counts what follows the main element as a part of it. */
+function hasBlankMain(html: string): boolean {
+  const main = MAIN.exec(html) ?? MAIN_BY_ROLE.exec(html);
   const end = main ? endOf(html, main[1] ?? "", main.index + main[0].length) : -1;
   return end >= 0 && isBlank(html.slice(main?.index, end));
 }
@@ -153,14 +154,14 @@ function hasNoEntries(html: string, { inner }: Holder): boolean {
 }
 
 /** It says that the content is missing or failed, and little else. */
-function isApology(body: string): boolean {
-  const text = body.length < LONGEST_APOLOGY ? textOf(body.replace("[object Object]", "undefined")) : "";
-  if (UNPRINTABLE.test(text)) return !CONTENT.test(body);
+function isApology(text: string): boolean {
+  if (text.length >= LONGEST_NOTICE) return false;
   const [first = ""] = text.split(/[.!] /, 1);
   return (
-    text.length < LONGEST_NOTICE &&
-    !CONTENT.test(body) &&
-    (saysMissing(first) || SERVER_ERROR.test(first) || (text.length < TWO_SENTENCES && saysUnavailable(text)))
+    UNPRINTABLE.test(text) ||
+    saysMissing(first) ||
+    SERVER_ERROR.test(first) ||
+    (text.length < TWO_SENTENCES && saysUnavailable(text))
   );
 }
 
@@ -179,13 +180,18 @@ function hasPasswordForm(html: string): boolean {
 
 export function missingBodyIn(html: string, document: DocumentFacts): DocumentFacts["missingBody"] {
   if (html.includes('name="post_password"')) return POST_OR_PAGE.test(html) ? "protected" : undefined;
-  const [{ proseLength = 0, passage, textLength }, holder] = [document, holderIn(html)];
+  const [{ proseLength = 0, passage, textLength, hasEmptyMain }, holder] = [document, holderIn(html)];
   if (holder && hasNoEntries(html, holder)) return "no-entries";
   if (holder && isOnlyHeading(holder, html, document)) return "empty";
   const inner = holder?.inner ?? "";
   const bodies = bodiesIn(html);
-  if (isApology(bodies?.join(" ") ?? inner.replace(HEADING, ""))) return "apology";
-  if (bodies && isGate(bodies.join(" "))) return "gate";
+  const body = bodies?.join(" ") ?? inner.replace(HEADING, "");
+  const notice =
+    body.length < LONGEST_APOLOGY && !CONTENT.test(body) ? textOf(body.replace("[object Object]", "undefined")) : "";
+  if (isApology(notice)) return "apology";
+  if (saysLoading(notice)) return "loading";
+  if (bodies && isGate(body)) return "gate";
+  if (!holder && !hasEmptyMain && proseLength < ARTICLE && hasBlankMain(html)) return "empty";
   // Teasers of other posts in an aside may be as long as an article.
   const holdsAll = holder && (holder.after === undefined || AFTER_ARTICLE.test(holder.after));
   const isShort = Math.max(proseLength, passage?.length ?? 0) < ARTICLE || (holdsAll && textOf(inner).length < ARTICLE);
@@ -194,7 +200,6 @@ export function missingBodyIn(html: string, document: DocumentFacts): DocumentFa
     return "login";
   if (bodies) return bodies.every(isBlank) ? "empty" : undefined;
   if (isGate(inner) || (textLength < LONGEST_NOTICE && isGate(html.slice(html.indexOf("<body"))))) return "gate";
-  if (!holder && hasBlankMainByRole(html)) return "empty";
   if (OWN_FRAME.test(inner) && isBlank(inner.replace(HEADING, "").replace(OWN_FRAME, ""))) return "frame";
   // A block theme leaves out the container of an empty post.
   const lacksBlock =

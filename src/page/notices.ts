@@ -21,6 +21,16 @@ const GATE = anyOf(
   /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/,
 );
 
+const LOADING = anyOf(
+  /^(?:(?:loading(?: \p{L}+){0,2}|please wait|one moment|wird geladen|lädt|chargement(?: en cours)?|cargando|caricamento|carregando|laden)[\s.,…!]*){1,2}$/u,
+  /^(?:please |you need to )?(?:enable|turn on) javascript to [^.]{1,60}\.?$/,
+);
+
+/** It only stands in for content that scripts are to fetch. */
+export function saysLoading(text: string): boolean {
+  return LOADING.test(text);
+}
+
 /** It says that the content is gone, or failed to load. */
 export function saysUnavailable(text: string): boolean {
   return UNAVAILABLE.test(text);

@@ -62,9 +62,11 @@ function damageOf(served: Damage): { [Sign in keyof Required<Damage>]: Damage[Si
 /** The rendered DOM is read without its classes and frames, so it can show only what its words say. */
 function missingBodyOf(served: DocumentFacts, rendered: DocumentFacts): DocumentFacts["missingBody"] {
   if (served.missingBody === "protected") return "protected";
-  const hasGrown =
-    rendered.textLength - served.textLength >= SHELL_TEXT || rendered.images.length > served.images.length;
-  return (!hasGrown && served.missingBody) || (rendered.missingBody === "empty" ? undefined : rendered.missingBody);
+  const isFilled =
+    rendered.textLength - served.textLength >= SHELL_TEXT ||
+    rendered.images.length > served.images.length ||
+    (served.missingBody === "loading" && rendered.textHash !== served.textHash);
+  return (!isFilled && served.missingBody) || (rendered.missingBody === "empty" ? undefined : rendered.missingBody);
 }
 
 /** What Google indexes: the rendered page, but with every served noindex and link. What did not change keeps its line. */

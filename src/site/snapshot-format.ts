@@ -126,7 +126,7 @@ const document = z.object({
   malformedAt: z.optional(number),
   inlineEffect: z.optional(z.enum(["noindex", "redirect"])),
   isOnlyTemplate: z.optional(z.literal(true)),
-  missingBody: z.optional(z.enum(["empty", "no-entries", "frame", "protected", "gate", "login", "apology"])),
+  missingBody: z.optional(z.enum(["empty", "no-entries", "frame", "protected", "gate", "login", "apology", "loading"])),
   isCutOff: z.optional(z.literal(true)),
   wrongCharset: z.optional(text),
   isBinary: z.optional(z.literal(true)),

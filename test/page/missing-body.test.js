@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { auditOf, SITE } from "../support/memory.js";
+import { auditOf, linked, many, SITE } from "../support/memory.js";
 import { page } from "../support/site.js";
 
 const ARTICLE = `<p>${"They want sun, and a hard cut in spring. ".repeat(20)}</p>`;
@@ -40,6 +40,13 @@ test.each([
   [`${MENU}<main><h1>Roses</h1></main>`, ""],
   [`${MENU}<div role="main"><div><h1>Roses</h1></div></div><p>Next</p>`, ""],
   [`${MENU}<div class="col-md-9" role="main">\n</div><p>${"Roses by the sea. ".repeat(4)}</p>`, ""],
+  [
+    `${MENU}<main id="main"> </main><aside><h2>Recent</h2><a href="/">Roses</a>${ARTICLE}</aside><script>1</script>`,
+    "",
+  ],
+  [`${MENU}<main><h1>Roses</h1><div id="app">Loading...</div></main><script>1</script>`, ""],
+  [`${MENU}<main><h1>Roses</h1><p>Wird geladen …</p></main>`, ""],
+  [`${MENU}<main><h1>Roses</h1><p>Please enable JavaScript to view this page.</p></main>`, ""],
   [`${MENU}<div id="content"><h1>Roses</h1><div></div></div>`, ""],
   [`<main><h1>Roses</h1><h2>Next post</h2><a href="/">Tulips</a>${ARTICLE}</main>`, ""],
 ])("%s has lost its body", async (content, bodyClass) => {
@@ -59,6 +66,7 @@ test.each([
   [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">One</a><li>${DATE}<a href="/">Two</a></ul></main>`, ""],
   [`<main><h1>Roses</h1><ul><li>${DATE}<a href="/">The only one</a></ul></main>`, ""],
   ["<main><h1>Roses</h1></main>", ""],
+  [`${MENU}<main><h1>Roses</h1><p>Loading a van with roses takes two.</p></main>`, ""],
   [`${MENU}<div role="main"><div><h1>Roses</h1></div><p>Red.</p></div>`, ""],
   [`${MENU}<div role="main"><img src="/rose.jpg"></div><p>Roses</p>`, ""],
   [`${MENU}<div id="content"></div><h1>Roses</h1><p>Red.</p>`, ""],
@@ -153,6 +161,24 @@ test.each([
 ])("a post among long teasers whose body is %j", async (text, doubts) => {
   const body = `<h1>Roses</h1><div class="entry-content"><p>${text}</p></div><footer></footer><aside>${ARTICLE.repeat(3)}</aside>`;
   expect(await doubtsAt("/roses", themed(body))).toEqual(doubts);
+});
+
+test.each([
+  ["Loading...", ["empty-page"]],
+  ["Roses want sun.", []],
+])("a notice of loading that scripts leave as %j", async (text, doubts) => {
+  const served = themed(`${MENU}<h1>Roses</h1><div class="entry-content">Loading...</div><script>1</script>`);
+  const drawn = served.body.replace("Loading...", text).replace(/ class="[^"]*"/g, "");
+  expect(await doubtsAt("/roses", { ...served, drawn }, { render: true })).toEqual(doubts);
+});
+
+test("a crawl renders each page that is still loading, beyond its sample too", async () => {
+  const loading = (path) => {
+    const served = themed(`${MENU}<main><h1>${path}</h1><p>Loading...</p></main><script>1</script>`);
+    return { ...served, drawn: served.body.replace("Loading...", `All about ${path}`) };
+  };
+  const { renders } = await auditOf(linked(many(12, "/p", loading)));
+  expect(renders.filter((path) => path.startsWith("/p"))).toHaveLength(12);
 });
 
 test("a template whose main element has only its labels is in doubt, also once its scripts have run", async () => {

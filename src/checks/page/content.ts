@@ -27,6 +27,7 @@ const LOGIN_URL =
 const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> = {
   empty: "The place for the page's body is empty",
   apology: "The page's body only says that it is missing or failed",
+  loading: "The page's body is only a notice that it is loading or needs scripts",
   "no-entries": "The page is a list with no entries",
   frame: "The page's only content is a frame, which was not checked and may not count as its own",
 };
@@ -61,7 +62,7 @@ export const CONTENT_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "The page has no text and no image, or only a template around an empty main element. It is a note for a post whose body is empty, an apology or only a frame, a list with no entries, and for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
+      "The page has no text and no image, or only a template around an empty main element. It is a note for a post whose body is empty, an apology, a notice of loading or only a frame, a list with no entries, and for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
     fix: "Give it content, or answer 404.",
     bad: { "/": "<!doctype html><title>Kettles</title>" },
     good: SOUND,
