@@ -2,12 +2,11 @@
 
 import { clip, count } from "../../core/text.ts";
 import { hrefOf, urlOf } from "../../core/url.ts";
-import { LISTING } from "../../page/bare.ts";
 import { lostShare } from "../../page/sketch.ts";
 import { ROBOTS_PATH } from "../../robots/robots.ts";
 import { rulesAbout } from "../rule.ts";
 import { about, linking } from "./examples.ts";
-import { isOrdinaryPage, PRIVATE } from "./excluded.ts";
+import { isMeantForSearch } from "./excluded.ts";
 import type { GraphPage, SiteGraph, UnfollowedLink } from "./graph.ts";
 
 /** One or two such URLs are usually meant. */
@@ -23,9 +22,7 @@ const OTHER_TEXT = 0.2;
 /** The links to ordinary pages that a crawler cannot come to, and a sentence that tells of them. */
 export function strandedIn(site: SiteGraph): { links: UnfollowedLink[]; text: string; areMany: boolean } | undefined {
   const { unfollowed, complete, home, pages } = site;
-  const links = unfollowed.filter(
-    ({ url }) => isOrdinaryPage({ url, depth: 1 }, home) && !PRIVATE.test(url) && !LISTING.test(url),
-  );
+  const links = unfollowed.filter(({ url }) => isMeantForSearch({ url, depth: 1 }, home));
   if (!complete || links.length < FEWEST) return undefined;
   return {
     links,
@@ -49,10 +46,11 @@ function repeatedBy(page: GraphPage, { pageAt, contentAt, linksFrom }: SiteGraph
   return hasSameItems && newText < OTHER_TEXT ? first : undefined;
 }
 
-/** Whether the page is the way to a site's entries: the front page of a usual section, or a later page of that or of the home page. */
-function isMainList({ url }: GraphPage, home: string): boolean {
-  const path = url.slice(home.length - 1);
-  return path !== "/" && MAIN_LIST.test(path);
+/** Whether the page may be the way to a site's entries: the front page of a section, or a later page of a usual list. */
+function isMainList(page: GraphPage, home: string): boolean {
+  const path = page.url.slice(home.length - 1);
+  const isFront = page.depth === 1 && /^\/[^/]+\/$/.test(path) && isMeantForSearch(page, home);
+  return path !== "/" && (isFront || MAIN_LIST.test(path));
 }
 
 const POSTS = ["/a", "/b", "/c"];
@@ -83,7 +81,7 @@ export const DEAD_END_RULES = [
     id: "blocked-list",
     severity: "warning",
     explanation:
-      "A site has no sitemap, and robots.txt blocks a linked list such as /blog/ or /page/2/, so a crawler cannot find the pages that only it links to.",
+      "A site has no sitemap, and robots.txt blocks a section that the home page links to, or a linked list such as /page/2/, so a crawler cannot find the pages that only it links to.",
     fix: "If those pages should be found, remove or narrow that rule.",
     bad: { "/": linking("/blog/"), "/robots.txt": "User-agent: *\nDisallow: /blog/\n" },
     good: { "/": linking("/blog/"), "/blog/": about("News") },
@@ -91,7 +89,7 @@ export const DEAD_END_RULES = [
       pages
         .filter((page) => !sitemap && page.state === "blocked" && page.depth && isMainList(page, home))
         .flatMap(({ url, hops: [first] }) => {
-          const message = `robots.txt blocks the list ${clip(url)}, and no sitemap names the pages that lie behind it.`;
+          const message = `robots.txt blocks ${clip(url)}, and no sitemap names any pages that lie behind it.`;
           const line = first?.robots?.line;
           return line ? { url, line, file: hrefOf(new URL(ROBOTS_PATH, urlOf(home))), message } : [];
         }),

@@ -5,13 +5,14 @@ import { clip, count, figure } from "../../core/text.ts";
 import { hrefOf, isFilePath, pathOf, urlOf } from "../../core/url.ts";
 import { BINGBOT } from "../../crawlers/select.ts";
 import { isActionLink } from "../../page/actions.ts";
+import { LISTING } from "../../page/bare.ts";
 import { ROBOTS_PATH } from "../../robots/robots.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { isForbidden } from "../../site/source.ts";
 import { causeOf, causeText } from "../page/cause.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import { about, linking } from "./examples.ts";
-import type { GraphPage, SiteGraph } from "./graph.ts";
+import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
 
 /** Fewer excluded pages may well be intended. This many redirects to one page count as exclusion, not as moves. */
 const MANY = 10;
@@ -20,12 +21,21 @@ export const PRIVATE = /\/(?:members?|private|internal|intranet|dashboard|profil
 const RIGHTLY_CLOSED =
   /\/(?:search|suche|cart|basket|checkout|(?:my-?)?account|log-?in|sign-?(?:in|up)|register|admin|wishlist|compare|filters?|print|share|reply|feed|trackback|amp|go|out|visit|redirect|download|cdn-cgi)(?:\.\w+)?(?:\/|$)|\/Special:/i;
 
+const OFTEN_CLOSED =
+  /^\/(?:impressum|imprint|legal|privacy|datenschutz|terms|agb|cookie|thank|drafts?|staging|preview|te?mp|tests?|old|hidden|api|wp-admin)\b/i;
+
 /** Query variants, actions and files do not count, so that sensible robots.txt rules never raise the warning. */
 export function isOrdinaryPage({ url, depth }: Pick<GraphPage, "url" | "depth">, home: string): boolean {
   const path = url.slice(home.length - 1);
   return (
     depth !== null && !/\?/.test(url) && !isFilePath(path) && !RIGHTLY_CLOSED.test(path) && !isActionLink(urlOf(url))
   );
+}
+
+/** By its URL. Owners often keep private parts, archives, legal notices and drafts out of search. */
+export function isMeantForSearch(page: Pick<GraphPage, "url" | "depth">, home: string): boolean {
+  const path = page.url.slice(home.length - 1);
+  return isOrdinaryPage(page, home) && ![PRIVATE, LISTING, OFTEN_CLOSED].some((names) => names.test(path));
 }
 
 function isRefused(page: GraphPage): boolean {
@@ -73,6 +83,7 @@ function adviceFor(page: GraphPage): string {
 }
 
 const TEN = Array.from({ length: MANY }, (_, at) => `/post/${at}`);
+const OTHERS = TEN.map((path) => path.replace("post", "news"));
 const LINKED = { "/": linking(...TEN), ...Object.fromEntries(TEN.map((path) => [path, about(path)])) };
 
 export const EXCLUDED_RULES = [
@@ -105,6 +116,30 @@ export const EXCLUDED_RULES = [
           file: hrefOf(new URL(ROBOTS_PATH, urlOf(site.home))),
         }),
       }));
+    },
+  }),
+  rulesAbout<SiteGraph>()({
+    id: "blocked-pages",
+    severity: "warning",
+    explanation: `One rule of robots.txt blocks at least ${MANY} linked pages that no sitemap lists. What \`most-pages-excluded\` does not count is left out, and so are private parts, tags and archives.`,
+    fix: "If they should be found, remove or narrow that rule.",
+    bad: {
+      "/": linking(...TEN, ...OTHERS),
+      ...Object.fromEntries(OTHERS.map((path) => [path, about(path)])),
+      "/robots.txt": "User-agent: *\nDisallow: /post/\n",
+    },
+    good: LINKED,
+    check(site): Problem[] {
+      const blocked = site.pages.filter(
+        (page) => page.state === "blocked" && !page.inSitemap && isMeantForSearch(page, site.home),
+      );
+      if (blocked.length < MANY || mostExcludedIn(site)) return [];
+      const file = hrefOf(new URL(ROBOTS_PATH, urlOf(site.home)));
+      return [...groupBy(blocked, ({ hops }) => hops[0]?.robots?.line)].flatMap(([line, same]) => {
+        if (!line || same.length < MANY) return [];
+        const heading = `${figure(same.length)} linked pages${underText(same)} ${causeText(same, 2)}.`;
+        return same.map(({ url, summary }) => ({ url, file, line, cause: String(line), heading, message: summary }));
+      });
     },
   }),
   rulesAbout<SiteGraph & { rules: SiteRules }>()({

@@ -100,6 +100,7 @@ const HARM = [
   "no-own-text",
   "unclosed-tag",
   "noindex-pages",
+  "blocked-pages",
   "redirect-to-front-page",
   "host-rule",
   "broken-resource",

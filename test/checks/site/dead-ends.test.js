@@ -74,7 +74,12 @@ test.each([
   ["/posts/", {}, 1],
   ["/page/2/", {}, 1],
   ["/posts/", { "/sitemap.xml": urlset(["{origin}/"]) }, 0],
+  ["/guide/", {}, 1],
   ["/admin/", {}, 0],
+  ["/members/", {}, 0],
+  ["/tags/", {}, 0],
+  ["/impressum/", {}, 0],
+  ["/guide/print.html", {}, 0],
   ["/?page=2", {}, 0],
   ["/tag/red/page/2/", {}, 0],
 ])("a blocked %s may hide pages that no sitemap lists (%#)", async (path, more, times) => {

@@ -88,3 +88,17 @@ test.each([
     expect(findings.find(({ id }) => id === "refused-page")?.count).toBe(count);
   },
 );
+
+test.each([
+  [{ ...many(10, "/x/"), ...many(20, "/open/") }, 10],
+  [{ ...many(9, "/x/"), ...many(20, "/open/") }, undefined],
+  [{ ...many(10, "/x/users/"), ...many(10, "/x/tag/"), ...many(30, "/open/") }, undefined],
+  [many(10, "/x/"), undefined],
+])(
+  "ten linked pages that one rule blocks are named where they are not most of the site (%#)",
+  async (routes, count) => {
+    const { findings } = await auditOf({ ...linked(routes), "/robots.txt": star("Disallow: /x/") });
+    const found = findings.find(({ id }) => id === "blocked-pages");
+    expect(found && [found.count, found.line]).toEqual(count && [count, 2]);
+  },
+);
