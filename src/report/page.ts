@@ -223,15 +223,12 @@ export function byNameText(asked: number, pages: number, crawler = GOOGLEBOT.nam
   return `${asked > 0 ? which : "No page was"} asked for under ${crawler}'s name${unseen}`;
 }
 
-/** The start of a headline, and its caveat. Where most of `indexable` are uncertain, it leads with that. */
+/** The start of a headline, and its caveat. It counts the sure ones of `indexable`, unless most are uncertain. */
 export function indexableText(indexable: number, uncertain: number, all: string): [string, string | false] {
   const sure = indexable - uncertain;
   return uncertain > sure
     ? [`It is uncertain whether ${figure(uncertain)} of ${all} can be indexed`, sure > 0 && `${figure(sure)} more can.`]
-    : [
-        `${figure(indexable)} of ${all} can be indexed`,
-        uncertain > 0 && `For ${figure(uncertain)} of those that is uncertain.`,
-      ];
+    : [`${figure(sure)} of ${all} can be indexed`, uncertain > 0 && `For ${figure(uncertain)} more that is uncertain.`];
 }
 
 function pagesHeadline(summary: PageSummary & Outcome): Block[] {
