@@ -53,6 +53,9 @@ export interface FileFacts {
   encoding: string | null;
   /** What comes before the XML. */
   lead: string;
+  /** Noted only where extras are kept. `stylesheet` is the body of an xml-stylesheet instruction. */
+  hasComments?: true;
+  stylesheet?: string;
   hasBytesAfterGzip: boolean;
   /** The size after decompression. */
   bytes: number;

@@ -103,6 +103,14 @@ export class SitemapReader {
           else handler = this.#handlerFor(tag, line, entries);
         },
         close: (tag, depth, text) => handler?.close(tag, depth, text),
+        ...(this.#keepExtras && {
+          comment: () => {
+            this.facts.hasComments = true;
+          },
+          instruction: (target, body) => {
+            if (target === "xml-stylesheet") this.facts.stylesheet ??= body;
+          },
+        }),
       },
       lead.match(/\r\n?|\n/g)?.length,
     );

@@ -12,6 +12,8 @@ export interface XmlHandler {
   open(tag: XmlTag, depth: number, line: number): void;
   /** `text` is the element's text since its start tag or its last child. */
   close(tag: XmlTag, depth: number, text: string): void;
+  comment?(): void;
+  instruction?(target: string, body: string): void;
 }
 
 export class XmlSyntaxError extends CanicrawlError {
@@ -50,6 +52,8 @@ export class XmlReader {
     };
     parser.on("text", addText);
     parser.on("cdata", addText);
+    parser.on("comment", () => handler.comment?.());
+    parser.on("processinginstruction", ({ target, body }) => handler.instruction?.(target, body));
     parser.on("opentag", (tag) => {
       if (++this.#depth > SITEMAP_LIMITS.xmlDepth) {
         throw new CanicrawlError("too-large", `the XML is nested past the limit of ${SITEMAP_LIMITS.xmlDepth} levels`);

@@ -6,7 +6,7 @@ import type { Assessment } from "../../core/outcome.ts";
 import { count, figure, list } from "../../core/text.ts";
 import type { HostSummary } from "../../hosts/served.ts";
 import type { SiteRules } from "../../site/rules.ts";
-import { type NewEntry, type Urlset, writeIndex, writeUrlsets } from "../../sitemap/writer.ts";
+import { type NewEntry, writeIndex, writeUrlsets } from "../../sitemap/writer.ts";
 import type { ListInfo, Row } from "../../url-list/row.ts";
 import { callback, flag, listSource, robotsSource, url } from "../input.ts";
 import { defineJob } from "../job.ts";
@@ -25,6 +25,8 @@ export interface BuildOptions {
   robots?: SiteRules;
   gzip?: boolean;
   dates?: DateOrder;
+  /** The body of an xml-stylesheet instruction, for each file. */
+  stylesheet?: string;
   now: number;
 }
 
@@ -48,10 +50,15 @@ export type Save = (name: string, bytes: Uint8Array) => Promise<void> | void;
 export const ENTRY_FILE = "sitemap.xml";
 
 /** Returns the names of the files. `folder` is the URL at which they will be served. */
-async function saveFiles(urlsets: Iterable<Urlset>, folder: string, gzip: boolean, save: Save): Promise<string[]> {
+async function saveFiles(
+  entries: Iterable<NewEntry>,
+  folder: string,
+  { gzip, stylesheet }: Pick<BuildOptions, "gzip" | "stylesheet">,
+  save: Save,
+): Promise<string[]> {
   const encoder = new TextEncoder();
   const parts: string[] = [];
-  for (const { xml, isLast } of urlsets) {
+  for (const { xml, isLast } of writeUrlsets(entries, stylesheet)) {
     const bytes = encoder.encode(xml);
     if (isLast && parts.length === 0 && !gzip) {
       await save(ENTRY_FILE, bytes);
@@ -61,7 +68,15 @@ async function saveFiles(urlsets: Iterable<Urlset>, folder: string, gzip: boolea
     parts.push(name);
     await save(name, gzip ? gzipSync(bytes, { mtime: 0 }) : bytes);
   }
-  await save(ENTRY_FILE, encoder.encode(writeIndex(parts.map((name) => folder + name))));
+  await save(
+    ENTRY_FILE,
+    encoder.encode(
+      writeIndex(
+        parts.map((name) => folder + name),
+        stylesheet,
+      ),
+    ),
+  );
   return [...parts, ENTRY_FILE];
 }
 
@@ -80,7 +95,7 @@ function nothingLeft({ unindexableCount, blockedCount }: Selected, skippedCount:
 /** Hands each finished file to `save`, sitemap.xml last. The caller makes them visible only if this succeeds. */
 export async function buildSitemap(
   batches: AsyncIterable<Row[]>,
-  { base, robots, gzip = false, dates: order, now }: BuildOptions,
+  { base, robots, gzip, stylesheet, dates: order, now }: BuildOptions,
   save: Save,
 ): Promise<BuildReport> {
   const candidates = new Candidates(base);
@@ -107,7 +122,7 @@ export async function buildSitemap(
     if (selection.result.urls === 0) throw nothingLeft(selection.result, skips.summary().skippedCount);
   }
   const folder = (base ?? new URL(origin)).href.replace(/[?#].*|\/sitemap\.xml$/, "").replace(/\/?$/, "/");
-  const files = await saveFiles(writeUrlsets(entries()), folder, gzip, save);
+  const files = await saveFiles(entries(), folder, { gzip, stylesheet }, save);
 
   const notices = [
     base &&

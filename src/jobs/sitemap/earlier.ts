@@ -6,12 +6,12 @@ import { isLocalName } from "../../core/site.ts";
 import { detached } from "../../core/text.ts";
 import { hrefOf, httpUrl, isSameSite, pathAndQuery } from "../../core/url.ts";
 import type { InputFile } from "../../site/input.ts";
-import type { Entry, OnEntries } from "../../sitemap/facts.ts";
+import type { Entry, FileFacts, OnEntries } from "../../sitemap/facts.ts";
 import { readSitemap } from "../../sitemap/read.ts";
 
 type Kept = Pick<Entry, "lastmod" | "extras">;
 
-export interface EarlierSitemap {
+export interface EarlierSitemap extends Pick<FileFacts, "stylesheet" | "hasComments"> {
   /** The pages that it lists, as URLs at `home`, each with its date, images, alternates and the like. */
   entries: Map<string, Kept>;
   /** The pages of other sites that it lists beside those. */
@@ -55,8 +55,11 @@ export async function readEarlier(
       if (url) (kind === "sitemapindex" ? addPart : addPage)(url, entry);
     }
   };
+  const around: Pick<FileFacts, "stylesheet" | "hasComments"> = {};
   for (const file of toRead.values()) {
-    const { kind, stop } = await readSitemap(file.open(), onEntries, { keepExtras: true });
+    const { kind, stop, stylesheet, hasComments } = await readSitemap(file.open(), onEntries, { keepExtras: true });
+    around.stylesheet ??= stylesheet;
+    around.hasComments ??= hasComments;
     if (kind && stop)
       throw new CanicrawlError(
         "invalid-input",
@@ -68,5 +71,6 @@ export async function readEarlier(
       `No sitemap was written. The present one lists ${publicSite}, and this crawl is of ${home.origin}.`,
       "as",
     );
-  return own.size > 0 ? { entries: own, foreign: [...foreign], missing } : { entries: others, foreign: [], missing };
+  const hasMoved = own.size === 0;
+  return { entries: hasMoved ? others : own, foreign: hasMoved ? [] : [...foreign], missing, ...around };
 }

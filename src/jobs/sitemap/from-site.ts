@@ -164,7 +164,7 @@ export const siteSitemapJob = defineJob({
     const source = await openSource(input.target, input, env);
     if (source.home.origin === NO_ORIGIN)
       throw new ChoiceNeeded("A sitemap needs the address that the folder will have.", "as");
-    const { entries, ...rest } = await readEarlier(files, source.home, findPart);
+    const { entries, stylesheet, hasComments, ...rest } = await readEarlier(files, source.home, findPart);
     const isWanted = keptBy(without, rest.foreign);
     const earlier = [...entries.keys()];
     // A snapshot cannot be asked for other URLs than it has.
@@ -201,7 +201,7 @@ export const siteSitemapJob = defineJob({
             : page.state,
       }));
     }
-    const built = await buildSitemap(rows(), { base: base ?? home, gzip, now: env.now }, save);
+    const built = await buildSitemap(rows(), { base: base ?? home, gzip, stylesheet, now: env.now }, save);
     const named = unique([...crawled.pages.map((page) => page.url), ...allGaps.flatMap(({ urls }) => urls)]).filter(
       (href) => !isWanted(href),
     );
@@ -226,6 +226,7 @@ export const siteSitemapJob = defineJob({
           ]
         : []),
       ...built.notices,
+      ...(hasComments ? ["The comments in the present sitemap were not carried over."] : []),
       ...(dead.length > 0
         ? [gapText({ urls: dead, problem: "cannot be indexed, so the hreflang links there were dropped" })]
         : []),

@@ -222,6 +222,15 @@ test("a local server's URLs do not replace those of a public site", async () => 
   expect(message).toMatch(/lists https:\/\/a.test, and this crawl is of http:\/\/localhost/);
 });
 
+test("the stylesheet of the file that it replaces is kept, and it tells of its comments", async () => {
+  const line = '<?xml-stylesheet type="text/xsl" href="/map.xsl"?>';
+  const text = urlset([`${SITE}/`]).replace("<urlset", `${line}\n<!-- By hand -->\n<urlset`);
+  let xml;
+  const save = (_, bytes) => (xml = Buffer.from(bytes).toString());
+  const { notices } = await build(linked({}), { earlier: [fileOf(text, "sitemap.xml")], save });
+  expect([xml.split("\n")[1], notices]).toEqual([line, [expect.stringMatching(/comments/)]]);
+});
+
 test("the images and priorities of the file that it replaces are kept", async () => {
   const entry = `<loc>${SITE}/</loc><priority>0.9</priority><i:image xmlns:i="http://www.google.com/schemas/sitemap-image/1.1"><i:loc>${SITE}/a.png</i:loc></i:image>`;
   let xml;
