@@ -72,6 +72,10 @@ export const DEAD_END_RULES = [
         file: from,
         line,
         heading,
+        ...(site.pageAt(from)?.directives?.nofollow && {
+          cause: "directive",
+          fix: "If they should be found, remove the nofollow from the robots tag or header of the pages that link to them.",
+        }),
         severity: areMany ? "warning" : "note",
         message: `No link that a crawler follows leads to ${clip(url)}`,
       }));

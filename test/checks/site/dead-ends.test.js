@@ -91,3 +91,10 @@ test("a later page of a list that redirects to the first is a dead end", async (
   const { findings } = await auditOf({ "/": page("home", ["/page/2/"]), "/page/2/": redirect("/") });
   expect(findings.map(({ id }) => id)).toContain("repeated-list");
 });
+
+test("links on a page that is nofollow are not blamed one by one", async () => {
+  const routes = many(3, "/p");
+  const home = page("home", Object.keys(routes), '<meta name="robots" content="nofollow">');
+  const { findings } = await auditOf({ ...routes, "/": home });
+  expect(findings.find(({ id }) => id === "unfollowed-links").fix).toMatch(/remove the nofollow from the robots/);
+});
