@@ -4,7 +4,7 @@ import { TEMPLATE_TEXT } from "./bare.ts";
 import type { DocumentFacts } from "./facts.ts";
 
 export const SERVER_ERROR =
-  /^\W*(?:50\d\W+)?(?:error establishing an? \w+ connection|database (?:connection )?error|(?:internal )?server error|\S+ setup error|wordpress › error|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|there has been a critical error.*|(?:(?:o+ps|sorry)\W+)?(?:something(?: has|['’]s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|application error))\W*$/iu;
+  /^\W*(?:50\d\W+)?(?:error establishing an? \w+ connection|database (?:connection )?error|(?:internal )?server error|\S+ setup error|wordpress › error|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|bandwidth limit exceeded|resource limit is reached|whitelabel error page|there has been a critical error.*|(?:(?:o+ps|sorry)\W+)?(?:something(?: has|['’]s)? (?:went|gone) wrong|an? (?:unexpected )?error (?:has )?occurred|application error))\W*$/iu;
 /** PHP stops at a fatal error, so its message ends the body. A page that quotes one goes on after it. */
 const PHP_CRASH =
   /\b((?:Fatal|Parse) error)(?:<\/b>)?: [\s\S]*(?: on line (?:<b>)?|\.php:)\d+(?:<\/b>)?(?:<br ?\/?>)?$/;

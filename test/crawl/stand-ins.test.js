@@ -815,3 +815,23 @@ test("a sitemap is not replaced where listed pages have become copies of a place
   const { env } = memoryWeb(routes);
   await expect(runJob(siteSitemapJob, { target: SITE, save: () => {} }, env)).rejects.toThrow(/2 URLs .*copies/);
 });
+
+test.each([
+  ["/roses/", "application/rss+xml", true],
+  ["/roses.html", "text/xml", true],
+  ["/feed/", "application/rss+xml", false],
+  ["/?feed=atom", "application/atom+xml", false],
+  ["/roses.xml", "text/xml", false],
+])("%s, sent as %s, stands in for a page: %s", async (path, type, isWrong) => {
+  const feed = { headers: { "content-type": type }, body: `<rss>${"<item></item>".repeat(50)}</rss>` };
+  const { findings } = await auditOf(linked({ [path]: feed }));
+  expect(findings.some(({ id }) => id === "wrong-content-type")).toBe(isWrong);
+});
+
+test.each(["Bandwidth Limit Exceeded", "508 Resource Limit Is Reached", "Whitelabel Error Page"])(
+  "a host's page titled %s is a soft 404",
+  async (title) => {
+    const { pages } = await auditOf(linked({ "/a": htmlOf(`<title>${title}</title><h1>${title}</h1>Try later.`) }));
+    expect(pages[1].state).toBe("soft-404");
+  },
+);

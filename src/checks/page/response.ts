@@ -8,12 +8,17 @@ import type { PageVisit } from "./visit.ts";
 
 const rule = rulesAbout<PageVisit>();
 
+const XML_TYPE = /\/(?:(?:rss|atom|rdf)\+)?xml$/;
+/** A URL with a file's ending other than a page's, or with a usual name of a feed or of other XML. */
+const NAMES_XML =
+  /\.(?!html?$|php$|aspx?$|jsp$)\w+(?:\?|$)|feed|rss|atom|rdf|xml|podcast|sitemap|opensearch|\bapi\b|export/i;
+
 export const RESPONSE_RULES = [
   rule({
     id: "wrong-content-type",
     severity: "error",
     explanation:
-      "The page answers with a type that Google does not index, or is HTML under another type. Google goes by the Content-Type header, so it then reads no title, link or robots tag. Under the type of XHTML it must be well-formed XML, or it is a warning.",
+      "The page answers with a type that Google does not index, or is HTML under another type. Google goes by the Content-Type header, so it then reads no title, link or robots tag. Under the type of XHTML it must be well-formed XML, or it is a warning. So is a feed or other XML at a URL that names none.",
     fix: "Send pages as text/html.",
     bad: { "/": { headers: { "content-type": "application/octet-stream" } } },
     good: { "/": { headers: { "content-type": "application/pdf" }, text: "%PDF-1.7" } },
@@ -24,6 +29,13 @@ export const RESPONSE_RULES = [
           cause: type,
           uncertain: true,
           message: `The page is HTML, but is sent as ${quote(type)}, so it is not read as a page.`,
+        };
+      if (XML_TYPE.test(type) && !NAMES_XML.test(page.url.pathname + page.url.search))
+        return {
+          cause: type,
+          severity: "warning",
+          uncertain: true,
+          message: `It is sent as ${quote(type)}, though its URL looks like a page's. A feed may have taken the page's place.`,
         };
       const line = page.document?.malformedAt;
       if (line && !directives.noindex)
