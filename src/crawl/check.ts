@@ -55,6 +55,7 @@ export function contentIn(visited: Visit): PageContent | undefined {
     proseLength: document.proseLength,
     sketch: document.sketch,
     heading: document.headings[0]?.text,
+    shortBody: document.shortBody,
     alternates: alternatesOf(page).flatMap(({ url, line, inHead, code }) =>
       url && inHead ? { url: addressOf(url), line, isUsable: !hreflangProblem(code) } : [],
     ),

@@ -1,7 +1,7 @@
 import { hasCode } from "../core/errors.ts";
 import { Collector } from "./collector.ts";
 import type { DocumentFacts } from "./facts.ts";
-import { missingBodyIn } from "./missing-body.ts";
+import { bodyFactsIn } from "./missing-body.ts";
 import { Scanner } from "./scan.ts";
 import { TreeReader } from "./tree.ts";
 
@@ -30,6 +30,5 @@ export function parseDocument(text: string, truncated = false): DocumentFacts {
 
 export function readDocument(text: string, { truncated = false } = {}): DocumentFacts {
   const document = readPlainDocument(text, truncated) ?? parseDocument(text, truncated);
-  const missingBody = missingBodyIn(text, document);
-  return missingBody ? { ...document, missingBody } : document;
+  return Object.assign(document, bodyFactsIn(text, document));
 }

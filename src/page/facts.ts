@@ -89,8 +89,10 @@ export interface DocumentFacts extends Damage {
   hasEmptyMain?: true;
   /** It has no paragraph, and nothing in it is about what its title names. */
   isOnlyTemplate?: true;
-  /** A post has no body or a list no entries, or there is only a frame of the site, WordPress's password form, a notice that asks visitors to join or confirm, a login form, or an apology. */
+  /** A post has no body or a list no entries, or there is only a frame of the site, WordPress's password form, a notice that asks visitors to join or confirm, a login form, an apology, or a notice of loading. */
   missingBody?: "empty" | "no-entries" | "frame" | "protected" | "gate" | "login" | "apology" | "loading";
+  /** A hash of the body under its heading, where that is only a short text. */
+  shortBody?: string;
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (WithLine & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */

@@ -4,6 +4,7 @@ import type { DocumentFacts } from "./facts.ts";
 import { SERVER_ERROR } from "./failure.ts";
 import { saysMissing } from "./not-found.ts";
 import { asksForEntry, saysLoading, saysUnavailable } from "./notices.ts";
+import { hashOf } from "./text-hash.ts";
 
 /** With this much prose under its heading, which is about 120 words, a page is an article. */
 export const ARTICLE = 600;
@@ -42,6 +43,8 @@ const AFTER_ARTICLE =
 const TEASERS =
   /<h[2-4][^<>]{0,200}>\s*(?:related(?: (?:posts|articles|content|reading))?|(?:read|up) next|(?:next|previous) (?:post|article)|you (?:may|might) also like)[\s:…]*<|<(?:section|div)\s[^<>]{0,200}class=["']?related\b/i;
 const OWN_FRAME = /<iframe\s[^<>]{0,300}?src=["']?(?!["']|\/\/|[a-z]+:)[^<>]{0,500}>/;
+/** Without their queries, in which a link to a login names the page. */
+const LINK_TARGETS = /href=["']?[^"'?\s>]*/g;
 const LONGEST_HOLDER = 20_000;
 const MOST_LINKS = 8;
 const MENU_LINKS = 3;
@@ -178,16 +181,33 @@ function hasPasswordForm(html: string): boolean {
   return field > heading && !/<(?:aside|footer|dialog|template|script)\b|<\/(?:main|article)>/.test(between);
 }
 
-export function missingBodyIn(html: string, document: DocumentFacts): DocumentFacts["missingBody"] {
+interface Body {
+  holder: Holder | undefined;
+  /** What each container holds, if the page has any. */
+  bodies: string[] | undefined;
+  /** The markup of those, or else of the holder without its heading. */
+  body: string;
+  /** Its text, where it is short and only text. */
+  notice: string;
+}
+
+function bodyIn(html: string): Body {
+  const [holder, bodies] = [holderIn(html), bodiesIn(html)];
+  const body = bodies?.join(" ") ?? holder?.inner.replace(HEADING, "") ?? "";
+  const isNotice = body.length < LONGEST_APOLOGY && !CONTENT.test(body);
+  return { holder, bodies, body, notice: isNotice ? textOf(body.replace("[object Object]", "undefined")) : "" };
+}
+
+function lackOf(
+  { holder, bodies, body, notice }: Body,
+  html: string,
+  document: DocumentFacts,
+): DocumentFacts["missingBody"] {
   if (html.includes('name="post_password"')) return POST_OR_PAGE.test(html) ? "protected" : undefined;
-  const [{ proseLength = 0, passage, textLength, hasEmptyMain }, holder] = [document, holderIn(html)];
+  const { proseLength = 0, passage, textLength, hasEmptyMain } = document;
   if (holder && hasNoEntries(html, holder)) return "no-entries";
   if (holder && isOnlyHeading(holder, html, document)) return "empty";
   const inner = holder?.inner ?? "";
-  const bodies = bodiesIn(html);
-  const body = bodies?.join(" ") ?? inner.replace(HEADING, "");
-  const notice =
-    body.length < LONGEST_APOLOGY && !CONTENT.test(body) ? textOf(body.replace("[object Object]", "undefined")) : "";
   if (isApology(notice)) return "apology";
   if (saysLoading(notice)) return "loading";
   if (bodies && isGate(body)) return "gate";
@@ -205,4 +225,16 @@ export function missingBodyIn(html: string, document: DocumentFacts): DocumentFa
   const lacksBlock =
     html.includes("wp-block-post-title") && POST.test(html) && !html.includes("entry-content wp-block");
   return lacksBlock || isOnlyDated(inner) ? "empty" : undefined;
+}
+
+/** Where its links lead is a part of what it says. */
+function shortBodyOf({ body, notice }: Body, { headings, proseLength = 0 }: DocumentFacts): string | undefined {
+  if (!notice || headings.length === 0 || proseLength >= ARTICLE) return undefined;
+  return hashOf(`${notice} ${body.match(LINK_TARGETS)}`);
+}
+
+export function bodyFactsIn(html: string, document: DocumentFacts): Pick<DocumentFacts, "missingBody" | "shortBody"> {
+  const body = bodyIn(html);
+  const [missingBody, shortBody] = [lackOf(body, html, document), shortBodyOf(body, document)];
+  return { ...(missingBody && { missingBody }), ...(shortBody && { shortBody }) };
 }

@@ -7,6 +7,7 @@ const UNAVAILABLE = anyOf(
   /\b(?:this|the|that) \w+(?: \w+)? (?:has (?:been (?:removed|deleted|taken down|withdrawn|unpublished)|expired)|was (?:removed|deleted))(?: by [^.]+)?(?:[.!,]| and |$)/,
   /\b(?:could not|couldn.t|cannot|can.t|failed to|unable to) (?:be (?:loaded|displayed|retrieved)|(?:load|fetch|retrieve|display)(?: th\w+)? (?:content|page|post|article|data|product)s?)\b/,
   /\b(?:content|page|post|article|data) failed to load\b|\berror (?:while )?(?:loading|fetching)\b|\b(?:try again|check back) later\b/,
+  /\bthis (?:entry|post|article|content) is only available in\b/,
   /nicht mehr verfügbar|konnte nicht geladen werden|versuchen sie es später/,
   /n.est plus disponible|impossible de charger|réessayer plus tard/,
   /ya no está disponible|no se (?:ha podido|pudo) cargar|inténtalo (?:de nuevo )?más tarde/,
@@ -15,7 +16,8 @@ const UNAVAILABLE = anyOf(
 
 const GATE = anyOf(
   /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)/,
-  /\b(?:log(?:ged)?|sign(?:ed)?) ?in to (?:view|read|see|access|continue reading) (?:this|the (?:full|rest))|\bsubscribe to (?:read|continue reading)/,
+  /\b(?:log(?:ged)?|sign(?:ed)?) ?in to (?:view|read|see|access|continue reading) (?:this|the (?:full|rest))|\bsubscribe (?:\w+ )?to (?:read|(?:continue|keep) reading)/,
+  /\byou (?:(?:do not|don.t) have (?:permission|access)|are (?:un|not )authori[sz]ed) to (?:view|read|see|access) this/,
   /\bnur für (?:\S+ )?(?:mitglieder|abonnenten)|melden? (?:sie )?[sd]ich an, um (?:diesen|den|weiter)/,
   /réservée? aux (?:abonnés|membres)|(?:solo|exclusivo) para (?:suscriptores|miembros)|riservato (?:agli abbonati|ai membri)/,
   /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/,

@@ -86,6 +86,7 @@ export function combined(served: DocumentFacts, rendered: DocumentFacts): Docume
     bodyStart: served.bodyStart,
     truncated: served.truncated,
     missingBody: missingBodyOf(served, rendered),
+    shortBody: rendered.textHash === served.textHash ? served.shortBody : rendered.shortBody,
     ...damageOf(served),
   };
 }

@@ -38,6 +38,7 @@ export interface PageContent {
   proseLength: number | undefined;
   sketch: number[] | undefined;
   heading: string | undefined;
+  shortBody: string | undefined;
   /** `isUsable` is false where Google cannot read the language code. */
   alternates: { url: string; line: number | null; isUsable: boolean }[];
   links: number;

@@ -55,6 +55,14 @@ function sameButForHeadings(pages: readonly ComparedPage[]): ComparedPage[][] {
   });
 }
 
+/** The groups of pages that have one short body under different headings, whatever their template adds. */
+function withOneBody(pages: readonly ComparedPage[]): ComparedPage[][] {
+  const short = pages.filter(({ content }) => content.shortBody);
+  return [...groupBy(short, ({ content }) => content.shortBody).values()].filter(
+    (same) => new Set(same.map(({ content }) => content.heading)).size >= FEWEST_IN_GROUP,
+  );
+}
+
 /** The addresses that each of these pages links to, by its URL. */
 export type LinksOf = (pages: readonly ComparedPage[]) => ReadonlyMap<string, readonly string[]>;
 
@@ -86,9 +94,8 @@ export function withoutOwnText(all: readonly ComparedPage[], top: string, linksO
     ...sameButForHeadings(pages.filter(({ content }) => content.links <= Math.max(MENU_LINKS, homeLinks) + OWN_LINKS)),
   ];
   const candidates = groups.filter(({ length }) => length >= FEWEST_IN_GROUP);
-  if (candidates.length === 0) return [];
-  const links = linksOf(candidates.flat());
-  return unique(candidates.filter((group) => !areLists(group, links)).flat());
+  const links = candidates.length > 0 ? linksOf(candidates.flat()) : new Map();
+  return unique([...candidates.filter((group) => !areLists(group, links)), ...withOneBody(pages)].flat());
 }
 
 function linksIn({ pages: all, linksTo }: SiteGraph): LinksOf {
