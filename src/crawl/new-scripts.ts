@@ -7,9 +7,10 @@ import { httpUrl } from "../core/url.ts";
 
 export class NewScripts {
   readonly #known = new Set<string>();
+  #mostInline = 0;
   #renders = 0;
 
-  /** Whether the page was not rendered and should be, since it is the first to load some script. */
+  /** Whether the page was not rendered and should be, since it is the first to load some script, or to have so many inline ones. */
   callForRender({ steps: [first] }: Visit): boolean {
     if (first.kind !== "page" || first.page.status !== 200 || this.#renders >= RENDER_LIMITS.forNewScripts)
       return false;
@@ -20,7 +21,9 @@ export class NewScripts {
       const key = url && url.origin + url.pathname;
       if (key && !this.#known.has(key)) this.#known.add(detached(key));
     }
-    const isNew = !first.scripts && this.#known.size > before;
+    const inline = (document?.scriptCount ?? 0) - (document?.scripts.length ?? 0);
+    const isNew = !first.scripts && (this.#known.size > before || inline > this.#mostInline);
+    this.#mostInline = Math.max(this.#mostInline, inline);
     if (isNew) this.#renders++;
     return isNew;
   }

@@ -21,10 +21,17 @@ function mayAddNoindex(html: string): boolean {
   return false;
 }
 
-/** A script that is one statement, which leaves the page. */
-const ONLY_REDIRECT =
-  /<script(?:\s[^<>]{0,200})?>\s{0,100}(?:(?:window|document|top)\.)?location(?:(?:\.href)?\s?=(?!=)|\.(?:replace|assign)\()[^<;\n]{1,500};?\s{0,100}<\/script/;
+const SHORT_SCRIPT = /<script(?:\s[^<>]{0,200})?>((?:[^<]|<(?!\/script)){1,600})<\/script/g;
+const REDIRECT = /(?:^|[\s;{)]|\b(?:window|document|top)\.)location(?:(?:\.href)?\s?=(?!=)|\.(?:replace|assign)\()/;
+/** It waits for an event, or acts only on http, in a frame, or for a fragment or a query. */
+const NOT_ON_LOAD =
+  /function|=>|\b(?:var|let|const) location|location\.(?:protocol|hash|search)|\bif\s?\([^)]{0,40}\b(?:top|parent)\b/;
+
+function mayRedirect(html: string): boolean {
+  if (!/location(?:\.href)?\s?=|location\.(?:replace|assign)/.test(html)) return false;
+  return [...html.matchAll(SHORT_SCRIPT)].some(([, code = ""]) => REDIRECT.test(code) && !NOT_ON_LOAD.test(code));
+}
 
 export function inlineEffectIn(html: string): "noindex" | "redirect" | undefined {
-  return mayAddNoindex(html) ? "noindex" : ONLY_REDIRECT.test(html) ? "redirect" : undefined;
+  return mayAddNoindex(html) ? "noindex" : mayRedirect(html) ? "redirect" : undefined;
 }

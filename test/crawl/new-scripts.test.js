@@ -39,8 +39,17 @@ test("a script's query makes it no new one, and the further renders are limited"
 test.each([
   ['location.replace("/new/")', "!"],
   ['window.location.href = "/new/";', "!"],
+  ['if (document.cookie.indexOf("age=") < 0) { window.location.href = "/"; }', "!"],
+  ['if(/Mobi/.test(navigator.userAgent))window.location.replace("/m/")', "!"],
+  ['if (location.protocol !== "https:") location.href = "https://a.test/"', "✓"],
+  ["if (top !== self) top.location = self.location", "✓"],
   ['button.onclick = () => location.replace("/new/")', "✓"],
 ])("an inline script that was not run and is %j has the mark %s", async (script, mark) => {
   const target = folderOf({ "index.html": page("home", [], `<script>${script}</script>`) });
   expect((await auditOf({}, { target })).mark).toBe(mark);
+});
+
+test("the first page with more inline scripts than any before it is rendered", async () => {
+  const routes = { ...many(12, "/p"), "/p10": page("age", [], "<script>askForAge()</script>") };
+  expect((await auditOf(linked(routes))).renders).toEqual(["/p10"]);
 });
