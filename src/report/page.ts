@@ -161,9 +161,7 @@ export function pageBlocks(
     headline(
       mark,
       verdictText(result) +
-        (rendering?.ran === false
-          ? `. Its scripts were not run.${result.uncertain && rendering.why ? ` ${rendering.why}` : ""}`
-          : "") +
+        (rendering?.ran === false ? `. Its scripts were not run.${rendering.why ? ` ${rendering.why}` : ""}` : "") +
         aside,
     ),
     paragraph(result.summary),

@@ -674,6 +674,12 @@ test("an audit has no tick if it had no browser for the scripts that it meant to
   expect([await markWith({}), await markWith({ render: false })]).toEqual(["!", "✓"]);
 });
 
+test("nor has one page", async () => {
+  const { env } = memoryWeb({ "/": html("<script>start()</script>") }, { whyNoBrowser: "None is installed." });
+  const markWith = async (input) => (await runJob(pageJob, { urls: [SITE], ...input }, env)).mark;
+  expect([await markWith({}), await markWith({ render: false })]).toEqual(["!", "✓"]);
+});
+
 test.each([
   [htmlOf(gzipSync(page("kettles").body).toString("latin1")), /binary data/],
   [{ ...page("kettles"), headers: [["content-type", "text/html; charset=utf-16"]] }, /charset UTF-16LE/],

@@ -20,7 +20,7 @@ export function unjudgedPage({ url, summary, findings, reason }: PageResult): Om
 
 /** For a page that the user asked about. A soft 404 is only a guess, so ignoring its finding lets the page pass. */
 export function assessPage(page: PageResult, failOn?: Severity): Assessment {
-  const { state, finalState, reason, findings, uncertain } = page;
+  const { state, finalState, reason, findings, uncertain, rendering } = page;
   if (finalState === "unknown")
     return {
       judged: 0,
@@ -28,10 +28,11 @@ export function assessPage(page: PageResult, failOn?: Severity): Assessment {
       findings: findings.filter(({ severity }) => severity === "error"),
     };
   const isExcused = reason === "ok" && !findings.some(({ id }) => id === "soft-404" || id === "error-page");
+  const lacksBrowser = rendering?.ran === false && rendering.why !== null;
   return {
     judged: 1,
     findings: [...findings, ...errorIf(!isEligible(finalState) && !isExcused)],
     failOn,
-    isUncertain: uncertain || state !== "indexable",
+    isUncertain: uncertain || lacksBrowser || state !== "indexable",
   };
 }
