@@ -1,7 +1,7 @@
 import { hasCode } from "../core/errors.ts";
 import { Collector } from "./collector.ts";
 import type { DocumentFacts } from "./facts.ts";
-import { bodyFactsIn } from "./missing-body.ts";
+import { bodyFactsIn, listsArticles } from "./missing-body.ts";
 import { Scanner } from "./scan.ts";
 import { TreeReader } from "./tree.ts";
 
@@ -30,5 +30,6 @@ export function parseDocument(text: string, truncated = false): DocumentFacts {
 
 export function readDocument(text: string, { truncated = false } = {}): DocumentFacts {
   const document = readPlainDocument(text, truncated) ?? parseDocument(text, truncated);
+  if (document.hasEmptyMain && listsArticles(text)) delete document.hasEmptyMain;
   return Object.assign(document, bodyFactsIn(text, document));
 }

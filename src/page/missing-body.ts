@@ -26,10 +26,13 @@ const HEADING = /<h1[\s>][\s\S]*?<\/h1>/;
 /** What stands around a body. */
 const AROUND_BODY = /<(h1|time|header|footer|nav|a)[\s>][\s\S]{0,2000}?<\/\1>/g;
 const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|\w+-)/;
-/** Tags, entities, and shortcodes that no plug-in expanded. */
-const MARKUP = /<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
-/** What PHP, JavaScript or Python prints for a value that is no text. */
-const UNPRINTABLE = /^(?:Array|undefined|null|None|false)$/;
+/** PHP that was not run, tags, entities, and shortcodes that no plug-in expanded. */
+const MARKUP = /<\?(?:php|=)[^?]{0,500}\?>|<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
+/** What PHP, JavaScript or Python prints for a value that is no text, or for an error. */
+const UNPRINTABLE = /^(?:(?:Array|undefined|null|None|false)$|(?:Uncaught )?\w*(?:Error|Exception): )/;
+const UNFILLED = /^\{\{[^{}]+\}\}$/;
+/** The classes of the part that WordPress's themes show for a query with no posts. */
+const NO_RESULTS = /<(?:section|article|div)\s[^<>]{0,200}class=["'][^"']{0,100}no-results not-found/;
 const LONGEST_NOTICE = 300;
 const TWO_SENTENCES = 200;
 /** With its markup. */
@@ -47,7 +50,7 @@ const OWN_FRAME = /<iframe\s[^<>]{0,300}?src=["']?(?!["']|\/\/|[a-z]+:)[^<>]{0,5
 const LINK_TARGETS = /href=["']?[^"'?\s>]*/g;
 const LONGEST_HOLDER = 20_000;
 const MOST_LINKS = 8;
-const MENU_LINKS = 3;
+const MENU_LINKS = 2;
 /** An author's name, and after it only dates and counts. */
 const BYLINE =
   /^(?:(?:Posted|Written|Published) by|By)(?: \p{Lu}[\p{L}'’-]*){1,4}(?:[\s.,·|:/-]|\d|\b(?:on|min(?:ute)?s?|read|words|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*)\b){0,60}$/u;
@@ -104,11 +107,16 @@ function holderIn(html: string): Holder | undefined {
   return undefined;
 }
 
-/** The collector sees no end tag, and so counts what follows the main element as a part of it. */
-function hasBlankMain(html: string): boolean {
+/** The collector sees no end tag, and so takes the main element to end at the next footer. */
+function mainIn(html: string): string | undefined {
   const main = MAIN.exec(html) ?? MAIN_BY_ROLE.exec(html);
   const end = main ? endOf(html, main[1] ?? "", main.index + main[0].length) : -1;
-  return end >= 0 && isBlank(html.slice(main?.index, end));
+  return end >= 0 ? html.slice(main?.index, end) : undefined;
+}
+
+/** Whether the main element lists articles, whose own footers may come before any length of text. */
+export function listsArticles(html: string): boolean {
+  return (mainIn(html)?.match(/<article[\s>][\s\S]{0,1000}?<a\s/g)?.length ?? 0) > 1;
 }
 
 function textOf(html: string): string {
@@ -205,13 +213,15 @@ function lackOf(
 ): DocumentFacts["missingBody"] {
   if (html.includes('name="post_password"')) return POST_OR_PAGE.test(html) ? "protected" : undefined;
   const { proseLength = 0, passage, textLength, hasEmptyMain } = document;
-  if (holder && hasNoEntries(html, holder)) return "no-entries";
+  if ((holder && hasNoEntries(html, holder)) || (proseLength < ARTICLE && NO_RESULTS.test(html))) return "no-entries";
   if (holder && isOnlyHeading(holder, html, document)) return "empty";
   const inner = holder?.inner ?? "";
   if (isApology(notice)) return "apology";
+  if (UNFILLED.test(notice)) return document.scriptCount > 0 ? "loading" : "apology";
   if (saysLoading(notice)) return "loading";
   if (bodies && isGate(body)) return "gate";
-  if (!holder && !hasEmptyMain && proseLength < ARTICLE && hasBlankMain(html)) return "empty";
+  const main = holder || hasEmptyMain || proseLength >= ARTICLE ? undefined : mainIn(html);
+  if (main && isBlank(main)) return "empty";
   // Teasers of other posts in an aside may be as long as an article.
   const holdsAll = holder && (holder.after === undefined || AFTER_ARTICLE.test(holder.after));
   const isShort = Math.max(proseLength, passage?.length ?? 0) < ARTICLE || (holdsAll && textOf(inner).length < ARTICLE);

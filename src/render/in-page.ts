@@ -35,7 +35,8 @@ export const READ_PAGE = `(() => {
   const PART = ":is(h1, ul, ol, tbody, astro-island, :is(div, section, article, table)[id]):not([aria-live], [role])";
   const SPARE_NAME = /announcer|teleport|portal|modal|dialog|toast|overlay|tooltip|fb-root|(?:^|[-_])(?:ads?|gpt)(?:[-_\\d]|$)/i;
   const main = document.querySelector("main, [role=main]") ?? document.body;
-  const isAround = (element) => element.matches(AROUND) ||
+  const isList = main?.querySelectorAll("article").length > 1;
+  const isAround = (element) => (element.matches(AROUND) && !(isList && element.matches("article :is(header, footer)"))) ||
     (AROUND_NAME.test(element.getAttribute("id") + " " + element.getAttribute("class")) && !element.querySelector("h1"));
   const outline = { textLength: 0, mainLength: 0, texts: [], headings: [], subheadings: [], hasMedia: false, hasSpinner: false, hasEmptyRoot: false, hasEmptyPart: false, hasEmptyParagraph: false, shownLength: 0, hasMainMedia: false, hasHeading: false };
   const isShown = (element) => element?.checkVisibility({ opacityProperty: true, visibilityProperty: true });

@@ -14,6 +14,14 @@ import { html, NOINDEX, page, redirect } from "../support/site.js";
 const SHELL = shell();
 
 describe.runIf(HAS_BROWSER)("rendering", () => {
+  test("the headers and footers of a list's entries are its content", async () => {
+    const entry = (name) =>
+      `<article><header><h2><a href="/">${name}</a></h2></header><footer>Posted in May, under Kettles and teapots</footer></article>`;
+    const body = `<title>Posts</title><main>${entry("Lids")}${entry("Spouts")}${entry("Handles")}</main><script>1</script>`;
+    const { origin } = await site({ "/": { ...html(), body } });
+    expect(await checkPage([origin, "--render"])).toMatchObject({ basis: "rendered", uncertain: false });
+  });
+
   test("what a script adds counts, a served noindex stands, and a blocked script is not run", async () => {
     const target = await site({
       "/robots.txt": star("Disallow: /blocked"),

@@ -47,6 +47,8 @@ test.each([
   [`${MENU}<main><h1>Roses</h1><div id="app">Loading...</div></main><script>1</script>`, ""],
   [`${MENU}<main><h1>Roses</h1><p>Wird geladen …</p></main>`, ""],
   [`${MENU}<main><h1>Roses</h1><p>Please enable JavaScript to view this page.</p></main>`, ""],
+  ['<nav><a href="/?a">Posts</a></nav><main><h1>Roses</h1><?php echo $post->content; ?></main>', ""],
+  ['<nav><a href="/?a">Posts</a></nav><main><h1>Roses</h1></main>', ""],
   [`${MENU}<div id="content"><h1>Roses</h1><div></div></div>`, ""],
   [`<main><h1>Roses</h1><h2>Next post</h2><a href="/">Tulips</a>${ARTICLE}</main>`, ""],
 ])("%s has lost its body", async (content, bodyClass) => {
@@ -157,6 +159,9 @@ test.each([
   ["You are unauthorized to view this page.", ["gated-page"]],
   ["Subscribe today to keep reading this story.", ["gated-page"]],
   ["Sorry, this entry is only available in Deutsch.", ["empty-page"]],
+  ["Error: connect ECONNREFUSED 127.0.0.1:5432", ["empty-page"]],
+  ["TypeError: Cannot read properties of undefined", ["empty-page"]],
+  ["{{ .Content }}", ["empty-page"]],
   ["If a cutting fails, try again in spring.", []],
   ["Error establishing a Redis connection", ["empty-page"]],
   ["Array", ["empty-page"]],
@@ -197,4 +202,18 @@ test("a short article on a missing file, with its own canonical, is in doubt and
     "The path that you gave does not exist. Check its spelling and the working directory. Relative paths start at the root of the project.";
   const body = `<title>File not found</title><link rel="canonical" href="${SITE}/nf">${MENU}<h1>File not found</h1><p>${text}</p>`;
   expect(await doubtsAt("/nf", { ...themed(""), body })).toEqual(["error-title"]);
+});
+
+test("a WordPress theme's part for no results is a list with no entries, on the home page too", async () => {
+  const none = '<section class="no-results not-found"><h1>Hier ist nichts</h1><form><input></form></section>';
+  const { pages } = await auditOf({ "/": themed(`<h1>Garden</h1><main>${none}</main>`, "home blog") });
+  expect(pages[0].findings.find(({ uncertain }) => uncertain)).toMatchObject({ id: "empty-page", cause: "no-entries" });
+});
+
+test("a list of titles, each with a footer, is no application shell", async () => {
+  const entry = (name) => `<article><header><h2><a href="/">${name}</a></h2></header><footer>May</footer></article>`;
+  const route = themed(
+    `${MENU}<p>A garden by the sea, and what grows in it</p><main>${entry("Roses")}${entry("Tulips")}</main><script>1</script>`,
+  );
+  expect(await doubtsAt("/page/2/", route, { render: false })).toEqual([]);
 });
