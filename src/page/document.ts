@@ -1,7 +1,8 @@
 import { hasCode } from "../core/errors.ts";
+import { listsArticles } from "./body.ts";
 import { Collector } from "./collector.ts";
 import type { DocumentFacts } from "./facts.ts";
-import { bodyFactsIn, listsArticles } from "./missing-body.ts";
+import { bodyFactsIn } from "./missing-body.ts";
 import { Scanner } from "./scan.ts";
 import { TreeReader } from "./tree.ts";
 

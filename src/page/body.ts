@@ -1,0 +1,121 @@
+// Finds the part of the markup that holds a page's own content, inside its template.
+
+/** The usual names of the element that holds a post's body. */
+const CONTAINER =
+  /<(div|section)\s[^<>]{0,300}?class=["']?(?:[^"'<>]{0,300} )?(?:(?:entry|post|article|gh|e)-content|(?:post|article)-body)(?=[ "'>])[^<>]{0,300}>/g;
+/** A page with more containers is a list. */
+const MOST_CONTAINERS = 3;
+const MAIN = /<(main)(?:\s[^<>]{0,300})?>/;
+/** What templates use in place of a main element. */
+const MAIN_BY_ROLE = /<(div|section)\s[^<>]{0,300}?role=["']?main\b[^<>]{0,300}>/;
+const MAIN_BY_ID = /<(div|section)\s(?:[^<>]{0,300}? )?id=["']?(?:main|content|main-content)(?=[ "'>])[^<>]{0,300}>/;
+export const HEADING = /<h1[\s>][\s\S]*?<\/h1>/;
+export const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|\w+-)/;
+/** PHP that was not run, tags, entities, and shortcodes that no plug-in expanded. */
+const MARKUP = /<\?(?:php|=)[^?]{0,500}\?>|<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
+/** Where the teasers of other posts start. */
+const TEASERS =
+  /<h[2-4][^<>]{0,200}>\s*(?:related(?: (?:posts|articles|content|reading))?|(?:read|up) next|(?:next|previous) (?:post|article)|you (?:may|might) also like)[\s:…]*<|<(?:section|div)\s[^<>]{0,200}class=["']?related\b/i;
+const LONGEST_HOLDER = 20_000;
+const LONGEST_NOTICE_MARKUP = 1500;
+
+/** The element that holds the first h1 and the page's own content. */
+export interface Holder {
+  /** Its markup, without any aside or teasers. */
+  inner: string;
+  hasTeasers: boolean;
+  /** For an article, the markup that follows it. */
+  after: string | undefined;
+}
+
+export interface Body {
+  holder: Holder | undefined;
+  /** What each container holds, if the page has any. */
+  bodies: string[] | undefined;
+  /** The markup of those, or else of the holder without its heading. */
+  body: string;
+  /** Its text, where it is short and only text. */
+  notice: string;
+}
+
+export function textOf(html: string): string {
+  return html.replace(MARKUP, " ").replace(/\s+/g, " ").trim();
+}
+
+export function isBlank(html: string): boolean {
+  return !CONTENT.test(html) && !/[\p{L}\p{N}]/u.test(textOf(html));
+}
+
+/** Where the element ends whose start tag ends at `from`, or -1. */
+function endOf(html: string, name: string, from: number): number {
+  let depth = 1;
+  for (const { 1: isEnd, index } of html.slice(from).matchAll(new RegExp(`<(/?)${name}[\\s>]`, "g"))) {
+    depth += isEnd ? -1 : 1;
+    if (depth === 0) return from + index;
+  }
+  return -1;
+}
+
+/** The start and end of each element that may be the holder, the likeliest first. */
+function* holdersAround(html: string, heading: number): Iterable<[name: string, start: number, end: number]> {
+  for (const name of ["article", "main"]) {
+    const start = html.lastIndexOf(`<${name}`, heading);
+    if (start >= 0) yield [name, start, html.indexOf(`</${name}>`, start)];
+  }
+  for (const pattern of [MAIN_BY_ROLE, MAIN_BY_ID]) {
+    const main = pattern.exec(html.slice(0, heading));
+    if (!main) continue;
+    const { 0: tag, 1: name = "", index } = main;
+    yield [name, index, endOf(html.slice(0, index + LONGEST_HOLDER), name, index + tag.length)];
+  }
+}
+
+/** Undefined where it is long. */
+function holderIn(html: string): Holder | undefined {
+  const heading = html.indexOf("<h1");
+  for (const [name, start, end] of heading < 0 ? [] : holdersAround(html, heading)) {
+    if (end < heading) continue;
+    if (end - start > LONGEST_HOLDER) return undefined;
+    const [inner = "", teasers] = html
+      .slice(start, end)
+      .replace(/<aside[\s>][\s\S]*?<\/aside>/g, "")
+      .split(TEASERS, 2);
+    return {
+      inner,
+      hasTeasers: teasers !== undefined,
+      after: name === "article" ? html.slice(end, end + LONGEST_HOLDER) : undefined,
+    };
+  }
+  return undefined;
+}
+
+/** The collector sees no end tag, and so takes the main element to end at the next footer. */
+export function mainIn(html: string): string | undefined {
+  const main = MAIN.exec(html) ?? MAIN_BY_ROLE.exec(html);
+  const end = main ? endOf(html, main[1] ?? "", main.index + main[0].length) : -1;
+  return end >= 0 ? html.slice(main?.index, end) : undefined;
+}
+
+/** Whether the main element lists articles, whose own footers may come before any length of text. */
+export function listsArticles(html: string): boolean {
+  return (mainIn(html)?.match(/<article[\s>][\s\S]{0,1000}?<a\s/g)?.length ?? 0) > 1;
+}
+
+/** What each container holds, without any template element. Undefined where there is none, or there are many. */
+function bodiesIn(html: string): string[] | undefined {
+  const containers = /-content|(?:post|article)-body/.test(html) ? [...html.matchAll(CONTAINER)] : [];
+  if (containers.length === 0 || containers.length > MOST_CONTAINERS) return undefined;
+  return containers.map(({ 0: tag, 1: name = "", index }) => {
+    const end = endOf(html, name, index + tag.length);
+    const body = html.slice(index + tag.length, end < 0 ? undefined : end);
+    const [from, to] = [body.indexOf("<template>"), body.lastIndexOf("</template>")];
+    return from >= 0 && to > from ? body.slice(0, from) + body.slice(to) : body;
+  });
+}
+
+export function bodyIn(html: string): Body {
+  const [holder, bodies] = [holderIn(html), bodiesIn(html)];
+  const body = bodies?.join(" ") ?? holder?.inner.replace(HEADING, "") ?? "";
+  const isNotice = body.length < LONGEST_NOTICE_MARKUP && !CONTENT.test(body);
+  return { holder, bodies, body, notice: isNotice ? textOf(body.replace("[object Object]", "undefined")) : "" };
+}
