@@ -226,7 +226,10 @@ export function indexableText(indexable: number, uncertain: number, all: string)
   const sure = indexable - uncertain;
   return uncertain > sure
     ? [`It is uncertain whether ${figure(uncertain)} of ${all} can be indexed`, sure > 0 && `${figure(sure)} more can.`]
-    : [`${figure(sure)} of ${all} can be indexed`, uncertain > 0 && `For ${figure(uncertain)} more that is uncertain.`];
+    : [
+        `${figure(sure)} of ${all} can be indexed`,
+        uncertain > 0 && `It is uncertain whether ${figure(uncertain)} more can.`,
+      ];
 }
 
 function pagesHeadline(summary: PageSummary & Outcome): Block[] {

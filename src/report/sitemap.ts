@@ -40,7 +40,7 @@ function sitemapBlocks(report: SitemapReport & Outcome): Block[] {
       : warned > 0 && `no problems in the sitemaps, but ${count(warned, "page has", "pages have")} warnings`;
   const text =
     complete && report.outcome !== "incomplete"
-      ? `${capitalise(found || doubt || "no problems")}: ${size}`
+      ? `${capitalise(found || doubt || (report.scripts.unrendered > 0 ? "no problems in the HTML as served" : "no problems"))}: ${size}`
       : `Partial check, with ${found || "parts left out"}: ${size}`;
   const robots =
     judged > 0

@@ -30,7 +30,7 @@ test("a crawler that alone has blocked paths is not said to be let in like the r
 test.each([
   [3, "It is uncertain whether 3 of 4 pages can be indexed"],
   [1, "1 of 2 pages can be indexed"],
-  [1, "For 1 more that is uncertain."],
+  [1, "It is uncertain whether 1 more can."],
 ])("with %i empty pages the headline is %j", async (empty, headline) => {
   expect(
     await summaryOf(linked(many(empty, "/a", (path) => ({ ...page(path), body: `<title>${path}</title>` })))),
