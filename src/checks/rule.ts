@@ -20,7 +20,7 @@ export interface Problem {
   /** These three override the rule's defaults. */
   severity?: Severity;
   fix?: string;
-  uncertain?: true;
+  uncertain?: boolean;
   /** Problems of one rule fold into one finding only if they have the same cause. */
   cause?: string;
   /** The robots.txt line that causes the problem. */

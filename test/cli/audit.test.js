@@ -302,3 +302,16 @@ test("stylesheets and scripts are asked for with a Referer, as a server that sto
   const { findings } = await audit(origin, "--no-render");
   expect(findings.filter(({ severity }) => severity !== "note")).toEqual([]);
 });
+
+test("a refusal of another crawler's name is a warning, and puts no page in doubt for Googlebot", async () => {
+  const firewall = ({ headers }, response) =>
+    response.writeHead(headers["user-agent"].includes("GPTBot") ? 403 : 200).end(html().body);
+  const { findings, pages, mark } = await audit((await site({ "/": firewall })).origin);
+  expect([mark, ids(findings)[0], pages[0].uncertain]).toEqual(["!", "differs-by-user-agent", false]);
+});
+
+test("a build names a packed copy of the sitemap, which it leaves as it was", async () => {
+  const [{ origin }, out] = [await site({ "/": page("home") }), folder({ "sitemap.xml.gz": "old" })];
+  const { stderr } = await canicrawl(["sitemap", "build", "--site", origin, "--out", out]);
+  expect(stderr).toMatch(/sitemap.xml.gz was not changed/);
+});

@@ -65,11 +65,11 @@ export const PROBE_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text, or a page that is in doubt, or refuses a file that the rendered page needs. A firewall that verifies addresses may refuse only us, since we are not that crawler.",
+      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text, or a page that is in doubt, or refuses a file that the rendered page needs. A firewall that verifies addresses may refuse only us, since we are not that crawler. Another crawler's name casts no doubt on the result.",
     fix: "Look for a rule on the User-Agent in the firewall, the CDN or the application. The access log shows what the real crawler gets.",
     bad: { "/": { forGooglebot: { status: 403 } } },
     good: { "/": {} },
-    check({ probes, now }) {
+    check({ probes, now, crawler: asked }) {
       const answers = probes.map((probe) => {
         const [own, other] = [answerText(probe.ours, probe, now), answerText(probe.theirs, probe, now)];
         const difference = own === "200" && other === own && contentDifference(probe);
@@ -82,7 +82,7 @@ export const PROBE_RULES = [
           const names = unique(same.map(({ crawler }) => crawler.name));
           const at = clip(hrefOf(ours.url)) + (isOfResource ? ", which the page needs," : "");
           const message = `robots.txt allows ${list(names)}, but at ${at} the server answers ${other} to ${names.length > 1 ? "their names" : "its name"}, and ${own} to ours.`;
-          return { cause, message };
+          return { cause, message, uncertain: names.includes(asked.name) };
         },
       );
     },

@@ -46,7 +46,7 @@ export function sampleOfSections<Item extends Located & { file?: string }>(
 }
 
 export function findingOnName({ findings }: PageResult): PageResult["findings"][number] | undefined {
-  return findings.find(({ id }) => id === "differs-by-user-agent");
+  return findings.find(({ id, uncertain }) => id === "differs-by-user-agent" && uncertain);
 }
 
 /** Where one page of a group got another answer under the crawler's name, so may the rest. Gives those a note. */

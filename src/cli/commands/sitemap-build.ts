@@ -57,6 +57,9 @@ export async function run(path: string | undefined, flags: Flags & { out: string
   });
   for (const name of report.files.filter((each) => copies.has(each)))
     notice(`${ENTRY_FILE} did not name ${join(out, name)}, so that file is kept as ${copies.get(name)}.`);
+  const packed = join(out, `${ENTRY_FILE}.gz`);
+  if (hasContent(packed))
+    notice(`${packed} was not changed. Pack the new file again or remove it, since a server may send it instead.`);
   await new Printer({ blocks: buildBlocks }, flags.format).end(report);
   return exitFor(report);
 }
