@@ -9,6 +9,7 @@ import type { HtmlBody, HtmlReader } from "./html.ts";
 import { isHtmlType, isMediaOrPdf, mediaTypeOf } from "./media-type.ts";
 
 const KEPT_HEADERS = new Set(["content-type", "location", "link", "refresh", "x-robots-tag", "x-content-type-options"]);
+const PDF = "application/pdf";
 const SNIFFED_BYTES = 512;
 const SHORT_BYTES = 200;
 
@@ -41,6 +42,11 @@ async function readOther(
   return head.length > shortBytes ? {} : { shortText: redacted(decodeBytes(head).trim()) };
 }
 
+/** A long body, or one that comes in chunks, is not waited for. */
+function mayBeShort(reply: Reply, shortBytes: number): boolean {
+  return !headerOf(reply, "transfer-encoding") && Number(headerOf(reply, "content-length") ?? 0) <= shortBytes;
+}
+
 /** A response whose HTML, if it has any, is yet to be read into `facts.served`. */
 export interface Downloaded {
   facts: AnsweredFacts;
@@ -61,6 +67,10 @@ export async function downloadPage(
   };
   const type = mediaTypeOf(reply);
   if (readsErrorPage && isGone(reply.status) && isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };
+  if (isSuccess(reply.status) && type === PDF && mayBeShort(reply, shortBytes)) {
+    const { shortText } = await readOther(reply, shortBytes);
+    return { facts: shortText === undefined || shortText.startsWith("%PDF") ? facts : { ...facts, shortText } };
+  }
   if (!isSuccess(reply.status) || isMediaOrPdf(type)) return { facts };
   if (isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };
   return { facts: { ...facts, ...(await readOther(reply, shortBytes)) } };

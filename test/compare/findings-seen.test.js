@@ -201,7 +201,7 @@ test.each([
   ],
   ["it was asked for under fewer", { url: `${SITE}/`, before: { refusals: { a: false } } }, false],
   ["the section's sample was let in", { before: sample([]) }, true],
-  ["that was refused too", { before: sample([{ id: "differs-by-user-agent" }]) }, false],
+  ["that was refused too", { before: sample([{ id: "differs-by-user-agent", uncertain: true }]) }, false],
   ["the section had no sample", {}, false],
   ["it is a file, which has a rule of its own", { before: sample([]), after: files(MAP, A) }, false],
   ["other files were asked for", { before: sample([]), after: files(MAP) }, true],

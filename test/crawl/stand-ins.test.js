@@ -841,3 +841,22 @@ test.each(["Bandwidth Limit Exceeded", "508 Resource Limit Is Reached", "Whitela
     expect(pages[1].state).toBe("soft-404");
   },
 );
+
+test.each([
+  ["", "soft-404"],
+  ["version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "soft-404"],
+  ["%PDF-1.7", "indexable"],
+])("a PDF whose bytes are %j is %s", async (body, state) => {
+  const { pages } = await auditOf(listed({ "/guide.pdf": { headers: { "content-type": "application/pdf" }, body } }));
+  expect(pages[1].state).toBe(state);
+});
+
+test.each([
+  [".htaccess", '# Staging\nHeader set X-Robots-Tag "noindex, nofollow"', ["line 2 of dist/.htaccess"]],
+  [".htaccess", "AuthType Basic", ["line 1 of dist/.htaccess"]],
+  ["web.config", '<add name="X-Robots-Tag" value="noindex" />', ["line 1 of dist/web.config"]],
+  [".htaccess", "# Header set X-Robots-Tag noindex\nOptions -Indexes", undefined],
+])("a folder whose %s says %j is not seen in full", async (name, text, unseen) => {
+  const { mark, host } = await auditOf({}, { target: folderOf({ "index.html": page("home"), [name]: text }) });
+  expect([mark, host?.unseen]).toEqual([unseen ? "!" : "✓", unseen]);
+});

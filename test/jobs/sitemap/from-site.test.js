@@ -106,7 +106,7 @@ test("soft 404s, copies and files are left out, each under its own name", async 
     "/a": page("a"),
     "/a/copy": page("a"),
     "/gone": missing,
-    "/a.pdf": { headers: { "content-type": "application/pdf" } },
+    "/a.pdf": { headers: { "content-type": "application/pdf" }, body: "%PDF-1.7" },
   });
   expect(await build(routes)).toMatchObject({
     paths: ["/", "/a"],
