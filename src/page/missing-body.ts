@@ -93,11 +93,12 @@ function lackOf(
   document: DocumentFacts,
 ): DocumentFacts["missingBody"] {
   if (html.includes('name="post_password"')) return POST_OR_PAGE.test(html) ? "protected" : undefined;
-  const { proseLength = 0, passage, textLength, hasEmptyMain } = document;
+  const { proseLength = 0, passage, textLength, hasEmptyMain, headings } = document;
   if ((holder && hasNoEntries(html, holder)) || (proseLength < ARTICLE && NO_RESULTS.test(html))) return "no-entries";
   if (holder && isOnlyHeading(holder, html, document)) return "empty";
   const inner = holder?.inner ?? "";
-  if (isApology(notice)) return "apology";
+  const isHeadedSo = notice !== "" && notice.length < TWO_SENTENCES && saysUnavailable(headings[0]?.text ?? "");
+  if (isApology(notice) || isHeadedSo) return "apology";
   if (UNFILLED.test(notice)) return document.scriptCount > 0 ? "loading" : "apology";
   if (saysLoading(notice)) return "loading";
   if (bodies && isGate(body)) return "gate";

@@ -8,6 +8,8 @@ const UNAVAILABLE = anyOf(
   /\b(?:could not|couldn.t|cannot|can.t|failed to|unable to) (?:be (?:loaded|displayed|retrieved)|(?:load|fetch|retrieve|display)(?: th\w+)? (?:content|page|post|article|data|product)s?)\b/,
   /\b(?:content|page|post|article|data) failed to load\b|\berror (?:while )?(?:loading|fetching)\b|\b(?:try again|check back) later\b/,
   /\bthis (?:entry|post|article|content) is only available in\b/,
+  /\b(?:page|section) is (?:still |currently )?under construction\b|\bis no longer accepting applications\b/,
+  /^(?:no such (?:record|post|article|item|entry)|invalid \w+ id|record not found)\W*$/,
   /nicht mehr verfügbar|konnte nicht geladen werden|versuchen sie es später/,
   /n.est plus disponible|impossible de charger|réessayer plus tard/,
   /ya no está disponible|no se (?:ha podido|pudo) cargar|inténtalo (?:de nuevo )?más tarde/,

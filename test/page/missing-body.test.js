@@ -217,3 +217,13 @@ test("a list of titles, each with a footer, is no application shell", async () =
   );
   expect(await doubtsAt("/page/2/", route, { render: false })).toEqual([]);
 });
+
+test.each([
+  ["Coming soon", "This page is under construction.", ["empty-page"]],
+  ["This job has expired", "See our other openings.", ["empty-page"]],
+  ["Gardener", "This listing is no longer accepting applications.", ["empty-page"]],
+  ["Invalid post ID", "No such record.", ["empty-page"]],
+  ["Coming soon", "Tulips in April, and roses in June.", []],
+])("a page headed %j that only says %j", async (heading, text, doubts) => {
+  expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>${heading}</h1><p>${text}</p></main>`))).toEqual(doubts);
+});
