@@ -36,7 +36,14 @@ const ABOUT_SCRIPTS = ["script-error", "app-shell", "resource-too-large", "rende
 /** These depend on the text, of which early snapshots kept less. */
 const ABOUT_TEXT = ["soft-404", "error-page", "empty-page", "gated-page"];
 /** These depend on facts that a snapshot has only if it has the stretches of its pages' text. */
-const ABOUT_LATER_FACTS = ["no-own-text", "sent-as-download", "cut-off-html", "unfollowed-links", "canonical-unlike"];
+const ABOUT_LATER_FACTS = [
+  "no-own-text",
+  "sent-as-download",
+  "cut-off-html",
+  "unfollowed-links",
+  "empty-links",
+  "canonical-unlike",
+];
 
 const ABOUT_MARKUP = ["unclosed-tag", "printed-error", "script-not-run", "no-own-text"];
 

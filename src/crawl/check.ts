@@ -60,6 +60,7 @@ export function contentIn(visited: Visit): PageContent | undefined {
       url && inHead ? { url: addressOf(url), line, isUsable: !hreflangProblem(code) } : [],
     ),
     links: document.anchors.length,
+    emptyLinks: document.emptyLinks ?? 0,
     hasStylesheet: linksWithRel(page, "stylesheet").length > 0,
     parts: document.stretches && [
       ...document.stretches,

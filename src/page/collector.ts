@@ -47,6 +47,7 @@ const OTHER_SCHEME = /^(?!https?:)[a-z][a-z\d+.-]*:/i;
 const NOT_FOLLOWED = /(?:^|\s)(?:nofollow|ugc|sponsored)(?:\s|$)/;
 /** The URL that a link's script goes to. */
 const OPENED = /(?:location(?:\.href)?\s*=|(?:window\.open|location\.assign)\()\s*["']([^"'\s]+)["']\s*(?:[;,)]|$)/;
+const ROUTE_IN_FRAGMENT = /^\/?#!?\/\w/;
 const LONGEST_TEXT = 500;
 /** A main element with less text than this counts as empty; it may only say "Loading…". */
 const NOTICE_TEXT = 20;
@@ -83,6 +84,7 @@ export class Collector {
   readonly #text = new TextHash();
   readonly #passage = new Passages();
   #kept = 0;
+  #emptyLinks = 0;
   /** The whole text, while it is short. */
   #shortText = "";
   #hasMedia = false;
@@ -134,6 +136,8 @@ export class Collector {
     const plain = element.attributes.get("href")?.trim() ?? "";
     const isScripted = plain === "" || plain === "#" || plain.startsWith("javascript:");
     const written = isScripted ? (OPENED.exec(plain + (element.attributes.get("onclick") ?? ""))?.[1] ?? "") : plain;
+    const isEmpty = plain === "" && element.attributes.has("href") && !element.attributes.has("onclick");
+    if (isEmpty || ROUTE_IN_FRAGMENT.test(plain)) this.#emptyLinks++;
     const fragment = written.indexOf("#");
     const href = fragment < 0 ? written : written.slice(0, fragment);
     if (href === "" || (href.includes(":") && OTHER_SCHEME.test(href))) return;
@@ -215,6 +219,7 @@ export class Collector {
       anchors: [...this.#anchors.values()],
       ...(this.#actions.size > 0 && { actions: [...this.#actions] }),
       ...(this.#modules.length > 0 && { modules: this.#modules }),
+      ...(this.#emptyLinks > 0 && { emptyLinks: this.#emptyLinks }),
       ...(passage && { passage }),
       stretches: this.#hasMedia ? null : this.#passage.stretches.hashes,
       proseLength: this.#passage.proseLength,

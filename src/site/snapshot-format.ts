@@ -127,6 +127,7 @@ const document = z.object({
   inlineEffect: z.optional(z.enum(["noindex", "redirect"])),
   isOnlyTemplate: z.optional(z.literal(true)),
   missingBody: z.optional(z.enum(["empty", "no-entries", "frame", "protected", "gate", "login", "apology", "loading"])),
+  emptyLinks: z.optional(number),
   shortBody: z.optional(text),
   isCutOff: z.optional(z.literal(true)),
   wrongCharset: z.optional(text),

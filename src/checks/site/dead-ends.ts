@@ -13,6 +13,8 @@ import type { GraphPage, SiteGraph, UnfollowedLink } from "./graph.ts";
 const FEWEST = 3;
 /** From this many, and a third of the pages that can be indexed, they are a warning. */
 const MANY = 10;
+/** A template may have a few links that nobody filled in, as to social networks. */
+const EMPTY_LINKS = 5;
 /** The number of a later page of a list. */
 const PAGE_NUMBER = /(?<=\/)page\/(\d+)\/?$|[?&]paged?=(\d+)$/;
 const MAIN_LIST = /^(?:\/(?:blog|posts|news|articles|products|shop|docs|recipes))?(?:\/page\/\d+)?\/?$/;
@@ -44,6 +46,16 @@ function repeatedBy(page: GraphPage, { pageAt, contentAt, linksFrom }: SiteGraph
   const hasSameItems = items.length >= FEWEST && items.length === known.size && items.every((url) => known.has(url));
   const newText = lostShare(contentAt(page)?.sketch ?? [], contentAt(first)?.sketch ?? []);
   return hasSameItems && newText < OTHER_TEXT ? first : undefined;
+}
+
+/** The pages that have more links to nowhere than others, on a site with no sitemap, and a sentence that tells of them. */
+export function withEmptyLinks({ pages, sitemap, contentAt }: SiteGraph): { urls: string[]; text: string } | undefined {
+  const urls = pages.flatMap((page) => {
+    const { emptyLinks = 0, links = 0 } = contentAt(page) ?? {};
+    return !sitemap && page.state === "indexable" && emptyLinks >= Math.max(EMPTY_LINKS, links) ? page.url : [];
+  });
+  const text = `Most links on ${count(urls.length, "page")}, such as ${clip(urls[0] ?? "")}, are empty or only a route after a #, and no sitemap lists what they should lead to.`;
+  return urls.length > 0 ? { urls, text } : undefined;
 }
 
 /** Whether the page may be the way to a site's entries: the front page of a section, or a later page of a usual list. */
@@ -79,6 +91,18 @@ export const DEAD_END_RULES = [
         severity: areMany ? "warning" : "note",
         message: `No link that a crawler follows leads to ${clip(url)}`,
       }));
+    },
+  }),
+  rulesAbout<SiteGraph>()({
+    id: "empty-links",
+    severity: "warning",
+    explanation: `A site has no sitemap, and most of a page's links, and at least ${EMPTY_LINKS}, have an empty href or only a route after a #. A crawler follows neither.`,
+    fix: "Give each link the path of its page. In an application, use routes with no #.",
+    bad: { "/": { body: '<a href="">More</a>'.repeat(EMPTY_LINKS) } },
+    good: { ...PAGES, "/": linking(...POSTS) },
+    check(site) {
+      const { urls = [], text: heading } = withEmptyLinks(site) ?? {};
+      return urls.map((url) => ({ url, heading, message: `Most links on ${clip(url)} lead nowhere.` }));
     },
   }),
   rulesAbout<SiteGraph>()({

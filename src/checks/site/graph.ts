@@ -42,6 +42,7 @@ export interface PageContent {
   /** `isUsable` is false where Google cannot read the language code. */
   alternates: { url: string; line: number | null; isUsable: boolean }[];
   links: number;
+  emptyLinks: number;
   hasStylesheet: boolean;
   /** Its stretches of text and the names of its images, where all may be a template's. Null if not, and undefined if unknown. */
   parts: string[] | null | undefined;

@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { isSurelyFlawed } from "../../checks/page/failure.ts";
-import { strandedIn } from "../../checks/site/dead-ends.ts";
+import { strandedIn, withEmptyLinks } from "../../checks/site/dead-ends.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
 import { emptyPagesIn } from "../../checks/site/own-text.ts";
@@ -125,6 +125,7 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
         ({ url }) => `It is uncertain whether ${count(uncertain.length, "page")} can be indexed, such as ${clip(url)}`,
       ),
     ...(stranded ? [`${stranded.text} They were left out.`] : []),
+    ...[withEmptyLinks(crawled)?.text ?? []].flat(),
     ...(notFollowed.length > 0 ? [notFollowedText(notFollowed)] : []),
     ...some(
       ({ state, basis, uncertain }) => state === "indexable" && basis === "rendered" && uncertain,

@@ -98,3 +98,16 @@ test("links on a page that is nofollow are not blamed one by one", async () => {
   const { findings } = await auditOf({ ...routes, "/": home });
   expect(findings.find(({ id }) => id === "unfollowed-links").fix).toMatch(/remove the nofollow from the robots/);
 });
+
+test.each([
+  ['<a href="">Post</a>', 5, {}, 1],
+  ['<a href="#/posts/roses/">Post</a>', 5, {}, 1],
+  ['<a href="">Post</a>', 4, {}, 0],
+  ['<a href="#roses">Part</a><a href="#">Top</a><a name="x"></a><a href="" onclick="open()">Menu</a>', 5, {}, 0],
+  ['<a href="">Post</a>', 5, { "/sitemap.xml": urlset(["{origin}/"]) }, 0],
+])("links like %s, %i times, lead nowhere (%#)", async (link, times, more, expected) => {
+  const routes = { "/": withBody("home", link.repeat(times)), ...more };
+  expect(await found(routes, "empty-links")).toHaveLength(expected);
+  const { snapshot, findings } = await auditOf(routes);
+  expect((await auditOf({}, { target: snapshot })).findings).toEqual(findings);
+});
