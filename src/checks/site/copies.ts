@@ -33,7 +33,7 @@ function textOfAnswer({ page, content, errorPage }: JudgedPage, home: JudgedPage
 function madeUpMatches(pages: readonly JudgedPage[], madeUp: JudgedPage | undefined, home: string): JudgedPage[] {
   const answer = madeUp && textOfAnswer(madeUp, pages[0]);
   if (!madeUp || !answer?.textHash) return [];
-  const isOwnTitle = pages[0]?.page.title !== answer.title;
+  const isOwnTitle = answer.title !== null && pages[0]?.page.title !== answer.title;
   const isHome = (url: string): boolean =>
     [home, home.slice(0, -1), pages[0]?.page.finalUrl].includes(url.replace(/index\.\w+$/, ""));
   return pages.filter(({ page, content }) => {

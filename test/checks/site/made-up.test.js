@@ -29,3 +29,12 @@ test("an error page that is the home page marks no page", async () => {
   const { pages } = await auditOf({ ...listed({ "/a": page("home") }), "*": { ...page("home"), status: 404 } });
   expect(pages.map(({ state }) => state)).not.toContain("soft-404");
 });
+
+test("two short pages are not alike for having no title", async () => {
+  const bare = (text) => ({ ...html(), body: `<p>${text}</p>` });
+  const { pages } = await auditOf({
+    ...listed({ "/a": bare("Open on Sundays.") }),
+    "*": { ...bare("Yok."), status: 404 },
+  });
+  expect(pages[1].state).toBe("indexable");
+});
