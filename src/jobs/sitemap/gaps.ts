@@ -66,6 +66,14 @@ function pageGaps(crawled: CrawlResult, listed: readonly GraphPage[]): Gap[] {
       problem: "seems to stand in for the home page",
     },
     {
+      urls: urlsOf(
+        ({ state, url, canonical }) =>
+          state === "canonicalised" && crawled.pageAt(canonical?.url ?? "")?.finalUrl === url,
+      ),
+      problem: "would be left out for a canonical that redirects back",
+      advice: "Make each page name its own URL.",
+    },
+    {
       urls: urlsOf((page) => (page.status ?? 0) >= 500),
       problem: "answered with a server error",
     },

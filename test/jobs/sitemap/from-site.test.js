@@ -217,6 +217,12 @@ test("another site's URLs in the file that it replaces are dropped only when ask
   expect(built).toMatchObject({ paths: ["/", "/a"], counts: { setAside: 2 } });
 });
 
+test("a page whose canonical redirects back to it is not dropped", async () => {
+  const routes = listed({ "/a/": page("a", [], `<link rel="canonical" href="${SITE}/a">`) });
+  const { message } = await build({ ...routes, "/a": redirect("/a/") });
+  expect(message).toMatch(/1 URL would be left out for a canonical that redirects back: \S+\/a\//);
+});
+
 test("a local server's URLs do not replace those of a public site", async () => {
   const { message } = await build(on(STAGING, linked({})), { target: STAGING, earlier: earlier("/") });
   expect(message).toMatch(/lists https:\/\/a.test, and this crawl is of http:\/\/localhost/);
