@@ -47,6 +47,8 @@ const OTHER_SCHEME = /^(?!https?:)[a-z][a-z\d+.-]*:/i;
 const NOT_FOLLOWED = /(?:^|\s)(?:nofollow|ugc|sponsored)(?:\s|$)/;
 /** The URL that a link's script goes to. */
 const OPENED = /(?:location(?:\.href)?\s*=|(?:window\.open|location\.assign)\()\s*["']([^"'\s]+)["']\s*(?:[;,)]|$)/;
+/** Routers and scripts read the others. */
+const TARGET_NAMES = ["href", "data-href", "data-url", "to", "routerlink"];
 const ROUTE_IN_FRAGMENT = /^\/?#!?\/\w/;
 const LONGEST_TEXT = 500;
 /** A main element with less text than this counts as empty; it may only say "Loading…". */
@@ -136,7 +138,8 @@ export class Collector {
     const plain = element.attributes.get("href")?.trim() ?? "";
     const isScripted = plain === "" || plain === "#" || plain.startsWith("javascript:");
     const written = isScripted ? (OPENED.exec(plain + (element.attributes.get("onclick") ?? ""))?.[1] ?? "") : plain;
-    const isEmpty = plain === "" && element.attributes.has("href") && !element.attributes.has("onclick");
+    const isEmpty =
+      plain === "" && TARGET_NAMES.some((name) => element.attributes.has(name)) && !element.attributes.has("onclick");
     if (isEmpty || ROUTE_IN_FRAGMENT.test(plain)) this.#emptyLinks++;
     const fragment = written.indexOf("#");
     const href = fragment < 0 ? written : written.slice(0, fragment);

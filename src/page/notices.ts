@@ -10,6 +10,7 @@ const UNAVAILABLE = anyOf(
   /\bthis (?:entry|post|article|content) is only available in\b/,
   /\b(?:page|section) is (?:still |currently )?under construction\b|\bis no longer accepting applications\b/,
   /^(?:no such (?:record|post|article|item|entry)|invalid \w+ id|record not found)\W*$/,
+  /\bnothing was found at this location\b|\b(?:page|post|article) you (?:are|were|.re) looking for\b/,
   /nicht mehr verfügbar|konnte nicht geladen werden|versuchen sie es später/,
   /n.est plus disponible|impossible de charger|réessayer plus tard/,
   /ya no está disponible|no se (?:ha podido|pudo) cargar|inténtalo (?:de nuevo )?más tarde/,

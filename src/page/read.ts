@@ -10,6 +10,7 @@ import { isHtmlType, isMediaOrPdf, mediaTypeOf } from "./media-type.ts";
 
 const KEPT_HEADERS = new Set(["content-type", "location", "link", "refresh", "x-robots-tag", "x-content-type-options"]);
 const PDF = "application/pdf";
+const ERROR_PAGE_BYTES = 131_072;
 const SNIFFED_BYTES = 512;
 const SHORT_BYTES = 200;
 
@@ -42,9 +43,9 @@ async function readOther(
   return head.length > shortBytes ? {} : { shortText: redacted(decodeBytes(head).trim()) };
 }
 
-/** A long body, or one that comes in chunks, is not waited for. */
-function mayBeShort(reply: Reply, shortBytes: number): boolean {
-  return !headerOf(reply, "transfer-encoding") && Number(headerOf(reply, "content-length") ?? 0) <= shortBytes;
+/** A body that is larger than an error page, or one that comes in chunks, is not waited for. */
+function mayBeSmall(reply: Reply): boolean {
+  return !headerOf(reply, "transfer-encoding") && Number(headerOf(reply, "content-length") ?? 0) <= ERROR_PAGE_BYTES;
 }
 
 /** A response whose HTML, if it has any, is yet to be read into `facts.served`. */
@@ -67,9 +68,9 @@ export async function downloadPage(
   };
   const type = mediaTypeOf(reply);
   if (readsErrorPage && isGone(reply.status) && isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };
-  if (isSuccess(reply.status) && type === PDF && mayBeShort(reply, shortBytes)) {
-    const { shortText } = await readOther(reply, shortBytes);
-    return { facts: shortText === undefined || shortText.startsWith("%PDF") ? facts : { ...facts, shortText } };
+  if (isSuccess(reply.status) && type === PDF && mayBeSmall(reply)) {
+    const start = await readOther(reply, shortBytes);
+    return { facts: start.shortText?.startsWith("%PDF") ? facts : { ...facts, ...start } };
   }
   if (!isSuccess(reply.status) || isMediaOrPdf(type)) return { facts };
   if (isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };

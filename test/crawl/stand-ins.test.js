@@ -851,6 +851,11 @@ test.each([
   expect(pages[1].state).toBe(state);
 });
 
+test("a PDF that is a page of HTML is in doubt", async () => {
+  const route = { headers: { "content-type": "application/pdf" }, body: "<!doctype html><title>Not Found</title>" };
+  expect((await auditOf(listed({ "/guide.pdf": route }))).pages[1].uncertain).toBe(true);
+});
+
 test.each([
   [".htaccess", '# Staging\nHeader set X-Robots-Tag "noindex, nofollow"', ["line 2 of dist/.htaccess"]],
   [".htaccess", "AuthType Basic", ["line 1 of dist/.htaccess"]],

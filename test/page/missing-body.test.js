@@ -222,6 +222,7 @@ test.each([
   ["Coming soon", "This page is under construction.", ["empty-page"]],
   ["This job has expired", "See our other openings.", ["empty-page"]],
   ["Gardener", "This listing is no longer accepting applications.", ["empty-page"]],
+  ["Oops!", "It looks like nothing was found at this location. Maybe try a search?", ["empty-page"]],
   ["Invalid post ID", "No such record.", ["empty-page"]],
   ["Coming soon", "Tulips in April, and roses in June.", []],
 ])("a page headed %j that only says %j", async (heading, text, doubts) => {

@@ -96,7 +96,7 @@ export const DEAD_END_RULES = [
   rulesAbout<SiteGraph>()({
     id: "empty-links",
     severity: "warning",
-    explanation: `A site has no sitemap, and most of a page's links, and at least ${EMPTY_LINKS}, have an empty href or only a route after a #. A crawler follows neither.`,
+    explanation: `A site has no sitemap, and most of a page's links, and at least ${EMPTY_LINKS}, have an empty href, another attribute in its place, or only a route after a #. A crawler follows neither.`,
     fix: "Give each link the path of its page. In an application, use routes with no #.",
     bad: { "/": { body: '<a href="">More</a>'.repeat(EMPTY_LINKS) } },
     good: { ...PAGES, "/": linking(...POSTS) },

@@ -102,6 +102,8 @@ test("links on a page that is nofollow are not blamed one by one", async () => {
 test.each([
   ['<a href="">Post</a>', 5, {}, 1],
   ['<a href="#/posts/roses/">Post</a>', 5, {}, 1],
+  ['<a data-href="/roses/">Post</a>', 5, {}, 1],
+  ['<a to="/roses/">Post</a>', 5, {}, 1],
   ['<a href="">Post</a>', 4, {}, 0],
   ['<a href="#roses">Part</a><a href="#">Top</a><a name="x"></a><a href="" onclick="open()">Menu</a>', 5, {}, 0],
   ['<a href="">Post</a>', 5, { "/sitemap.xml": urlset(["{origin}/"]) }, 0],
