@@ -21,7 +21,7 @@ const FEWEST_GARBLED = 6;
 const MENU_LINKS = 3;
 
 /** A part of the path, or a value in the query, that names a page for logging in. */
-const LOGIN_URL =
+export const LOGIN_URL =
   /[/=](?:\w+[-_:])?(?:log.?[io]n|sign.?(?:in|on|up)|regist\w+|accounts?|auth|admin|\w*password)(?:\.\w+)?(?:[/?&]|$)|\/(?:sessions?|members\w*|users?|join)(?:\/|$)/i;
 
 const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> = {

@@ -15,7 +15,7 @@ import { about, linking } from "./examples.ts";
 import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
 
 /** Fewer excluded pages may well be intended. This many redirects to one page count as exclusion, not as moves. */
-const MANY = 10;
+export const MANY = 10;
 export const PRIVATE = /\/(?:members?|private|internal|intranet|dashboard|profile|settings|users?|staff|secret)\b/i;
 /** Parts of a site that are rightly closed, and that every page may link to. */
 const RIGHTLY_CLOSED =

@@ -3,7 +3,8 @@
 import { groupBy, uniqueBy } from "../../core/collections.ts";
 import { isTemporaryFailure, isTurnedAway } from "../../core/fetcher.ts";
 import { clip, count } from "../../core/text.ts";
-import { addressOf, sectionOf, urlOf } from "../../core/url.ts";
+import { addressOf, pathOf, sectionOf, urlOf } from "../../core/url.ts";
+import { LOGIN_URL } from "../page/content.ts";
 import { contentFlawOf, lacksContent } from "../page/failure.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import { HREFLANG_TARGET, hreflangTargetProblem } from "../sitemap/alternates.ts";
@@ -36,6 +37,12 @@ export function hasUnseenLinks(pages: readonly GraphPage[]): boolean {
   const isClosedHome = ({ depth, redirected, directives }: GraphPage): boolean =>
     depth === 0 && !redirected && (directives?.nofollow ?? true);
   return pages.some((page) => page.depth !== null && (isOutOfOrder(page) || lacksContent(page) || isClosedHome(page)));
+}
+
+/** Whether the end of its redirects is the page itself, and not an error, a login or a front page. */
+function hasMoved(page: GraphPage, site: SiteGraph): boolean {
+  const isSentToLogin = LOGIN_URL.test(pathOf(page.finalUrl ?? page.url)) && !LOGIN_URL.test(pathOf(page.url));
+  return !isBroken(page) && page.finalState !== "unknown" && !isSentToLogin && !leadsToFrontPage(page, site);
 }
 
 function isIndexable({ state }: GraphPage): boolean {
@@ -101,9 +108,7 @@ export const LINK_RULES = [
     bad: { ...TWO_PAGES, "/": linking("/old"), "/old": { status: 301, headers: { location: "/a" } } },
     good: TWO_PAGES,
     *check(site) {
-      const links = site.linksTo(
-        (page) => page.redirected && !isBroken(page) && page.finalState !== "unknown" && !leadsToFrontPage(page, site),
-      );
+      const links = site.linksTo((page) => page.redirected && hasMoved(page, site));
       const heading = `${count(links.length, "link leads", "links lead")} to a redirect, such as ${clip(links[0]?.to.url ?? "")}`;
       for (const { from, to, line } of links)
         yield {

@@ -114,7 +114,7 @@ export function emptyPagesIn(site: SiteGraph): { empty: ComparedPage[]; text: st
   const pages = indexablePages(site);
   const empty = withoutOwnText(pages, site.home, linksIn(site));
   const where = areMostAlike(empty.length, pages.length) ? "" : underText(empty);
-  const text = `${figure(empty.length)} of the ${figure(pages.length)} pages that can be indexed${where && `, all${where},`} have no text of their own, apart from a heading, a date and links.`;
+  const text = `${figure(empty.length)} of the ${figure(pages.length)} pages that are open to search${where && `, all${where},`} have no text of their own, apart from a heading, a date and links.`;
   return empty.length > 0 ? { empty, text } : undefined;
 }
 

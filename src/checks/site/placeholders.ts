@@ -151,7 +151,7 @@ export function placeholdersIn(site: SiteGraph): { same: ComparedPage[]; text: s
   const what = same.length === 1 ? `has ${sign}, so it is` : `have ${sign}, so they are`;
   return {
     same,
-    text: `${figure(same.length)} of the ${figure(pages.length)} pages that can be indexed ${what} probably not the site's own.`,
+    text: `${figure(same.length)} of the ${figure(pages.length)} pages that are open to search ${what} probably not the site's own.`,
   };
 }
 

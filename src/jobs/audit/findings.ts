@@ -4,6 +4,7 @@ import { FindingLog, type Folded } from "../../checks/log.ts";
 import { CHAIN_RULES } from "../../checks/page/chain.ts";
 import { PAGE_RULES, type PageResult } from "../../checks/page/judge.ts";
 import { isFailing } from "../../checks/page/state.ts";
+import { CLOSED_SECTION_RULES } from "../../checks/site/closed-sections.ts";
 import { DEAD_END_RULES } from "../../checks/site/dead-ends.ts";
 import { ENTRY_POINT_RULES, type EntryPoints } from "../../checks/site/entry-points.ts";
 import { EXCLUDED_RULES } from "../../checks/site/excluded.ts";
@@ -38,6 +39,7 @@ import { type AccessReport, crawlerAccess } from "../crawlers.ts";
 
 const GRAPH_RULES = [
   ...EXCLUDED_RULES,
+  ...CLOSED_SECTION_RULES,
   ...HOST_RULES,
   ...PLACEHOLDER_RULES,
   ...OWN_TEXT_RULES,
@@ -101,6 +103,7 @@ const HARM = [
   "unclosed-tag",
   "noindex-pages",
   "blocked-pages",
+  "section-excluded",
   "redirect-to-front-page",
   "host-rule",
   "broken-resource",

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ids, star } from "../../support/fixtures.js";
 import { auditOf, linked, many, SITE } from "../../support/memory.js";
-import { page, redirect } from "../../support/site.js";
+import { NOINDEX, page, redirect } from "../../support/site.js";
 
 const excludedIn = ({ findings }) => findings.find(({ id }) => id === "most-pages-excluded");
 
@@ -102,3 +102,28 @@ test.each([
     expect(found && [found.count, found.line]).toEqual(count && [count, 2]);
   },
 );
+
+const LOGIN = redirect("/login/", 302);
+const blogOf = (posts) => ({
+  ...linked({ "/blog/": page("blog", Object.keys(posts)), ...many(12, "/docs/") }),
+  ...posts,
+  "/login/": page("login"),
+  "/robots.txt": star("Disallow: /blog/x"),
+});
+
+test.each([
+  ["blocked", many(5, "/blog/x"), 5],
+  ["noindex", many(5, "/blog/", (path) => page(path, [], NOINDEX)), 5],
+  ["sent to a login", many(5, "/blog/", () => LOGIN), 5],
+  ["four", many(4, "/blog/x"), undefined],
+  ["partly open", { ...many(5, "/blog/x"), "/blog/open": page("open") }, undefined],
+  ["tags", many(5, "/blog/tag/", (path) => page(path, [], NOINDEX)), undefined],
+  ["moved", many(5, "/blog/", (_, n) => redirect(`/docs/${n}`)), undefined],
+])("a section whose front page is open, and whose pages are %s", async (_, posts, count) => {
+  const { findings } = await auditOf(blogOf(posts));
+  expect(findings.find(({ id }) => id === "section-excluded")?.count).toBe(count);
+});
+
+test("nobody is told to link to the login that a page redirects to", async () => {
+  expect(ids((await auditOf(blogOf({ "/blog/a": LOGIN }))).findings)).not.toContain("link-to-redirect");
+});

@@ -12,10 +12,10 @@ const found = async (routes) => (await auditOf(routes)).findings.find(({ id }) =
 
 test("most pages having one text under their own titles, or a holding page's title, is a warning", async () => {
   expect((await found(siteOf(4, sameText))).message).toBe(
-    "4 of the 5 pages that can be indexed have the same text, so they are probably not the site's own.",
+    "4 of the 5 pages that are open to search have the same text, so they are probably not the site's own.",
   );
   expect((await found(siteOf(4, (path) => `<title>Coming soon</title><p>${path}`))).message).toMatch(
-    /^4 of the 5 pages that can be indexed have a title like "Coming soon"/,
+    /^4 of the 5 pages that are open to search have a title like "Coming soon"/,
   );
 });
 
@@ -90,7 +90,8 @@ test.each([
   expect(await bare(framed(content))).toMatchObject({
     severity: "warning",
     count: 6,
-    message: "6 of the 7 pages that can be indexed have no text of their own, apart from a heading, a date and links.",
+    message:
+      "6 of the 7 pages that are open to search have no text of their own, apart from a heading, a date and links.",
   });
   const { env } = memoryWeb(listed(framed(content)));
   expect(await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, env)).toMatchObject({ mark: "!", identical: 6 });
