@@ -76,3 +76,8 @@ export function withAlternates(extras: Extras, urlFor: (href: string) => string 
   );
   return { ...extras, xml };
 }
+
+/** Those of an entry's extensions that it may have several of. */
+export function repeatableIn({ xml }: Extras): string[] {
+  return xml.match(/<(image:image|video:video)[ >].*?<\/\1>|<xhtml:link [^>]*>(?:<\/xhtml:link>)?/gs) ?? [];
+}

@@ -1,11 +1,12 @@
 // The sitemap that a build is about to replace.
 
-import { mapStrings } from "../../core/collections.ts";
+import { ensure, mapStrings } from "../../core/collections.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
 import { isLocalName } from "../../core/site.ts";
 import { detached } from "../../core/text.ts";
 import { hrefOf, httpUrl, isSameSite, pathAndQuery } from "../../core/url.ts";
 import type { InputFile } from "../../site/input.ts";
+import { repeatableIn } from "../../sitemap/extras.ts";
 import type { Entry, FileFacts, OnEntries } from "../../sitemap/facts.ts";
 import { readSitemap } from "../../sitemap/read.ts";
 
@@ -38,12 +39,22 @@ export async function readEarlier(
     if (part) toRead.set(part.name, part);
     else missing.push(detached(url.href));
   };
+  const extensions = new Map<string, Set<string>>();
+  /** With what the earlier entries for the same URL had. */
+  const joined = (href: string, { lastmod, extras }: Kept): Kept => {
+    const first = own.get(href);
+    if (!first?.extras?.xml || !extras) return { lastmod: lastmod ?? first?.lastmod, extras: extras ?? first?.extras };
+    const had = first.extras;
+    const known = ensure(extensions, href, () => new Set(repeatableIn(had)));
+    const added = repeatableIn(extras).filter((xml) => !known.has(xml) && known.add(xml));
+    return { lastmod: lastmod ?? first.lastmod, extras: { ...had, xml: had.xml + added.join("") } };
+  };
   const addPage = (url: URL, { lastmod, extras }: Entry): void => {
     const href = detached(home.origin + pathAndQuery(url));
     if (!isLocalName(url.hostname)) publicSite ??= url.origin;
     const kept = { lastmod: lastmod && detached(lastmod) };
     const moved = (text: string): string => text.replaceAll(`${url.origin}/`, `${home.origin}/`);
-    if (isSameSite(url, home)) own.set(href, { ...kept, extras: extras && mapStrings(extras, moved) });
+    if (isSameSite(url, home)) own.set(href, joined(href, { ...kept, extras: extras && mapStrings(extras, moved) }));
     else {
       others.set(href, kept);
       foreign.add(detached(hrefOf(url)));

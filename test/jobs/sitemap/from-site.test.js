@@ -237,6 +237,17 @@ test("the stylesheet of the file that it replaces is kept, and it tells of its c
   expect([xml.split("\n")[1], notices]).toEqual([line, [expect.stringMatching(/comments/)]]);
 });
 
+test("a URL that the replaced file lists twice keeps the images of both entries", async () => {
+  const image = (name) =>
+    `<i:image xmlns:i="http://www.google.com/schemas/sitemap-image/1.1"><i:loc>${SITE}/${name}</i:loc></i:image>`;
+  const entries = [image("a.png"), "", image("a.png") + image("b.png")].map((each) => `<loc>${SITE}/</loc>${each}`);
+  let xml;
+  const save = (_, bytes) => (xml = Buffer.from(bytes).toString());
+  const older = [fileOf(urlset(entries), "sitemap.xml"), fileOf(urlset([`${SITE}/`]), "sitemap-1.xml")];
+  await build(linked({}), { earlier: older, save });
+  expect(xml.match(/\w\.png/g)).toEqual(["a.png", "b.png"]);
+});
+
 test("the images and priorities of the file that it replaces are kept", async () => {
   const entry = `<loc>${SITE}/</loc><priority>0.9</priority><i:image xmlns:i="http://www.google.com/schemas/sitemap-image/1.1"><i:loc>${SITE}/a.png</i:loc></i:image>`;
   let xml;
