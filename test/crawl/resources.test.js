@@ -93,3 +93,12 @@ test("a firewall that has begun to refuse us is not put down to the stylesheets,
   const audit = await auditOf({ "/": () => (isShut ? shut() : page("home", [], styled("/a.css"))), "/a.css": shut });
   expect([broken(audit), audit]).toMatchObject([[], { refusesResources: true, mark: "!", outcome: "clean" }]);
 });
+
+test.each([
+  ["http://localhost:1313/a.css", 1],
+  ["https://cdn.test/a.css", 0],
+])("a public page's stylesheet at %s is out of a crawler's reach %i times", async (href, times) => {
+  const target = folderOf({ "index.html": page("home", [], styled(href)) });
+  const { findings } = await auditOf({}, { target, as: SITE });
+  expect(findings.filter(({ id }) => id === "local-resource")).toHaveLength(times);
+});

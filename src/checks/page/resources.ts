@@ -8,6 +8,7 @@ import { findCrawler } from "../../crawlers/find.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
 import type { Resource } from "../../page/resources.ts";
 import type { Decider } from "../../robots/robots.ts";
+import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import type { Visit } from "./visit.ts";
 
@@ -96,6 +97,22 @@ export const RESOURCE_RULES = [
         blockedResources.filter(({ kind }) => kind in PREVIEWERS),
         () => "Shared links show no picture.",
       ),
+  }),
+  rule({
+    id: "local-resource",
+    severity: "warning",
+    explanation: "A public page loads a stylesheet or a script from a local address, which no crawler can reach.",
+    fix: LOCAL_ADDRESS_FIX,
+    given: { as: "file" },
+    bad: { "/": { head: '<script src="http://localhost:5173/app.js"></script>' } },
+    good: { "/": { head: '<script src="/app.js"></script>' } },
+    check: ({ resources: byOrigin, last }) =>
+      byOrigin
+        .flatMap(({ resources }) => resources.filter(({ kind }) => kind === "stylesheet" || kind === "script"))
+        .flatMap(({ url, kind, line }) => {
+          const problem = localAddressProblem(kind, url.href, last.url.origin);
+          return problem?.severity === "error" ? { ...problem, severity: "warning" as const, line } : [];
+        }),
   }),
   rule({
     id: "resources-not-checked",
