@@ -34,7 +34,7 @@ export const CLOSED_SECTION_RULES = [
   rulesAbout<SiteGraph>()({
     id: "section-excluded",
     severity: "warning",
-    explanation: `A section's front page can be indexed, but its ${FEWEST} to ${MANY - 1} linked pages are all blocked, all noindex, or all redirect to one page. Other rules tell of more pages, and of listed ones.`,
+    explanation: `A section's front page can be indexed, but its ${FEWEST} to ${MANY - 1} linked pages are all blocked or all noindex. Or they all redirect to one page. Other rules tell of more pages, and of listed ones.`,
     fix: "If they should be found, open them to crawlers and to visitors who are not logged in.",
     bad: { ...BLOG, "/robots.txt": "User-agent: *\nDisallow: /blog/post-\n" },
     good: BLOG,
@@ -43,8 +43,8 @@ export const CLOSED_SECTION_RULES = [
       const frontOf = ({ url }: GraphPage): string => home + sectionUnder(home, url).slice(1);
       const inner = pages.filter((page) => isMeantForSearch(page, home) && page.url !== frontOf(page));
       return [...groupBy(inner, frontOf)].flatMap(([front, same]) => {
-        if (front === home || same.length < FEWEST || same.length >= MANY || pageAt(front)?.state !== "indexable")
-          return [];
+        const looksOpen = pageAt(front)?.state === "indexable" || same[0].state === "redirect";
+        if (front === home || same.length < FEWEST || same.length >= MANY || !looksOpen) return [];
         const how = same.every((page) => !page.inSitemap && !leadsToFrontPage(page, site)) && exclusionOf(same);
         if (!how) return [];
         const heading = `All ${figure(same.length)} linked pages in ${clip(front)} ${how}${how.endsWith("/") ? "" : "."}`;

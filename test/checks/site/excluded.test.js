@@ -127,3 +127,20 @@ test.each([
 test("nobody is told to link to the login that a page redirects to", async () => {
   expect(ids((await auditOf(blogOf({ "/blog/a": LOGIN }))).findings)).not.toContain("link-to-redirect");
 });
+
+const hidden = (path) => page(path, [], NOINDEX);
+
+test.each([
+  [{ ...many(5, "/p", hidden), ...many(3, "/open") }, "warning"],
+  [{ ...many(5, "/p", hidden), ...many(5, "/open") }, "note"],
+  [many(4, "/p", hidden), "note"],
+  [many(6, "/tag/", hidden), "note"],
+])("noindex pages that are most of a small site are a warning (%#)", async (routes, severity) => {
+  const { findings } = await auditOf(linked(routes));
+  expect(findings.find(({ id }) => id === "noindex-pages").severity).toBe(severity);
+});
+
+test("a section whose pages all lead to a login needs no front page", async () => {
+  const { findings } = await auditOf({ ...linked(many(5, "/blog/", () => LOGIN)), "/login/": page("login") });
+  expect(ids(findings)).toContain("section-excluded");
+});
