@@ -1,10 +1,12 @@
 // Rules about the content that search results are built from. They give findings, not an indexing verdict or a score.
 
 import { quote } from "../../core/text.ts";
+import { NO_ORIGIN } from "../../core/url.ts";
 import { LISTING } from "../../page/bare.ts";
 import type { DocumentFacts, WithLine } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isNearlyEmpty } from "../../page/rendered.ts";
+import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
 import { type CheckRule, type Example, type ExampleResponse, rulesAbout } from "../rule.ts";
 import { renderedAt } from "./harm.ts";
 import { isNamedBy } from "./missing.ts";
@@ -19,6 +21,8 @@ const SOUND: Example = { "/": {} };
 const GARBLED = /[?\ufffd]{2,}|[\xc2-\xef][\x80-\xbf\u0152-\u0192\u02c6\u02dc\u2013-\u2122]{1,2}/g;
 const FEWEST_GARBLED = 6;
 const MENU_LINKS = 3;
+/** A tutorial may have a few links to its reader's own machine. */
+const LOCAL_LINKS = 5;
 
 /** A part of the path, or a value in the query, that names a page for logging in. */
 export const LOGIN_URL =
@@ -137,6 +141,30 @@ export const CONTENT_RULES = [
         isGarbled(words.text) && {
           line: words.line,
           message: `The page's text is garbled, as in ${quote(words.text)}.`,
+        }
+      );
+    },
+  }),
+  rule({
+    id: "local-links",
+    severity: "warning",
+    explanation: `Most of a page's links, and at least ${LOCAL_LINKS}, lead to another host that is a local address. For the home page, an audit says \`links-leave-site\`.`,
+    fix: LOCAL_ADDRESS_FIX,
+    bad: {
+      "/": { status: 301, headers: { location: "/posts/" } },
+      "/posts/": { body: [1, 2, 3, 4, 5].map((post) => `<a href="http://localhost/${post}">More</a>`).join("") },
+    },
+    good: SOUND,
+    check({ document: { anchors }, page: { url, base } }) {
+      if (url.pathname === "/" || url.origin === NO_ORIGIN) return null;
+      const isLocal = (href: string): boolean => localAddressProblem("link", href, url.origin) !== undefined;
+      const hasLocalBase = isLocal(base.href);
+      const local = anchors.filter(([href]) => (hasLocalBase && !href.includes("//")) || isLocal(href));
+      return (
+        local.length >= LOCAL_LINKS &&
+        local.length * 2 > anchors.length && {
+          line: local[0]?.[1],
+          message: "Most of the page's links lead to a local address, which no crawler can reach.",
         }
       );
     },

@@ -113,3 +113,14 @@ test.each([
   const { snapshot, findings } = await auditOf(routes);
   expect((await auditOf({}, { target: snapshot })).findings).toEqual(findings);
 });
+
+const LOCAL = [1, 2, 3, 4, 5].map((n) => `http://localhost:1313/posts/${n}`);
+
+test.each([
+  [page("posts", LOCAL), 1],
+  [page("posts", ["1", "2", "3", "4", "5"], '<base href="http://localhost:1313/">'), 1],
+  [page("posts", LOCAL.slice(1)), 0],
+  [page("guide", [...LOCAL, ...[1, 2, 3, 4, 5, 6].map((n) => `https://b.test/${n}`)]), 0],
+])("a list whose links mostly lead to a local address is a dead end (%#)", async (list, times) => {
+  expect(await found({ "/": page("home", ["/posts/"]), "/posts/": list }, "local-links")).toHaveLength(times);
+});
