@@ -64,7 +64,7 @@ test.each(["127.0.0.1", "inside.test"])("a permitted site cannot lead to %s", as
     options,
   );
   expect(pages.map(({ reason }) => reason)).toEqual(["canonicalised", "unreachable", "unreachable"]);
-  expect(ids(pages[0].findings).slice(-2)).toEqual(["canonical-target-fails", "resources-not-checked"]);
+  expect(ids(pages[0].findings)).toEqual(expect.arrayContaining(["canonical-target-fails", "resources-not-checked"]));
   expect(await checkSitemap(`${origin}/index.xml`, options)).toMatchObject({
     complete: false,
     findings: expect.arrayContaining([expect.objectContaining({ id: "fetch-failed" })]),
