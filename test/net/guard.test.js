@@ -64,7 +64,8 @@ test.each(["127.0.0.1", "inside.test"])("a permitted site cannot lead to %s", as
     options,
   );
   expect(pages.map(({ reason }) => reason)).toEqual(["canonicalised", "unreachable", "unreachable"]);
-  expect(ids(pages[0].findings)).toEqual(expect.arrayContaining(["canonical-target-fails", "resources-not-checked"]));
+  const last = ["canonical-target-fails", ...(host === "127.0.0.1" ? ["local-resource"] : []), "resources-not-checked"];
+  expect(ids(pages[0].findings).slice(-last.length)).toEqual(last);
   expect(await checkSitemap(`${origin}/index.xml`, options)).toMatchObject({
     complete: false,
     findings: expect.arrayContaining([expect.objectContaining({ id: "fetch-failed" })]),
