@@ -1,5 +1,5 @@
-// Detects a section that is open itself, while every page in it is kept out of search. On a small site that is too few
-// pages for the rules that count them.
+// Detects a section whose every page is kept out of search. On a small site that is too few pages
+// for the rules that count them.
 
 import { groupBy } from "../../core/collections.ts";
 import { clip, figure } from "../../core/text.ts";
@@ -40,6 +40,8 @@ export const CLOSED_SECTION_RULES = [
     good: BLOG,
     check(site): Problem[] {
       const { pages, home, pageAt } = site;
+      const keptOut = pages.filter(({ state }) => state === "blocked" || state === "noindex" || state === "redirect");
+      if (keptOut.length < FEWEST) return [];
       const frontOf = ({ url }: GraphPage): string => home + sectionUnder(home, url).slice(1);
       const inner = pages.filter((page) => isMeantForSearch(page, home) && page.url !== frontOf(page));
       return [...groupBy(inner, frontOf)].flatMap(([front, same]) => {

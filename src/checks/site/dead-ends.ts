@@ -1,13 +1,11 @@
 // Detects links that a visitor can use and that lead a crawler to nothing new, so that a crawl misses pages.
 
 import { clip, count } from "../../core/text.ts";
-import { hrefOf, urlOf } from "../../core/url.ts";
 import { lostShare } from "../../page/sketch.ts";
-import { ROBOTS_PATH } from "../../robots/robots.ts";
 import { rulesAbout } from "../rule.ts";
 import { about, linking } from "./examples.ts";
 import { isMeantForSearch } from "./excluded.ts";
-import type { GraphPage, SiteGraph, UnfollowedLink } from "./graph.ts";
+import { type GraphPage, robotsUrlOf, type SiteGraph, type UnfollowedLink } from "./graph.ts";
 
 /** One or two such URLs are usually meant. */
 const FEWEST = 3;
@@ -50,9 +48,10 @@ function repeatedBy(page: GraphPage, { pageAt, contentAt, linksFrom }: SiteGraph
 
 /** The pages that have more links to nowhere than others, on a site with no sitemap, and a sentence that tells of them. */
 export function withEmptyLinks({ pages, sitemap, contentAt }: SiteGraph): { urls: string[]; text: string } | undefined {
+  if (sitemap) return undefined;
   const urls = pages.flatMap((page) => {
     const { emptyLinks = 0, links = 0 } = contentAt(page) ?? {};
-    return !sitemap && page.state === "indexable" && emptyLinks >= Math.max(EMPTY_LINKS, links) ? page.url : [];
+    return page.state === "indexable" && emptyLinks >= Math.max(EMPTY_LINKS, links) ? page.url : [];
   });
   const text = `Most links on ${count(urls.length, "page")}, such as ${clip(urls[0] ?? "")}, are empty or only a route after a #, and no sitemap lists what they should lead to.`;
   return urls.length > 0 ? { urls, text } : undefined;
@@ -119,7 +118,7 @@ export const DEAD_END_RULES = [
         .flatMap(({ url, hops: [first] }) => {
           const message = `robots.txt blocks ${clip(url)}, and no sitemap names any pages that lie behind it.`;
           const line = first?.robots?.line;
-          return line ? { url, line, file: hrefOf(new URL(ROBOTS_PATH, urlOf(home))), message } : [];
+          return line ? { url, line, file: robotsUrlOf(home), message } : [];
         }),
   }),
   rulesAbout<SiteGraph>()({

@@ -2,17 +2,16 @@
 
 import { groupBy, unique } from "../../core/collections.ts";
 import { clip, count, figure } from "../../core/text.ts";
-import { hrefOf, isFilePath, pathOf, urlOf } from "../../core/url.ts";
+import { isFilePath, pathOf, urlOf } from "../../core/url.ts";
 import { BINGBOT } from "../../crawlers/select.ts";
 import { isActionLink } from "../../page/actions.ts";
 import { LISTING } from "../../page/bare.ts";
-import { ROBOTS_PATH } from "../../robots/robots.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { isForbidden } from "../../site/source.ts";
 import { causeOf, causeText } from "../page/cause.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import { about, linking } from "./examples.ts";
-import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
+import { type GraphPage, robotsUrlOf, type SiteGraph, underText } from "./graph.ts";
 
 /** Fewer excluded pages may well be intended. This many redirects to one page count as exclusion, not as moves. */
 export const MANY = 10;
@@ -113,7 +112,7 @@ export const EXCLUDED_RULES = [
         message: state === "redirect" ? `It redirects to ${clip(finalUrl ?? "")}` : summary,
         ...(state === "blocked" && {
           line: hops[0]?.robots?.line,
-          file: hrefOf(new URL(ROBOTS_PATH, urlOf(site.home))),
+          file: robotsUrlOf(site.home),
         }),
       }));
     },
@@ -134,7 +133,7 @@ export const EXCLUDED_RULES = [
         (page) => page.state === "blocked" && !page.inSitemap && isMeantForSearch(page, site.home),
       );
       if (blocked.length < MANY || mostExcludedIn(site)) return [];
-      const file = hrefOf(new URL(ROBOTS_PATH, urlOf(site.home)));
+      const file = robotsUrlOf(site.home);
       return [...groupBy(blocked, ({ hops }) => hops[0]?.robots?.line)].flatMap(([line, same]) => {
         if (!line || same.length < MANY) return [];
         const heading = `${figure(same.length)} linked pages${underText(same)} ${causeText(same, 2)}.`;

@@ -1,9 +1,10 @@
 // The input of the rules that look across pages.
 
 import type { RulePlace } from "../../core/hosts.ts";
-import { pathOf } from "../../core/url.ts";
+import { hrefOf, pathOf, urlOf } from "../../core/url.ts";
 import type { HostReport } from "../../hosts/served.ts";
 import type { Passage } from "../../page/passage.ts";
+import { ROBOTS_PATH } from "../../robots/robots.ts";
 import type { PageResult } from "../page/judge.ts";
 import type { CheckedAlternate } from "../sitemap/alternates.ts";
 import type { FileByName } from "./refused-files.ts";
@@ -146,6 +147,10 @@ export interface SiteGraph {
   /** The addresses that its followed links lead to. */
   linksFrom(page: GraphPage): string[];
   linksTo(isWanted: (page: GraphPage) => boolean): Link[];
+}
+
+export function robotsUrlOf(home: string): string {
+  return hrefOf(new URL(ROBOTS_PATH, urlOf(home)));
 }
 
 /** The path of the deepest folder that has all the pages under it. */
