@@ -3,6 +3,7 @@
 import type { Folded } from "../checks/log.ts";
 import { isOnTextOrResource } from "../checks/page/probes.ts";
 import { isEligible } from "../checks/page/state.ts";
+import type { SiteResource } from "../checks/site/graph.ts";
 import { hasUnseenLinks } from "../checks/site/links.ts";
 import { findingOnName, sectionUnder } from "../checks/site/sections.ts";
 import { groupBy, unique } from "../core/collections.ts";
@@ -76,6 +77,11 @@ function rolesOf({ page, finalContent }: PageVersion, crawled: CrawlResult): str
   return `${crawled.listing.has(addressOf(urlOf(page.url)))} ${alternates}`;
 }
 
+/** Early snapshots did not read scripts. */
+function isUnreadScript({ kind, answer }: SiteResource): boolean {
+  return kind === "script" && answer?.effect === undefined;
+}
+
 class EarlierSide {
   readonly #before: CrawlResult;
   readonly #after: CrawlResult;
@@ -105,6 +111,7 @@ class EarlierSide {
     if (scope === "robots") return this.#readRobots(place);
     if (scope === "sitemap") return this.#readSitemap(place);
     if (occurrence.url === after.madeUp?.page.url) return (before.madeUp?.page.state ?? "unknown") !== "unknown";
+    if (finding.id === "script-may-exclude" && before.resources.some(isUnreadScript)) return false;
     if (finding.id === "broken-resource") return this.#sawResource(occurrence);
     if (finding.id === "hreflang-target" && after.listedAlternates.some(({ target }) => target.url === place.about))
       return before.listing.wasRead && before.listedAlternates.every(({ target }) => target.state !== "unknown");
@@ -148,7 +155,7 @@ class EarlierSide {
     const [before, after] = [this.#before, this.#after];
     const same = before.resources.find((each) => pathIn(before, each.url) === pathIn(after, url));
     if (same) return same.answer !== undefined && !isTurnedAway(same.answer.status);
-    const user = this.#pairAt(after.resources.find((each) => each.url === url)?.usedBy ?? "");
+    const user = this.#pairAt(after.resources.find((each) => each.url === url)?.usedBy[0] ?? "");
     const askedAll = before.resources.length < CRAWL_LIMITS.resources && !before.wasInterrupted;
     return askedAll && user !== undefined && (user.was?.isCrawled === true || this.#isNew(user));
   }

@@ -110,14 +110,14 @@ function checkAlternates(plan: CrawlPlan, { listing, actions }: CrawlStart): Pro
 /** The site's stylesheets and scripts, and then the files that are asked for under Googlebot's name. */
 async function checkFiles(
   { site }: CrawlPlan,
-  { listing, rules, crawlDelay }: CrawlStart,
+  { listing, rules }: CrawlStart,
   crawler: PageCrawler,
   stop: Env["stop"],
 ): Promise<Pick<SiteGraph, "resources" | "filesByName">> {
   const pages = [...crawler.pages.values()].map(({ page }) => page);
   // A page that was rendered has had its stylesheets asked for by name.
   const main = crawler.asksMoreByName && pages[0]?.basis === "served" ? crawler.resources.mainStylesheet : undefined;
-  const resources = (await untilStopped(crawler.resources.ask(crawlDelay, main), stop)) ?? [];
+  const resources = (await untilStopped(crawler.resources.ask(main), stop)) ?? [];
   const stylesheet = resources.find(({ url, answer }) => url === main && answer?.status === 200 && !answer.isPage)?.url;
   const seen = { pages, sitemaps: listing.summary?.files, isListed: listing.has, stylesheet };
   const files =

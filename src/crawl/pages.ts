@@ -149,6 +149,14 @@ export class PageCrawler {
     if (this.interruption) return;
     for (const url of await more()) this.#addFirst(url);
     yield* this.#drain();
+    if (
+      this.#isSampling &&
+      !this.interruption &&
+      (await untilStopped(this.resources.scriptsMayExclude(), this.#stop))
+    ) {
+      this.#renderAll();
+      yield* this.#drain();
+    }
     const outage = !this.interruption && (await untilStopped(this.outages.atEnd(), this.#stop));
     if (outage) this.#interrupt(outage);
     if (!this.asksMoreByName) return;

@@ -3,6 +3,7 @@
 import pMap from "p-map";
 import type { Visit } from "../checks/page/visit.ts";
 import type { SiteResource } from "../checks/site/graph.ts";
+import { ensure } from "../core/collections.ts";
 import { headerOf, isGone, isSuccess, locationOf } from "../core/fetcher.ts";
 import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
 import { detached } from "../core/text.ts";
@@ -16,6 +17,7 @@ import { followRedirects } from "../site/redirects.ts";
 import type { SiteRules } from "../site/rules.ts";
 import { isForbidden } from "../site/source.ts";
 import type { ActionTest } from "./action-links.ts";
+import type { CrawlStart } from "./pages.ts";
 import type { CrawlPlan } from "./plan.ts";
 
 type Used = Omit<SiteResource, "answer">;
@@ -39,7 +41,7 @@ const ENDLESS: SiteResource["answer"] = { status: null, isPage: false, refusedTy
 
 function answerOf(facts: PageFacts, used: Used): SiteResource["answer"] {
   if (facts.kind !== "answered" || locationOf(facts) !== undefined) return undefined;
-  const { status, served, looksLikeHtml, byHost } = facts;
+  const { status, served, looksLikeHtml, effect, byHost } = facts;
   // Some scripts are sent as text/html, but have no title.
   const isPage = isSuccess(status) && Boolean(served?.titles.length || looksLikeHtml);
   const refusedType = isSuccess(status) ? refusedTypeOf(facts, used) : undefined;
@@ -47,6 +49,7 @@ function answerOf(facts: PageFacts, used: Used): SiteResource["answer"] {
     status,
     isPage,
     refusedType,
+    effect,
     rule: byHost?.rule ?? (refusedType ? byHost?.headerRules?.["content-type"] : undefined),
   };
 }
@@ -55,12 +58,15 @@ export class ResourceLog {
   /** The paths of all kinds of resources that a rule for waste could match, up to one past the limit of pages. */
   readonly closable = new Set<string>();
   readonly #used = new Map<string, Used>();
+  readonly #asked = new Map<string, Promise<SiteResource["answer"]>>();
+  readonly #crawlDelay: number;
   readonly #plan: CrawlPlan;
   readonly #rules: SiteRules;
   readonly #origin: string;
   readonly #actions: ActionTest | undefined;
 
-  constructor(plan: CrawlPlan, { home, rules, actions }: { home: URL; rules: SiteRules; actions?: ActionTest }) {
+  constructor(plan: CrawlPlan, { home, rules, actions, crawlDelay }: CrawlStart) {
+    this.#crawlDelay = crawlDelay;
     this.#plan = plan;
     this.#rules = rules;
     this.#origin = home.origin;
@@ -80,7 +86,7 @@ export class ResourceLog {
 
   add({ steps: [first], resources }: Visit): void {
     if (first.kind !== "page" || first.page.status !== 200) return;
-    const { document, base } = first.page;
+    const [{ document, base }, user] = [first.page, hrefOf(first.url)];
     const own = resources.find(({ origin }) => origin === this.#origin)?.resources ?? [];
     const isModule = (url: URL): boolean =>
       document?.modules?.some((src) => httpUrl(src, base)?.href === url.href) === true;
@@ -89,14 +95,13 @@ export class ResourceLog {
       if (kind !== "stylesheet" && kind !== "script") continue;
       const address = addressOf(url);
       const known = this.#used.get(address);
-      if (known) known.pages++;
+      if (known) known.usedBy.push(user);
       else if (this.#used.size < PAGE_LIMITS.urls && this.#mayAsk(url))
         this.#used.set(detached(address), {
           url: detached(address),
           kind,
           isModule: isModule(url),
-          pages: 1,
-          usedBy: hrefOf(first.url),
+          usedBy: [user],
           line,
         });
     }
@@ -113,7 +118,7 @@ export class ResourceLog {
   }
 
   #byUse(): Used[] {
-    return [...this.#used.values()].sort((a, b) => b.pages - a.pages);
+    return [...this.#used.values()].sort((a, b) => b.usedBy.length - a.usedBy.length);
   }
 
   /** What Googlebot's name gets needs no second request, unless that name is refused. */
@@ -124,7 +129,7 @@ export class ResourceLog {
     return isGiven ? theirs : site.pageAgain(url, AS_RESOURCE, undefined, true);
   }
 
-  async #ask(used: Used, isByName: boolean): Promise<SiteResource> {
+  async #answerFor(used: Used, isByName: boolean): Promise<SiteResource["answer"]> {
     const { steps, last, end } = await followRedirects(urlOf(used.url), {
       limit: PAGE_LIMITS.redirects,
       ask: async (url, isFirst) => ({ url, facts: await this.#factsAt(url, isFirst && isByName) }),
@@ -136,18 +141,36 @@ export class ResourceLog {
     });
     const [answer, [{ facts }]] = [end === "arrived" ? answerOf(last.facts, used) : ENDLESS, steps];
     const redirectedBy = steps.length > 1 && facts.kind === "answered" && facts.byHost?.rule;
-    return { ...used, answer: answer && redirectedBy ? { ...answer, rule: redirectedBy } : answer };
+    return answer && redirectedBy ? { ...answer, rule: redirectedBy } : answer;
   }
 
-  /** Asks for the most used. Under a Crawl-delay each takes as long as a page, so fewer are. `byName` is asked for under Googlebot's name. */
-  async ask(crawlDelay: number, byName?: string): Promise<SiteResource[]> {
-    const { resources, resourcesWithDelay, atOnce } = CRAWL_LIMITS;
-    const most = this.#plan.source.kind === "folder" ? Infinity : crawlDelay > 0 ? resourcesWithDelay : resources;
-    const chosen = this.#byUse().slice(0, most);
-    const asked = await pMap(chosen, (used) => this.#ask(used, used.url === byName), { concurrency: atOnce });
+  /** The most used. Under a Crawl-delay each takes as long as a page, so they are fewer. */
+  #chosen(): Used[] {
+    const { resources, resourcesWithDelay } = CRAWL_LIMITS;
+    const most = this.#crawlDelay > 0 ? resourcesWithDelay : resources;
+    return this.#byUse().slice(0, this.#plan.source.kind === "folder" ? Infinity : most);
+  }
+
+  #askFor(chosen: readonly Used[], byName?: string): Promise<SiteResource[]> {
+    const ask = async (used: Used): Promise<SiteResource> => ({
+      ...used,
+      answer: await ensure(this.#asked, used.url, () => this.#answerFor(used, used.url === byName)),
+    });
+    return pMap(chosen, ask, { concurrency: CRAWL_LIMITS.atOnce });
+  }
+
+  /** Whether a script seems to add a noindex or to redirect. It may do so on a few pages only, which a sample would miss. */
+  async scriptsMayExclude(): Promise<boolean> {
+    const scripts = await this.#askFor(this.#chosen().filter(({ kind }) => kind === "script"));
+    return scripts.some(({ answer }) => answer?.effect);
+  }
+
+  /** `byName` is asked for under Googlebot's name. */
+  async ask(byName?: string): Promise<SiteResource[]> {
+    const asked = await this.#askFor(this.#chosen(), byName);
     const refused = asked.find(({ answer }) => answer && isForbidden(answer));
     // A firewall that has begun to refuse us refuses the page too.
-    const page = refused && (await this.#plan.site.pageAgain(urlOf(refused.usedBy), AS_RESOURCE));
+    const page = refused && (await this.#plan.site.pageAgain(urlOf(refused.usedBy[0]), AS_RESOURCE));
     const isRefusedAlone = page?.kind === "answered" && isSuccess(page.status);
     return asked.map((each) =>
       each.answer && isForbidden(each.answer) ? { ...each, answer: { ...each.answer, isRefusedAlone } } : each,

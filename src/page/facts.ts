@@ -37,6 +37,9 @@ export type Reference = [href: string, line: number | null];
 /** `nofollow` is set too for a link that only a script follows. */
 export type Anchor = [href: string, line: number | null, nofollow?: true];
 
+/** What a script seems to do, by its text. */
+export type ScriptEffect = "noindex" | "redirect";
+
 /** What is wrong with a body as it was served. A browser mends or hides these, so its DOM does not show them. */
 export interface Damage {
   /** A server's error that is the body's only text, or the name of one that PHP printed. The details name files. */
@@ -68,8 +71,7 @@ export interface DocumentFacts extends Damage {
   modules?: string[];
   /** Scripts that run, inline ones and the body's onload too. */
   scriptCount: number;
-  /** What an inline script seems to do. */
-  inlineEffect?: "noindex" | "redirect";
+  inlineEffect?: ScriptEffect;
   images: Reference[];
   /** The page's links, without duplicates or fragments. */
   anchors: Anchor[];
@@ -133,6 +135,8 @@ export interface AnsweredFacts {
   looksLikeHtml?: true;
   /** The whole body, where it is not HTML and is no longer than a sentence or two, or is a robots.txt that a crawler's name got. */
   shortText?: string;
+  /** For a script that was asked for as a page's resource. Early snapshots lack it. */
+  effect?: ScriptEffect | null;
   /** For a sitemap that was asked for again: its first URLs, and how many it has if it was read to its end. */
   listed?: { first: string[]; count: number | null };
   /** The static host that the headers reveal. */

@@ -5,7 +5,7 @@ import sniffEncoding from "html-encoding-sniffer";
 import { readDocument } from "./document.ts";
 import type { Damage, DocumentFacts } from "./facts.ts";
 import { endsEarly, failureIn } from "./failure.ts";
-import { inlineEffectIn } from "./inline-scripts.ts";
+import { inlineEffectIn } from "./script-effect.ts";
 import { unclosedIn } from "./unclosed.ts";
 import { xmlErrorLine } from "./xhtml.ts";
 

@@ -7,6 +7,7 @@ import { redacted } from "../core/text.ts";
 import type { AnsweredFacts } from "./facts.ts";
 import type { HtmlBody, HtmlReader } from "./html.ts";
 import { isHtmlType, isMediaOrPdf, mediaTypeOf } from "./media-type.ts";
+import { effectOfFile } from "./script-effect.ts";
 
 const KEPT_HEADERS = new Set(["content-type", "location", "link", "refresh", "x-robots-tag", "x-content-type-options"]);
 const PDF = "application/pdf";
@@ -33,13 +34,21 @@ async function htmlBodyOf(reply: Reply): Promise<HtmlBody> {
   };
 }
 
+function looksLikeHtml(start: string): boolean {
+  return /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head)\b/i.test(start);
+}
+
+async function readScript({ body }: Reply): Promise<Pick<AnsweredFacts, "looksLikeHtml" | "effect">> {
+  const code = decodeBytes((await readUpTo(body, PAGE_LIMITS.bytes)).bytes);
+  return looksLikeHtml(code.slice(0, SNIFFED_BYTES)) ? { looksLikeHtml: true } : { effect: effectOfFile(code) };
+}
+
 async function readOther(
   { body }: Reply,
   shortBytes: number,
 ): Promise<Pick<AnsweredFacts, "looksLikeHtml" | "shortText">> {
   const { head } = await peek(body, shortBytes + 1);
-  const start = decodeBytes(head.subarray(0, SNIFFED_BYTES));
-  if (/^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head)\b/i.test(start)) return { looksLikeHtml: true };
+  if (looksLikeHtml(decodeBytes(head.subarray(0, SNIFFED_BYTES)))) return { looksLikeHtml: true };
   return head.length > shortBytes ? {} : { shortText: redacted(decodeBytes(head).trim()) };
 }
 
@@ -54,10 +63,17 @@ export interface Downloaded {
   html?: HtmlBody;
 }
 
+interface DownloadOptions {
+  shortBytes?: number;
+  readsErrorPage?: boolean;
+  /** A script is then read whole. */
+  isResource?: boolean;
+}
+
 /** Downloads as much as a crawler would. Of a body that is not HTML, that is only the start, which is kept if the body has no more than `shortBytes`. */
 export async function downloadPage(
   reply: Reply,
-  { shortBytes = SHORT_BYTES, readsErrorPage = false }: { shortBytes?: number; readsErrorPage?: boolean } = {},
+  { shortBytes = SHORT_BYTES, readsErrorPage, isResource }: DownloadOptions = {},
 ): Promise<Downloaded> {
   const facts: AnsweredFacts = {
     kind: "answered",
@@ -74,7 +90,8 @@ export async function downloadPage(
   }
   if (!isSuccess(reply.status) || isMediaOrPdf(type)) return { facts };
   if (isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };
-  return { facts: { ...facts, ...(await readOther(reply, shortBytes)) } };
+  const rest = isResource && type.endsWith("script") ? await readScript(reply) : await readOther(reply, shortBytes);
+  return { facts: { ...facts, ...rest } };
 }
 
 export async function factsOf({ facts, html }: Downloaded, read: HtmlReader): Promise<AnsweredFacts> {

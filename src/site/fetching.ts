@@ -55,6 +55,7 @@ export function fetching(
         const downloaded = await downloadPage(reply, {
           shortBytes: userAgent && url.pathname === ROBOTS_PATH ? ROBOTS_LIMITS.bytes : undefined,
           readsErrorPage: url.pathname.endsWith(MADE_UP_PATH),
+          isResource,
         });
         if (downloaded.html) keeper?.keep(url, { ...reply, body: downloaded.html.bytes });
         return listed ? { ...downloaded, facts: { ...downloaded.facts, listed } } : downloaded;

@@ -97,6 +97,7 @@ const byHost = z.optional(
 );
 const unknown = z.object({ kind: z.literal("unknown"), byHost });
 const failed = z.object({ kind: z.literal("failed"), code: text, cause: text });
+const effect = z.nullish(z.enum(["noindex", "redirect"]));
 const texts = z.array(z.object({ text, line }));
 const references = z.array(z.tuple([text, line], z.unknown()));
 const redirects = z.array(z.object({ url: text, status: number, to: text }));
@@ -124,7 +125,7 @@ const document = z.object({
   warning: z.optional(text),
   unclosed: z.optional(z.object({ text, line: z.nullable(z.number()) })),
   malformedAt: z.optional(number),
-  inlineEffect: z.optional(z.enum(["noindex", "redirect"])),
+  inlineEffect: effect,
   isOnlyTemplate: z.optional(z.literal(true)),
   missingBody: z.optional(z.enum(["empty", "no-entries", "frame", "protected", "gate", "login", "apology", "loading"])),
   emptyLinks: z.optional(number),
@@ -143,6 +144,7 @@ const page = z.union([
     served: z.nullable(document),
     looksLikeHtml: z.optional(z.literal(true)),
     shortText: z.optional(text),
+    effect,
     listed: z.optional(z.object({ first: z.array(text), count: z.nullable(number) })),
     hostedOn: z.optional(hostName),
     byHost,

@@ -53,3 +53,34 @@ test("the first page with more inline scripts than any before it is rendered", a
   const routes = { ...many(12, "/p"), "/p10": page("age", [], "<script>askForAge()</script>") };
   expect((await auditOf(linked(routes))).renders).toEqual(["/p10"]);
 });
+
+const script = (body) => ({ headers: { "content-type": "text/javascript" }, body });
+const HIDES = `if (location.pathname === "/p10") { const m = document.createElement("meta"); m.content = "noindex"; }`;
+const ONE_HIDDEN = linked({
+  ...many(12, "/p", (path) => loading(path, "/site.js")),
+  "/p10": { ...loading("/p10", "/site.js"), drawn: page("/p10", [], NOINDEX).body },
+});
+
+test("a script of the site that can add a noindex has every page rendered, and is asked for once", async () => {
+  const { states, snapshot, requests } = await auditOf({ ...ONE_HIDDEN, "/site.js": script(HIDES) });
+  expect(states["/p10"]).toBe("noindex");
+  expect(requests.filter((path) => path === "/site.js")).toHaveLength(1);
+  expect((await auditOf({}, { target: snapshot })).states).toEqual(states);
+});
+
+test.each([
+  [HIDES, "!"],
+  [`${"/* a long library */".repeat(500)} $("head").append('<meta name="robots" content="noindex">')`, "!"],
+  ['location.replace("/new/")', "!"],
+  ['React.createElement("meta", { name: "robots", content: "noindex" })', "✓"],
+  ["const isHidden = /noindex/.test(tag.content); menu.append(item)", "✓"],
+])("a folder's script that was not run gets its mark, case %#", async (code, mark) => {
+  const target = folderOf({
+    "index.html": page("home", ["/a.html"]),
+    "a.html": loading("a", "/site.js"),
+    "site.js": code,
+  });
+  const audit = await auditOf({}, { target });
+  expect(audit.mark).toBe(mark);
+  expect(audit.pages.map(({ uncertain }) => uncertain)).toEqual([false, mark === "!"]);
+});

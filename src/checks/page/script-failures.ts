@@ -6,6 +6,7 @@ import { type Crawler, runsNoScripts } from "../../crawlers/crawler.ts";
 import type { RefusedRequest, ScriptError } from "../../page/facts.ts";
 import { isThin } from "../../page/placeholder.ts";
 import { affectsContent, isShell } from "../../page/rendered.ts";
+import { effectText } from "../../page/script-effect.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import {
   type Breakdown,
@@ -198,8 +199,7 @@ export const SCRIPT_FAILURE_RULES = [
     check(visit) {
       const effect = visit.last.kind === "page" && visit.last.page.document?.inlineEffect;
       if (!effect || !visit.crawler.runsScripts || renderingOf(visit)?.ran !== false) return null;
-      const what = effect === "noindex" ? "add a noindex" : "redirect";
-      return { cause: effect, message: `An inline script seems to ${what}, and was not run.` };
+      return { cause: effect, message: `An inline script seems to ${effectText(effect)}, and was not run.` };
     },
   }),
   rule({

@@ -3,6 +3,7 @@
 import type { RulePlace } from "../../core/hosts.ts";
 import { hrefOf, pathOf, urlOf } from "../../core/url.ts";
 import type { HostReport } from "../../hosts/served.ts";
+import type { ScriptEffect } from "../../page/facts.ts";
 import type { Passage } from "../../page/passage.ts";
 import { ROBOTS_PATH } from "../../robots/robots.ts";
 import type { PageResult } from "../page/judge.ts";
@@ -81,9 +82,8 @@ export interface SiteResource {
   url: string;
   kind: "stylesheet" | "script";
   isModule: boolean;
-  /** How many pages use it, and the first that does, with the line. */
-  pages: number;
-  usedBy: string;
+  /** The pages that use it, and the line in the first. */
+  usedBy: [string, ...string[]];
   line: number | null;
   /** At the end of its redirects. Undefined where that was not seen. `refusedType` is one that a browser will not use it under. */
   answer:
@@ -93,6 +93,7 @@ export interface SiteResource {
         /** It was refused, and a page that uses it was still served after that. */
         isRefusedAlone?: boolean;
         refusedType: string | undefined;
+        effect?: ScriptEffect | null;
         rule: RulePlace | undefined;
       }
     | undefined;

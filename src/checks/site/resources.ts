@@ -1,8 +1,9 @@
-// The site's own stylesheets and scripts that fail.
+// The site's own stylesheets and scripts that fail, or that may take pages out of search.
 
 import { isTurnedAway } from "../../core/fetcher.ts";
 import { clip, count, quote } from "../../core/text.ts";
-import { rulesAbout } from "../rule.ts";
+import { effectText } from "../../page/script-effect.ts";
+import { type Problem, rulesAbout } from "../rule.ts";
 import type { SiteGraph, SiteResource } from "./graph.ts";
 
 function failureOf({ answer }: SiteResource): string | undefined {
@@ -20,6 +21,22 @@ export function areAllRefused(resources: readonly SiteResource[]): boolean {
   );
 }
 
+/** The pages that load a script which seems to exclude some, and that were not rendered. */
+export function unrunScriptsIn({ resources, pageAt }: SiteGraph): Problem[] {
+  return resources.flatMap(({ url: script, usedBy, answer }) => {
+    if (!answer?.effect) return [];
+    const unrendered = usedBy.flatMap((href) => {
+      const page = pageAt(href);
+      return page?.state === "indexable" && page.rendering?.ran === false ? page.url : [];
+    });
+    const message = `The script ${clip(script)} seems to ${effectText(answer.effect)}, and was not run`;
+    const heading = `${message} on ${count(unrendered.length, "page that loads", "pages that load")} it.`;
+    return unrendered.map((url) => ({ url, cause: script, heading, message: `${message}.` }));
+  });
+}
+
+const SCRIPTED = { "/": { body: '<script src="/site.js"></script>' } };
+const AS_SCRIPT = { "content-type": "text/javascript" };
 const STYLED = { "/": { head: '<link rel="stylesheet" href="/site.css">' } };
 
 export const SITE_RESOURCE_RULES = [
@@ -34,15 +51,25 @@ export const SITE_RESOURCE_RULES = [
     check({ resources }) {
       const failing = resources.filter(failureOf);
       const messageOf = (each: SiteResource): string =>
-        `The ${each.kind} ${clip(each.url)} ${failureOf(each)}, and ${count(each.pages, "page uses", "pages use")} it.`;
+        `The ${each.kind} ${clip(each.url)} ${failureOf(each)}, and ${count(each.usedBy.length, "page uses", "pages use")} it.`;
       const [first, second] = failing;
       const heading = first && second && `${failing.length} stylesheets or scripts fail. ${messageOf(first)}`;
       return failing.map((each) => ({
         url: each.url,
-        ...(each.answer?.rule ?? { file: each.usedBy, line: each.line }),
+        ...(each.answer?.rule ?? { file: each.usedBy[0], line: each.line }),
         heading,
         message: messageOf(each),
       }));
     },
+  }),
+  rulesAbout<SiteGraph>()({
+    id: "script-may-exclude",
+    severity: "note",
+    explanation:
+      "One of the site's script files seems to add a noindex or to redirect, and pages that load it were not rendered. They are uncertain.",
+    fix: "Check it with rendering.",
+    bad: { ...SCRIPTED, "/site.js": { headers: AS_SCRIPT, text: 'robotsTag.content = "noindex"' } },
+    good: { ...SCRIPTED, "/site.js": { headers: AS_SCRIPT, text: "menu.hidden = false" } },
+    check: unrunScriptsIn,
   }),
 ] as const;

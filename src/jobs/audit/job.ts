@@ -74,7 +74,7 @@ export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Ext
 
 const ROWS_AT_ONCE = 2000;
 /** Findings across pages that put each page's own verdict in doubt. */
-const DOUBTS_PAGE = ["placeholder-pages", "no-own-text"];
+const DOUBTS_PAGE = ["placeholder-pages", "no-own-text", "script-may-exclude"];
 
 async function variantsIn({ site }: CrawlPlan, { source, home, rules }: CrawlResult): Promise<Variant[]> {
   const others = await Promise.all(

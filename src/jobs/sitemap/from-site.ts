@@ -8,6 +8,7 @@ import { doubtsIn } from "../../checks/site/host.ts";
 import { emptyPagesIn } from "../../checks/site/own-text.ts";
 import { placeholdersIn } from "../../checks/site/placeholders.ts";
 import { refusalText } from "../../checks/site/refused-files.ts";
+import { unrunScriptsIn } from "../../checks/site/resources.ts";
 import { isFuture, w3cTime } from "../../checks/sitemap/subjects.ts";
 import { unique } from "../../core/collections.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
@@ -125,7 +126,7 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
         ({ url }) => `It is uncertain whether ${count(uncertain.length, "page")} can be indexed, such as ${clip(url)}`,
       ),
     ...(stranded ? [`${stranded.text} They were left out.`] : []),
-    ...[withEmptyLinks(crawled)?.text ?? []].flat(),
+    ...[withEmptyLinks(crawled)?.text ?? [], unrunScriptsIn(crawled)[0]?.heading ?? []].flat(),
     ...(notFollowed.length > 0 ? [notFollowedText(notFollowed)] : []),
     ...some(
       ({ state, basis, uncertain }) => state === "indexable" && basis === "rendered" && uncertain,
@@ -171,7 +172,10 @@ export const siteSitemapJob = defineJob({
     // A snapshot cannot be asked for other URLs than it has.
     const within = source.saved ? [] : earlier.filter((href) => isUnder(pathOf(href), source.home.pathname));
     const first = within.length > 0 ? within.map((href) => ({ url: href })) : undefined;
-    const crawled = await crawl(planCrawl(source, { ...input, first, isThorough: true }, env.now), env);
+    const crawled = await crawl(
+      planCrawl(source, { ...input, first, isThorough: true, asksForResources: true }, env.now),
+      env,
+    );
     crawled.rules.known();
     const allGaps = gapsIn(crawled, earlier, rest);
     const gaps = allGaps.map((gap) => ({ ...gap, urls: gap.urls.filter(isWanted) }));
