@@ -176,7 +176,11 @@ test.each([
   ["its page was crawled", { before: SAMPLE }, true],
   ["its page was only asked for", { before: SAMPLE, a: { was: { isCrawled: false } } }, false],
   ["its page is new", { a: { was: null } }, true],
-  ["its page is unknown", { after: resources({ url: OLD_CSS, usedBy: A }, { url: CSS, usedBy: `${SITE}/c` }) }, false],
+  [
+    "its page is unknown",
+    { after: resources({ url: OLD_CSS, usedBy: [A] }, { url: CSS, usedBy: [`${SITE}/c`] }) },
+    false,
+  ],
   ["no page has it", { after: resources() }, false],
   ["the earlier crawl was stopped", { before: { wasInterrupted: true } }, false],
   [
@@ -185,7 +189,7 @@ test.each([
     false,
   ],
 ])("a broken stylesheet, where %s", (_, given, expected) => {
-  expect(isNew({ id: "broken-resource", url: CSS, after: resources({ url: CSS, usedBy: A }), ...given })).toBe(
+  expect(isNew({ id: "broken-resource", url: CSS, after: resources({ url: CSS, usedBy: [A] }), ...given })).toBe(
     expected,
   );
 });

@@ -35,8 +35,7 @@ export function unrunScriptsIn({ resources, pageAt }: SiteGraph): Problem[] {
   });
 }
 
-const SCRIPTED = { "/": { body: '<script src="/site.js"></script>' } };
-const AS_SCRIPT = { "content-type": "text/javascript" };
+const SCRIPTED = { "/index.html": { body: '<script src="/site.js"></script>' } };
 const STYLED = { "/": { head: '<link rel="stylesheet" href="/site.css">' } };
 
 export const SITE_RESOURCE_RULES = [
@@ -68,8 +67,9 @@ export const SITE_RESOURCE_RULES = [
     explanation:
       "One of the site's script files seems to add a noindex or to redirect, and pages that load it were not rendered. They are uncertain.",
     fix: "Check it with rendering.",
-    bad: { ...SCRIPTED, "/site.js": { headers: AS_SCRIPT, text: 'robotsTag.content = "noindex"' } },
-    good: { ...SCRIPTED, "/site.js": { headers: AS_SCRIPT, text: "menu.hidden = false" } },
+    given: { as: "folder" },
+    bad: { ...SCRIPTED, "/site.js": { text: 'robotsTag.content = "noindex"' } },
+    good: { ...SCRIPTED, "/site.js": { text: "menu.hidden = false" } },
     check: unrunScriptsIn,
   }),
 ] as const;
