@@ -21,7 +21,9 @@ import {
 import { WRONG_NAMESPACE } from "./file.ts";
 import type { ListedEntry } from "./subjects.ts";
 
-const rule = rulesAbout<ListedEntry>();
+type TaggedEntry = Pick<ListedEntry, "entry" | "kind" | "url">;
+
+const rule = rulesAbout<TaggedEntry>();
 
 const ENTRY_NAMES = {
   urlset: "A <url> has no <loc>",
@@ -35,7 +37,7 @@ function link(code: string, href = "https://example.com/"): string {
   return `${HOME}<xhtml:link rel="alternate" hreflang="${code}" href="${href}"/>`;
 }
 
-function isField({ local, namespace }: Tag, { kind }: ListedEntry): boolean {
+function isField({ local, namespace }: Tag, { kind }: TaggedEntry): boolean {
   return (
     namespace === null &&
     (local === "loc" || local === "lastmod" || (kind === "urlset" && (local === "changefreq" || local === "priority")))

@@ -14,6 +14,7 @@ import { dateOrder } from "../options.ts";
 import { SkipLog, type Skipped } from "../skips.ts";
 import { openList, optionalRobots } from "../sources.ts";
 import { Candidates } from "./candidates.ts";
+import { KeptTags } from "./kept-tags.ts";
 import { LastmodReader } from "./lastmod.ts";
 import { listedSite } from "./listed-site.ts";
 import { type Selected, Selection } from "./selection.ts";
@@ -49,17 +50,22 @@ export type Save = (name: string, bytes: Uint8Array) => Promise<void> | void;
 
 export const ENTRY_FILE = "sitemap.xml";
 
+/** An extension is declared in the root by its prefix, or else by its own element. */
+const DECLARES_EXTENSION = / xmlns:|(?<!<urlset) xmlns=/;
+
 /** Returns the names of the files. `folder` is the URL at which they will be served. */
 async function saveFiles(
   entries: Iterable<NewEntry>,
   folder: string,
   { gzip, stylesheet }: Pick<BuildOptions, "gzip" | "stylesheet">,
   save: Save,
+  kept: KeptTags,
 ): Promise<string[]> {
   const encoder = new TextEncoder();
   const parts: string[] = [];
   for (const { xml, isLast } of writeUrlsets(entries, stylesheet)) {
     const bytes = encoder.encode(xml);
+    if (DECLARES_EXTENSION.test(xml)) await kept.check(bytes);
     if (isLast && parts.length === 0 && !gzip) {
       await save(ENTRY_FILE, bytes);
       return [ENTRY_FILE];
@@ -122,13 +128,15 @@ export async function buildSitemap(
     if (selection.result.urls === 0) throw nothingLeft(selection.result, skips.summary().skippedCount);
   }
   const folder = (base ?? new URL(origin)).href.replace(/[?#].*|\/sitemap\.xml$/, "").replace(/\/?$/, "/");
-  const files = await saveFiles(entries(), folder, { gzip, stylesheet }, save);
+  const kept = new KeptTags();
+  const files = await saveFiles(entries(), folder, { gzip, stylesheet }, save, kept);
 
   const notices = [
     base &&
       base.origin !== origin &&
       `The URLs are on ${origin}, and the files on ${base.origin}. That works only if the robots.txt of ${origin} names the sitemap.`,
     dates.notice(),
+    kept.notice(),
     candidates.dropped.size > 0 && `Dropped from the source sitemap: ${list([...candidates.dropped], 5)}.`,
     bracketed > 0 &&
       `${count(bracketed, "URL keeps its", "URLs keep their")} square brackets, since robots.txt takes %5B for another URL. Some XML validators object to them.`,

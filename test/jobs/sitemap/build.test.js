@@ -3,6 +3,7 @@ import { runJob } from "../../../src/jobs/job.ts";
 import { sitemapBuildJob } from "../../../src/jobs/sitemap/build.ts";
 import { buildBlocks } from "../../../src/report/sitemap-build.ts";
 import { fileOf, SITE } from "../../support/memory.js";
+import { urlset } from "../../support/site.js";
 
 async function build(text) {
   let xml;
@@ -23,4 +24,17 @@ test("a date that a check would reject is not written", async () => {
     ["<lastmod>2024-01-31"],
     [expect.stringMatching(/^2 URLs/)],
   ]);
+});
+
+test.each([
+  [
+    "/kettle.png",
+    "!",
+    [expect.stringMatching(/^1 URL keeps .*\/a: <image:loc> is "\/kettle.png", and must be a full URL/)],
+  ],
+  [`${SITE}/kettle.png`, "✓", []],
+])("an image at %s is kept, with the mark %s", async (src, mark, notices) => {
+  const image = `<image:image xmlns:image="http://www.google.com/schemas/sitemap-image/1.1"><image:loc>${src}</image:loc></image:image>`;
+  const built = await build(urlset([`<loc>${SITE}/a</loc>${image}`, `${SITE}/b`]));
+  expect(built).toMatchObject({ mark, notices, xml: expect.stringContaining(src) });
 });
