@@ -11,6 +11,12 @@ import { isUnderHeading } from "../../page/stretches.ts";
 /** A page for phones may leave out its menus, but keeps more of the text than this. */
 const KEPT_TEXT = 0.25;
 const SHORTEST_COMPARED = 100;
+/** A link or two with no text, as on an icon, may be only for some devices. */
+const LOST_LINKS = 4;
+
+function followedIn({ document }: Page): number {
+  return document?.anchors.filter(([, , isNofollow]) => !isNofollow).length ?? 0;
+}
 
 function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/\p{L}+/gu) ?? [];
@@ -45,6 +51,9 @@ export function differenceIn(ours: Page, theirs: Page): string | undefined {
   const { textLength, titles } = ours.document;
   if (textLength > 0 && length < (textLength < SHORTEST_COMPARED ? 1 : textLength * KEPT_TEXT))
     return "next to none of the text";
+  const [links, kept] = [followedIn(ours), followedIn(theirs)];
+  if (theirs.document?.textHash === ours.document.textHash && links - kept >= LOST_LINKS)
+    return `the same text and ${kept} of the ${links} links`;
   const title = theirs.document?.titles[0]?.text;
   if (title && titles[0] && isOtherTitle(titles[0].text, title)) return `the title ${quote(title)}`;
   const canonical = canonicalOf(theirs) && canonicalIn(theirs);

@@ -201,6 +201,7 @@ const canonical = (href) => `<link rel="canonical" href="${href}">${STORY}`;
 const OURS = titled("All about kettles (3) – Shop");
 const SPAM = `<p>${"Our wines are shipped daily at low prices. ".repeat(9)}</p>`;
 const SMALL_PRINT = `<a href="/">Home</a><p>Your address will not be published, and the fields with a star are required.</p>`;
+const entries = (name) => [1, 2, 3, 4].map((n) => `<a ${name}="/${n}">Part ${n}</a>`).join("");
 const post = (body) => titled("Kettles", `<h1>Kettles</h1>${body}${SMALL_PRINT}`);
 
 test.each([
@@ -214,6 +215,8 @@ test.each([
   ],
   [OURS, titled("All about kettles (3) – Shop", SPAM), /200 with other text/],
   [post("<p>Keep the lid on.</p>"), post("<p>Read this in our app.</p>"), /200 with other text/],
+  [post(entries("href")), post(entries("data-href")), /200 with the same text and 1 of the 5 links/],
+  [post(STORY + entries("href")), post(STORY)],
   [post(STORY), post(`${STORY}<a href="/app">App</a>${SPAM}`)],
   [titled("Kettles", "<h1>Kettles</h1>Loading<script src=/a.js></script>"), post(STORY)],
   [OURS, titled("All about kettles (4) – Shop", canonical("/a?session=1"))],
