@@ -43,6 +43,7 @@ const ABOUT_LATER_FACTS = [
   "cut-off-html",
   "unfollowed-links",
   "empty-links",
+  "empty-list",
   "canonical-unlike",
 ];
 

@@ -50,6 +50,8 @@ const OPENED = /(?:location(?:\.href)?\s*=|(?:window\.open|location\.assign)\()\
 /** Routers and scripts read the others. */
 const TARGET_NAMES = ["href", "data-href", "data-url", "to", "routerlink"];
 const ROUTE_IN_FRAGMENT = /^\/?#!?\/\w/;
+/** A logo, a menu and a footer may each link to the home page. More such links have lost their paths. */
+const HOME_LINKS = 3;
 const LONGEST_TEXT = 500;
 /** A main element with less text than this counts as empty; it may only say "Loading…". */
 const NOTICE_TEXT = 20;
@@ -87,6 +89,7 @@ export class Collector {
   readonly #passage = new Passages();
   #kept = 0;
   #emptyLinks = 0;
+  #homeLinks = 0;
   /** The whole text, while it is short. */
   #shortText = "";
   #hasMedia = false;
@@ -140,7 +143,8 @@ export class Collector {
     const written = isScripted ? (OPENED.exec(plain + (element.attributes.get("onclick") ?? ""))?.[1] ?? "") : plain;
     const isEmpty =
       plain === "" && TARGET_NAMES.some((name) => element.attributes.has(name)) && !element.attributes.has("onclick");
-    if (isEmpty || ROUTE_IN_FRAGMENT.test(plain)) this.#emptyLinks++;
+    if (isEmpty || ROUTE_IN_FRAGMENT.test(plain) || (plain === "/" && ++this.#homeLinks > HOME_LINKS))
+      this.#emptyLinks++;
     const fragment = written.indexOf("#");
     const href = fragment < 0 ? written : written.slice(0, fragment);
     if (href === "" || (href.includes(":") && OTHER_SCHEME.test(href))) return;

@@ -77,7 +77,7 @@ export interface DocumentFacts extends Damage {
   anchors: Anchor[];
   /** The hrefs in `anchors` whose every link is marked as an action, as by data-method. Absent if none. */
   actions?: string[];
-  /** How many links have an empty href or a router's attribute in its place, or only a route after a #. Absent if none. */
+  /** How many links have an empty href or a router's attribute in its place, only a route after a #, or only a slash yet again. Absent if none. */
   emptyLinks?: number;
   /** Characters of text from the start of the main element to the next footer. Absent if there is no such element. */
   mainLength?: number;

@@ -2,7 +2,7 @@
 
 import { clip, count } from "../../core/text.ts";
 import { lostShare } from "../../page/sketch.ts";
-import { rulesAbout } from "../rule.ts";
+import { type Problem, rulesAbout } from "../rule.ts";
 import { about, linking } from "./examples.ts";
 import { isMeantForSearch } from "./excluded.ts";
 import { type GraphPage, robotsUrlOf, type SiteGraph, type UnfollowedLink } from "./graph.ts";
@@ -16,6 +16,9 @@ const EMPTY_LINKS = 5;
 /** The number of a later page of a list. */
 const PAGE_NUMBER = /(?<=\/)page\/(\d+)\/?$|[?&]paged?=(\d+)$/;
 const MAIN_LIST = /^(?:\/(?:blog|posts|news|articles|products|shop|docs|recipes))?(?:\/page\/\d+)?\/?$/;
+const USUAL_LIST = /^\/(?:blog|posts|news|articles|products|recipes)\/?$/;
+/** With this much prose, such a page may have its entries in itself. */
+const INTRODUCTION = 150;
 /** Two pages that list the same differ in less of their text than this. */
 const OTHER_TEXT = 0.2;
 
@@ -53,7 +56,7 @@ export function withEmptyLinks({ pages, sitemap, contentAt }: SiteGraph): { urls
     const { emptyLinks = 0, links = 0 } = contentAt(page) ?? {};
     return page.state === "indexable" && emptyLinks >= Math.max(EMPTY_LINKS, links) ? page.url : [];
   });
-  const text = `Most links on ${count(urls.length, "page")}, such as ${clip(urls[0] ?? "")}, are empty or only a route after a #, and no sitemap lists what they should lead to.`;
+  const text = `Most links on ${count(urls.length, "page")}, such as ${clip(urls[0] ?? "")}, are empty, a bare slash or a route after a #, and no sitemap lists what they should lead to.`;
   return urls.length > 0 ? { urls, text } : undefined;
 }
 
@@ -62,6 +65,24 @@ function isMainList(page: GraphPage, home: string): boolean {
   const path = page.url.slice(home.length - 1);
   const isFront = page.depth === 1 && /^\/[^/]+\/$/.test(path) && isMeantForSearch(page, home);
   return path !== "/" && (isFront || MAIN_LIST.test(path));
+}
+
+/** The usual lists, such as /blog/, that have a line or two and only the menu's links, on a site with no sitemap. */
+export function emptyListsIn({ pages, sitemap, complete, home, contentAt, linksFrom, pageAt }: SiteGraph): Problem[] {
+  const [first] = pages;
+  if (sitemap || !complete || !first) return [];
+  // A link to the page itself counts among these.
+  const outsideLinksOn = (page: GraphPage): number => (contentAt(page)?.links ?? 0) - linksFrom(page).length;
+  // The menu's pages have a link from each other page.
+  const others = pages.filter((page) => contentAt(page)).length - 1;
+  const isInMenu = (url: string): boolean => url === first.url || (pageAt(url)?.inlinks ?? 0) >= others;
+  const isEmpty = (list: GraphPage): boolean =>
+    (contentAt(list)?.proseLength ?? Infinity) < INTRODUCTION &&
+    linksFrom(list).every((url) => isInMenu(url) && !url.startsWith(list.url)) &&
+    outsideLinksOn(list) <= Math.max(1, outsideLinksOn(first));
+  return pages
+    .filter((page) => page.state === "indexable" && USUAL_LIST.test(page.url.slice(home.length - 1)) && isEmpty(page))
+    .map(({ url }) => ({ url, message: `${clip(url)} links to no entry, and no sitemap names any.` }));
 }
 
 const POSTS = ["/a", "/b", "/c"];
@@ -95,7 +116,7 @@ export const DEAD_END_RULES = [
   rulesAbout<SiteGraph>()({
     id: "empty-links",
     severity: "warning",
-    explanation: `A site has no sitemap, and most of a page's links, and at least ${EMPTY_LINKS}, have an empty href, another attribute in its place, or only a route after a #. A crawler follows neither.`,
+    explanation: `A site has no sitemap, and most of a page's links, and at least ${EMPTY_LINKS}, have an empty href, another attribute in its place, a bare slash, or only a route after a #. None leads a crawler to another page.`,
     fix: "Give each link the path of its page. In an application, use routes with no #.",
     bad: { "/": { body: '<a href="">More</a>'.repeat(EMPTY_LINKS) } },
     good: { ...PAGES, "/": linking(...POSTS) },
@@ -103,6 +124,16 @@ export const DEAD_END_RULES = [
       const { urls = [], text: heading } = withEmptyLinks(site) ?? {};
       return urls.map((url) => ({ url, heading, message: `Most links on ${clip(url)} lead nowhere.` }));
     },
+  }),
+  rulesAbout<SiteGraph>()({
+    id: "empty-list",
+    severity: "warning",
+    explanation:
+      "A site has no sitemap, and a list such as /blog/ has only a line or two and the menu's links, so a crawler finds none of its entries.",
+    fix: "If it should have entries, look for a template that no longer gets them, and link to each with a plain href.",
+    bad: { "/": linking("/blog/"), "/blog/": linking("/") },
+    good: { ...PAGES, "/": linking("/blog/"), "/blog/": linking("/", ...POSTS) },
+    check: emptyListsIn,
   }),
   rulesAbout<SiteGraph>()({
     id: "blocked-list",

@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { isSurelyFlawed } from "../../checks/page/failure.ts";
-import { strandedIn, withEmptyLinks } from "../../checks/site/dead-ends.ts";
+import { emptyListsIn, strandedIn, withEmptyLinks } from "../../checks/site/dead-ends.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
 import { emptyPagesIn } from "../../checks/site/own-text.ts";
@@ -127,6 +127,7 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
       ),
     ...(stranded ? [`${stranded.text} They were left out.`] : []),
     ...[withEmptyLinks(crawled)?.text ?? [], unrunScriptsIn(crawled)[0]?.heading ?? []].flat(),
+    ...emptyListsIn(crawled).map(({ message }) => message),
     ...(notFollowed.length > 0 ? [notFollowedText(notFollowed)] : []),
     ...some(
       ({ state, basis, uncertain }) => state === "indexable" && basis === "rendered" && uncertain,

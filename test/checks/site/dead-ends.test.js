@@ -104,6 +104,8 @@ test.each([
   ['<a href="#/posts/roses/">Post</a>', 5, {}, 1],
   ['<a data-href="/roses/">Post</a>', 5, {}, 1],
   ['<a to="/roses/">Post</a>', 5, {}, 1],
+  ['<a href="/">Post</a>', 8, {}, 1],
+  ['<a href="/">Home</a><a href="/#roses">Part</a>', 7, {}, 0],
   ['<a href="">Post</a>', 4, {}, 0],
   ['<a href="#roses">Part</a><a href="#">Top</a><a name="x"></a><a href="" onclick="open()">Menu</a>', 5, {}, 0],
   ['<a href="">Post</a>', 5, { "/sitemap.xml": urlset(["{origin}/"]) }, 0],
@@ -123,4 +125,18 @@ test.each([
   [page("guide", [...LOCAL, ...[1, 2, 3, 4, 5, 6].map((n) => `https://b.test/${n}`)]), 0],
 ])("a list whose links mostly lead to a local address is a dead end (%#)", async (list, times) => {
   expect(await found({ "/": page("home", ["/posts/"]), "/posts/": list }, "local-links")).toHaveLength(times);
+});
+
+const MENU = ["/blog/", "/about"];
+
+test.each([
+  [page("Our latest posts", MENU), {}, 1],
+  [page("Our latest posts", [...MENU, "/roses"]), { "/roses": page("roses") }, 0],
+  [page("Our latest posts", [...MENU, "https://b.test/roses"]), {}, 0],
+  [page("We moved to a new shop in May, and are open on Sundays. ".repeat(5), MENU), {}, 0],
+  [page("Our latest posts", MENU), { "/sitemap.xml": urlset(["{origin}/"]) }, 0],
+  [page("Our latest posts", [...MENU, "/roses"]), { "/": page("home", [...MENU, "/roses"]), "/roses": page("r") }, 0],
+])("a list with no entry hides its pages where there is no sitemap (%#)", async (list, more, expected) => {
+  const routes = { "/": page("home", MENU), "/about": page("about", MENU), "/blog/": list, ...more };
+  expect(await found(routes, "empty-list")).toHaveLength(expected);
 });
