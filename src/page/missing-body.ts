@@ -17,12 +17,17 @@ const ARCHIVE = /<body[^<>]{0,2000}["\s]archive["\s]/;
 /** What stands around a body. */
 const AROUND_BODY = /<(h1|time|header|footer|nav|a)[\s>][\s\S]{0,2000}?<\/\1>/g;
 /** What PHP, JavaScript or Python prints for a value that is no text, or for an error. */
-const UNPRINTABLE = /^(?:(?:Array|undefined|null|None|false)$|(?:Uncaught )?\w*(?:Error|Exception): )/;
-const UNFILLED = /^\{\{[^{}]+\}\}$/;
+const UNPRINTABLE = /^(?:(?:(?:Array|undefined|null|None|NaN|false) ?)+$|(?:Uncaught )?\w*(?:Error|Exception): )/;
+/** What Rails, Java and i18next print for a text that has no translation. A host's name is no such key. */
+const UNTRANSLATED =
+  /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description)$)/;
+const UNFILLED = /^(?:(?:\{\{[^{}]+\}\}|\{%[^{}]+%\}) ?)+$/;
 /** The classes of the part that WordPress's themes show for a query with no posts. */
 const NO_RESULTS = /<(?:section|article|div)\s[^<>]{0,200}class=["'][^"']{0,100}no-results not-found/;
 const LONGEST_NOTICE = 300;
 const TWO_SENTENCES = 200;
+/** A notice this long may quote the page's heading, and is still the same on every page. */
+const QUOTING_NOTICE = 80;
 const NO_ENTRIES =
   /^(?:sorry,? )?(?:nothing (?:was )?found|no (?:posts|products|results|articles|items|entries) (?:(?:were |was )?found|yet|matched)|it seems we can.t find)\b/i;
 /** What follows an article that is only a heading, where that is no body: other posts, or the end of the template. */
@@ -68,6 +73,7 @@ function isApology(text: string): boolean {
   const [first = ""] = text.split(/[.!] /, 1);
   return (
     UNPRINTABLE.test(text) ||
+    UNTRANSLATED.test(text) ||
     saysMissing(first) ||
     SERVER_ERROR.test(first) ||
     (text.length < TWO_SENTENCES && saysUnavailable(text))
@@ -120,13 +126,18 @@ function lackOf(
 }
 
 /** Where its links lead is a part of what it says. */
-function shortBodyOf({ body, notice }: Body, { headings, proseLength = 0 }: DocumentFacts): string | undefined {
+function shortBodyOf(
+  { body, notice }: Body,
+  html: string,
+  { headings, proseLength = 0 }: DocumentFacts,
+): string | undefined {
   if (!notice || headings.length === 0 || proseLength >= ARTICLE) return undefined;
-  return hashOf(`${notice} ${body.match(LINK_TARGETS)}`);
+  const heading = notice.length >= QUOTING_NOTICE ? textOf(HEADING.exec(html)?.[0] ?? "") : "";
+  return hashOf(`${notice.replaceAll(heading, "")} ${body.match(LINK_TARGETS)}`);
 }
 
 export function bodyFactsIn(html: string, document: DocumentFacts): Pick<DocumentFacts, "missingBody" | "shortBody"> {
   const body = bodyIn(html);
-  const [missingBody, shortBody] = [lackOf(body, html, document), shortBodyOf(body, document)];
+  const [missingBody, shortBody] = [lackOf(body, html, document), shortBodyOf(body, html, document)];
   return { ...(missingBody && { missingBody }), ...(shortBody && { shortBody }) };
 }

@@ -20,6 +20,7 @@ const UNAVAILABLE = anyOf(
 const GATE = anyOf(
   /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)/,
   /\b(?:log(?:ged)?|sign(?:ed)?) ?in to (?:view|read|see|access|continue reading) (?:this|the (?:full|rest))|\bsubscribe (?:\w+ )?to (?:read|(?:continue|keep) reading)/,
+  /\bto (?:read|unlock) the (?:rest|full)\b[^.]{0,150}\b(?:become an?|subscribe|upgrade|(?:log|sign) ?(?:in|up))\b/,
   /\byou (?:(?:do not|don.t) have (?:permission|access)|are (?:un|not )authori[sz]ed) to (?:view|read|see|access) this/,
   /\bnur für (?:\S+ )?(?:mitglieder|abonnenten)|melden? (?:sie )?[sd]ich an, um (?:diesen|den|weiter)/,
   /réservée? aux (?:abonnés|membres)|(?:solo|exclusivo) para (?:suscriptores|miembros)|riservato (?:agli abbonati|ai membri)/,

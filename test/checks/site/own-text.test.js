@@ -14,6 +14,12 @@ const post = (body) => (path) => ({
 test.each([
   [6, () => "<p>Bu yazı yalnızca üyeler içindir.</p>", 6],
   [6, (path) => `<p>Zuerst <a href="/anmelden?ziel=${path}">anmelden</a>.</p>`, 6],
+  [
+    6,
+    (path) =>
+      `<p>Post ${path} yazısının devamını okumak için lütfen destekçimiz olun. Aylık ücret bir kahve kadardır.</p>`,
+    6,
+  ],
   [4, () => "<p>Bu yazı yalnızca üyeler içindir.</p>", undefined],
   [6, (path) => `<p>All about ${path}.</p>`, undefined],
   [6, (path) => `<p>Photo of the day</p><img src="${path}.jpg">`, undefined],
