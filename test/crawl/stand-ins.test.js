@@ -226,6 +226,11 @@ test.each([
   ["/", "<title>Acme</title><h1>Coming soon</h1><p>Follow us <a href=/x>here</a>", "!"],
   ["/", "<title>Acme</title><h1>Maintenance mode is on</h1><p>Thank you for your patience", "!"],
   ["/a", "<title>Coming soon</title><p>We are working on it", "!"],
+  [
+    "/a",
+    `<title>Under maintenance</title><a href=/>Logs</a><h1>Under maintenance</h1><p>${"The boat spent March on the slip, and got a new keel. ".repeat(16)}`,
+    "✓",
+  ],
   ["/a", "<title>Maintenance</title><h1>Maintenance</h1><p>Descale it monthly. <a href=/>Manual</a>", "✓"],
 ])("page gives %s with %s the mark %s", async (path, body, mark) => {
   const { env } = memoryWeb({ [path]: htmlOf(body) });

@@ -50,7 +50,7 @@ const LONGEST_BARE_NOTICE = 150;
 
 /** The words in which the page reports a server's failure: PHP's own, or the heading or title of a short page. */
 export function errorWords(document: DocumentFacts, asked: URL): TextFact | undefined {
-  const { titles, headings, textLength, crash, anchors } = document;
+  const { titles, headings, textLength, proseLength = 0, crash, anchors } = document;
   if (crash) return { text: crash, line: null };
   if (textLength >= LONGEST_ERROR) return undefined;
   const isBare =
@@ -58,7 +58,7 @@ export function errorWords(document: DocumentFacts, asked: URL): TextFact | unde
   return [...headings, ...titles].find(
     ({ text }) =>
       (SERVER_ERROR.test(text) && !isAbout(text, document, asked)) ||
-      MAINTENANCE.test(text) ||
+      (MAINTENANCE.test(text) && proseLength < ARTICLE) ||
       (isBare && isPlainWord(text)),
   );
 }
