@@ -31,12 +31,10 @@ export interface ComparedPage extends Pick<GraphPage, "url" | "title"> {
 
 type HomeTitle = string | null | undefined;
 
-export interface Alike {
+interface Alike {
   same: ComparedPage[];
   /** What they have in common, after "have". */
   sign: string;
-  /** They are enough to be taken for placeholders. */
-  isTelling: boolean;
 }
 
 export function indexablePages({ pages, contentAt }: SiteGraph): ComparedPage[] {
@@ -71,10 +69,8 @@ function isNotice({ content }: ComparedPage): boolean {
   return content.textHash !== null && content.links === 0 && content.textLength < NOTICE_TEXT;
 }
 
-/** Pages that the site puts forward under titles of their own, and that still do not differ by a word. */
-function areManyEmptied({ same }: Pick<Alike, "same">): boolean {
-  const named = same.filter((page) => page.isProminent && !hasHoldingTitle(page));
-  return new Set(named.map(({ title }) => title)).size >= MANY_NOTICES;
+function areSeveralProminent(pages: readonly ComparedPage[]): boolean {
+  return pages.filter((page) => page.isProminent).length >= FEWEST_ALIKE;
 }
 
 function withOneText(pages: readonly ComparedPage[]): Alike[] {
@@ -87,9 +83,7 @@ function withOneText(pages: readonly ComparedPage[]): Alike[] {
       same,
       sign: "the same text",
     })),
-  ]
-    .filter(({ same }) => same.length >= FEWEST_ALIKE)
-    .map((group) => ({ ...group, isTelling: areMostAlike(group.same.length, pages.length) || areManyEmptied(group) }));
+  ].filter(({ same }) => areMostAlike(same.length, pages.length) || areSeveralProminent(same));
 }
 
 /** Their titles, dates and links may differ, so this goes by the sketches of their text. */
@@ -106,8 +100,8 @@ function withOneArticle(pages: readonly ComparedPage[]): Alike[] {
   };
   return [...groupBy(articles, ({ content }) => `${content.sketch?.[0]} ${content.imagesKey}`).values()]
     .map(sharing)
-    .filter((same) => new Set(same.map(({ content }) => content.heading)).size >= MANY_NOTICES)
-    .map((same) => ({ same, sign: "nearly the same text under different headings", isTelling: true }));
+    .filter((same) => new Set(same.map(({ content }) => content.heading)).size >= FEWEST_ALIKE)
+    .map((same) => ({ same, sign: "nearly the same text under different headings" }));
 }
 
 /** A firewall's notice may quote another id each time, so it goes by its title and heading. */
@@ -120,7 +114,7 @@ function withOneNotice(pages: readonly ComparedPage[], homeTitle: HomeTitle): Al
   const notices = pages.filter((page) => isNotice(page) && page.title && standsOut(page));
   return [...groupBy(notices, ({ title, content }) => `${title} ${content.heading}`).values()]
     .filter(({ length }) => areMostAlike(length, pages.length) || (length >= MANY_NOTICES && withLinks >= length))
-    .map((same) => ({ same, sign: `one short notice, titled ${titleOf(same)}`, isTelling: true }));
+    .map((same) => ({ same, sign: `one short notice, titled ${titleOf(same)}` }));
 }
 
 /** This needs no known phrase, and so works in any language and for one page. */
@@ -130,23 +124,23 @@ function withoutTemplate(pages: readonly ComparedPage[], homeTitle: HomeTitle): 
     .filter((page) => isNotice(page) && page.isProminent && page.title !== homeTitle)
     .filter(({ content }) => !content.hasStylesheet && content.parts !== null);
   const sign = "only a short text, with none of the site's links or styles";
-  return same.length > 0 && areMostAlike(templated.length, pages.length) ? [{ same, sign, isTelling: true }] : [];
+  return same.length > 0 && areMostAlike(templated.length, pages.length) ? [{ same, sign }] : [];
 }
 
-/** The groups of pages that may be placeholders. */
-export function alikeAmong(pages: readonly ComparedPage[], homeTitle: HomeTitle): Alike[] {
+/** The first group of pages that seem to be placeholders. */
+export function alikeAmong(pages: readonly ComparedPage[], homeTitle: HomeTitle): Alike | undefined {
   return [
     ...withOneText(pages),
     ...withOneArticle(pages),
     ...withOneNotice(pages, homeTitle),
     ...withoutTemplate(pages, homeTitle),
-  ];
+  ][0];
 }
 
 /** The site's placeholders, and a sentence that tells of them. */
 export function placeholdersIn(site: SiteGraph): { same: ComparedPage[]; text: string } | undefined {
   const pages = indexablePages(site);
-  const { same, sign } = alikeAmong(pages, site.pages[0]?.title).find(({ isTelling }) => isTelling) ?? {};
+  const { same, sign } = alikeAmong(pages, site.pages[0]?.title) ?? {};
   if (!same) return undefined;
   const what = same.length === 1 ? `has ${sign}, so it is` : `have ${sign}, so they are`;
   return {
@@ -165,7 +159,7 @@ export const PLACEHOLDER_RULES = [
   rulesAbout<SiteGraph>()({
     id: "placeholder-pages",
     severity: "warning",
-    explanation: `Most pages that can be indexed, or ${MANY_NOTICES} that are listed or much linked, have the same images and nearly the same text under different titles. Or most are holding pages. Or ${MANY_NOTICES} or more are one short notice with no links, as a firewall sends. Or a listed or much linked page is a short text with none of the links and styles that the others have.`,
+    explanation: `Most pages that can be indexed, or ${FEWEST_ALIKE} that are listed or much linked, have the same images and nearly the same text under different titles. Or as many are holding pages. Or ${MANY_NOTICES} or more are one short notice with no links, as a firewall sends. Or a listed or much linked page is a short text with none of the links and styles that the others have.`,
     fix: "Restore their content. During maintenance answer 503, so that Google keeps the pages that it has.",
     bad: siteOf((path) => `<!doctype html><title>Coming soon</title><h1>${path} is on its way</h1>`),
     good: siteOf(about),

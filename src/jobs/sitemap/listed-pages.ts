@@ -88,7 +88,7 @@ function logPlaceholders(all: readonly ListedPage[], top: string, { log }: Sitem
   );
   const links = new Map(all.map(({ page, links = [] }) => [page.url, links]));
   const homeTitle = all.find(({ page }) => !isInner(page))?.page.title ?? all[0]?.page.title;
-  const [alike] = alikeAmong(compared, homeTitle);
+  const alike = alikeAmong(compared, homeTitle);
   const same = new Set((alike?.same ?? withoutOwnText(compared, top, () => links)).map(({ url }) => url));
   const heading = `${count(same.size, "listed page has", "listed pages have")} ${alike?.sign ?? "no text of their own"}.`;
   for (const { listed } of all.filter(({ page }) => same.has(page.url)))

@@ -193,7 +193,7 @@ test("five posts that show one article under their own titles and dates are plac
   const same = () => article(50);
   expect([(await found(listed(blog(same))))?.count, await inSitemapCheck(blog(same))]).toEqual([5, 5]);
   const sound = [
-    blog(same, 4),
+    blog(same, 2),
     blog((path) => `<img src="${path}.png">${same()}`),
     blog((path) => same() + article(60 + Number(path.at(-1)))),
   ];
@@ -247,4 +247,27 @@ test.each([
     body: `<title>Post ${path}</title><a href="/">Home</a><main><h1>Post ${path}</h1><p>${pitch(`Post ${path}`)}</p></main>`,
   });
   expect((await auditOf(linked(many(8, "/p", post)))).findings.map(({ id }) => id)).toContain("no-own-text");
+});
+
+test.each([
+  ["one text", (path) => `<title>${path}</title><a href="/">Home</a><h1>Roses</h1><p>They want sun.`, 3, "!"],
+  ["one text", (path) => `<title>${path}</title><a href="/">Home</a><h1>Roses</h1><p>They want sun.`, 2, "✓"],
+  [
+    "a holding page's title",
+    (path) => `<title>Coming soon</title><a href="/">Home</a><h1>${path}</h1><p>${path}`,
+    3,
+    "!",
+  ],
+  [
+    "one article",
+    (path) =>
+      `<title>${path}</title><a href="/">Home</a><main><h1>${path}</h1><p>${numbered(30, story).join(" ")}</p></main>`,
+    3,
+    "!",
+  ],
+])("audit and sitemap check agree on listed pages with %s (%#)", async (_, body, pages, mark) => {
+  const routes = { ...many(pages, "/p", (path) => raw(body(path))), ...many(12, "/q") };
+  const site = { ...listed(routes), ...linked(routes) };
+  const checked = await runJob(sitemapCheckJob, { source: SITE, pages: 20 }, memoryWeb(site).env);
+  expect([(await auditOf(site)).mark, checked.mark]).toEqual([mark, mark]);
 });
