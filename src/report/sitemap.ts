@@ -37,10 +37,11 @@ function sitemapBlocks(report: SitemapReport & Outcome): Block[] {
   const doubt =
     doubtful > 0
       ? `${count(doubtful, "page is", "pages are")} in doubt`
-      : warned > 0 && `no problems in the sitemaps, but ${count(warned, "page has", "pages have")} warnings`;
+      : warned > 0 && `${count(warned, "page has", "pages have")} warnings`;
+  const problems = [found, !reaches(findings, "warning") && doubt].filter(Boolean).join(", and ");
   const text =
     complete && report.outcome !== "incomplete"
-      ? `${capitalise(found || doubt || (report.scripts.unrendered > 0 ? "no problems in the HTML as served" : "no problems"))}: ${size}`
+      ? `${capitalise(problems || (report.scripts.unrendered > 0 ? "no problems in the HTML as served" : "no problems"))}: ${size}`
       : `Partial check, with ${found || "parts left out"}: ${size}`;
   const robots =
     judged > 0

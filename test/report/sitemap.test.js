@@ -13,3 +13,15 @@ test.each([
   const report = await runJob(sitemapCheckJob, { source: SITE, pages: 5, render: false }, env);
   expect(JSON.stringify(SITEMAP_CHECK.blocks(report))).toContain(headline);
 });
+
+test("a note on a sitemap does not keep a page's doubt out of the headline", async () => {
+  const { env } = memoryWeb({
+    ...listed({ "/a": { ...page("a"), body: '<title>a</title><div id="app"></div><script src="/a.js"></script>' } }),
+    "/robots.txt": `Sitemap: ${SITE}/sitemap.xml\nSitemap: ${SITE}/news.xml`,
+    "/news.xml": {
+      body: '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:news="http://www.google.com/schemas/sitemap-news/0.9"/>',
+    },
+  });
+  const report = await runJob(sitemapCheckJob, { source: SITE, pages: 5, render: false }, env);
+  expect(SITEMAP_CHECK.blocks(report)[0].text).toBe("1 note, and 1 page is in doubt: 2 URLs in 2 files");
+});
