@@ -9,8 +9,6 @@ import { type GraphPage, robotsUrlOf, type SiteGraph, type UnfollowedLink } from
 
 /** One or two such URLs are usually meant. */
 const FEWEST = 3;
-/** From this many, and a third of the pages that can be indexed, they are a warning. */
-const MANY = 10;
 /** A template may have a few links that nobody filled in, as to social networks. */
 const EMPTY_LINKS = 5;
 /** The number of a later page of a list. */
@@ -23,14 +21,15 @@ const INTRODUCTION = 150;
 const OTHER_TEXT = 0.2;
 
 /** The links to ordinary pages that a crawler cannot come to, and a sentence that tells of them. */
-export function strandedIn(site: SiteGraph): { links: UnfollowedLink[]; text: string; areMany: boolean } | undefined {
+export function strandedIn(site: SiteGraph): { links: UnfollowedLink[]; text: string } | undefined {
   const { unfollowed, complete, home, pages } = site;
   const links = unfollowed.filter(({ url }) => isMeantForSearch({ url, depth: 1 }, home));
-  if (!complete || links.length < FEWEST) return undefined;
+  const fewest = Math.min(FEWEST, Math.max(1, pages.filter(({ state }) => state === "indexable").length));
+  const hidesList = links.some(({ url }) => MAIN_LIST.test(url.slice(home.length - 1)));
+  if (!complete || (links.length < fewest && !hidesList)) return undefined;
   return {
     links,
     text: `Only links that are nofollow or need a script lead to ${count(links.length, "URL")}, such as ${clip(links[0]?.url ?? "")}, and no sitemap lists them.`,
-    areMany: links.length >= MANY && links.length * 3 >= pages.filter(({ state }) => state === "indexable").length,
   };
 }
 
@@ -92,13 +91,13 @@ const FIRST = linking(...POSTS, "/page/2/");
 export const DEAD_END_RULES = [
   rulesAbout<SiteGraph>()({
     id: "unfollowed-links",
-    severity: "note",
-    explanation: `At least ${FEWEST} pages are in no sitemap, and each link to them is nofollow or works by a script, so Google may never find them. It is a warning for ${MANY} that are a third as many as the pages that can be indexed.`,
+    severity: "warning",
+    explanation: `At least ${FEWEST} pages, half of the known ones, or a list such as /blog/, are in no sitemap, and each link to them is nofollow or works by a script, so Google may never find them.`,
     fix: "If they should be found, link to them with a plain href and no nofollow.",
     bad: { ...PAGES, "/": { body: POSTS.map((path) => `<a href="${path}" rel="nofollow">More</a>`).join("") } },
     good: { ...PAGES, "/": linking(...POSTS) },
     check(site) {
-      const { links = [], text: heading, areMany } = strandedIn(site) ?? {};
+      const { links = [], text: heading } = strandedIn(site) ?? {};
       return links.map(({ url, from, line }) => ({
         url,
         file: from,
@@ -108,7 +107,6 @@ export const DEAD_END_RULES = [
           cause: "directive",
           fix: "If they should be found, remove the nofollow from the robots tag or header of the pages that link to them.",
         }),
-        severity: areMany ? "warning" : "note",
         message: `No link that a crawler follows leads to ${clip(url)}`,
       }));
     },

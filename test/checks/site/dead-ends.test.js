@@ -26,7 +26,7 @@ test.each([
   (path) => `<a href="javascript:window.open('${path}')">More</a>`,
 ])("pages to which no followed link leads are a warning, and a built sitemap tells of them (%#)", async (link) => {
   expect(await found(blog(12, link), "unfollowed-links")).toEqual([["warning", 12]]);
-  expect(await found(blog(3, link), "unfollowed-links")).toEqual([["note", 3]]);
+  expect(await found(blog(3, link), "unfollowed-links")).toEqual([["warning", 3]]);
   const built = await runJob(siteSitemapJob, { target: SITE, save() {} }, memoryWeb(blog(12, link)).env);
   expect([built.mark, built.notices]).toEqual(["!", [expect.stringContaining("12 URLs")]]);
 });
@@ -40,6 +40,18 @@ test.each([
   ["lead out", {}, "/go/"],
 ])("URLs that %s may be nofollow", async (_, more, prefix) => {
   expect(await found({ ...blog(12, nofollow, prefix), ...more }, "unfollowed-links")).toEqual([]);
+});
+
+test.each([
+  [["/a", "/b"], 0, 2],
+  [["/posts/"], 6, 1],
+  [["/a", "/b"], 6, 0],
+])("nofollow links to %j beside %i other pages cut off a part of the site", async (paths, others, count) => {
+  const routes = many(others, "/p");
+  routes["/"] = withBody("home", paths.map(nofollow).join(""), Object.keys(routes));
+  expect(await found(routes, "unfollowed-links")).toEqual(count ? [["warning", count]] : []);
+  const built = await runJob(siteSitemapJob, { target: SITE, save() {} }, memoryWeb(routes).env);
+  expect(built.mark).toBe(count ? "!" : "✓");
 });
 
 test("a plain link counts though it is on a page that only the sitemap leads to", async () => {
