@@ -19,6 +19,11 @@ const FAILED_INCLUDE =
 const CAUGHT_ERROR =
   /<(?:\/h1|main|div)(?:\s[^<>]{0,300})?>\s{0,100}(SQLSTATE\[\w{5}\]|Liquid error(?= \(|:))|>(Traceback) \(most recent call last\):[^<]{0,5000}<\/pre>\s{0,100}<\/main/;
 const MAY_BE_CAUGHT = /SQLSTATE\[|Liquid error|Traceback \(most/;
+/** What the template engines of Java and .NET print where they fail, and the start of a stack trace. */
+const TEMPLATE_ERROR =
+  /<(?:\/h1|main|article|div)(?:\s[^<>]{0,300})?>\s{0,100}(?:<p>)?(An error occurred while processing the template|FreeMarker template error(?= \(|:)|Error (?:loading (?:Partial View|MacroEngine) script|parsing XSLT file|executing template)(?= ?[(:"])|(?:java|org|System)\.[\w.]{0,80}Exception(?=[^<]{0,300}?\sat [\w.$]{1,200}\())/;
+const MAY_BE_TEMPLATE_ERROR =
+  /processing the template|FreeMarker template|Error (?:loading|parsing|executing) |Exception/;
 /** A sentence or two that are all there is between the heading and the end of the main element. */
 const SOLE_NOTICE =
   /<\/h1>(?:\s{0,100}<(?:div|p)\b[^<>]{0,200}>){0,3}([^<]{10,200})(?:<\/(?:div|p|article)>\s{0,100}){0,4}<\/main/i;
@@ -58,7 +63,8 @@ export function failureIn(
   const warning =
     (text.includes("</b> on line <b>") && PHP_WARNING.exec(text)?.[1]) ||
     (text.includes("[an error occurred") && FAILED_INCLUDE.exec(text)?.[1]) ||
-    (MAY_BE_CAUGHT.test(text) && CAUGHT_ERROR.exec(text)?.slice(1).find(Boolean));
+    (MAY_BE_CAUGHT.test(text) && CAUGHT_ERROR.exec(text)?.slice(1).find(Boolean)) ||
+    (MAY_BE_TEMPLATE_ERROR.test(text) && TEMPLATE_ERROR.exec(text)?.[1]);
   return { ...(crash && { crash }), ...(warning && { warning }), ...(isBinary(text) && { isBinary: true }) };
 }
 

@@ -42,6 +42,10 @@ const MENU_LINKS = 2;
 const BYLINE =
   /^(?:(?:Posted|Written|Published) by|By)(?: \p{Lu}[\p{L}'’-]*){1,4}(?:[\s.,·|:/-]|\d|\b(?:on|min(?:ute)?s?|read|words|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*)\b){0,60}$/u;
 
+/** A date, and after it only names. */
+const DATELINE =
+  /^(?:Posted|Published) (?:on )?[\w ,./-]{0,16}\d{4}(?:(?: (?:by|in|under))(?: \p{Lu}[\p{L}'’-]*,?){1,4}){0,2} ?\.?$/u;
+
 /** A post's date shows that it is one. A list has its dates in its items. */
 function isOnlyDated(inner: string): boolean {
   if (inner.split("<time").length !== 2 || inner.split("<a ").length > MOST_LINKS) return false;
@@ -57,7 +61,10 @@ function isOnlyHeading({ inner, after, hasTeasers }: Holder, html: string, docum
     after === undefined
       ? !document.proseLength && html.includes("<nav") && document.anchors.length >= MENU_LINKS
       : AFTER_ARTICLE.test(after);
-  return (hasTeasers || isLast) && (BYLINE.test(textOf(rest)) || (isBlank(rest) && !inner.includes("<a ")));
+  return (
+    (hasTeasers || isLast) &&
+    ([BYLINE, DATELINE].some((line) => line.test(textOf(rest))) || (isBlank(rest) && !inner.includes("<a ")))
+  );
 }
 
 function hasNoEntries(html: string, { inner }: Holder): boolean {

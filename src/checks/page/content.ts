@@ -28,6 +28,8 @@ const LOCAL_LINKS = 5;
 export const LOGIN_URL =
   /[/=](?:\w+[-_:])?(?:log.?[io]n|sign.?(?:in|on|up)|regist\w+|accounts?|auth|admin|\w*password)(?:\.\w+)?(?:[/?&]|$)|\/(?:sessions?|members\w*|users?|join)(?:\/|$)/i;
 
+const RESTORE = "Restore it, and until then answer 503. If it is gone for good, answer 404.";
+
 const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> = {
   empty: "The place for the page's body is empty",
   apology: "The page's body only says that it is missing or failed",
@@ -77,7 +79,12 @@ export const CONTENT_RULES = [
       const isMeant = directives.noindex || (missingBody !== "no-entries" && !isOnePage) || isNearlyEmpty(document);
       const lack = missingBody && !isMeant && LACKS[missingBody];
       if (lack)
-        return { cause: missingBody, severity: "note", message: `${lack}, so Google may count it as a soft 404.` };
+        return {
+          cause: missingBody,
+          severity: "note",
+          ...(missingBody === "apology" && { fix: RESTORE }),
+          message: `${lack}, so Google may count it as a soft 404.`,
+        };
       if (isNearlyEmpty(document)) return null;
       const hasRun = Boolean(renderedAt(last)?.served.document?.scriptCount);
       // Such as "Posted in" and "Tags:". A main element with none is a warning, here or as an application shell.

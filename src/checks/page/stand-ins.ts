@@ -147,7 +147,7 @@ export const STAND_IN_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "PHP printed a warning or a notice into the page, an application printed an SQLSTATE, a Liquid error or only a Python traceback, or a server-side include failed. Google indexes that text, and the content may be missing.",
+      "PHP printed a warning or a notice into the page, an application printed an SQLSTATE, a template engine's error or only a stack trace, or a server-side include failed. Google indexes that text, and the content may be missing.",
     fix: "Mend what the message names, and keep the server from printing errors, in PHP by turning display_errors off.",
     bad: {
       "/": "<!doctype html><title>Kettles</title><b>Warning</b>:  Undefined variable in <b>a.php</b> on line <b>2</b>",
