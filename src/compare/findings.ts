@@ -7,7 +7,6 @@ import type { SiteResource } from "../checks/site/graph.ts";
 import { hasUnseenLinks } from "../checks/site/links.ts";
 import { findingOnName, sectionUnder } from "../checks/site/sections.ts";
 import { groupBy, unique } from "../core/collections.ts";
-import { isTurnedAway } from "../core/fetcher.ts";
 import { bySeverity, type Occurrence } from "../core/finding.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES } from "../core/limits.ts";
 import { addressOf, pathOf, toTarget, urlOf } from "../core/url.ts";
@@ -155,8 +154,10 @@ class EarlierSide {
   #sawResource({ url }: Occurrence): boolean {
     const [before, after] = [this.#before, this.#after];
     const same = before.resources.find((each) => pathIn(before, each.url) === pathIn(after, url));
-    if (same) return same.answer !== undefined && !isTurnedAway(same.answer.status);
-    const user = this.#pairAt(after.resources.find((each) => each.url === url)?.usedBy[0] ?? "");
+    if (same) return same.answer !== undefined && !same.answer.unseen;
+    const resource = after.resources.find((each) => each.url === url);
+    if (resource?.isImported && !before.resources.some(({ answer }) => answer?.imports)) return false;
+    const user = this.#pairAt(resource?.usedBy[0] ?? "");
     const askedAll = before.resources.length < CRAWL_LIMITS.resources && !before.wasInterrupted;
     return askedAll && user !== undefined && (user.was?.isCrawled === true || this.#isNew(user));
   }

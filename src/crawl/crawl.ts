@@ -118,7 +118,7 @@ async function checkFiles(
   // A page that was rendered has had its stylesheets asked for by name.
   const main = crawler.asksMoreByName && pages[0]?.basis === "served" ? crawler.resources.mainStylesheet : undefined;
   const resources = (await untilStopped(crawler.resources.ask(main), stop)) ?? [];
-  const stylesheet = resources.find(({ url, answer }) => url === main && answer?.status === 200 && !answer.isPage)?.url;
+  const stylesheet = resources.find(({ url, answer }) => url === main && answer && !answer.failure)?.url;
   const seen = { pages, sitemaps: listing.summary?.files, isListed: listing.has, stylesheet };
   const files =
     crawler.asksMoreByName && (await untilStopped(filesByName(site, rules, seen, GOOGLEBOT, crawler.mostByName), stop));

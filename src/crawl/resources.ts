@@ -3,10 +3,10 @@
 import pMap from "p-map";
 import type { Visit } from "../checks/page/visit.ts";
 import type { SiteResource } from "../checks/site/graph.ts";
-import { ensure } from "../core/collections.ts";
-import { headerOf, isGone, isSuccess, locationOf } from "../core/fetcher.ts";
+import { ensure, uniqueBy } from "../core/collections.ts";
+import { headerOf, isGone, isSuccess, isTurnedAway, locationOf } from "../core/fetcher.ts";
 import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
-import { detached } from "../core/text.ts";
+import { clip, detached, quote } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl, normalPath, urlOf } from "../core/url.ts";
 import { GOOGLEBOT } from "../crawlers/select.ts";
 import { userAgentOf } from "../crawlers/user-agent.ts";
@@ -37,21 +37,31 @@ function refusedTypeOf(facts: AnsweredFacts, { kind, isModule }: Used): string |
   return isRefused ? type : undefined;
 }
 
-const ENDLESS: SiteResource["answer"] = { status: null, isPage: false, refusedType: undefined, rule: undefined };
+/** An import may import in turn, this many times. */
+const IMPORT_LEVELS = 3;
 
-function answerOf(facts: PageFacts, used: Used): SiteResource["answer"] {
+function answerOf(facts: PageFacts, used: Used, url: URL): SiteResource["answer"] {
+  if (facts.kind === "failed" && facts.code !== "disallowed")
+    return { failure: "gives no answer", unseen: facts.code === "unreachable" ? "refused" : "limited" };
   if (facts.kind !== "answered" || locationOf(facts) !== undefined) return undefined;
-  const { status, served, looksLikeHtml, effect, byHost } = facts;
+  const { status, served, looksLikeHtml, effect, imports, byHost } = facts;
+  const rule = byHost?.rule;
+  const unseen = isForbidden(facts) ? "refused" : isTurnedAway(status) ? "limited" : undefined;
+  if (status >= 400) return { failure: `answers ${status}`, unseen, rule };
   // Some scripts are sent as text/html, but have no title.
-  const isPage = isSuccess(status) && Boolean(served?.titles.length || looksLikeHtml);
-  const refusedType = isSuccess(status) ? refusedTypeOf(facts, used) : undefined;
-  return {
-    status,
-    isPage,
-    refusedType,
-    effect,
-    rule: byHost?.rule ?? (refusedType ? byHost?.headerRules?.["content-type"] : undefined),
-  };
+  if (served?.titles.length || looksLikeHtml) return { failure: "is answered with a web page", rule };
+  const type = isSuccess(status) && refusedTypeOf(facts, used);
+  if (type)
+    return {
+      failure: `is sent as ${quote(type)}, which a browser refuses`,
+      rule: rule ?? byHost?.headerRules?.["content-type"],
+    };
+  return { effect, imports: imports?.flatMap((href) => httpUrl(href, url)?.href ?? []) };
+}
+
+function locationIn({ url, facts }: { url: URL; facts: PageFacts }): URL | null {
+  const location = facts.kind === "answered" ? locationOf(facts) : undefined;
+  return location === undefined ? null : httpUrl(location, url);
 }
 
 export class ResourceLog {
@@ -107,10 +117,19 @@ export class ResourceLog {
     }
   }
 
-  #mayAsk(url: URL): boolean {
+  #isOwn(url: URL): boolean {
     if (this.#plan.source.kind === "folder" && HOSTS_OWN.test(url.pathname)) return false;
-    if (url.origin !== this.#origin || this.#actions?.isTarget(url)) return false;
-    return this.#rules.check(GOOGLEBOT, normalPath(url)).allowed;
+    return url.origin === this.#origin && !this.#actions?.isTarget(url);
+  }
+
+  #blockOf(url: URL): string | undefined {
+    const verdict = this.#isOwn(url) && this.#rules.check(GOOGLEBOT, normalPath(url));
+    if (!verdict || verdict.allowed) return undefined;
+    return `is blocked by ${verdict.line ? `line ${verdict.line} of ` : ""}robots.txt`;
+  }
+
+  #mayAsk(url: URL): boolean {
+    return this.#isOwn(url) && !this.#blockOf(url);
   }
 
   get mainStylesheet(): string | undefined {
@@ -130,25 +149,47 @@ export class ResourceLog {
   }
 
   async #answerFor(used: Used, isByName: boolean): Promise<SiteResource["answer"]> {
+    const blocked = this.#blockOf(urlOf(used.url));
+    if (blocked) return { failure: blocked };
     const { steps, last, end } = await followRedirects(urlOf(used.url), {
       limit: PAGE_LIMITS.redirects,
       ask: async (url, isFirst) => ({ url, facts: await this.#factsAt(url, isFirst && isByName) }),
-      targetOf: ({ url, facts }) => {
-        const location = facts.kind === "answered" ? locationOf(facts) : undefined;
-        const next = location === undefined ? null : httpUrl(location, url);
+      targetOf: (step) => {
+        const next = locationIn(step);
         return next && this.#mayAsk(next) ? next : null;
       },
     });
-    const [answer, [{ facts }]] = [end === "arrived" ? answerOf(last.facts, used) : ENDLESS, steps];
+    const [next, [{ facts }]] = [locationIn(last), steps];
+    const block = next && this.#blockOf(next);
+    const failure =
+      end === "arrived" ? block && `redirects to ${clip(next.href)}, which ${block}` : "redirects without end";
+    const answer = failure ? { failure } : answerOf(last.facts, used, last.url);
     const redirectedBy = steps.length > 1 && facts.kind === "answered" && facts.byHost?.rule;
     return answer && redirectedBy ? { ...answer, rule: redirectedBy } : answer;
   }
 
-  /** The most used. Under a Crawl-delay each takes as long as a page, so they are fewer. */
+  /** Under a Crawl-delay each takes as long as a page, so they are fewer. */
+  get #most(): number {
+    if (this.#plan.source.kind === "folder") return Infinity;
+    return this.#crawlDelay > 0 ? CRAWL_LIMITS.resourcesWithDelay : CRAWL_LIMITS.resources;
+  }
+
   #chosen(): Used[] {
-    const { resources, resourcesWithDelay } = CRAWL_LIMITS;
-    const most = this.#crawlDelay > 0 ? resourcesWithDelay : resources;
-    return this.#byUse().slice(0, this.#plan.source.kind === "folder" ? Infinity : most);
+    return this.#byUse().slice(0, this.#most);
+  }
+
+  /** The stylesheets that these import, and that are not among them. */
+  #importsOf(asked: readonly SiteResource[]): Used[] {
+    const known = new Set(asked.map(({ url }) => url));
+    const imported = asked.flatMap(({ answer, usedBy, line }) =>
+      (answer?.imports ?? [])
+        .map((href) => urlOf(href))
+        .filter((url) => this.#isOwn(url) && !known.has(addressOf(url)))
+        .map(
+          (url): Used => ({ url: addressOf(url), kind: "stylesheet", isModule: false, isImported: true, usedBy, line }),
+        ),
+    );
+    return uniqueBy(imported, ({ url }) => url).slice(0, this.#most - asked.length);
   }
 
   #askFor(chosen: readonly Used[], byName?: string): Promise<SiteResource[]> {
@@ -168,12 +209,13 @@ export class ResourceLog {
   /** `byName` is asked for under Googlebot's name. */
   async ask(byName?: string): Promise<SiteResource[]> {
     const asked = await this.#askFor(this.#chosen(), byName);
-    const refused = asked.find(({ answer }) => answer && isForbidden(answer));
-    // A firewall that has begun to refuse us refuses the page too.
-    const page = refused && (await this.#plan.site.pageAgain(urlOf(refused.usedBy[0]), AS_RESOURCE));
-    const isRefusedAlone = page?.kind === "answered" && isSuccess(page.status);
+    for (let level = 0; level < IMPORT_LEVELS; level++) asked.push(...(await this.#askFor(this.#importsOf(asked))));
+    const unseen = asked.find(({ answer }) => answer?.unseen === "refused");
+    // A firewall that has begun to refuse us refuses the page too, and so does a server that is down.
+    const page = unseen && (await this.#plan.site.pageAgain(urlOf(unseen.usedBy[0]), AS_RESOURCE));
+    const failsAlone = page?.kind === "answered" && isSuccess(page.status);
     return asked.map((each) =>
-      each.answer && isForbidden(each.answer) ? { ...each, answer: { ...each.answer, isRefusedAlone } } : each,
+      each.answer?.unseen === "refused" ? { ...each, answer: { ...each.answer, failsAlone } } : each,
     );
   }
 }

@@ -137,6 +137,8 @@ export interface AnsweredFacts {
   shortText?: string;
   /** For a script that was asked for as a page's resource. Early snapshots lack it. */
   effect?: ScriptEffect | null;
+  /** The same for a stylesheet: its imports, as written. */
+  imports?: string[];
   /** For a sitemap that was asked for again: its first URLs, and how many it has if it was read to its end. */
   listed?: { first: string[]; count: number | null };
   /** The static host that the headers reveal. */

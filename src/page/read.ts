@@ -4,6 +4,7 @@ import { hostBehind } from "../core/hosts.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { peek, readUpTo } from "../core/streams.ts";
 import { redacted } from "../core/text.ts";
+import { IMPORTS_BYTES, importsIn } from "./css-imports.ts";
 import type { AnsweredFacts } from "./facts.ts";
 import type { HtmlBody, HtmlReader } from "./html.ts";
 import { isHtmlType, isMediaOrPdf, mediaTypeOf } from "./media-type.ts";
@@ -43,6 +44,13 @@ async function readScript({ body }: Reply): Promise<Pick<AnsweredFacts, "looksLi
   return looksLikeHtml(code.slice(0, SNIFFED_BYTES)) ? { looksLikeHtml: true } : { effect: effectOfFile(code) };
 }
 
+async function readStylesheet({ body }: Reply): Promise<Pick<AnsweredFacts, "looksLikeHtml" | "imports">> {
+  const start = decodeBytes((await readUpTo(body, IMPORTS_BYTES)).bytes);
+  return looksLikeHtml(start.slice(0, SNIFFED_BYTES))
+    ? { looksLikeHtml: true }
+    : { imports: importsIn(start).map(redacted) };
+}
+
 async function readOther(
   { body }: Reply,
   shortBytes: number,
@@ -66,7 +74,7 @@ export interface Downloaded {
 interface DownloadOptions {
   shortBytes?: number;
   readsErrorPage?: boolean;
-  /** A script is then read whole. */
+  /** A script is then read whole, and a stylesheet's imports. */
   isResource?: boolean;
 }
 
@@ -90,7 +98,8 @@ export async function downloadPage(
   }
   if (!isSuccess(reply.status) || isMediaOrPdf(type)) return { facts };
   if (isHtmlType(type)) return { facts, html: await htmlBodyOf(reply) };
-  const rest = isResource && type.endsWith("script") ? await readScript(reply) : await readOther(reply, shortBytes);
+  const readResource = type === "text/css" ? readStylesheet : type.endsWith("script") && readScript;
+  const rest = await (isResource && readResource ? readResource(reply) : readOther(reply, shortBytes));
   return { facts: { ...facts, ...rest } };
 }
 

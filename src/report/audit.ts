@@ -78,8 +78,8 @@ function auditHeadline(audit: Audit & Outcome): Block[] {
     `${lead} by Googlebot on ${site}. ${tally}${ignoredClause(audit)}.`,
     doubt,
     scriptsText(scripts),
-    audit.refusesResources &&
-      "The site refused all its stylesheets and scripts to this tester. Check that Googlebot gets them.",
+    audit.unseenResources > 0 &&
+      `This tester did not get ${figure(audit.unseenResources)} of the site's stylesheets and scripts. Check that Googlebot does.`,
     pages[0]?.directives?.nofollow === true && "The home page is nofollow, so its links lead a crawler nowhere.",
     audit.notSaved && "The snapshot was not saved.",
     ...hostCaveats(audit.host),

@@ -145,6 +145,7 @@ const page = z.union([
     looksLikeHtml: z.optional(z.literal(true)),
     shortText: z.optional(text),
     effect,
+    imports: z.optional(z.array(z.string())),
     listed: z.optional(z.object({ first: z.array(text), count: z.nullable(number) })),
     hostedOn: z.optional(hostName),
     byHost,

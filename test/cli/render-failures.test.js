@@ -358,6 +358,18 @@ describe.runIf(HAS_BROWSER)("scripts that fail", { timeout: 120_000 }, () => {
     );
   });
 
+  test("a stylesheet that is blocked behind an import is reported", async () => {
+    await expectVerdicts(
+      {
+        "/about": [
+          html('<style>@import "/theme/a.css";</style>', `${ARTICLE}<script>1</script>`),
+          "ok blocked-request",
+        ],
+      },
+      { "/robots.txt": star("Disallow: /theme") },
+    );
+  });
+
   test("no sitemap is written where the scripts of a page draw nothing and nothing fails", async () => {
     const [{ origin }, out] = [await site({ "/": bare('app.innerHTML = "<p>Loading…</p>"') }), folder()];
     const { code } = await canicrawl(["sitemap", "build", "--site", origin, "--out", out, "--render"]);

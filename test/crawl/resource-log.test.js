@@ -12,6 +12,8 @@ const resourcesOf = async (routes, options) => {
   return Object.fromEntries(resources.map(({ url, ...rest }) => [pathIn(url), rest]));
 };
 
+const REFUSED = 'is sent as "text/plain", which a browser refuses';
+
 test("only the site's own scripts and stylesheets, on pages that answer 200", async () => {
   const routes = linked({
     "/a": html(script("https://b.test/x.js") + script("/_vercel/a.js"), '<img src="/a.png">'),
@@ -27,17 +29,20 @@ test("a module is refused for a type that a plain script gets away with", async 
   const plain = { headers: { "content-type": "text/plain" }, body: "1" };
   const head = script("/a.js") + script("data-:", "module") + script("/m.js", "module") + script("/n.js", "module");
   const found = await resourcesOf({ "/": html(head), "/a.js": plain, "/m.js": plain, "/n.js": { status: 204 } });
-  expect(Object.values(found).map(({ answer }) => answer.refusedType)).toEqual([undefined, "text/plain", undefined]);
+  expect(Object.values(found).map(({ answer }) => answer.failure)).toEqual([undefined, REFUSED, undefined]);
 });
 
-test("a redirect to another site, or to a blocked URL, is not followed and gives no answer", async () => {
+test("a redirect to another site, or to a blocked URL, is not followed", async () => {
   const routes = {
     "/": html(script("/a.js") + script("/b.js")),
     "/a.js": redirect("https://b.test/"),
     "/b.js": redirect("/x"),
     "/robots.txt": star("Disallow: /x"),
   };
-  expect(Object.values(await resourcesOf(routes)).map(({ answer }) => answer)).toEqual([undefined, undefined]);
+  expect(Object.values(await resourcesOf(routes)).map(({ answer }) => answer)).toEqual([
+    undefined,
+    { failure: expect.stringMatching(/x, which is blocked by line 2/) },
+  ]);
 });
 
 test("in a folder, only a host's rule can give a file a wrong type, and it is named", async () => {
@@ -49,8 +54,8 @@ test("in a folder, only a host's rule can give a file a wrong type, and it is na
     _headers: "/a.css\n  Content-Type: text/plain",
   };
   const found = await resourcesOf({}, { target: folderOf(files), as: SITE });
-  expect(found["/a.css"].answer).toMatchObject({ refusedType: "text/plain", rule: { line: 2 } });
-  expect(found["/b.txt"].answer.refusedType).toBeUndefined();
+  expect(found["/a.css"].answer).toMatchObject({ failure: REFUSED, rule: { line: 2 } });
+  expect(found["/b.txt"].answer.failure).toBeUndefined();
 });
 
 test("a live site is asked for only so many, and a folder for all", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runJob } from "../../src/jobs/job.ts";
 import { siteDiffJob } from "../../src/jobs/site-diff.ts";
-import { auditOf, fileOf, folderOf, linked, many, memoryWeb, SITE } from "../support/memory.js";
+import { auditOf, DROP, fileOf, folderOf, linked, many, memoryWeb, SITE } from "../support/memory.js";
 import { page, redirect } from "../support/site.js";
 
 const CSS = { headers: { "content-type": "text/css" }, body: "p { color: red }" };
@@ -13,6 +13,7 @@ test.each([
   [{ status: 404 }, "answers 404"],
   [{ status: 500 }, "answers 500"],
   [{ status: 403 }, "answers 403 while the page is served"],
+  [DROP, "gives no answer while the page is served"],
   [redirect("/gone.css"), "answers 404"],
   [page("home"), "is answered with a web page"],
 ])(
@@ -22,7 +23,10 @@ test.each([
     const message = `The stylesheet ${SITE}/a.css ${what}, and 3 pages use it.`;
     expect([audit.mark, audit.counts.judged, broken(audit)]).toMatchObject(["!", 4, [{ message }]]);
     const times = (requests) => requests.filter((path) => path === "/a.css").length;
-    expect([times(audit.byName), times(audit.requests)]).toEqual([1, [404, 200].includes(route.status ?? 200) ? 0 : 1]);
+    expect([times(audit.byName), times(audit.requests)]).toEqual([
+      1,
+      route !== DROP && [404, 200].includes(route.status ?? 200) ? 0 : 1,
+    ]);
     expect(broken(await auditOf({}, { target: audit.snapshot }))).toEqual(broken(audit));
   },
 );
@@ -91,7 +95,7 @@ test("a firewall that has begun to refuse us is not put down to the stylesheets,
     return { status: 403 };
   };
   const audit = await auditOf({ "/": () => (isShut ? shut() : page("home", [], styled("/a.css"))), "/a.css": shut });
-  expect([broken(audit), audit]).toMatchObject([[], { refusesResources: true, mark: "!", outcome: "clean" }]);
+  expect([broken(audit), audit]).toMatchObject([[], { unseenResources: 1, mark: "!", outcome: "clean" }]);
 });
 
 test.each([
@@ -101,4 +105,41 @@ test.each([
   const target = folderOf({ "index.html": page("home", [], styled(href)) });
   const { findings } = await auditOf({}, { target, as: SITE });
   expect(findings.filter(({ id }) => id === "local-resource")).toHaveLength(times);
+});
+
+test("one that is refused for its rate costs the tick, though another is served", async () => {
+  const audit = await auditOf(
+    siteWith(styled("/a.css") + styled("/b.css"), { "/a.css": CSS, "/b.css": { status: 429 } }),
+  );
+  expect([broken(audit), audit]).toMatchObject([[], { unseenResources: 1, mark: "!" }]);
+});
+
+const importing = (body) => ({ ...CSS, body });
+const BLOCKS_THEME = { "/robots.txt": "User-agent: *\nDisallow: /theme/" };
+
+test.each([
+  [{ "/a.css": importing('/* Shop */ @charset "utf-8"; @import url("b.css") screen;') }, /b.css answers 404, and 3/],
+  [{ "/a.css": importing("@import 'x/b.css';"), "/x/b.css": importing("@import url(c.css);") }, /x.c.css answers 404/],
+  [{ "/a.css": redirect("/x/a.css"), "/x/a.css": importing('@import"b.css";') }, /x.b.css answers 404/],
+  [{ "/a.css": importing('@import "/theme/b.css";'), ...BLOCKS_THEME }, /b.css is blocked by line 2 of robots.txt/],
+  [
+    { "/a.css": redirect("/theme/a.css"), ...BLOCKS_THEME },
+    /a.css redirects to .*theme.a.css, which is blocked by line 2/,
+  ],
+  [{ "/a.css": importing('@import "a.css"; @import "b.css"; @import "https://b.test/c.css";'), "/b.css": CSS }],
+  [{ "/a.css": importing('/* @import "b.css"; */ p { color: red } @import "c.css";') }],
+])("a stylesheet's imports and redirects are followed (%#)", async (more, message) => {
+  const audit = await auditOf(siteWith(styled("/a.css"), more));
+  expect(broken(audit)).toMatchObject(message ? [{ message: expect.stringMatching(message) }] : []);
+  expect(audit.requests.filter((path) => /theme|b\.test/.test(path))).toEqual([]);
+  expect(broken(await auditOf({}, { target: audit.snapshot }))).toEqual(broken(audit));
+});
+
+test("a missing import is new only against a side that read the imports", async () => {
+  const snapshot = (route) => auditOf(siteWith(styled("/a.css"), { "/a.css": route }));
+  const [sound, failing] = [await snapshot(CSS), await snapshot(importing('@import "b.css";'))];
+  const newSince = async (before) =>
+    broken(await runJob(siteDiffJob, { before, after: failing.snapshot }, memoryWeb({}).env)).length;
+  const older = fileOf(sound.lines.join("").replace(',"imports":[]', ""));
+  expect([await newSince(sound.snapshot), await newSince(older)]).toEqual([1, 0]);
 });

@@ -235,19 +235,19 @@ export const SCRIPT_FAILURE_RULES = [
     id: "blocked-request",
     severity: "warning",
     explanation:
-      "A script asks for data or another script from this site that robots.txt blocks, so the page is rendered without it.",
+      "A script or a stylesheet asks for data, a script or a stylesheet from this site that robots.txt blocks, so the page is rendered without it.",
     fix: "If the page needs it, allow it.",
     ...RENDERED_EXAMPLE,
     bad: { ...scripted("fetch('/api/kettles')"), "/robots.txt": "User-agent: *\nDisallow: /api/\n" },
     check: eachRendered((rendered, { resources }) => {
       // Resources that the page names in a tag are reported by `blocked-resource` instead.
       const named = new Set(resources.flatMap((each) => each.resources.map(({ url }) => hrefOf(url))));
-      return missedBy(rendered)
+      return [...missedBy(rendered), ...rendered.facts.refused.filter(({ type }) => type === "stylesheet")]
         .filter((each) => each.outcome === "blocked" && isOwn(each, rendered) && (isData(each) || !named.has(each.url)))
-        .map(({ url, detail }) => ({
+        .map(({ url, type, detail }) => ({
           url,
           cause: detail,
-          message: `A script asks for ${clip(url)}, which is blocked: ${detail}.`,
+          message: `${type === "stylesheet" ? "The page" : "A script"} asks for ${clip(url)}, which is blocked: ${detail}.`,
         }));
     }),
   }),

@@ -85,18 +85,23 @@ export interface SiteResource {
   /** The pages that use it, and the line in the first. */
   usedBy: [string, ...string[]];
   line: number | null;
-  /** At the end of its redirects. Undefined where that was not seen. `refusedType` is one that a browser will not use it under. */
-  answer:
-    | {
-        /** Null where the redirects have no end. */ status: number | null;
-        isPage: boolean;
-        /** It was refused, and a page that uses it was still served after that. */
-        isRefusedAlone?: boolean;
-        refusedType: string | undefined;
-        effect?: ScriptEffect | null;
-        rule: RulePlace | undefined;
-      }
-    | undefined;
+  /** Only another stylesheet names it. */
+  isImported?: true;
+  /** At the end of its redirects. Undefined where that was not asked for. */
+  answer: ResourceAnswer | undefined;
+}
+
+export interface ResourceAnswer {
+  /** Why a crawler cannot use it, to follow its name. */
+  failure?: string;
+  /** The failure may be only for this tester: a refusal or no answer, or a limit on us that says nothing of the file. */
+  unseen?: "refused" | "limited";
+  /** It was refused, and a page that uses it was still served after that. */
+  failsAlone?: boolean;
+  effect?: ScriptEffect | null;
+  /** Full URLs. */
+  imports?: string[];
+  rule?: RulePlace;
 }
 
 export interface Link {

@@ -1,24 +1,18 @@
 // The site's own stylesheets and scripts that fail, or that may take pages out of search.
 
-import { isTurnedAway } from "../../core/fetcher.ts";
-import { clip, count, quote } from "../../core/text.ts";
+import { clip, count } from "../../core/text.ts";
 import { effectText } from "../../page/script-effect.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import type { SiteGraph, SiteResource } from "./graph.ts";
 
 function failureOf({ answer }: SiteResource): string | undefined {
-  if (answer?.status === null) return "redirects without end";
-  if (answer?.isPage) return "is answered with a web page";
-  if (answer?.refusedType) return `is sent as ${quote(answer.refusedType)}, which a browser refuses`;
-  if (answer?.isRefusedAlone) return `answers ${answer.status} while the page is served`;
-  return answer && answer.status >= 400 && !isTurnedAway(answer.status) ? `answers ${answer.status}` : undefined;
+  if (!answer?.unseen) return answer?.failure;
+  return answer.failsAlone ? `${answer.failure} while the page is served` : undefined;
 }
 
-/** A refusal that may be only for this tester is no finding. If all are refused, no page was seen to work. */
-export function areAllRefused(resources: readonly SiteResource[]): boolean {
-  return (
-    resources.length > 0 && resources.every((each) => isTurnedAway(each.answer?.status ?? null) && !failureOf(each))
-  );
+/** A refusal or a silence that may be only for this tester is no finding, but the file was not seen to work. */
+export function countUnseen(resources: readonly SiteResource[]): number {
+  return resources.filter((each) => each.answer?.unseen && !failureOf(each)).length;
 }
 
 /** The pages that load a script which seems to exclude some, and that were not rendered. */
@@ -43,8 +37,8 @@ export const SITE_RESOURCE_RULES = [
     id: "broken-resource",
     severity: "warning",
     explanation:
-      "One of the site's own stylesheets or scripts answers with an error, with endless redirects, with a web page or under a type that a browser refuses, so Google renders pages without it. A refusal counts only if the page is still served to this tester, but an audit in which all are refused gets no tick.",
-    fix: "Deploy the file, or correct its URL or its type. If a host's rule takes the request, narrow the rule.",
+      "One of the site's own stylesheets or scripts, or one that it imports, answers with an error, with endless redirects, with a web page or under a type that a browser refuses, or leads to a blocked URL, so Google renders pages without it. A refusal, or no answer, counts only if the page is still served to this tester. If not, it only costs the tick.",
+    fix: "Deploy the file, or correct its URL or its type. If a rule of the host or of robots.txt takes the request, narrow the rule.",
     bad: STYLED,
     good: { ...STYLED, "/site.css": { headers: { "content-type": "text/css" }, text: "p { margin: 0 }" } },
     check({ resources }) {

@@ -5,7 +5,7 @@ import { isUnseen } from "../../checks/page/assess.ts";
 import { asUncertain } from "../../checks/page/judge.ts";
 import { type GraphPage, lacksOwnHome } from "../../checks/site/graph.ts";
 import { isHoldingPage } from "../../checks/site/placeholders.ts";
-import { areAllRefused } from "../../checks/site/resources.ts";
+import { countUnseen } from "../../checks/site/resources.ts";
 import { compareVariant, type Variant, variantsOf } from "../../checks/site/variants.ts";
 import { type Waste, wasteIn } from "../../checks/site/waste.ts";
 import { hasFailed } from "../../compare/outage.ts";
@@ -60,7 +60,7 @@ export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Ext
   /** How many pages were also asked for under Googlebot's name. */
   askedByName: number;
   /** The site refused every stylesheet and script of its own that was asked for. */
-  refusesResources: boolean;
+  unseenResources: number;
   /** The lines for robots.txt that would close the wasted URLs. */
   suggestedRules: string[];
   /** With the robots.txt that they would go into: its bytes as a string, and its file if it is on disk. */
@@ -140,7 +140,7 @@ export const auditJob = defineJob({
       indexable: pages.filter(({ state }) => state === "indexable").length,
       scripts: pages.reduce(addToTally, NO_RENDERING),
       askedByName: crawled.askedByName,
-      refusesResources: areAllRefused(crawled.resources),
+      unseenResources: countUnseen(crawled.resources),
       ...withoutIgnored(findings, ignore),
       ...summaryOfSite(pages, home),
       robots: { ...rules.source, origin },
@@ -154,7 +154,7 @@ export const auditJob = defineJob({
     };
   },
 
-  assess: ({ pages, omissions, findings, scripts, host, notSaved, refusesResources }, { failOn }) => ({
+  assess: ({ pages, omissions, findings, scripts, host, notSaved, unseenResources }, { failOn }) => ({
     judged: pages.filter((page) => !isUnseen(page)).length,
     omissions,
     findings,
@@ -163,7 +163,7 @@ export const auditJob = defineJob({
     isUncertain:
       scriptsMatter(scripts) ||
       scripts.why !== null ||
-      refusesResources ||
+      unseenResources > 0 ||
       // No link then leads to any other page.
       pages[0]?.directives?.nofollow === true ||
       hostCaveats(host).length > 0 ||

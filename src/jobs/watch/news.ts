@@ -94,7 +94,7 @@ function digestOf({ pages, contentAt, rules, listing, refusals, resources }: Cra
     refusals,
     listing.wasRead,
     sitemaps,
-    resources.map(({ url, answer }) => [url, answer?.status]),
+    resources.map(({ url, answer }) => [url, answer?.failure]),
     pages.map(ofPage).sort(),
   ]);
 }
