@@ -125,7 +125,7 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
       .map(
         ({ url }) => `It is uncertain whether ${count(uncertain.length, "page")} can be indexed, such as ${clip(url)}`,
       ),
-    ...(stranded ? [`${stranded.text} They were left out.`] : []),
+    ...(stranded ? [`${stranded.text} They were not checked, and are not listed.`] : []),
     ...[withEmptyLinks(crawled)?.text ?? [], unrunScriptsIn(crawled)[0]?.heading ?? []].flat(),
     ...emptyListsIn(crawled).map(({ message }) => message),
     ...(notFollowed.length > 0 ? [notFollowedText(notFollowed)] : []),
