@@ -174,7 +174,10 @@ test("a source sitemap's extensions and hints are kept, whatever their prefixes"
     '  <url><loc>https://a.test/</loc><changefreq>daily</changefreq><priority>0.5</priority><image:image><image:loc>https://a.test/é?a&amp;b</image:loc></image:image><xhtml:link rel="alternate" hreflang="de" href="https://a.test/de?&quot;"></xhtml:link></url>',
     '  <url><loc>https://a.test/b</loc><map xmlns="urn:p" xmlns:p="urn:p" p:a="1">&lt;b&gt;</map></url>',
   ]);
-  expect(notices).toEqual(["Dropped from the source sitemap: an invalid <priority>."]);
+  expect(notices).toEqual([
+    expect.stringMatching(/^1 URL keeps tags that the sitemap check rejects.* do not include that page itself/),
+    "Dropped from the source sitemap: an invalid <priority>.",
+  ]);
   expect(
     (await canicrawlJson(["sitemap", "check", "out/sitemap.xml", "--ignore", "invalid-hreflang"], { cwd })).findings,
   ).toEqual([]);
