@@ -6,7 +6,7 @@ import { LISTING } from "../../page/bare.ts";
 import { type Example, rulesAbout } from "../rule.ts";
 import { linking } from "./examples.ts";
 import { type PageContent, type SiteGraph, underText } from "./graph.ts";
-import { areMostAlike, type ComparedPage, indexablePages, placeholdersIn } from "./placeholders.ts";
+import { areMostAlike, type ComparedPage, FEWEST_ALIKE, indexablePages, placeholdersIn } from "./placeholders.ts";
 import { inSections } from "./sections.ts";
 
 const FEWEST_IN_GROUP = 5;
@@ -59,7 +59,7 @@ function sameButForHeadings(pages: readonly ComparedPage[]): ComparedPage[][] {
 function withOneBody(pages: readonly ComparedPage[]): ComparedPage[][] {
   const short = pages.filter(({ content }) => content.shortBody);
   return [...groupBy(short, ({ content }) => content.shortBody).values()].filter(
-    (same) => new Set(same.map(({ content }) => content.heading)).size >= FEWEST_IN_GROUP,
+    (same) => new Set(same.map(({ content }) => content.heading)).size >= FEWEST_ALIKE,
   );
 }
 
@@ -133,7 +133,7 @@ export const OWN_TEXT_RULES = [
   rulesAbout<SiteGraph>()({
     id: "no-own-text",
     severity: "warning",
-    explanation: `Most pages that can be indexed, or ${FEWEST_IN_GROUP} that are alike or are most of a section, differ only in a heading, a date and a few links, and the rest is the template's. Google takes such pages for soft 404s or copies. Pages of tags and archives do not count.`,
+    explanation: `Most pages that can be indexed, or ${FEWEST_IN_GROUP} that are alike or are most of a section, differ only in a heading, a date and a few links, and the rest is the template's. Or ${FEWEST_ALIKE} have one short body under different headings. Google takes such pages for soft 404s or copies. Pages of tags and archives do not count.`,
     fix: "Look for a template that no longer gets its data.",
     bad: siteOf(() => ""),
     good: siteOf((path) => `<p>All about ${path}</p>`),
