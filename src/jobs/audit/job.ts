@@ -59,7 +59,7 @@ export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Ext
   scripts: RenderTally;
   /** How many pages were also asked for under Googlebot's name. */
   askedByName: number;
-  /** The site refused every stylesheet and script of its own that was asked for. */
+  /** How many of the site's own stylesheets and scripts this tester did not get. */
   unseenResources: number;
   /** The lines for robots.txt that would close the wasted URLs. */
   suggestedRules: string[];
