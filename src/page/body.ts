@@ -16,6 +16,8 @@ const MARKUP = /<\?(?:php|=)[^?]{0,500}\?>|<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40
 /** Where the teasers of other posts start. */
 const TEASERS =
   /<h[2-4][^<>]{0,200}>\s*(?:related(?: (?:posts|articles|content|reading))?|(?:read|up) next|(?:next|previous) (?:post|article)|you (?:may|might) also like)[\s:…]*<|<(?:section|div)\s[^<>]{0,200}class=["']?related\b/i;
+/** A comment, or a script or a style with its code. One that is never closed takes the rest. */
+const UNSHOWN = /<!--(?:-?>|[\s\S]*?(?:--!?>|$))|<(script|style)[\s>][\s\S]*?(?:<\/\1\s*>|$)/g;
 const LONGEST_HOLDER = 20_000;
 const LONGEST_NOTICE_MARKUP = 1500;
 
@@ -36,6 +38,11 @@ export interface Body {
   body: string;
   /** Its text, where it is short and only text. */
   notice: string;
+}
+
+/** The other functions here take markup without comments and code, which would pass for text. */
+export function shownMarkup(html: string): string {
+  return html.replace(UNSHOWN, (_, name?: string) => (name ? `<${name}></${name}>` : ""));
 }
 
 export function textOf(html: string): string {

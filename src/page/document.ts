@@ -1,5 +1,5 @@
 import { hasCode } from "../core/errors.ts";
-import { listsArticles } from "./body.ts";
+import { listsArticles, shownMarkup } from "./body.ts";
 import { Collector } from "./collector.ts";
 import type { DocumentFacts } from "./facts.ts";
 import { bodyFactsIn } from "./missing-body.ts";
@@ -31,6 +31,7 @@ export function parseDocument(text: string, truncated = false): DocumentFacts {
 
 export function readDocument(text: string, { truncated = false } = {}): DocumentFacts {
   const document = readPlainDocument(text, truncated) ?? parseDocument(text, truncated);
-  if (document.hasEmptyMain && listsArticles(text)) delete document.hasEmptyMain;
-  return Object.assign(document, bodyFactsIn(text, document));
+  const markup = shownMarkup(text);
+  if (document.hasEmptyMain && listsArticles(markup)) delete document.hasEmptyMain;
+  return Object.assign(document, bodyFactsIn(markup, document));
 }

@@ -4,7 +4,7 @@ import { type Body, bodyIn, CONTENT, HEADING, type Holder, isBlank, mainIn, text
 import type { DocumentFacts } from "./facts.ts";
 import { SERVER_ERROR } from "./failure.ts";
 import { saysMissing } from "./not-found.ts";
-import { asksForEntry, saysLoading, saysUnavailable } from "./notices.ts";
+import { asksForEntry, isProgramError, saysLoading, saysUnavailable } from "./notices.ts";
 import { hashOf } from "./text-hash.ts";
 
 /** With this much prose under its heading, which is about 120 words, a page is an article. */
@@ -16,8 +16,11 @@ const POST_OR_PAGE = /<body[^<>]{0,2000}["\s](?:single|page)["\s]/;
 const ARCHIVE = /<body[^<>]{0,2000}["\s]archive["\s]/;
 /** What stands around a body. */
 const AROUND_BODY = /<(h1|time|header|footer|nav|a)[\s>][\s\S]{0,2000}?<\/\1>/g;
-/** What PHP, JavaScript or Python prints for a value that is no text, or for an error. */
-const UNPRINTABLE = /^(?:(?:(?:Array|undefined|null|None|NaN|false) ?)+$|(?:Uncaught )?\w*(?:Error|Exception): )/;
+/** What PHP, JavaScript or Python prints for a value that is no text. */
+const UNPRINTABLE = /^(?:(?:Array|undefined|null|None|NaN|false) ?)+$/;
+/** An element whose class says that it tells of an error, in any language. */
+const ERROR_BOX =
+  /<(div|p|span)\s[^<>]{0,200}class=["']?(?:[^"'<>]{0,200} )?(?:alert-(?:danger|error)|error(?:-message)?)(?=[ "'>])[^<>]{0,200}>[^<]{1,300}<\/\1>/;
 /** What Rails, Java and i18next print for a text that has no translation. A host's name is no such key. */
 const UNTRANSLATED =
   /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description)$)/;
@@ -81,6 +84,7 @@ function isApology(text: string): boolean {
   return (
     UNPRINTABLE.test(text) ||
     UNTRANSLATED.test(text) ||
+    isProgramError(text) ||
     saysMissing(first) ||
     SERVER_ERROR.test(first) ||
     (text.length < TWO_SENTENCES && saysUnavailable(text))
@@ -111,7 +115,8 @@ function lackOf(
   if (holder && isOnlyHeading(holder, html, document)) return "empty";
   const inner = holder?.inner ?? "";
   const isHeadedSo = notice !== "" && notice.length < TWO_SENTENCES && saysUnavailable(headings[0]?.text ?? "");
-  if (isApology(notice) || isHeadedSo) return "apology";
+  const isErrorBox = notice !== "" && ERROR_BOX.test(body) && isBlank(body.replace(ERROR_BOX, ""));
+  if (isApology(notice) || isHeadedSo || isErrorBox) return "apology";
   if (UNFILLED.test(notice)) return document.scriptCount > 0 ? "loading" : "apology";
   if (saysLoading(notice)) return "loading";
   if (bodies && isGate(body)) return "gate";

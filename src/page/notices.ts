@@ -27,10 +27,27 @@ const GATE = anyOf(
   /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/,
 );
 
+/** The words for waiting, as alternatives of a regular expression. */
+export const WAITING =
+  "loading|please wait|(?:just )?(?:one|a) moment|(?:wird )?geladen|lädt|laden|chargement(?: en cours)?|cargando|carregando|caricamento|ładowanie|загрузка|加载中|読み込み中|로딩";
+
 const LOADING = anyOf(
-  /^(?:(?:loading(?: \p{L}+){0,2}|please wait|one moment|wird geladen|lädt|chargement(?: en cours)?|cargando|caricamento|carregando|laden)[\s.,…!]*){1,2}$/u,
+  new RegExp(`^(?:(?:loading(?: \\p{L}+){1,2}|${WAITING})[\\s.,…!]*){1,2}$`, "u"),
   /^(?:please |you need to )?(?:enable|turn on) javascript to [^.]{1,60}\.?$/,
 );
+
+/** An error with its type, a product's or a template engine's error, and the messages of browsers and HTTP clients. */
+const PROGRAM_ERROR = anyOf(
+  /^(?:uncaught )?[\w.]*(?:error|exception): /,
+  /^(?:liquid|graphql|api|http|sql|database|network|runtime|syntax|template)(?: syntax)? error(?: ?[(:!]|$)/,
+  /^(?:request failed with status|timeout of \d+ ?ms exceeded|networkerror when|(?:failed to fetch|fetch failed|load failed)\W*$)/,
+  /^(?:unexpected (?:token [^\p{L}]|end of json)|failed to execute '|cannot (?:(?:read|set|destructure) propert|access '))/u,
+  /^[\w$.()[\]]+ is (?:not (?:a function|a constructor|defined|iterable)|undefined)$/,
+);
+
+export function isProgramError(text: string): boolean {
+  return PROGRAM_ERROR.test(text);
+}
 
 /** It only stands in for content that scripts are to fetch. */
 export function saysLoading(text: string): boolean {

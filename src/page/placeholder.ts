@@ -1,6 +1,7 @@
 // Does a rendered page show a placeholder where its content should be?
 
 import type { Placeholder, RenderedFacts } from "./facts.ts";
+import { WAITING } from "./notices.ts";
 
 /** A summary of a rendered page. "Main" is its main element, or else all but header, menus, footer and widgets. */
 export interface Outline {
@@ -28,8 +29,6 @@ export interface Outline {
   shownLength: number;
 }
 
-const WAITING =
-  "loading|please wait|(?:just )?(?:one|a) moment|(?:wird )?geladen|lädt|laden|chargement|cargando|carregando|caricamento|ładowanie|загрузка|加载中|読み込み中|로딩";
 /** "Loading docks" is a title, and "Loading products…" is not. */
 const LOADING = new RegExp(`^(?:${WAITING})(?:[.!]?|.{0,40}(?:\\.\\.\\.|…)|,? please wait\\.?)$`, "iu");
 const ELLIPSIS = /(?:\.\.\.|…)$/;

@@ -182,6 +182,28 @@ test.each([
   ["To read the rest of Roses, become a supporter.", ["gated-page"]],
   ["[object Object]", ["empty-page"]],
   ["Nothing found in the garden beats a rose.", []],
+  ["Request failed with status code 500", ["empty-page"]],
+  ["Unexpected token '&lt;', \"&lt;!doctype \"... is not valid JSON", ["empty-page"]],
+  ["Failed to fetch", ["empty-page"]],
+  ["Cannot read properties of undefined (reading 'body')", ["empty-page"]],
+  ["post.tags.map is not a function", ["empty-page"]],
+  ["Liquid error (sections/post line 12): Could not find asset", ["empty-page"]],
+  ["GraphQL error: Cannot query field body", ["empty-page"]],
+  ["A common error: planting too deep.", []],
+  ["Pruning is not a function of age.", []],
+  ['<div class="alert alert-danger">Tietokantayhteys katkesi</div>', ["empty-page"]],
+  ['<div class="alert alert-danger">Mind the thorns.</div>They are red.', []],
+  ["Die angeforderte Seite wurde nicht gefunden.", ["empty-page"]],
+  ["Diese Seite gibt es leider nicht mehr. Vielleicht hilft die Suche.", ["empty-page"]],
+  ["Die gesuchte Seite konnte leider nicht gefunden werden.", ["empty-page"]],
+  ["La page demandée est introuvable.", ["empty-page"]],
+  ["Désolé, cette page n'existe pas.", ["empty-page"]],
+  ["No se ha encontrado la página solicitada.", ["empty-page"]],
+  ["Lo sentimos, la página que buscas no existe.", ["empty-page"]],
+  ["La pagina richiesta non è stata trovata.", ["empty-page"]],
+  ["A página que você procura não foi encontrada.", ["empty-page"]],
+  ["Deze pagina bestaat niet meer.", ["empty-page"]],
+  ["Die blaue Rose wurde nicht gefunden.", []],
 ])("a post among long teasers whose body is %j", async (text, doubts) => {
   const body = `<h1>Roses</h1><div class="entry-content"><p>${text}</p></div><footer></footer><aside>${ARTICLE.repeat(3)}</aside>`;
   expect(await doubtsAt("/roses", themed(body))).toEqual(doubts);
@@ -242,4 +264,20 @@ test.each([
   ["Coming soon", "Tulips in April, and roses in June.", []],
 ])("a page headed %j that only says %j", async (heading, text, doubts) => {
   expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>${heading}</h1><p>${text}</p></main>`))).toEqual(doubts);
+});
+
+test.each([
+  `<!--${ARTICLE}-->`,
+  '<!-- <img src="/a.png"><h2>Soon</h2> -->',
+  '<script type="application/ld+json">{"@type":"Article"}</script>',
+  "<style>h1 { color: red }</style>",
+])("%j is no body", async (unseen) => {
+  const post = (text) => themed(`${MENU}<main><article><h1>Roses</h1><p>By Ann</p>${unseen}${text}</article></main>`);
+  expect(await doubtsAt("/roses", post(""), { render: false })).toEqual(["empty-page"]);
+  expect(await doubtsAt("/roses", post("<p>They are red.</p>"), { render: false })).toEqual([]);
+});
+
+test("a comment's opening in a script hides nothing", async () => {
+  const route = themed(`${MENU}<main><h1>Roses</h1><script>open = "<!--"</script><p>They are red.</p></main><!-- -->`);
+  expect(await doubtsAt("/roses", route, { render: false })).toEqual([]);
 });
