@@ -72,7 +72,8 @@ function auditHeadline(audit: Audit & Outcome): Block[] {
   const { findings, indexable, pages, site, scripts } = audit;
   const tally = capitalise(tallyText(findings, { withPlaces: false }) || "no findings");
   const uncertain = pages.filter((page) => page.state === "indexable" && page.uncertain).length;
-  const [lead, doubt] = indexableText(indexable, uncertain, count(pages.length, "page"));
+  const all = count(pages.length, audit.complete ? "page" : "checked page");
+  const [lead, doubt] = indexableText(indexable, uncertain, all);
   return outcomeBlocks(
     audit,
     `${lead} by Googlebot on ${site}. ${tally}${ignoredClause(audit)}.`,

@@ -21,7 +21,7 @@ export function fileTable({ files, notChecked }: Pick<SitemapReport, "files" | "
     ...files.map(({ url, kind, entries, redirects }) => [
       code(clip(url) + (redirects ? ` → ${clip(redirects.at(-1)?.to ?? "")}` : "")),
       kind ?? "",
-      entries === null ? "not read to its end" : figure(entries),
+      entries === null ? `not read${kind ? " to its end" : ""}` : figure(entries),
     ]),
     ...notChecked.map((url) => [code(clip(url)), "", "not checked"]),
   ];
@@ -30,7 +30,8 @@ export function fileTable({ files, notChecked }: Pick<SitemapReport, "files" | "
 
 function sitemapBlocks(report: SitemapReport & Outcome): Block[] {
   const { files, findings, urls, judged, blocked, complete, crawler, pages } = report;
-  const size = `${count(urls, "URL")} in ${count(files.length, "file")}`;
+  const isUnread = urls === 0 && files.every(({ entries }) => entries === null);
+  const size = isUnread ? "no URLs were read" : `${count(urls, "URL")} in ${count(files.length, "file")}`;
   const found = tallyText(findings);
   const doubtful = pages.filter(({ uncertain }) => uncertain).length;
   const warned = pages.filter((page) => reaches(page.findings, "warning")).length;

@@ -36,3 +36,8 @@ test.each([
     await summaryOf(linked(many(empty, "/a", (path) => ({ ...page(path), body: `<title>${path}</title>` })))),
   ).toContain(headline);
 });
+
+test("the headline of a part of a site counts checked pages", async () => {
+  const audit = await auditOf(linked(many(9, "/p")), { maxPages: 4 });
+  expect(JSON.stringify(auditSummary(audit))).toContain("4 of 4 checked pages can be indexed");
+});

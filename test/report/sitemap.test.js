@@ -25,3 +25,10 @@ test("a note on a sitemap does not keep a page's doubt out of the headline", asy
   const report = await runJob(sitemapCheckJob, { source: SITE, pages: 5, render: false }, env);
   expect(SITEMAP_CHECK.blocks(report)[0].text).toBe("1 note, and 1 page is in doubt: 2 URLs in 2 files");
 });
+
+test("a site with no sitemap is not said to have a file", async () => {
+  const report = await runJob(sitemapCheckJob, { source: SITE }, memoryWeb({ "/": page("home") }).env);
+  const text = JSON.stringify(SITEMAP_CHECK.blocks(report));
+  expect(text).toContain("Partial check, with 1 error: no URLs were read");
+  expect(text).not.toContain("to its end");
+});

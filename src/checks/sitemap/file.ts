@@ -47,7 +47,7 @@ export const FILE_RULES = [
     severity: "error",
     explanation:
       "A sitemap answers with an error, or is cut short. With no answer at all it is a warning, and the sitemap is not judged.",
-    fix: "Make the URL answer 200 with the whole file, or stop listing it.",
+    fix: "Make the URL answer 200 with the whole file, or take it out of any robots.txt or index that names it.",
     bad: { "/sitemap.xml": { status: 500 } },
     good: SOUND,
     check(file) {
