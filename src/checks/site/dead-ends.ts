@@ -66,6 +66,16 @@ function isMainList(page: GraphPage, home: string): boolean {
   return path !== "/" && (isFront || MAIN_LIST.test(path));
 }
 
+/** The blocked lists that may hide pages. With a sitemap, those that most pages link to and of which it lists nothing. */
+function blockedListsIn({ pages, sitemap, home, contentAt }: SiteGraph): GraphPage[] {
+  const lists = pages.filter((page) => page.state === "blocked" && page.depth && isMainList(page, home));
+  if (!sitemap || lists.length === 0) return lists;
+  const fewest = Math.max(FEWEST, Math.floor(pages.filter(contentAt).length / 2) + 1);
+  return lists.filter(
+    ({ url, inlinks }) => inlinks >= fewest && !pages.some((page) => page.inSitemap && page.url.startsWith(url)),
+  );
+}
+
 /** The usual lists, such as /blog/, that have a line or two and only the menu's links, on a site with no sitemap. */
 export function emptyListsIn({ pages, sitemap, complete, home, contentAt, linksFrom, pageAt }: SiteGraph): Problem[] {
   const [first] = pages;
@@ -137,18 +147,16 @@ export const DEAD_END_RULES = [
     id: "blocked-list",
     severity: "warning",
     explanation:
-      "A site has no sitemap, and robots.txt blocks a section that the home page links to, or a linked list such as /page/2/, so a crawler cannot find the pages that only it links to.",
+      "robots.txt blocks a section that the home page links to, or a linked list such as /page/2/, so a crawler cannot find the pages that only it links to. Where there is a sitemap, it takes a section that most pages link to and that the sitemap leaves out.",
     fix: "If those pages should be found, remove or narrow that rule.",
     bad: { "/": linking("/blog/"), "/robots.txt": "User-agent: *\nDisallow: /blog/\n" },
     good: { "/": linking("/blog/"), "/blog/": about("News") },
-    check: ({ pages, sitemap, home }) =>
-      pages
-        .filter((page) => !sitemap && page.state === "blocked" && page.depth && isMainList(page, home))
-        .flatMap(({ url, hops: [first] }) => {
-          const message = `robots.txt blocks ${clip(url)}, and no sitemap names any pages that lie behind it.`;
-          const line = first?.robots?.line;
-          return line ? { url, line, file: robotsUrlOf(home), message } : [];
-        }),
+    check: (site) =>
+      blockedListsIn(site).flatMap(({ url, hops: [first] }) => {
+        const message = `robots.txt blocks ${clip(url)}, and no sitemap names any pages that lie behind it.`;
+        const line = first?.robots?.line;
+        return line ? { url, line, file: robotsUrlOf(site.home), message } : [];
+      }),
   }),
   rulesAbout<SiteGraph>()({
     id: "repeated-list",

@@ -15,13 +15,15 @@ import { type GraphPage, robotsUrlOf, type SiteGraph, underText } from "./graph.
 
 /** Fewer excluded pages may well be intended. This many redirects to one page count as exclusion, not as moves. */
 export const MANY = 10;
+/** This many are enough where they are most of a site or a section, or are listed. */
+export const SEVERAL = 5;
 export const PRIVATE = /\/(?:members?|private|internal|intranet|dashboard|profile|settings|users?|staff|secret)\b/i;
 /** Parts of a site that are rightly closed, and that every page may link to. */
 const RIGHTLY_CLOSED =
   /\/(?:search|suche|cart|basket|checkout|(?:my-?)?account|log-?in|sign-?(?:in|up)|register|admin|wishlist|compare|filters?|print|share|reply|feed|trackback|amp|go|out|visit|redirect|download|cdn-cgi)(?:\.\w+)?(?:\/|$)|\/Special:/i;
 
 const OFTEN_CLOSED =
-  /^\/(?:impressum|imprint|legal|privacy|datenschutz|terms|agb|cookie|thank|drafts?|staging|preview|te?mp|tests?|old|hidden|api|wp-admin)\b/i;
+  /^\/(?:impressum|imprint|legal|privacy|datenschutz|terms|agb|cookie|thank|drafts?|staging|preview|te?mp|tests?|old|hidden|api|app|portal|booking|wp-admin)\b/i;
 
 /** Query variants, actions and files do not count, so that sensible robots.txt rules never raise the warning. */
 export function isOrdinaryPage({ url, depth }: Pick<GraphPage, "url" | "depth">, home: string): boolean {
@@ -144,18 +146,19 @@ export const EXCLUDED_RULES = [
   rulesAbout<SiteGraph & { rules: SiteRules }>()({
     id: "blocked-for-bing",
     severity: "warning",
-    explanation:
-      "robots.txt blocks Bingbot from most of the pages that Google can index. A lint rule tells of a whole site.",
+    explanation: `robots.txt blocks Bingbot from most of the pages that Google can index, or from ${SEVERAL} that are listed. A lint rule tells of a whole site.`,
     fix: "If they should be found in Bing, remove or narrow that rule.",
     bad: { ...LINKED, "/robots.txt": "User-agent: bingbot\nDisallow: /post/\n" },
     good: { ...LINKED, "/robots.txt": "User-agent: bingbot\nDisallow: /post/0\n" },
     check({ pages, rules }) {
       const indexable = pages.filter(({ state }) => state === "indexable");
-      const blocked = indexable.flatMap(({ url }) => {
+      const blocked = indexable.flatMap(({ url, inSitemap }) => {
         const { allowed, line } = rules.check(BINGBOT, pathOf(url));
-        return allowed ? [] : { url, line };
+        return allowed ? [] : { url, line, inSitemap };
       });
-      if (blocked.length * 2 <= indexable.length || !rules.check(BINGBOT, "/").allowed) return null;
+      const isMuch =
+        blocked.length * 2 > indexable.length || blocked.filter((page) => page.inSitemap).length >= SEVERAL;
+      if (!isMuch || !rules.check(BINGBOT, "/").allowed) return null;
       const heading = `robots.txt blocks Bingbot from ${figure(blocked.length)} of the ${count(indexable.length, "page")} that Google can index.`;
       const file = rules.source.name;
       return blocked.map(({ url, line }) => ({

@@ -8,22 +8,21 @@ import { type Problem, rulesAbout } from "../rule.ts";
 import { listing } from "../sitemap/examples.ts";
 import { DUPLICATE_PAGE, NOT_INDEXABLE, PAGE_CANONICALISED, PAGE_REDIRECTS } from "../sitemap/pages.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
-import { isMeantForSearch } from "./excluded.ts";
+import { isMeantForSearch, MANY, SEVERAL } from "./excluded.ts";
 import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
 
 const rule = rulesAbout<SiteGraph>();
 
 /** This many different pages with one canonical suggest a mistake in a template. */
 const SHARING_PAGES = 3;
-/** From this many noindex pages with one cause, it is more than the usual login and search pages. */
-const MANY_NOINDEX = 10;
-/** This many are enough where they outnumber the pages that can be indexed. */
-const SEVERAL_NOINDEX = 5;
 
+/** Whether these noindex pages are more than the usual login and search pages. */
 function areMany(urls: readonly string[], { pages, home }: SiteGraph): boolean {
-  const ordinary = urls.filter((url) => isMeantForSearch({ url, depth: 1 }, home)).length;
-  const isMost = ordinary >= SEVERAL_NOINDEX && ordinary > pages.filter(({ state }) => state === "indexable").length;
-  return isMost || urls.filter((url) => !LISTING.test(url)).length >= MANY_NOINDEX;
+  const isOrdinary = (url: string): boolean => url !== home && isMeantForSearch({ url, depth: 1 }, home);
+  const ordinary = urls.filter(isOrdinary).length;
+  const isMost =
+    ordinary >= SEVERAL && ordinary > pages.filter(({ state, url }) => state === "indexable" && isOrdinary(url)).length;
+  return isMost || urls.filter((url) => !LISTING.test(url)).length >= MANY;
 }
 
 function pagesText(pages: readonly GraphPage[], one: string, many: string): string {
@@ -118,7 +117,7 @@ export const ACROSS_RULES = [
   rule({
     id: "noindex-pages",
     severity: "note",
-    explanation: `Linked pages that no sitemap lists are noindex. From ${MANY_NOINDEX} with one cause, or ${SEVERAL_NOINDEX} that outnumber the pages that can be indexed, it is a warning, not counting tags, archives and later pages of lists.`,
+    explanation: `Linked pages that no sitemap lists are noindex. From ${MANY} with one cause, or ${SEVERAL} that outnumber the pages that can be indexed, it is a warning, not counting tags, archives and later pages of lists.`,
     bad: { ...TWO_PAGES, "/a": { head: '<meta name="robots" content="noindex">' } },
     good: TWO_PAGES,
     check(site) {

@@ -152,3 +152,18 @@ test.each([
   const routes = { "/": page("home", MENU), "/about": page("about", MENU), "/blog/": list, ...more };
   expect(await found(routes, "empty-list")).toHaveLength(expected);
 });
+
+test.each([
+  ["/docs/", [], 1],
+  ["/docs/", ["{origin}/docs/a"], 0],
+  ["/app/", [], 0],
+  ["/members/", [], 0],
+])("a blocked %s in the menu, where the sitemap also lists %j", async (path, more, times) => {
+  const pages = { "/": page("home", [path, "/a", "/b"]), "/a": page("a", [path]), "/b": page("b", [path]) };
+  const routes = {
+    ...pages,
+    "/sitemap.xml": urlset([...Object.keys(pages).map((each) => `{origin}${each}`), ...more]),
+    "/robots.txt": `User-agent: *\nDisallow: ${path}`,
+  };
+  expect(await found(routes, "blocked-list")).toHaveLength(times);
+});

@@ -116,7 +116,10 @@ test.each([
   ["noindex", many(5, "/blog/", (path) => page(path, [], NOINDEX)), 5],
   ["sent to a login", many(5, "/blog/", () => LOGIN), 5],
   ["four", many(4, "/blog/x"), undefined],
-  ["partly open", { ...many(5, "/blog/x"), "/blog/open": page("open") }, undefined],
+  ["mostly blocked", { ...many(5, "/blog/x"), "/blog/open": page("open") }, 5],
+  ["half open", { ...many(5, "/blog/x"), ...many(5, "/blog/open") }, undefined],
+  ["mostly sent to a login", { ...many(3, "/blog/", () => LOGIN), ...many(2, "/blog/open") }, 3],
+  ["merged", { ...many(3, "/blog/", () => redirect("/docs/1")), ...many(2, "/blog/open") }, undefined],
   ["tags", many(5, "/blog/tag/", (path) => page(path, [], NOINDEX)), undefined],
   ["moved", many(5, "/blog/", (_, n) => redirect(`/docs/${n}`)), undefined],
 ])("a section whose front page is open, and whose pages are %s", async (_, posts, count) => {
@@ -133,6 +136,7 @@ const hidden = (path) => page(path, [], NOINDEX);
 test.each([
   [{ ...many(5, "/p", hidden), ...many(3, "/open") }, "warning"],
   [{ ...many(5, "/p", hidden), ...many(5, "/open") }, "note"],
+  [{ ...many(5, "/p", hidden), ...many(3, "/open"), ...many(6, "/tag/") }, "warning"],
   [many(4, "/p", hidden), "note"],
   [many(6, "/tag/", hidden), "note"],
 ])("noindex pages that are most of a small site are a warning (%#)", async (routes, severity) => {
@@ -143,4 +147,10 @@ test.each([
 test("a section whose pages all lead to a login needs no front page", async () => {
   const { findings } = await auditOf({ ...linked(many(5, "/blog/", () => LOGIN)), "/login/": page("login") });
   expect(ids(findings)).toContain("section-excluded");
+});
+
+test("a section is no less kept out where its front page is noindex too", async () => {
+  const posts = many(5, "/blog/", hidden);
+  const { findings } = await auditOf({ ...blogOf(posts), "/blog/": page("blog", Object.keys(posts), NOINDEX) });
+  expect(findings.find(({ id }) => id === "section-excluded")?.count).toBe(5);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { auditOf, folderOf, linked, many, SITE } from "../../support/memory.js";
+import { auditOf, folderOf, linked, listed, many, SITE } from "../../support/memory.js";
 import { NOINDEX, page } from "../../support/site.js";
 
 test.each([
@@ -28,4 +28,13 @@ test.each([
 ])("a folder whose script was not run has the mark that the script's text earns: %s", async (script, mark) => {
   const target = folderOf({ "index.html": page("home", [], `<script>${script}</script>`) });
   expect((await auditOf({}, { target })).mark).toBe(mark);
+});
+
+test.each([
+  [5, 5],
+  [4, undefined],
+])("Bingbot alone blocked from %i listed pages of many", async (pages, count) => {
+  const routes = listed({ ...many(pages, "/docs/"), ...many(12, "/p") });
+  const { findings } = await auditOf({ ...routes, "/robots.txt": "User-agent: bingbot\nDisallow: /docs/" });
+  expect(findings.find(({ id }) => id === "blocked-for-bing")?.count).toBe(count);
 });
