@@ -17,7 +17,7 @@ const FAILED_INCLUDE =
   /<(?:\/\w+|body|main|article|section|div|td|li|span|(?<!<blockquote>\s{0,9}<)p)(?:\s[^<>]{0,300})?>\s{0,100}(\[an error occurred) while processing th(?:e|is) directive\]\s{0,100}(?:<|$)/i;
 /** An error that an application caught and printed in place of the content. An article goes on after a traceback. */
 const CAUGHT_ERROR =
-  /<(?:\/h1|main|div)(?:\s[^<>]{0,300})?>\s{0,100}(SQLSTATE\[\w{5}\]|Liquid error(?= \(|:))|>(Traceback) \(most recent call last\):[^<]{0,5000}<\/pre>\s{0,100}<\/main/;
+  /<(?:\/h1|main|div)(?:\s[^<>]{0,300})?>\s{0,100}(SQLSTATE\[\w{5}\]|Liquid error(?= \(|:))|>(Traceback) \(most recent call last\):[^<]{0,5000}(?:<\/(?:code|pre|div|article)>\s{0,100}){1,6}<\/main/;
 const MAY_BE_CAUGHT = /SQLSTATE\[|Liquid error|Traceback \(most/;
 /** What the template engines of Java and .NET print where they fail, and the start of a stack trace. */
 const TEMPLATE_ERROR =
@@ -34,9 +34,9 @@ const THEMED_ERROR =
   /<(?:p|div)\b[^<>]{0,200}>\s{0,100}(error establishing an? \w+ connection|sorry, no posts matched your criteria)\.?\s{0,100}</i;
 const ENDS_AFTER_MENU = /<\/(?:nav|header)>\s*$/i;
 const CRASH_CHARS = 4000;
-/** What PHP, a proxy or Git LFS leaves as a whole body, with no markup. */
+/** What PHP, a proxy, an API or Git LFS leaves as a whole body, with no markup. */
 const BARE_ERROR =
-  /(?:file |page )?not found|no input file specified|access denied|forbidden|unauthori[sz]ed|(?:no healthy )?upstream(?: connect error)?|bad gateway|service unavailable|too many requests|^version https:\/\/git-lfs\S+/i;
+  /(?:file |page )?not found|no input file specified|access denied|forbidden|unauthori[sz]ed|(?:no healthy )?upstream(?: connect error)?|bad gateway|service unavailable|too many requests|^version https:\/\/git-lfs\S+|(?<=^\{.*"error": ?")[^"]+/i;
 const BARE_CHARS = 200;
 const SOLE_TEXT = /<body[^<>]*>(?:\s*<\w[^<>]*>){0,5}([^<]{1,120})(?:<\/\w+>\s*){0,8}$/i;
 

@@ -4,7 +4,7 @@ import { type Body, bodyIn, CONTENT, HEADING, type Holder, isBlank, mainIn, text
 import type { DocumentFacts } from "./facts.ts";
 import { SERVER_ERROR } from "./failure.ts";
 import { saysMissing } from "./not-found.ts";
-import { asksForEntry, isProgramError, saysLoading, saysUnavailable } from "./notices.ts";
+import { asksForEntry, isProgramError, saysLoading, saysUnavailable, tellsOfFailure } from "./notices.ts";
 import { hashOf } from "./text-hash.ts";
 
 /** With this much prose under its heading, which is about 120 words, a page is an article. */
@@ -85,6 +85,7 @@ function isApology(text: string): boolean {
     UNPRINTABLE.test(text) ||
     UNTRANSLATED.test(text) ||
     isProgramError(text) ||
+    tellsOfFailure(text) ||
     saysMissing(first) ||
     SERVER_ERROR.test(first) ||
     (text.length < TWO_SENTENCES && saysUnavailable(text))

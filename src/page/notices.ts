@@ -45,6 +45,26 @@ const PROGRAM_ERROR = anyOf(
   /^[\w$.()[\]]+ is (?:not (?:a function|a constructor|defined|iterable)|undefined)$/,
 );
 
+const TROUBLE = anyOf(
+  /\b(?:errors?|exception|fail(?:ed|ure)|(?:went|gone|is) wrong|broken|missing|denied|refused|forbidden|invalid|unknown|undefined|unavailable|unreachable|timed? ?out|crashed|corrupt(?:ed)?|exceeded|exhausted|too many|(?:page|content) (?:may have|has) been (?:removed|deleted))\b/,
+  /\b(?:(?:does|do)(?: not|n.t) exist|no longer exists|not (?:found|set|responding|configured)|no (?:text|content|such)|unable to|could(?: not|n.t)|can(?:not|.t) (?:connect|find|open|be found)|(?:a|technical) (?:problem|glitch|difficulties|issues?)|having trouble)\b/,
+  /\b(?:fehler|fehlgeschlagen|erreur|échec|errore|erro|fout|błąd)\b|ошибка|エラー|错误|오류/,
+);
+const MACHINERY = anyOf(
+  /\b(?:(?:this|the|that) (?:page|link|content|request|url|template|file)|server|database|(?:my|postgre)?sql\w*|query|connection|socket|api|backend|upstream|localhost|object reference|memory|our (?:end|side)|try again|(?:administrator|webmaster)|(?:at|on) line \d+|(?:table|column|relation) ['"`&]|(?:code|status):? ?\d+)/,
+  /\b(?:datenbank|aufgetreten|serveur|survenue|s.est produite|servidor|ha ocurrido|se ha producido|ocorreu|si è verificato|opgetreden|wystąpił)|произошла|発生しました|发生|발생/,
+);
+/** A manual says when or why something fails. */
+const EXPLAINS =
+  /\b(?:if|when(?:ever)?|unless|whether|returns?|returned|raise[sd]|throws|indicates?|represents?|means|how to|used (?:by|for|to|in))\b/i;
+
+/** Whatever its wording, a sentence names both trouble and a part of the machinery, and explains nothing. */
+export function tellsOfFailure(text: string): boolean {
+  return text
+    .split(/[.!] /)
+    .some((sentence) => TROUBLE.test(sentence) && MACHINERY.test(sentence) && !EXPLAINS.test(sentence));
+}
+
 export function isProgramError(text: string): boolean {
   return PROGRAM_ERROR.test(text);
 }

@@ -243,6 +243,7 @@ test.each([
   ["Access denied.", "soft-404"],
   ["no healthy upstream", "soft-404"],
   ["version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "soft-404"],
+  ['{"statusCode":500,"error":"Internal Server Error"}', "soft-404"],
   ["Hello", "indexable"],
 ])("%j with no markup, sent as HTML, is %s", async (body, state) => {
   expect((await auditOf(linked({ "/a": htmlOf(body) }))).states["/a"]).toBe(state);
@@ -591,6 +592,10 @@ test.each([
   ['<div class="alert">SQLSTATE[HY000] [2002] Connection refused</div></main>', "printed-error"],
   ["<h1>Kettle</h1><pre>Traceback (most recent call last):\nOperationalError</pre></main>", "printed-error"],
   [
+    "<h1>Macro</h1><div><pre><code>Traceback (most recent call last):\nKeyError</code></pre></div></main>",
+    "printed-error",
+  ],
+  [
     "<h1>Kettle</h1><pre>Traceback (most recent call last):\nOperationalError</pre><p>Mend it so.</p></main>",
     undefined,
   ],
@@ -859,6 +864,7 @@ test.each(["Bandwidth Limit Exceeded", "508 Resource Limit Is Reached", "Whitela
 test.each([
   ["", "soft-404"],
   ["version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "soft-404"],
+  ['{"statusCode":500,"error":"Internal Server Error"}', "soft-404"],
   ["%PDF-1.7", "indexable"],
 ])("a PDF whose bytes are %j is %s", async (body, state) => {
   const { pages } = await auditOf(listed({ "/guide.pdf": { headers: { "content-type": "application/pdf" }, body } }));

@@ -204,6 +204,22 @@ test.each([
   ["A página que você procura não foi encontrada.", ["empty-page"]],
   ["Deze pagina bestaat niet meer.", ["empty-page"]],
   ["Die blaue Rose wurde nicht gefunden.", []],
+  [
+    "You have an error in your SQL syntax; check the manual for the right syntax to use near '' at line 1",
+    ["empty-page"],
+  ],
+  ["Table 'wp.wp_recipes' doesn't exist", ["empty-page"]],
+  ["Object reference not set to an instance of an object.", ["empty-page"]],
+  ["Something went wrong on our end. We have been notified. Please try again in a few minutes.", ["empty-page"]],
+  ["The link you followed may be broken, or the page may have been removed.", ["empty-page"]],
+  ["There is currently no text in this page. You can search for its title.", ["empty-page"]],
+  ["Access denied for user 'shop'@'localhost'", ["empty-page"]],
+  ["Beim Laden der Daten ist ein Fehler aufgetreten.", ["empty-page"]],
+  ["Une erreur est survenue lors de la connexion au serveur.", ["empty-page"]],
+  ["Returns an error if the file does not exist.", []],
+  ["Write to us when a link is broken.", []],
+  ["We mend broken chairs and missing tiles.", []],
+  ["This page lists our opening hours.", []],
 ])("a post among long teasers whose body is %j", async (text, doubts) => {
   const body = `<h1>Roses</h1><div class="entry-content"><p>${text}</p></div><footer></footer><aside>${ARTICLE.repeat(3)}</aside>`;
   expect(await doubtsAt("/roses", themed(body))).toEqual(doubts);
