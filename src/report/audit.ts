@@ -72,7 +72,8 @@ function auditHeadline(audit: Audit & Outcome): Block[] {
   const { findings, indexable, pages, site, scripts } = audit;
   const tally = capitalise(tallyText(findings, { withPlaces: false }) || "no findings");
   const uncertain = pages.filter((page) => page.state === "indexable" && page.uncertain).length;
-  const all = count(pages.length, audit.complete ? "page" : "checked page");
+  const isPart = audit.known > pages.length || audit.stoppedBy === "user";
+  const all = count(pages.length, isPart ? "checked page" : "page");
   const [lead, doubt] = indexableText(indexable, uncertain, all);
   return outcomeBlocks(
     audit,
