@@ -18,6 +18,8 @@ const TEASERS =
   /<h[2-4][^<>]{0,200}>\s*(?:related(?: (?:posts|articles|content|reading))?|(?:read|up) next|(?:next|previous) (?:post|article)|you (?:may|might) also like)[\s:…]*<|<(?:section|div)\s[^<>]{0,200}class=["']?related\b/i;
 /** A comment, or a script or a style with its code. One that is never closed takes the rest. */
 const UNSHOWN = /<!--(?:-?>|[\s\S]*?(?:--!?>|$))|<(script|style)[\s>][\s\S]*?(?:<\/\1\s*>|$)/g;
+/** A form with no room for a message, as for a search, a newsletter or a login. */
+const SMALL_FORM = /<form[\s>](?:(?!<textarea|<\/?form)[\s\S]){0,3000}<\/form>/g;
 const LONGEST_HOLDER = 20_000;
 const LONGEST_NOTICE_MARKUP = 1500;
 
@@ -36,7 +38,7 @@ export interface Body {
   bodies: string[] | undefined;
   /** The markup of those, or else of the holder without its heading. */
   body: string;
-  /** Its text, where it is short and only text. */
+  /** Its text, where it is short and only text, apart from small forms. */
   notice: string;
 }
 
@@ -51,6 +53,10 @@ export function textOf(html: string): string {
 
 export function isBlank(html: string): boolean {
   return !CONTENT.test(html) && !/[\p{L}\p{N}]/u.test(textOf(html));
+}
+
+export function withoutSmallForms(html: string): string {
+  return html.replace(SMALL_FORM, "");
 }
 
 /** Where the element ends whose start tag ends at `from`, or -1. */
@@ -123,6 +129,7 @@ function bodiesIn(html: string): string[] | undefined {
 export function bodyIn(html: string): Body {
   const [holder, bodies] = [holderIn(html), bodiesIn(html)];
   const body = bodies?.join(" ") ?? holder?.inner.replace(HEADING, "") ?? "";
-  const isNotice = body.length < LONGEST_NOTICE_MARKUP && !CONTENT.test(body);
-  return { holder, bodies, body, notice: isNotice ? textOf(body.replace("[object Object]", "undefined")) : "" };
+  const rest = body.length < LONGEST_HOLDER ? withoutSmallForms(body) : body;
+  const isNotice = rest.length < LONGEST_NOTICE_MARKUP && !CONTENT.test(rest);
+  return { holder, bodies, body, notice: isNotice ? textOf(rest.replace("[object Object]", "undefined")) : "" };
 }

@@ -46,15 +46,18 @@ function isBinary(text: string): boolean {
   return !/^\s*</.test(start) && start.replace(/[^\p{Cc}]|[\s\0\x80-\x9f]/gu, "").length > start.length / 25;
 }
 
+export function bareErrorIn(text: string): string | undefined {
+  return text.length <= BARE_CHARS && !text.includes("<") ? BARE_ERROR.exec(text)?.[0] : undefined;
+}
+
 export function failureIn(
   text: string,
   { textLength, proseLength, passage }: DocumentFacts,
 ): Pick<DocumentFacts, "crash" | "warning" | "isBinary"> {
   const end = text.slice(-CRASH_CHARS).trimEnd();
   const sole = SOLE_TEXT.exec(end)?.[1]?.trim();
-  const bare = text.length <= BARE_CHARS && !text.includes("<") ? BARE_ERROR.exec(text)?.[0] : undefined;
   const crash =
-    bare ??
+    bareErrorIn(text) ??
     PHP_CRASH.exec(end)?.[1] ??
     PRINTED_ERROR.exec(text)?.[1] ??
     (textLength < TEMPLATE_TEXT && !proseLength && !passage ? THEMED_ERROR.exec(text)?.[1] : undefined) ??

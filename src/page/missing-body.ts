@@ -1,6 +1,16 @@
 // Tells from a page's markup that its template has no body to show, or shows a gate in its place.
 
-import { type Body, bodyIn, CONTENT, HEADING, type Holder, isBlank, mainIn, textOf } from "./body.ts";
+import {
+  type Body,
+  bodyIn,
+  CONTENT,
+  HEADING,
+  type Holder,
+  isBlank,
+  mainIn,
+  textOf,
+  withoutSmallForms,
+} from "./body.ts";
 import type { DocumentFacts } from "./facts.ts";
 import { SERVER_ERROR } from "./failure.ts";
 import { saysMissing } from "./not-found.ts";
@@ -36,6 +46,7 @@ const NO_ENTRIES =
 /** What follows an article that is only a heading, where that is no body: other posts, or the end of the template. */
 const AFTER_ARTICLE =
   /^(?:\s|<\/\w+>|<(?:div|section|ul|li|p|hr)\b[^<>]{0,200}>){0,40}(?:<(?:aside|nav|footer|h[2-6]|a)[\s>]|<\/(?:main|body)>)/;
+const EMPTY_ARTICLE = /<article(?:\s[^<>]{0,300})?>\s{0,100}<\/article>/;
 const OWN_FRAME = /<iframe\s[^<>]{0,300}?src=["']?(?!["']|\/\/|[a-z]+:)[^<>]{0,500}>/;
 /** Without their queries, in which a link to a login names the page. */
 const LINK_TARGETS = /href=["']?[^"'?\s>]*/g;
@@ -58,7 +69,8 @@ function isOnlyDated(inner: string): boolean {
 
 /** Whether it has nothing but a heading and perhaps a byline, where a body is to be expected. */
 function isOnlyHeading({ inner, after, hasTeasers }: Holder, html: string, document: DocumentFacts): boolean {
-  const rest = inner.replace(HEADING, "");
+  // Beside an empty article a form is the template's. Elsewhere it may be what the page is for.
+  const rest = (EMPTY_ARTICLE.test(inner) ? withoutSmallForms(inner) : inner).replace(HEADING, "");
   if (CONTENT.test(rest) || rest.split("<a ").length > MOST_LINKS) return false;
   const isLast =
     after === undefined
@@ -128,7 +140,7 @@ function lackOf(
   const isShort = Math.max(proseLength, passage?.length ?? 0) < ARTICLE || (holdsAll && textOf(inner).length < ARTICLE);
   if (!isShort) return undefined;
   if (textLength < ARTICLE && html.includes("password") && hasPasswordForm(html.slice(html.indexOf("<body") + 1)))
-    return "login";
+    return isGate(notice) ? "gate" : "login";
   if (bodies) return bodies.every(isBlank) ? "empty" : undefined;
   if (isGate(inner) || (textLength < LONGEST_NOTICE && isGate(html.slice(html.indexOf("<body"))))) return "gate";
   if (OWN_FRAME.test(inner) && isBlank(inner.replace(HEADING, "").replace(OWN_FRAME, ""))) return "frame";
@@ -144,7 +156,7 @@ function shortBodyOf(
   html: string,
   { headings, proseLength = 0 }: DocumentFacts,
 ): string | undefined {
-  if (!notice || headings.length === 0 || proseLength >= ARTICLE) return undefined;
+  if (!notice || body.includes("<form") || headings.length === 0 || proseLength >= ARTICLE) return undefined;
   const heading = notice.length >= QUOTING_NOTICE ? textOf(HEADING.exec(html)?.[0] ?? "") : "";
   return hashOf(`${notice.replaceAll(heading, "")} ${body.match(LINK_TARGETS)}`);
 }

@@ -20,6 +20,7 @@ const UNAVAILABLE = anyOf(
 const GATE = anyOf(
   /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)/,
   /\b(?:log(?:ged)?|sign(?:ed)?)[ -]?(?:in|up)(?: or(?: \w+){1,3})? to (?:(?:view|see|access) (?:this|the (?:full|rest))|(?:read|unlock|(?:continue|keep) reading)\b(?! (?:\w+ )?comments))|\bsubscribe (?:\w+ )?to (?:read|(?:continue|keep) reading)/,
+  /\bthis (?:content|article|post|page) is password.protected/,
   /\bto (?:read|unlock) the (?:rest|full)\b[^.]{0,150}\b(?:become an?|subscribe|upgrade|(?:log|sign) ?(?:in|up))\b/,
   /\byou (?:(?:do not|don.t) have (?:permission|access)|are (?:un|not )authori[sz]ed) to (?:view|read|see|access) this/,
   /\bnur für (?:\S+ )?(?:mitglieder|abonnenten)|melden? (?:sie )?[sd]ich an, um (?:diesen|den|weiter)/,

@@ -865,6 +865,7 @@ test.each([
   ["", "soft-404"],
   ["version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "soft-404"],
   ['{"statusCode":500,"error":"Internal Server Error"}', "soft-404"],
+  ["File not found.", "soft-404"],
   ["%PDF-1.7", "indexable"],
 ])("a PDF whose bytes are %j is %s", async (body, state) => {
   const { pages } = await auditOf(listed({ "/guide.pdf": { headers: { "content-type": "application/pdf" }, body } }));
@@ -884,4 +885,9 @@ test.each([
 ])("a folder whose %s says %j is not seen in full", async (name, text, unseen) => {
   const { mark, host } = await auditOf({}, { target: folderOf({ "index.html": page("home"), [name]: text }) });
   expect([mark, host?.unseen]).toEqual([unseen ? "!" : "✓", unseen]);
+});
+
+test("a short text file may have an error's words", async () => {
+  const file = { headers: { "content-type": "text/plain" }, body: "Smoking is forbidden." };
+  expect((await auditOf(listed({ "/rules.txt": file }))).states["/rules.txt"]).toBe("indexable");
 });

@@ -297,3 +297,20 @@ test("a comment's opening in a script hides nothing", async () => {
   const route = themed(`${MENU}<main><h1>Roses</h1><script>open = "<!--"</script><p>They are red.</p></main><!-- -->`);
   expect(await doubtsAt("/roses", route, { render: false })).toEqual([]);
 });
+
+const SEARCH = '<form role="search"><label>Search for <input name="s"></label><button>Go</button></form>';
+const PASSWORD = '<form><input name="user"><input type="password" name="word"><button>Enter</button></form>';
+
+test.each([
+  [`<p>The requested page could not be found.</p>${SEARCH}`, ["empty-page"]],
+  [`<div class="entry-content"><p>Sorry, this product is no longer available.</p>${SEARCH}</div>`, ["empty-page"]],
+  [`<article></article>${SEARCH}`, ["empty-page"]],
+  [`<article><p>This content is for members only.</p>${PASSWORD}</article>`, ["gated-page"]],
+  [`<p>You must be logged in to view this content.</p>${PASSWORD}`, ["gated-page"]],
+  [`<p>This content is password protected.</p>${PASSWORD}`, ["gated-page"]],
+  [SEARCH, []],
+  [`<article><p>They are red.</p></article>${SEARCH}`, []],
+  ["<p>Tell us of an error on this page.</p><form><textarea></textarea></form>", []],
+])("a small form hides no notice: %j", async (body, doubts) => {
+  expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>Roses</h1>${body}</main>`))).toEqual(doubts);
+});

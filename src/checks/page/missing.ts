@@ -4,7 +4,7 @@ import { quote } from "../../core/text.ts";
 import { unescaped } from "../../core/url.ts";
 import { TITLE_SEPARATOR } from "../../page/bare.ts";
 import type { DocumentFacts, TextFact } from "../../page/facts.ts";
-import { SERVER_ERROR } from "../../page/failure.ts";
+import { bareErrorIn, SERVER_ERROR } from "../../page/failure.ts";
 import { ARTICLE } from "../../page/missing-body.ts";
 import { saysMissing } from "../../page/not-found.ts";
 import type { Page } from "../../page/page.ts";
@@ -76,12 +76,14 @@ export function isVoid({
   return textLength + scriptCount + titles.length + metas.length + links.length === 0 && !bodyStart && !stoppedAt;
 }
 
-/** For a body that is not HTML. A few words are a proxy's message where the URL names no such file. */
+/** For a body that is not HTML. A few words are a proxy's message where the URL names no file, or a known error stands for one that is not text. */
 export function shortTextSign({ url, shortText }: Page): string | null {
   if (shortText === "") return "is empty";
-  if (shortText?.startsWith("version https://git-lfs.")) return "only with a pointer of Git LFS";
   const namesFile = /\.(?!html?$|php$|aspx?$|jsp$)\w+$/i.test(url.pathname);
-  return shortText && !namesFile ? `only with the plain text ${quote(shortText)}` : null;
+  const namesText = /\.(?:txt|md)$/i.test(url.pathname);
+  return shortText && (!namesFile || (!namesText && bareErrorIn(shortText)))
+    ? `only with the plain text ${quote(shortText)}`
+    : null;
 }
 
 const SERVER_TITLE =
