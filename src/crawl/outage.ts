@@ -16,7 +16,6 @@ const DOWN: Outage = { by: "down" };
 
 /** A firewall's page has less text than this. */
 const NOTICE_TEXT = 1000;
-const FEWEST_THROTTLED = 3;
 
 export class OutageWatch {
   /** Set if a snapshot has no record of a recheck, as is the case with those from early releases. */
@@ -26,8 +25,8 @@ export class OutageWatch {
   #suspects = 0;
   #rechecks = 0;
   #hasRefusals = false;
-  /** The pages that answered 503, as nginx does past a rate limit. */
-  readonly #unavailable: string[] = [];
+  /** The first page that answered 503, as nginx does past a rate limit. */
+  #unavailable: string | undefined;
   #homeTitle: string | undefined;
   #previous: string | undefined;
   /** The last two pages that answered 200, with different texts. The later one may be a firewall's page. */
@@ -59,7 +58,7 @@ export class OutageWatch {
     const hasFailed = page.state === "unknown" || page.state === "http-error";
     this.#previous = current;
     if (status === 200 && !isRepeat) this.#worked = [judged, ...this.#worked.slice(0, 1)];
-    if (status === 503) this.#unavailable.push(page.url);
+    if (status === 503) this.#unavailable ??= page.url;
     this.#hasRefusals ||= isRefusal(status) || (judged.inSitemap && isGone(status));
     this.#suspects = hasFailed || isRepeat ? this.#suspects + 1 : 0;
     if (this.#suspects < CRAWL_LIMITS.failures) return undefined;
@@ -80,9 +79,8 @@ export class OutageWatch {
 
   /** Whether a page that answered 503 among many requests works when it is asked for alone. */
   async #wasThrottled(): Promise<boolean> {
-    const [first] = this.#unavailable;
-    if (!first || this.#unavailable.length < FEWEST_THROTTLED) return false;
-    const facts = await this.#site.pageAgain(urlOf(first), ++this.#rechecks);
+    if (!this.#unavailable) return false;
+    const facts = await this.#site.pageAgain(urlOf(this.#unavailable), ++this.#rechecks);
     return facts.kind === "answered" && facts.status < 400;
   }
 

@@ -12,6 +12,8 @@ const FIRST_GAP_MS = 50;
 const LONGEST_GAP_MS = { 429: 2000, 503: 250 };
 /** Any other response shrinks the gap by this factor, so the rate settles near what the host can handle. */
 const RECOVERY = 0.95;
+/** nginx answers a burst with a bare 503. That is retried after this many other answers, until as many requests in a row fail all their retries. */
+const BURST = 3;
 
 async function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   await sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
@@ -45,6 +47,8 @@ class Backoff {
   #gapMs = 0;
   #pauseMs = 0;
   #slowedAt = 0;
+  #answers = 0;
+  #failedRetries = 0;
 
   async turn(signal: AbortSignal | undefined): Promise<void> {
     for (let wait = this.#notBefore - Date.now(); wait > 0; wait = this.#notBefore - Date.now()) {
@@ -67,6 +71,8 @@ class Backoff {
     const startedAfterSlowdown = startedAt > this.#slowedAt;
     if (status !== 429 && status !== 503) {
       this.#gapMs *= RECOVERY;
+      this.#answers++;
+      if (retries > 0) this.#failedRetries = 0;
       if (startedAfterSlowdown) this.#pauseMs = 0;
       return false;
     }
@@ -75,8 +81,11 @@ class Backoff {
       this.#gapMs = Math.max(this.#gapMs, Math.min(LONGEST_GAP_MS[status], this.#gapMs * 2), FIRST_GAP_MS);
       if (status === 429) this.#pauseMs = this.#pauseMs * 2 || FIRST_PAUSE_MS;
     }
-    const wait = retryAfterMs(reply) ?? (status === 429 ? this.#pauseMs || FIRST_PAUSE_MS : null);
+    if (retries === FETCH_LIMITS.retries) this.#failedRetries++;
+    const mayBeLimit = status === 429 || (this.#answers >= BURST && this.#failedRetries < BURST);
+    const wait = retryAfterMs(reply) ?? (mayBeLimit ? this.#pauseMs || FIRST_PAUSE_MS : null);
     if (wait === null) return false;
+    if (status === 503 && mayBeLimit) this.#gapMs = Math.max(this.#gapMs, LONGEST_GAP_MS[503]);
     const shouldRetry = retries < FETCH_LIMITS.retries && wait * (retries + 1) <= FETCH_LIMITS.retryAfterMs;
     // A 503 with a long wait is often one page under maintenance; a 429 is about the whole host.
     if (status === 429 || shouldRetry) this.#notBefore = Math.max(this.#notBefore, Date.now() + wait);

@@ -113,3 +113,24 @@ test("a 429 with no Retry-After slows us, and the pages are checked after all", 
   const { results } = await canicrawlJson(["page", "--urls", "-", "--origin", target.origin], { input });
   expect([new Set(results.map(({ reason }) => reason)), refused <= 4]).toEqual([new Set(["ok"]), true]);
 });
+
+test.each([
+  ["a burst meets a limit", (since) => since < 500, ["ok"]],
+  ["they are down", () => true, ["ok", "http-error"]],
+])("pages that answer a bare 503 because %s", async (_, fails, reasons) => {
+  let [first, refused] = [0, 0];
+  const target = await site({
+    "/robots.txt": "",
+    "*": ({ url }, response) => {
+      const isLate = Number(url.slice(1)) >= 8;
+      if (isLate) first ||= Date.now();
+      const isRefused = isLate && fails(Date.now() - first);
+      refused += isRefused;
+      response.writeHead(isRefused ? 503 : 200, { "content-type": "text/html" }).end("<p>Here</p>");
+    },
+  });
+  const input = Array.from({ length: 20 }, (_, n) => `/${n}\n`).join("");
+  const { results } = await canicrawlJson(["page", "--urls", "-", "--origin", target.origin], { input });
+  expect([...new Set(results.map(({ reason }) => reason))]).toEqual(reasons);
+  expect(refused).toBeLessThan(12 * 3);
+});

@@ -355,7 +355,7 @@ test.each([
       let left = times;
       return () => (left-- > 0 ? { status: 503 } : page(path));
     };
-    expect(await auditOf(listed({ ...many(4, "/p", limited), ...many(4, "/q") }))).toMatchObject({ outcome });
+    expect(await auditOf(listed({ ...many(1, "/p", limited), ...many(4, "/q") }))).toMatchObject({ outcome });
   },
 );
 
