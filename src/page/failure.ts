@@ -10,8 +10,9 @@ const PHP_CRASH =
   /\b((?:Fatal|Parse) error)(?:<\/b>)?: [\s\S]*(?: on line (?:<b>)?|\.php:)\d+(?:<\/b>)?(?:<br ?\/?>)?$/;
 /** WordPress prints this inside the page. It goes by the markup, which a page that quotes the error escapes. */
 const PRINTED_ERROR = /class=["']wpdberror["']><strong>([^<:]{1,80})/;
-/** PHP goes on after these. Only their kind is kept, since the rest names the server's files. */
-const PHP_WARNING = /<b>(Warning|Notice|Deprecated)<\/b>: {2}[^\n]{1,1000}<\/b> on line <b>\d+<\/b>/;
+/** PHP goes on after most of these, and a shutdown function may after a fatal error. Only their kind is kept, since the rest names the server's files. */
+const PHP_WARNING =
+  /(?<!<(?:pre|code)>\s{0,9}(?:<br ?\/?>\s{0,9})?)<b>(Warning|Notice|Deprecated|Fatal error)<\/b>: {2}[\s\S]{1,1000}?<\/b> on line <b>\d+<\/b>/;
 /** What nginx and Apache leave for an include that fails. A page that quotes it has it in a sentence, a heading, a quotation or code. */
 const FAILED_INCLUDE =
   /<(?:\/\w+|body|main|article|section|div|td|li|span|(?<!<blockquote>\s{0,9}<)p)(?:\s[^<>]{0,300})?>\s{0,100}(\[an error occurred) while processing th(?:e|is) directive\]\s{0,100}(?:<|$)/i;

@@ -1,7 +1,8 @@
 // How the page that a crawler's name gets differs from ours, where both answer alike.
 
 import { clip, quote } from "../../core/text.ts";
-import { addressOf } from "../../core/url.ts";
+import { addressOf, httpUrl } from "../../core/url.ts";
+import { ARTICLE } from "../../page/missing-body.ts";
 import type { Page } from "../../page/page.ts";
 import { canonicalOf } from "../../page/relations.ts";
 import { isShell } from "../../page/rendered.ts";
@@ -13,6 +14,22 @@ const KEPT_TEXT = 0.25;
 const SHORTEST_COMPARED = 100;
 /** A link or two with no text, as on an icon, may be only for some devices. */
 const LOST_LINKS = 4;
+/** A hacked site adds text and links for Googlebot alone. */
+const [ADDED_TEXT, ADDED_LINKS] = [1000, 5];
+
+function linksOutOf({ document, base, url }: Page): number {
+  return document?.anchors.filter(([href]) => (httpUrl(href, base) ?? url).host !== url.host).length ?? 0;
+}
+
+/** Where we get scripts, the crawler may rightly be sent what they would draw. */
+function additionIn(ours: Page, theirs: Page): string | undefined {
+  const { scriptCount = 0, proseLength = 0, textLength = 0, textHash } = ours.document ?? {};
+  if (!theirs.document || theirs.document.textHash === textHash) return undefined;
+  if (scriptCount > 0 && proseLength < ARTICLE) return undefined;
+  if (theirs.document.textLength - textLength >= Math.max(ADDED_TEXT, textLength)) return "much more text";
+  const added = linksOutOf(theirs) - linksOutOf(ours);
+  return added >= ADDED_LINKS ? `${added} more links to other sites` : undefined;
+}
 
 function followedIn({ document }: Page): number {
   return document?.anchors.filter(([, , isNofollow]) => !isNofollow).length ?? 0;
@@ -57,5 +74,5 @@ export function differenceIn(ours: Page, theirs: Page): string | undefined {
   const title = theirs.document?.titles[0]?.text;
   if (title && titles[0] && isOtherTitle(titles[0].text, title)) return `the title ${quote(title)}`;
   const canonical = canonicalOf(theirs) && canonicalIn(theirs);
-  return canonical && canonical !== canonicalIn(ours) ? `the canonical ${clip(canonical)}` : undefined;
+  return canonical && canonical !== canonicalIn(ours) ? `the canonical ${clip(canonical)}` : additionIn(ours, theirs);
 }

@@ -65,7 +65,7 @@ export const PROBE_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text, fewer links, or a page that is in doubt, or refuses a file that the rendered page needs. A firewall that verifies addresses may refuse only us, since we are not that crawler. Another crawler's name casts no doubt on the result.",
+      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text, fewer links, added text or links, or a page that is in doubt, or refuses a file that the rendered page needs. A firewall that verifies addresses may refuse only us, since we are not that crawler. Another crawler's name casts no doubt on the result.",
     fix: "Look for a rule on the User-Agent in the firewall, the CDN or the application. The access log shows what the real crawler gets.",
     bad: { "/": { forGooglebot: { status: 403 } } },
     good: { "/": {} },

@@ -217,6 +217,18 @@ test.each([
   [post("<p>Keep the lid on.</p>"), post("<p>Read this in our app.</p>"), /200 with other text/],
   [post(entries("href")), post(entries("data-href")), /200 with the same text and 1 of the 5 links/],
   [post(STORY + entries("href")), post(STORY)],
+  [post(STORY), post(STORY + SPAM.repeat(5)), /200 with much more text/],
+  [
+    post(STORY),
+    post(STORY + [1, 2, 3, 4, 5].map((n) => `<a href="https://pills.test/${n}">Pills</a>`).join("")),
+    /200 with 5 more links to other sites/,
+  ],
+  [post(`${STORY}<script src=/a.js></script>`), post(STORY + SPAM.repeat(5))],
+  [
+    post(STORY),
+    post(`${STORY}<b>Fatal error</b>:  Uncaught Error in a.php:3\nthrown in <b>a.php</b> on line <b>3</b>`),
+    /the finding printed-error/,
+  ],
   [post(STORY), post(`${STORY}<a href="/app">App</a>${SPAM}`)],
   [titled("Kettles", "<h1>Kettles</h1>Loading<script src=/a.js></script>"), post(STORY)],
   [OURS, titled("All about kettles (4) – Shop", canonical("/a?session=1"))],
