@@ -142,7 +142,8 @@ function lackOf(
   if (textLength < ARTICLE && html.includes("password") && hasPasswordForm(html.slice(html.indexOf("<body") + 1)))
     return isGate(notice) ? "gate" : "login";
   if (bodies) return bodies.every(isBlank) ? "empty" : undefined;
-  if (isGate(inner) || (textLength < LONGEST_NOTICE && isGate(html.slice(html.indexOf("<body"))))) return "gate";
+  if (isGate(inner) || (textLength < LONGEST_NOTICE && isGate(html.slice(Math.max(0, html.indexOf("<body"))))))
+    return "gate";
   if (OWN_FRAME.test(inner) && isBlank(inner.replace(HEADING, "").replace(OWN_FRAME, ""))) return "frame";
   // A block theme leaves out the container of an empty post.
   const lacksBlock =

@@ -18,6 +18,7 @@ import {
   UNDOCUMENTED,
   unreadableProblem,
 } from "../rule.ts";
+import { GATE_RULES } from "./gates.ts";
 import type { Step, Visit } from "./visit.ts";
 
 const rule = rulesAbout<Visit>();
@@ -106,6 +107,7 @@ export const CHAIN_RULES = [
           message: `The redirect from ${from} is temporary, so Google may go on showing that URL.`,
         })),
   }),
+  ...GATE_RULES,
   rule({
     id: "noindex-on-redirect",
     severity: "warning",

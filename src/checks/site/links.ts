@@ -6,6 +6,7 @@ import { clip, count } from "../../core/text.ts";
 import { addressOf, pathOf, sectionOf, urlOf } from "../../core/url.ts";
 import { LOGIN_URL } from "../page/content.ts";
 import { contentFlawOf, lacksContent } from "../page/failure.ts";
+import { isSentToGate } from "../page/gates.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import { HREFLANG_TARGET, hreflangTargetProblem } from "../sitemap/alternates.ts";
 import { listing } from "../sitemap/examples.ts";
@@ -39,10 +40,11 @@ export function hasUnseenLinks(pages: readonly GraphPage[]): boolean {
   return pages.some((page) => page.depth !== null && (isOutOfOrder(page) || lacksContent(page) || isClosedHome(page)));
 }
 
-/** Whether the end of its redirects is the page itself, and not an error, a login or a front page. */
+/** Whether the end of its redirects is the page itself, and not an error, a login, a gate or a front page. */
 function hasMoved(page: GraphPage, site: SiteGraph): boolean {
   const isSentToLogin = LOGIN_URL.test(pathOf(page.finalUrl ?? page.url)) && !LOGIN_URL.test(pathOf(page.url));
-  return !isBroken(page) && page.finalState !== "unknown" && !isSentToLogin && !leadsToFrontPage(page, site);
+  const isStopped = isSentToLogin || isSentToGate(page);
+  return !isBroken(page) && page.finalState !== "unknown" && !isStopped && !leadsToFrontPage(page, site);
 }
 
 function isIndexable({ state }: GraphPage): boolean {

@@ -105,6 +105,7 @@ const HARM = [
   "blocked-pages",
   "section-excluded",
   "redirect-to-front-page",
+  "redirect-to-gate",
   "host-rule",
   "broken-resource",
   "broken-link",

@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import { isSurelyFlawed } from "../../checks/page/failure.ts";
+import { isSentToGate } from "../../checks/page/gates.ts";
 import { emptyListsIn, strandedIn, withEmptyLinks } from "../../checks/site/dead-ends.ts";
 import type { GraphPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
@@ -138,6 +139,7 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
       (page) => page.state === "indexable" && !page.title && crawled.contentAt(page)?.links === 0,
       "came with no title and no links",
     ),
+    ...some(isSentToGate, "led only to a question on cookies or age"),
     ...some(({ status }) => isRefusal(status), "refused our request"),
     ...[placeholdersIn(crawled)?.text ?? emptyPagesIn(crawled)?.text ?? []].flat(),
     ...(madeUp?.page.state === "indexable" && pages.length === 1
