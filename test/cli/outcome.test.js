@@ -148,6 +148,7 @@ test.each([
   [["audit", "{site}", "--out", "none/report.html"], /its folder does not exist/],
   [["audit", "{site}", "--save", "."], /it is a folder/],
   [["page", "{site}", "--screenshot", "file/a.png"], /not a folder/],
+  [["page", "{site}", "--screenshot", "file"], /End the name in .png/],
   [["logs", "file", "--robots", "{site}", "--out", "none/a.html"], /its folder does not exist/],
   [["sitemap", "build", "--site", "{site}", "--out", "file/public"], /not a folder/],
 ])("%j fails before any request", async (args, cause) => {
@@ -155,7 +156,7 @@ test.each([
   expectRefusal(
     await canicrawl(
       args.map((arg) => arg.replace("{site}", target.origin)),
-      { cwd: folder({ file: "" }) },
+      { cwd: folder({ file: "mine" }) },
     ),
     cause,
   );

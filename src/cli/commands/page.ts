@@ -5,9 +5,16 @@ import { pageJob } from "../../jobs/page/job.ts";
 import { PAGES } from "../../report/page.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
-import { inputFile, isFile, sourceOf } from "../files.ts";
-import { assertWritable, saveFile } from "../save.ts";
+import { hasContent, inputFile, isFile, sourceOf } from "../files.ts";
+import { assertWritable, destinationOf, saveFile } from "../save.ts";
 import { inputFolder } from "../target.ts";
+
+/** A file of another kind, such as a snapshot, is never replaced. */
+function assertScreenshotFile(path: string): void {
+  assertWritable(path);
+  if (typeof destinationOf(path) === "string" && hasContent(path) && !/\.png$/i.test(path))
+    throw new CanicrawlError("invalid-input", `--screenshot would replace ${path}. End the name in .png.`);
+}
 
 export async function run(
   args: string[],
@@ -15,7 +22,7 @@ export async function run(
 ): Promise<ExitCode> {
   if (args.length === 0 && flags.urls === undefined)
     throw new CanicrawlError("invalid-input", "Give a URL or an HTML file, as in: canicrawl page example.com/pricing");
-  if (flags.screenshot !== undefined) assertWritable(flags.screenshot);
+  if (flags.screenshot !== undefined) assertScreenshotFile(flags.screenshot);
   // With --origin, /pricing is a path on that site, unless there is such a file.
   const isHtml = (arg: string): boolean =>
     isFile(arg) && !(flags.origin && arg.startsWith("/") && !statSync(arg, { throwIfNoEntry: false })?.isFile());
