@@ -6,7 +6,7 @@ import { readDocument } from "./document.ts";
 import type { Damage, DocumentFacts } from "./facts.ts";
 import { endsEarly, failureIn } from "./failure.ts";
 import { inlineEffectIn } from "./script-effect.ts";
-import { unclosedIn } from "./unclosed.ts";
+import { openFallbackIn, unclosedIn } from "./unclosed.ts";
 import { xmlErrorLine } from "./xhtml.ts";
 
 export interface HtmlBody {
@@ -24,7 +24,8 @@ const START_BYTES = 100;
 function swallowerIn(html: string, document: DocumentFacts): Pick<DocumentFacts, "unclosed"> | undefined {
   const { mended, ...unclosed } = unclosedIn(html) ?? { text: "", line: null };
   const keyOf = ({ textHash, links, metas }: DocumentFacts): string => [textHash, links.length, metas.length].join();
-  return mended && keyOf(readDocument(mended)) !== keyOf(document) ? { unclosed } : undefined;
+  const found = mended && keyOf(readDocument(mended)) !== keyOf(document) ? unclosed : openFallbackIn(html);
+  return found && { unclosed: found };
 }
 
 export function readHtml({ bytes, charset, isXhtml, truncated }: HtmlBody): DocumentFacts {
@@ -32,7 +33,7 @@ export function readHtml({ bytes, charset, isXhtml, truncated }: HtmlBody): Docu
   const text = legacyHookDecode(bytes, encoding);
   // In XHTML <script/> is closed. As HTML it would swallow the rest of the page.
   const closed = isXhtml
-    ? text.replace(/<(script|style|title|textarea|iframe|noscript)(\s[^<>]*)?\/>/g, "<$1$2></$1>")
+    ? text.replace(/<(script|style|title|textarea|iframe|noscript|video|audio|canvas)(\s[^<>]*)?\/>/g, "<$1$2></$1>")
     : text;
   const document = readDocument(closed, { truncated });
   const isCutOff = !truncated && endsEarly(text, document);

@@ -14,7 +14,15 @@ import {
 import type { DocumentFacts } from "./facts.ts";
 import { SERVER_ERROR } from "./failure.ts";
 import { saysMissing } from "./not-found.ts";
-import { asksForEntry, isProgramError, saysLoading, saysUnavailable, tellsOfFailure } from "./notices.ts";
+import {
+  asksForEntry,
+  isAboutTrouble,
+  isProgramError,
+  isStackTrace,
+  saysLoading,
+  saysUnavailable,
+  tellsOfFailure,
+} from "./notices.ts";
 import { hashOf } from "./text-hash.ts";
 
 /** With this much prose under its heading, which is about 120 words, a page is an article. */
@@ -38,6 +46,7 @@ const UNFILLED = /^(?:(?:\{\{[^{}]+\}\}|\{%[^{}]+%\}) ?)+$/;
 /** The classes of the part that WordPress's themes show for a query with no posts. */
 const NO_RESULTS = /<(?:section|article|div)\s[^<>]{0,200}class=["'][^"']{0,100}no-results not-found/;
 const LONGEST_NOTICE = 300;
+const LONGEST_TRACE = 20_000;
 const TWO_SENTENCES = 200;
 /** A notice this long may quote the page's heading, and is still the same on every page. */
 const QUOTING_NOTICE = 80;
@@ -90,17 +99,24 @@ function hasNoEntries(html: string, { inner }: Holder): boolean {
 }
 
 /** It says that the content is missing or failed, and little else. */
-function isApology(text: string): boolean {
+function isApology(text: string, heading: string): boolean {
   if (text.length >= LONGEST_NOTICE) return false;
   const [first = ""] = text.split(/[.!] /, 1);
   return (
     UNPRINTABLE.test(text) ||
     UNTRANSLATED.test(text) ||
     isProgramError(text) ||
-    tellsOfFailure(text) ||
+    (tellsOfFailure(text) && !isAboutTrouble(heading)) ||
     saysMissing(first) ||
     SERVER_ERROR.test(first) ||
     (text.length < TWO_SENTENCES && saysUnavailable(text))
+  );
+}
+
+/** An article that quotes one has other paragraphs. */
+function isOnlyTrace(body: string): boolean {
+  return (
+    body.length < LONGEST_TRACE && body.split(/<(?:p|pre|h[2-6]|li)[\s>]/, 3).length < 3 && isStackTrace(textOf(body))
   );
 }
 
@@ -127,9 +143,10 @@ function lackOf(
   if ((holder && hasNoEntries(html, holder)) || (proseLength < ARTICLE && NO_RESULTS.test(html))) return "no-entries";
   if (holder && isOnlyHeading(holder, html, document)) return "empty";
   const inner = holder?.inner ?? "";
-  const isHeadedSo = notice !== "" && notice.length < TWO_SENTENCES && saysUnavailable(headings[0]?.text ?? "");
+  const heading = headings[0]?.text ?? "";
+  const isHeadedSo = notice !== "" && notice.length < TWO_SENTENCES && saysUnavailable(heading);
   const isErrorBox = notice !== "" && ERROR_BOX.test(body) && isBlank(body.replace(ERROR_BOX, ""));
-  if (isApology(notice) || isHeadedSo || isErrorBox) return "apology";
+  if (isApology(notice, heading) || isHeadedSo || isErrorBox || isOnlyTrace(body)) return "apology";
   if (UNFILLED.test(notice)) return document.scriptCount > 0 ? "loading" : "apology";
   if (saysLoading(notice)) return "loading";
   if (bodies && isGate(body)) return "gate";

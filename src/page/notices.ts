@@ -55,6 +55,7 @@ const MACHINERY = anyOf(
   /\b(?:(?:this|the|that) (?:page|link|content|request|url|template|file)|server|database|(?:my|postgre)?sql\w*|query|connection|socket|api|backend|upstream|localhost|object reference|memory|our (?:end|side)|try again|(?:administrator|webmaster)|(?:at|on) line \d+|(?:table|column|relation) ['"`&]|(?:code|status):? ?\d+)/,
   /\b(?:datenbank|aufgetreten|serveur|survenue|s.est produite|servidor|ha ocurrido|se ha producido|ocorreu|si è verificato|opgetreden|wystąpił)|произошла|発生しました|发生|발생/,
 );
+const SHORT_HEADING = 4;
 /** A manual says when or why something fails. */
 const EXPLAINS =
   /\b(?:if|when(?:ever)?|unless|whether|returns?|returned|raise[sd]|throws|indicates?|represents?|means|how to|used (?:by|for|to|in))\b/i;
@@ -64,6 +65,19 @@ export function tellsOfFailure(text: string): boolean {
   return text
     .split(/[.!] /)
     .some((sentence) => TROUBLE.test(sentence) && MACHINERY.test(sentence) && !EXPLAINS.test(sentence));
+}
+
+/** "Error" alone reports one, and a longer heading is about one. */
+export function isAboutTrouble(heading: string): boolean {
+  return TROUBLE.test(heading) && heading.split(" ").length > SHORT_HEADING;
+}
+
+const TRACE_START = /^(?:traceback \(most|(?:(?:php )?fatal error: )?(?:uncaught )?[\w.\\]*(?:error|exception)\b)/i;
+/** A frame of JavaScript, Java or .NET, of PHP, and of Python. */
+const FRAME = /\bat [^ ]+ ?\([^()]*:\d+\)|\bat \S+:\d+:\d+|:line \d+|#\d+ \S+\(\d+\): |\bFile \S* ?\S+ ?, line \d+/;
+
+export function isStackTrace(text: string): boolean {
+  return TRACE_START.test(text) && FRAME.test(text.slice(0, 1000));
 }
 
 export function isProgramError(text: string): boolean {

@@ -1,5 +1,6 @@
-// Finds a comment, or an element whose content is plain text to the parser, and that swallows the markup after it.
+// Finds a comment, or an element whose content is not shown, that is left open and swallows the markup after it.
 
+import { shownMarkup } from "./body.ts";
 import type { TextFact } from "./facts.ts";
 
 const SWALLOWERS = "svg script iframe textarea style title noscript noembed noframes".split(" ");
@@ -77,4 +78,33 @@ export function unclosedIn(html: string): Unclosed | undefined {
     OPENER.lastIndex = end;
   }
   return templates[0] ? closedAt(html, templates[0], "template", "</template>") : undefined;
+}
+
+const HAS_FALLBACK = /<(video|audio|canvas)(?:\s[^<>]{0,1000})?\/?>/g;
+const CONTAINER_TAG = /<(\/?)(p|h1|main|article|div|section|figure|header|aside|li|td|span|a|body)[\s>]/g;
+const [MOST_TRIED, REACH] = [20, 5000];
+
+/** Whether a paragraph or a heading comes before the end of the parent, which closes the element. */
+function takesText(after: string): boolean {
+  let depth = 0;
+  for (const [, isEnd, name] of after.matchAll(CONTAINER_TAG)) {
+    depth += isEnd ? -1 : 1;
+    if (depth < 0) return false;
+    if (name === "p" || name === "h1") return true;
+  }
+  return false;
+}
+
+/** An element left open whose content is parsed, but is shown only by a browser that lacks the element. */
+export function openFallbackIn(html: string): TextFact | undefined {
+  if (html.search(HAS_FALLBACK) < 0) return undefined;
+  const markup = shownMarkup(html);
+  for (const { 0: tag, 1: name = "", index } of [...markup.matchAll(HAS_FALLBACK)].slice(0, MOST_TRIED)) {
+    const start = index + tag.length;
+    const [end, next] = [markup.indexOf(`</${name}`, start), markup.indexOf(`<${name}`, start)];
+    const isOpen = end < 0 || (next >= 0 && next < end);
+    if (isOpen && takesText(markup.slice(start, start + REACH)))
+      return { text: name, line: html.slice(0, html.indexOf(tag)).split("\n").length };
+  }
+  return undefined;
 }

@@ -614,6 +614,11 @@ test.each([
   ["<h1>Kettle</h1><p>Sorry, we are closed on Sundays.</p></main>", undefined],
   ["<h1>Kettle</h1><p>Something went wrong at the works.</p><p>This is the story.</p></main>", undefined],
   ["<h1>Produkt nicht gefunden</h1></main>", "soft-404"],
+  ['<video src="/a.mp4" /><div><p>The story</p></div></main>', "unclosed-tag"],
+  ["<canvas><h1>Kettle</h1><p>The story</p></main>", "unclosed-tag"],
+  ['<div><video src="/a.mp4" /></div><p>The story</p></main>', undefined],
+  ['<video src="/a.mp4"><p>Your browser plays no video.</p></video><p>The story</p></main>', undefined],
+  ["<script>$('<canvas/>')</script><p>The story</p></main>", undefined],
   ["<pre>SQLSTATE[HY000] [2002] Connection refused</pre></main>", undefined],
   ["<pre>[an error occurred while processing this directive]</pre></main>", undefined],
 ])("a main element with %j has the warning %s", async (rest, id) => {

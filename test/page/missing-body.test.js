@@ -314,3 +314,24 @@ test.each([
 ])("a small form hides no notice: %j", async (body, doubts) => {
   expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>Roses</h1>${body}</main>`))).toEqual(doubts);
 });
+
+const FRAMES = "\n    at render (/srv/app/views/post.js:12:5)".repeat(12);
+
+test.each([
+  ["Roses", `<pre>TypeError: Cannot read properties of undefined${FRAMES}</pre>`, ["empty-page"]],
+  [
+    "Roses",
+    `<pre>RuntimeException: Gone in a.php:1 Stack trace:${"\n#0 /srv/a.php(3): get()".repeat(20)}</pre>`,
+    ["empty-page"],
+  ],
+  [
+    "Roses",
+    `<p>Traceback (most recent call last):${'\nFile "/srv/a.py", line 1, in get'.repeat(12)}</p>`,
+    ["empty-page"],
+  ],
+  ["Roses", `<pre>TypeError: Cannot read properties of undefined${FRAMES}</pre><p>Mend it so.</p>`, []],
+  ["How to mend a database error", "<p>Restart it. The error on line 3 then goes.</p>", []],
+  ["Error", "<p>The query failed.</p>", ["empty-page"]],
+])("a page headed %j, with an error as its body (%#)", async (heading, body, doubts) => {
+  expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>${heading}</h1>${body}</main>`))).toEqual(doubts);
+});

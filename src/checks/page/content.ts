@@ -28,7 +28,7 @@ const LOCAL_LINKS = 5;
 export const LOGIN_URL =
   /[/=](?:\w+[-_:])?(?:log.?[io]n|sign.?(?:in|on|up)|regist\w+|accounts?|auth|admin|\w*password)(?:\.\w+)?(?:[/?&]|$)|\/(?:sessions?|members\w*|users?|join)(?:\/|$)/i;
 
-const RESTORE = "Restore it, and until then answer 503. If it is gone for good, answer 404.";
+const RESTORE = "If the content is missing, restore it, and until then answer 503. If it is gone for good, answer 404.";
 
 const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> = {
   empty: "The place for the page's body is empty",

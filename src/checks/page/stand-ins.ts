@@ -194,7 +194,7 @@ export const STAND_IN_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "A comment, or an element such as script, iframe, style or template, is left open, so what follows it is not read as a part of the page. In HTML, a slash at the end of such a tag does not close it.",
+      "A comment, or an element such as script, iframe, style, video or template, is left open, so what follows it is not read as a part of the page. In HTML, a slash at the end of such a tag does not close it.",
     fix: "Add its end tag.",
     bad: { "/": '<!doctype html><title>Kettles</title><body><iframe src="/map" /><p>A kettle boils water.</p></body>' },
     good: { "/": {} },
