@@ -1,7 +1,7 @@
 // Gathers a whole site: robots.txt, the sitemaps, then the pages. Every job on a whole site starts with this.
 
 import pMap from "p-map";
-import { copiesIn, withCopies } from "../checks/site/copies.ts";
+import { copiesIn, madeUpInSections, withCopies } from "../checks/site/copies.ts";
 import type { JudgedPage, SiteGraph } from "../checks/site/graph.ts";
 import type { CheckedAlternate } from "../checks/sitemap/alternates.ts";
 import { CanicrawlError } from "../core/errors.ts";
@@ -132,10 +132,12 @@ async function lastRequests(
   crawler: PageCrawler,
   stop: Env["stop"],
 ): Promise<Parameters<typeof crawlResult>[3]> {
-  if (crawler.interruption) return { madeUp: undefined, resources: [], filesByName: [], listedAlternates: [] };
+  if (crawler.interruption) return { madeUp: [], resources: [], filesByName: [], listedAlternates: [] };
   const asksMadeUp = plan.asksMadeUp && (plan.source.kind !== "folder" || plan.host);
-  const [madeUp, files, listedAlternates = []] = await Promise.all([
-    asksMadeUp ? untilStopped(checkOne(plan, new URL(MADE_UP_PATH, start.home), start.actions), stop) : undefined,
+  const inSections = madeUpInSections([...crawler.pages.values()], start.home.href).slice(0, crawler.mostByName);
+  const urls = asksMadeUp ? [new URL(MADE_UP_PATH, start.home), ...inSections] : [];
+  const [madeUp = [], files, listedAlternates = []] = await Promise.all([
+    untilStopped(Promise.all(urls.map((url) => checkOne(plan, url, start.actions))), stop),
     checkFiles(plan, start, crawler, stop),
     plan.isThorough ? untilStopped(checkAlternates(plan, start), stop) : [],
   ]);
@@ -182,6 +184,6 @@ export async function checkMore(
       (page.reason === "leaves-site" && page.redirected && !isUnder(page.finalUrl ?? "", crawled.home)),
   );
   const known = crawled.pages.map((page) => ({ page, content: crawled.contentAt(page), inSitemap: page.inSitemap }));
-  const copies = copiesIn([...known, ...more], crawled.madeUp ?? undefined, crawled.home);
+  const copies = copiesIn([...known, ...more], crawled.madeUpAnswers);
   return more.map((each) => ({ ...each, page: withCopies(each.page, each, copies) }));
 }

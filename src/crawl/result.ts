@@ -35,6 +35,8 @@ export interface CrawlResult extends SiteGraph {
   refusals: Record<string, boolean>;
   /** How many pages were asked for under Googlebot's name. */
   askedByName: number;
+  /** At the top, and then in sections. */
+  madeUpAnswers: JudgedPage[];
   /** By section, another page that was asked for under Googlebot's name. */
   sectionSamples: ReadonlyMap<string, JudgedPage>;
   actions: ActionTest | undefined;
@@ -153,9 +155,9 @@ export function crawlResult(
   start: CrawlStart,
   crawler: PageCrawler,
   {
-    madeUp,
+    madeUp: madeUpAnswers,
     ...asked
-  }: { madeUp: JudgedPage | undefined } & Pick<SiteGraph, "resources" | "filesByName" | "listedAlternates">,
+  }: { madeUp: JudgedPage[] } & Pick<SiteGraph, "resources" | "filesByName" | "listedAlternates">,
 ): CrawlResult {
   const [{ source, first, host }, { rules, seesRobots, listing, actions }, { graph, left }] = [plan, start, crawler];
   const home = hrefOf(start.home);
@@ -176,7 +178,7 @@ export function crawlResult(
 
   const [depths, inlinks] = [depthsIn(crawler, judged), inlinksIn(graph, [...judged.keys()])];
   const unlinked = new Set([...judged].flatMap(([id, each]) => (depths.has(id) ? [] : each)));
-  const copies = copiesIn([...judged.values()], madeUp, home, unlinked);
+  const [[madeUp], copies] = [madeUpAnswers, copiesIn([...judged.values()], madeUpAnswers, unlinked)];
   const values = groupBy(
     first.filter(({ value }) => value !== undefined),
     ({ url }) => idOf(url),
@@ -236,6 +238,7 @@ export function crawlResult(
     hasWholeSitemap: listing.summary?.complete === true && listing.count > 0,
     sitemap: listing.summary?.files[0]?.url,
     listedElsewhere: listing.elsewhere,
+    madeUpAnswers,
     madeUp: madeUp
       ? { ...madeUp, matches: all.filter((page) => copies.likeMadeUp.has(judgedAs.get(page) as JudgedPage)) }
       : null,

@@ -204,6 +204,10 @@ test.each([
   ["A página que você procura não foi encontrada.", ["empty-page"]],
   ["Deze pagina bestaat niet meer.", ["empty-page"]],
   ["Die blaue Rose wurde nicht gefunden.", []],
+  ["Sorry, this article does not exist any more. Please use the search.", ["empty-page"]],
+  ["The page you are looking for does not exist or has been moved.", ["empty-page"]],
+  ["La page que vous recherchez n'existe pas ou a été déplacée.", ["empty-page"]],
+  ["Dieser Artikel existiert leider nicht mehr.", ["empty-page"]],
   [
     "You have an error in your SQL syntax; check the manual for the right syntax to use near '' at line 1",
     ["empty-page"],

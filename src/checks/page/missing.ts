@@ -13,11 +13,20 @@ import type { Page } from "../../page/page.ts";
 const LONGEST_NOTICE = 4000;
 
 /** Whether the URL has the status, or most of the words, that a title or heading gives. */
-export function isNamedBy({ pathname }: URL, text: string): boolean {
+export function isNamedBy({ pathname }: Pick<URL, "pathname">, text: string): boolean {
   const wordsOf = (each: string): string[] => each.toLowerCase().match(/[\p{L}\d]{3,}/gu) ?? [];
   const [words, inPath] = [wordsOf(text), new Set(wordsOf(unescaped(pathname)))];
   const named = words.filter((word) => inPath.has(word));
   return named.some((word) => /^\d+$/.test(word)) || named.length * 2 > words.length;
+}
+
+/** The same for the last part of the path, since a folder's name says nothing of a page in it. */
+export function isNamedBySlug(url: URL, text: string): boolean {
+  const slug = url.pathname
+    .replace(/\/(?:index\.\w+)?$/, "")
+    .split("/")
+    .at(-1);
+  return isNamedBy({ pathname: slug ?? "" }, text);
 }
 
 /** Whether the page that was asked for at `asked` is about the error in `text`, and does not report it. */

@@ -1,11 +1,12 @@
 // Compares a site's pages with each other, to find copies of its error page and duplicates.
 
 import { groupBy } from "../../core/collections.ts";
+import { CRAWL_LIMITS } from "../../core/limits.ts";
 import { clip } from "../../core/text.ts";
-import { pathOf, urlOf } from "../../core/url.ts";
+import { MADE_UP_PATH, pathOf, urlOf } from "../../core/url.ts";
 import { lacksContent, scriptFailureOf } from "../page/failure.ts";
 import type { PageResult } from "../page/judge.ts";
-import { isNamedBy } from "../page/missing.ts";
+import { isNamedBy, isNamedBySlug } from "../page/missing.ts";
 import { statesOf } from "../page/state.ts";
 import { softNotFound } from "../page/verdict.ts";
 import type { JudgedPage, PageText } from "./graph.ts";
@@ -29,10 +30,31 @@ function textOfAnswer({ page, content, errorPage }: JudgedPage, home: JudgedPage
   return errorPage?.textHash === home?.content?.textHash ? undefined : errorPage;
 }
 
-/** Pages that match the response to a made-up URL. The home page is exempt, as some sites serve it for any URL. */
-function madeUpMatches(pages: readonly JudgedPage[], madeUp: JudgedPage | undefined, home: string): JudgedPage[] {
-  const answer = madeUp && textOfAnswer(madeUp, pages[0]);
-  if (!madeUp || !answer?.textHash) return [];
+function folderOf(madeUp: JudgedPage): string {
+  return madeUp.page.url.replace(MADE_UP_PATH, "");
+}
+
+/**
+ * The made-up URLs to ask for in sections, which may have their own answer to a missing page. Those are the sections
+ * where most pages have a heading that their URL names, and one does not.
+ */
+export function madeUpInSections(pages: readonly JudgedPage[], top: string): URL[] {
+  const inner = pages.filter(({ page, content }) => content && page.state === "indexable" && page.url.startsWith(top));
+  const isNamed = ({ page, content }: JudgedPage): boolean =>
+    isNamedBySlug(urlOf(page.url), content?.heading ?? page.title ?? "");
+  return [...groupBy(inner, ({ page }) => /^[^/?]+\/(?=.)/.exec(page.url.slice(top.length))?.[0])]
+    .flatMap(([section, same]) => {
+      const named = section ? same.filter(isNamed).length : 0;
+      return named < same.length && named * 2 > same.length ? new URL(top + section + MADE_UP_PATH) : [];
+    })
+    .slice(0, CRAWL_LIMITS.sections);
+}
+
+/** Pages that match the response to a made-up URL. The page of its folder is exempt, as some sites serve that for any URL. */
+function madeUpMatches(pages: readonly JudgedPage[], madeUp: JudgedPage): JudgedPage[] {
+  const answer = textOfAnswer(madeUp, pages[0]);
+  if (!answer?.textHash) return [];
+  const home = folderOf(madeUp);
   const isOwnTitle = answer.title !== null && pages[0]?.page.title !== answer.title;
   const isHome = (url: string): boolean =>
     [home, home.slice(0, -1), pages[0]?.page.finalUrl].includes(url.replace(/index\.\w+$/, ""));
@@ -64,14 +86,17 @@ function areVersions(a: JudgedPage, b: JudgedPage): boolean {
   return named.length === 2 && (ofA.includes(pathB) || ofB.includes(pathA));
 }
 
-/** `pages` starts with the home page. */
+/** `pages` starts with the home page. `madeUp` has the answer at the top first, and then those in sections. */
 export function copiesIn(
   pages: readonly JudgedPage[],
-  madeUp: JudgedPage | undefined,
-  home: string,
+  madeUp: readonly JudgedPage[],
   unlinked?: ReadonlySet<JudgedPage>,
 ): Copies {
-  const likeMadeUp = new Set(madeUpMatches(pages, madeUp, home));
+  const likeMadeUp = new Set(
+    madeUp.flatMap((answer, at) =>
+      madeUpMatches(pages, answer).filter(({ page }) => at === 0 || page.url.startsWith(folderOf(answer))),
+    ),
+  );
   /** The signs that a page is the one to keep, the strongest first. */
   const signs: ((each: JudgedPage) => boolean)[] = [
     ({ page }) => page.url === pages[0]?.page.finalUrl,

@@ -1,7 +1,7 @@
 // A server that answers every URL with one page makes a deleted page look sound.
 
 import type { PageResult } from "../../checks/page/judge.ts";
-import { isNamedBy } from "../../checks/page/missing.ts";
+import { isNamedBySlug } from "../../checks/page/missing.ts";
 import { STAND_IN_RULES } from "../../checks/page/stand-ins.ts";
 import type { Visit } from "../../checks/page/visit.ts";
 import { copiesIn, withCopies } from "../../checks/site/copies.ts";
@@ -44,13 +44,13 @@ export class MadeUpAnswers {
     const { url } = visited.last;
     const content = contentIn({ ...visited, steps: [visited.last] });
     if (page.finalState !== "indexable" || url.pathname === "/" || !content || content.links < MENU_LINKS) return page;
-    if (isNamedBy(url, content.heading ?? page.title ?? "")) return page;
+    if (isNamedBySlug(url, content.heading ?? page.title ?? "")) return page;
     const folder = folderOf(url);
     const final = { page: { ...page, url: page.finalUrl ?? page.url }, content, inSitemap: false };
     const madeUp = await this.#answerAt(new URL(MADE_UP_PATH, folder), page.basis);
-    if (!copiesIn([madeUp, final], madeUp, folder.href).likeMadeUp.has(final)) return page;
+    if (!copiesIn([madeUp, final], [madeUp]).likeMadeUp.has(final)) return page;
     // The page may be the one that the home page redirects to.
-    const copies = copiesIn([await this.#answerAt(folder, page.basis), final], madeUp, folder.href);
+    const copies = copiesIn([await this.#answerAt(folder, page.basis), final], [madeUp]);
     if (!copies.likeMadeUp.has(final)) return page;
     const [{ id, severity, fix, uncertain }] = STAND_IN_RULES;
     const message = "The site gives the same page for a URL that was made up.";

@@ -3,7 +3,7 @@
 import { asUncertain, contentOf, judgeVisit, notAsked, type PageResult } from "../../checks/page/judge.ts";
 import { refusalsIn } from "../../checks/page/probes.ts";
 import { statesOf } from "../../checks/page/state.ts";
-import { type Copies, copiesIn, withCopies } from "../../checks/site/copies.ts";
+import { type Copies, copiesIn, madeUpInSections, withCopies } from "../../checks/site/copies.ts";
 import { commonFolder, type JudgedPage } from "../../checks/site/graph.ts";
 import { withoutOwnText } from "../../checks/site/own-text.ts";
 import { alikeAmong, type ComparedPage } from "../../checks/site/placeholders.ts";
@@ -65,13 +65,14 @@ async function copiesAmong(
   check: (url: URL) => Promise<JudgedPage>,
 ): Promise<Copies> {
   const served = pages.find(({ page, content }) => content && isInner(page));
-  if (!served) return copiesIn([], undefined, top);
+  if (!served) return copiesIn([], []);
   const folder = new URL(urlOf(served.page.url).origin + top);
   const madeUp = await check(new URL(MADE_UP_PATH, folder));
   // The first page is taken for the home page, which may be the very one that is sent for any URL.
   const home = pages.find(({ page }) => !isInner(page));
   const first = home ?? { ...madeUp, content: undefined };
-  return copiesIn([first, ...pages.filter((each) => each !== home)], madeUp, folder.href);
+  const inSections = await Promise.all(madeUpInSections(pages, folder.href).map(check));
+  return copiesIn([first, ...pages.filter((each) => each !== home)], [madeUp, ...inSections]);
 }
 
 interface ListedPage extends JudgedPage {

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { runJob } from "../../../src/jobs/job.ts";
 import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
-import { auditOf, listed, memoryWeb, SITE, statesByPath } from "../../support/memory.js";
+import { diffOf } from "../../support/diff.js";
+import { auditOf, fileOf, listed, memoryWeb, SITE, statesByPath } from "../../support/memory.js";
 import { html, page } from "../../support/site.js";
 
 const errorAt = (path) => ({
@@ -37,4 +38,36 @@ test("two short pages are not alike for having no title", async () => {
     "*": { ...bare("Yok."), status: 404 },
   });
   expect(pages[1].state).toBe("indexable");
+});
+
+const titled = (title) => ({ ...html(), body: `<title>${title}</title><h1>${title}</h1><p>On ${title}.</p>` });
+const LOST = titled("You wandered off the path");
+const siteWith = (roses) => ({
+  ...listed({
+    "/about": titled("About"),
+    "/posts/": titled("Posts"),
+    "/posts/kale/": titled("Kale"),
+    "/posts/mint/": titled("Mint"),
+    "/posts/roses/": roses,
+  }),
+  "*": (path) => (path.startsWith("/posts/") ? LOST : { status: 404 }),
+});
+
+test.each([
+  [LOST, "soft-404", 2],
+  [titled("Thorns"), "indexable", 2],
+  [titled("Roses"), "indexable", 1],
+])("a section may answer for missing pages by itself (%#)", async (roses, state, asked) => {
+  const { states, requests, snapshot } = await auditOf(siteWith(roses));
+  expect(states["/posts/roses/"]).toBe(state);
+  expect(requests.filter((path) => path.includes("not-there"))).toHaveLength(asked);
+  expect((await auditOf({}, { target: snapshot })).states).toEqual(states);
+  const { pages } = await runJob(sitemapCheckJob, { source: SITE, pages: 9 }, memoryWeb(siteWith(roses)).env);
+  expect(pages.find(({ url }) => url.endsWith("/roses/")).state).toBe(state);
+});
+
+test("that is no news against a snapshot that did not ask in the section", async () => {
+  const kept = (await auditOf(siteWith(LOST))).lines.filter((line) => !/posts\/canicrawl|"type":"end"/.test(line));
+  const early = fileOf(`${kept.join("")}{"type":"end","records":${kept.length - 1}}\n`);
+  expect(await diffOf(early, siteWith(LOST))).toMatchObject({ pages: [], findings: [] });
 });

@@ -18,6 +18,7 @@ async function check(routes, ...paths) {
 test.each([
   ["/gone/", { "*": HOME }],
   ["/blog/gone.html", { "*": HOME }],
+  ["/kettles/gone/", { "*": HOME }],
   ["/old/", { "/old/": redirect("/gone/"), "*": HOME }],
   ["/docs/gone", { "/": titled("Company"), "*": (path) => (path.startsWith("/docs/") ? HOME : { status: 404 }) }],
 ])("%s is a soft 404 where it gets what a made-up URL gets", async (path, routes) => {
