@@ -11,18 +11,11 @@ import {
   textOf,
   withoutSmallForms,
 } from "./body.ts";
+import { isAboutTrouble, isProgramError, isStackTrace, tellsOfFailure } from "./error-text.ts";
 import type { DocumentFacts } from "./facts.ts";
 import { SERVER_ERROR } from "./failure.ts";
 import { saysMissing } from "./not-found.ts";
-import {
-  asksForEntry,
-  isAboutTrouble,
-  isProgramError,
-  isStackTrace,
-  saysLoading,
-  saysUnavailable,
-  tellsOfFailure,
-} from "./notices.ts";
+import { asksForEntry, saysLoading, saysUnavailable } from "./notices.ts";
 import { hashOf } from "./text-hash.ts";
 
 /** With this much prose under its heading, which is about 120 words, a page is an article. */

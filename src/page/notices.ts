@@ -1,6 +1,6 @@
 // Phrases of the notices that a site shows in place of its content. They count only in a text of a sentence or two.
 
-const anyOf = (...phrases: RegExp[]): RegExp => new RegExp(phrases.map(({ source }) => source).join("|"), "iu");
+export const anyOf = (...phrases: RegExp[]): RegExp => new RegExp(phrases.map(({ source }) => source).join("|"), "iu");
 
 const UNAVAILABLE = anyOf(
   /\b(?:is|are) (?:currently |temporarily )?(?:no longer |not |un)available(?: (?:right now|at (?:the moment|this time)|in your \w+))?(?:[.!,]|$)/,
@@ -36,53 +36,6 @@ const LOADING = anyOf(
   new RegExp(`^(?:(?:loading(?: \\p{L}+){1,2}|${WAITING})[\\s.,…!]*){1,2}$`, "u"),
   /^(?:please |you need to )?(?:enable|turn on) javascript to [^.]{1,60}\.?$/,
 );
-
-/** An error with its type, a product's or a template engine's error, and the messages of browsers and HTTP clients. */
-const PROGRAM_ERROR = anyOf(
-  /^(?:uncaught )?[\w.]*(?:error|exception): /,
-  /^(?:liquid|graphql|api|http|sql|database|network|runtime|syntax|template)(?: syntax)? error(?: ?[(:!]|$)/,
-  /^(?:request failed with status|timeout of \d+ ?ms exceeded|networkerror when|(?:failed to fetch|fetch failed|load failed)\W*$)/,
-  /^(?:unexpected (?:token [^\p{L}]|end of json)|failed to execute '|cannot (?:(?:read|set|destructure) propert|access '))/u,
-  /^[\w$.()[\]]+ is (?:not (?:a function|a constructor|defined|iterable)|undefined)$/,
-);
-
-const TROUBLE = anyOf(
-  /\b(?:errors?|exception|fail(?:ed|ure)|(?:went|gone|is) wrong|broken|missing|denied|refused|forbidden|invalid|unknown|undefined|unavailable|unreachable|timed? ?out|crashed|corrupt(?:ed)?|exceeded|exhausted|too many|(?:page|content) (?:may have|has) been (?:removed|deleted))\b/,
-  /\b(?:(?:does|do)(?: not|n.t) exist|no longer exists|not (?:found|set|responding|configured)|no (?:text|content|such)|unable to|could(?: not|n.t)|can(?:not|.t) (?:connect|find|open|be found)|(?:a|technical) (?:problem|glitch|difficulties|issues?)|having trouble)\b/,
-  /\b(?:fehler|fehlgeschlagen|erreur|échec|errore|erro|fout|błąd)\b|ошибка|エラー|错误|오류/,
-);
-const MACHINERY = anyOf(
-  /\b(?:(?:this|the|that) (?:page|link|content|request|url|template|file)|server|database|(?:my|postgre)?sql\w*|query|connection|socket|api|backend|upstream|localhost|object reference|memory|our (?:end|side)|try again|(?:administrator|webmaster)|(?:at|on) line \d+|(?:table|column|relation) ['"`&]|(?:code|status):? ?\d+)/,
-  /\b(?:datenbank|aufgetreten|serveur|survenue|s.est produite|servidor|ha ocurrido|se ha producido|ocorreu|si è verificato|opgetreden|wystąpił)|произошла|発生しました|发生|발생/,
-);
-const SHORT_HEADING = 4;
-/** A manual says when or why something fails. */
-const EXPLAINS =
-  /\b(?:if|when(?:ever)?|unless|whether|returns?|returned|raise[sd]|throws|indicates?|represents?|means|how to|used (?:by|for|to|in))\b/i;
-
-/** Whatever its wording, a sentence names both trouble and a part of the machinery, and explains nothing. */
-export function tellsOfFailure(text: string): boolean {
-  return text
-    .split(/[.!] /)
-    .some((sentence) => TROUBLE.test(sentence) && MACHINERY.test(sentence) && !EXPLAINS.test(sentence));
-}
-
-/** "Error" alone reports one, and a longer heading is about one. */
-export function isAboutTrouble(heading: string): boolean {
-  return TROUBLE.test(heading) && heading.split(" ").length > SHORT_HEADING;
-}
-
-const TRACE_START = /^(?:traceback \(most|(?:(?:php )?fatal error: )?(?:uncaught )?[\w.\\]*(?:error|exception)\b)/i;
-/** A frame of JavaScript, Java or .NET, of PHP, and of Python. */
-const FRAME = /\bat [^ ]+ ?\([^()]*:\d+\)|\bat \S+:\d+:\d+|:line \d+|#\d+ \S+\(\d+\): |\bFile \S* ?\S+ ?, line \d+/;
-
-export function isStackTrace(text: string): boolean {
-  return TRACE_START.test(text) && FRAME.test(text.slice(0, 1000));
-}
-
-export function isProgramError(text: string): boolean {
-  return PROGRAM_ERROR.test(text);
-}
 
 /** It only stands in for content that scripts are to fetch. */
 export function saysLoading(text: string): boolean {
