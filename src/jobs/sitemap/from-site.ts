@@ -117,7 +117,8 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
         ]
       : [];
   };
-  const stranded = strandedIn(crawled);
+  // Those of the sitemap that is replaced were checked.
+  const stranded = strandedIn({ ...crawled, unfollowed: crawled.unfollowed.filter(({ url }) => !crawled.pageAt(url)) });
   const uncertain = pages.filter((page) => page.state === "indexable" && page.uncertain && page.basis === "served");
   return [
     ...crawled.filesByName.filter(({ refusal }) => refusal !== null).map(refusalText),

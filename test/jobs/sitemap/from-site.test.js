@@ -401,3 +401,13 @@ test("a section that is gone, while links still lead to its front page, is not d
   );
   expect((await build(linked(kept), input)).paths).toHaveLength(10);
 });
+
+test("pages behind nofollow links are not called unlisted where the earlier sitemap brings them in", async () => {
+  const posts = many(3, "/post");
+  const links = Object.keys(posts).map((path) => `<a href="${path}" rel="nofollow">More</a>`);
+  const routes = { ...posts, "/": html("", links.join("")) };
+  expect(JSON.stringify(await build(routes))).toContain("are not listed");
+  expect(JSON.stringify(await build(routes, { earlier: earlier(...Object.keys(posts)) }))).not.toContain(
+    "are not listed",
+  );
+});
