@@ -9,6 +9,7 @@ const UNAVAILABLE = anyOf(
   /\b(?:content|page|post|article|data) failed to load\b|\berror (?:while )?(?:loading|fetching)\b|\b(?:try again|check back) later\b/,
   /\bthis (?:entry|post|article|content) is only available in\b/,
   /\b(?:page|section) is (?:still |currently )?under construction\b|\bis no longer accepting applications\b/,
+  /^(?:too many requests|rate limit exceeded)[.!]|^your browser is (?:not |no longer |un)supported/,
   /^(?:no such (?:record|post|article|item|entry)|invalid \w+ id|record not found)\W*$/,
   /\bnothing was found at this location\b|\b(?:page|post|article) you (?:are|were|.re) looking for\b/,
   /nicht mehr verfügbar|konnte nicht geladen werden|versuchen sie es später/,
@@ -20,7 +21,8 @@ const UNAVAILABLE = anyOf(
 const GATE = anyOf(
   /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)/,
   /\b(?:log(?:ged)?|sign(?:ed)?)[ -]?(?:in|up)(?: or(?: \w+){1,3})? to (?:(?:view|see|access) (?:this|the (?:full|rest))|(?:read|unlock|(?:continue|keep) reading)\b(?! (?:\w+ )?comments))|\bsubscribe (?:\w+ )?to (?:read|(?:continue|keep) reading)/,
-  /\bthis (?:content|article|post|page) is password.protected/,
+  /\bthis (?:content|article|post|page) is password.protected|\byour session (?:has )?(?:expired|timed out)/,
+  /\b(?:allow|enable) (?:\w+ ){0,2}(?:location|notifications|camera)(?: \w+)? to (?:continue|view|read|see)\b/,
   /\bto (?:read|unlock) the (?:rest|full)\b[^.]{0,150}\b(?:become an?|subscribe|upgrade|(?:log|sign) ?(?:in|up))\b/,
   /\byou (?:(?:do not|don.t) have (?:permission|access)|are (?:un|not )authori[sz]ed) to (?:view|read|see|access) this/,
   /\bnur für (?:\S+ )?(?:mitglieder|abonnenten)|melden? (?:sie )?[sd]ich an, um (?:diesen|den|weiter)/,
@@ -34,7 +36,8 @@ export const WAITING =
 
 const LOADING = anyOf(
   new RegExp(`^(?:(?:loading(?: \\p{L}+){1,2}|${WAITING})[\\s.,…!]*){1,2}$`, "u"),
-  /^(?:please |you need to )?(?:enable|turn on) javascript to [^.]{1,60}\.?$/,
+  /^(?:please |you need to )?(?:enable|turn on) javascript (?:and cookies )?to [^.]{1,60}\.?$/,
+  /^(?:re)?connecting(?: to [\w ]{1,30})?(?:\.\.\.|…)$/,
 );
 
 /** It only stands in for content that scripts are to fetch. */
