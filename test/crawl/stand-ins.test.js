@@ -896,3 +896,8 @@ test("a short text file may have an error's words", async () => {
   const file = { headers: { "content-type": "text/plain" }, body: "Smoking is forbidden." };
   expect((await auditOf(listed({ "/rules.txt": file }))).states["/rules.txt"]).toBe("indexable");
 });
+
+test("a pointer of Git LFS is no text file", async () => {
+  const file = { headers: { "content-type": "text/plain" }, body: "version https://git-lfs.github.com/spec/v1\n" };
+  expect((await auditOf(listed({ "/rules.txt": file }))).states["/rules.txt"]).toBe("soft-404");
+});

@@ -88,6 +88,7 @@ export function isVoid({
 /** For a body that is not HTML. A few words are a proxy's message where the URL names no file, or a known error stands for one that is not text. */
 export function shortTextSign({ url, shortText }: Page): string | null {
   if (shortText === "") return "is empty";
+  if (shortText?.startsWith("version https://git-lfs.")) return "only with a pointer of Git LFS";
   const namesFile = /\.(?!html?$|php$|aspx?$|jsp$)\w+$/i.test(url.pathname);
   const namesText = /\.(?:txt|md)$/i.test(url.pathname);
   return shortText && (!namesFile || (!namesText && bareErrorIn(shortText)))
