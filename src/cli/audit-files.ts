@@ -10,11 +10,11 @@ import { isReport } from "../report/html.ts";
 import { readSnapshot } from "../site/snapshot.ts";
 import { hasContent, inputFile, isFolder } from "./files.ts";
 import { notice } from "./output.ts";
-import { assertWritable, destinationOf, previousPath, saveFile } from "./save.ts";
+import { assertWritable, previousPath, replacesFile, saveFile } from "./save.ts";
 
 /** Saves a snapshot of this audit, or gives the reason why the file at this path was left as it is. */
 export async function saveSnapshot(path: string, { outage }: Audit, bytes: Uint8Array): Promise<string | null> {
-  if (hasContent(path) && typeof destinationOf(path) === "string") {
+  if (replacesFile(path)) {
     if (outage) return outage;
     const { whyWorse, holdsMore } = await compareBaselines(inputFile(path), {
       name: path,

@@ -4,16 +4,12 @@ import { readFileSync } from "node:fs";
 import { CanicrawlError } from "../core/errors.ts";
 import { readUpTo } from "../core/streams.ts";
 import { isReport, troubleIn } from "../report/html.ts";
-import { hasContent, inputFile } from "./files.ts";
+import { inputFile } from "./files.ts";
 import { notice } from "./output.ts";
-import { assertWritable, destinationOf, previousPath, saveFile } from "./save.ts";
+import { assertWritable, previousPath, replacesFile, saveFile } from "./save.ts";
 
 const HTML_START = "<!doctype html>";
 const OWN_FILE = -1;
-
-function replacesFile(path: string): boolean {
-  return typeof destinationOf(path) === "string" && hasContent(path);
-}
 
 /** In other commands --out writes a robots.txt or a sitemap, so it may be given such a file here by mistake. */
 export async function assertReportFile(path: string): Promise<void> {

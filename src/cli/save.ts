@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { CanicrawlError } from "../core/errors.ts";
-import { fileError } from "./files.ts";
+import { fileError, hasContent } from "./files.ts";
 import { writeOut, writeWhole } from "./stdout.ts";
 
 type Data = Uint8Array | string;
@@ -157,6 +157,10 @@ export async function saveFolder<T>(folder: string, job: (save: Save) => Promise
     removeCreated();
     throw fileError("write", folder, error);
   }
+}
+
+export function replacesFile(path: string): boolean {
+  return typeof destinationOf(path) === "string" && hasContent(path);
 }
 
 /** A free name for a copy of the file at `path`, as report.previous.html, and then report.previous-2.html. */

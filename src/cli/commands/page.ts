@@ -5,14 +5,14 @@ import { pageJob } from "../../jobs/page/job.ts";
 import { PAGES } from "../../report/page.ts";
 import { envFor, execute, type Flags, optionalList } from "../execute.ts";
 import type { ExitCode } from "../exit.ts";
-import { hasContent, inputFile, isFile, sourceOf } from "../files.ts";
-import { assertWritable, destinationOf, saveFile } from "../save.ts";
+import { inputFile, isFile, sourceOf } from "../files.ts";
+import { assertWritable, replacesFile, saveFile } from "../save.ts";
 import { inputFolder } from "../target.ts";
 
 /** A file of another kind, such as a snapshot, is never replaced. */
 function assertScreenshotFile(path: string): void {
   assertWritable(path);
-  if (typeof destinationOf(path) === "string" && hasContent(path) && !/\.png$/i.test(path))
+  if (replacesFile(path) && !/\.png$/i.test(path))
     throw new CanicrawlError("invalid-input", `--screenshot would replace ${path}. End the name in .png.`);
 }
 
