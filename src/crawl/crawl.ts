@@ -134,8 +134,8 @@ async function lastRequests(
 ): Promise<Parameters<typeof crawlResult>[3]> {
   if (crawler.interruption) return { madeUp: [], resources: [], filesByName: [], listedAlternates: [] };
   const asksMadeUp = plan.asksMadeUp && (plan.source.kind !== "folder" || plan.host);
-  const inSections = madeUpInSections([...crawler.pages.values()], start.home.href).slice(0, crawler.mostByName);
-  const urls = asksMadeUp ? [new URL(MADE_UP_PATH, start.home), ...inSections] : [];
+  const inSections = asksMadeUp ? madeUpInSections([...crawler.pages.values()], start.home.href) : [];
+  const urls = asksMadeUp ? [new URL(MADE_UP_PATH, start.home), ...inSections.slice(0, crawler.mostByName)] : [];
   const [madeUp = [], files, listedAlternates = []] = await Promise.all([
     untilStopped(Promise.all(urls.map((url) => checkOne(plan, url, start.actions))), stop),
     checkFiles(plan, start, crawler, stop),
