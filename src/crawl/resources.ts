@@ -19,11 +19,10 @@ import { isForbidden } from "../site/source.ts";
 import type { ActionTest } from "./action-links.ts";
 import type { CrawlStart } from "./pages.ts";
 import type { CrawlPlan } from "./plan.ts";
+import { AS_RESOURCE } from "./step.ts";
 
 type Used = Omit<SiteResource, "answer">;
 
-/** Numbers these requests, so that a snapshot does not have them as pages. */
-const AS_RESOURCE = -2;
 /** Hosts serve these themselves, so no build has them. */
 const HOSTS_OWN = /^\/(?:_vercel|cdn-cgi|\.netlify)\//;
 

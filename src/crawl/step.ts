@@ -10,6 +10,9 @@ import { combined } from "../page/rendered.ts";
 import type { Site } from "../site/site.ts";
 import { isToRender, type RenderPlan } from "./render-plan.ts";
 
+/** For `again`, so that a snapshot does not have a page's file as a page. */
+export const AS_RESOURCE = -2;
+
 export interface StepOptions {
   /** Fetches the URL even if it is blocked, to see what the crawler will not. */
   fetchesBlocked?: boolean;

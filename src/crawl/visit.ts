@@ -4,7 +4,7 @@ import { contentOf } from "../checks/page/judge.ts";
 import type { Step, Visit } from "../checks/page/visit.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
-import { addressOf, urlOf } from "../core/url.ts";
+import { addressOf, httpUrl, urlOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { isAction } from "../page/actions.ts";
 import { isAttachment, isIndexedType, mediaTypeOf } from "../page/media-type.ts";
@@ -15,7 +15,7 @@ import { followRedirects } from "../site/redirects.ts";
 import type { Site } from "../site/site.ts";
 import type { Web } from "../site/web.ts";
 import { probesOf } from "./probes.ts";
-import { type StepOptions, takeStep } from "./step.ts";
+import { AS_RESOURCE, type StepOptions, takeStep } from "./step.ts";
 
 export interface VisitOptions
   extends Pick<Visit, "crawler" | "now" | "isOneOfMany">,
@@ -91,12 +91,17 @@ export async function visit(site: Site, url: URL, options: VisitOptions): Promis
   const chain = await follow(site, url, options);
   const page = contentOf(chain);
   const canonical = page && hasAddress && chain.last.kind !== "blocked" ? canonicalOf(page)?.url : undefined;
-  const [resources, canonicalTarget, probes] = await Promise.all([
+  const image = hasAddress && chain.last.kind === "page" && page?.status === 200 && page.document?.onlyImage;
+  const imageUrl = image && httpUrl(image, page.base);
+  const [resources, canonicalTarget, onlyImage, probes] = await Promise.all([
     page && chain.last.kind !== "blocked" ? resourcesByOrigin(site, page) : [],
     page && canonical && canonical !== addressOf(page.url) && !options.leaves?.(urlOf(canonical))
       ? takeStep(site, urlOf(canonical), crawler)
       : null,
+    imageUrl && imageUrl.origin === page.url.origin && !options.leaves?.(imageUrl)
+      ? takeStep(site, imageUrl, crawler, { again: AS_RESOURCE })
+      : undefined,
     options.askAs ? probesOf(site, { ...chain, now, hasAddress, isOneOfMany }, options.askAs) : [],
   ]);
-  return { crawler, now, isOneOfMany, hasAddress, ...chain, resources, canonicalTarget, probes };
+  return { crawler, now, isOneOfMany, hasAddress, ...chain, resources, canonicalTarget, onlyImage, probes };
 }

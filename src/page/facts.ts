@@ -58,6 +58,18 @@ export interface Damage {
   malformedAt?: number;
 }
 
+export const MISSING_BODIES = [
+  "empty",
+  "no-entries",
+  "frame",
+  "protected",
+  "gate",
+  "login",
+  "apology",
+  "loading",
+  "button",
+] as const;
+
 export interface DocumentFacts extends Damage {
   base: string | null;
   lang: string | null;
@@ -93,8 +105,10 @@ export interface DocumentFacts extends Damage {
   hasEmptyMain?: true;
   /** It has no paragraph, and nothing in it is about what its title names. */
   isOnlyTemplate?: true;
-  /** A post has no body or a list no entries, or there is only a frame of the site, WordPress's password form, a notice that asks visitors to join or confirm, a login form, an apology, or a notice of loading. */
-  missingBody?: "empty" | "no-entries" | "frame" | "protected" | "gate" | "login" | "apology" | "loading";
+  /** A post has no body or a list no entries, or there is only a frame of the site, WordPress's password form, a notice that asks visitors to join or confirm, a login form, an apology, a notice of loading, or a button. */
+  missingBody?: (typeof MISSING_BODIES)[number];
+  /** The src of the image that is the whole body. */
+  onlyImage?: string;
   /** A hash of the body under its heading, where that is only a short text. */
   shortBody?: string;
   /** The first thing in the body, which is what ended the head. */
@@ -201,6 +215,9 @@ export interface Placeholder {
   text: string;
 }
 
+/** What a script may ask for, and a crawler's browser never gives. */
+export const UNAVAILABLE_FEATURES = ["socket", "location"] as const;
+
 export interface RenderedFacts {
   kind: "rendered";
   /** The rendered DOM, with null line numbers. Null if the page stayed too busy to be read. */
@@ -218,6 +235,8 @@ export interface RenderedFacts {
   placeholder?: Placeholder;
   /** Characters of text on the page, but for its header, menus and footer. */
   mainLength?: number;
+  /** The first such feature that its scripts asked for. */
+  askedFor?: (typeof UNAVAILABLE_FEATURES)[number];
   timedOut: boolean;
   /** A PNG in base64, where one was asked for. */
   screenshot?: string;

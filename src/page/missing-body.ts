@@ -1,5 +1,6 @@
 // Tells from a page's markup that its template has no body to show, or shows a gate in its place.
 
+import { detached } from "../core/text.ts";
 import {
   type Body,
   bodyIn,
@@ -52,6 +53,10 @@ const EMPTY_ARTICLE = /<article(?:\s[^<>]{0,300})?>\s{0,100}<\/article>/;
 const OWN_FRAME = /<iframe\s[^<>]{0,300}?src=["']?(?!["']|\/\/|[a-z]+:)[^<>]{0,500}>/;
 /** Without their queries, in which a link to a login names the page. */
 const LINK_TARGETS = /href=["']?[^"'?\s>]*/g;
+const BUTTON = /<button[\s>][\s\S]{0,500}?<\/button>/g;
+/** An image with other sources, or with one that a script sets, may never load its src. */
+const PLAIN_IMAGE =
+  /<img\s(?![^<>]{0,1000}(?:srcset|data-[\w-]*src))(?:[^<>]{0,500}?\s)?src=["']?([^"'\s<>&]{1,500})(?=["'\s>])[^<>]{0,500}>/;
 const MOST_LINKS = 8;
 const MENU_LINKS = 2;
 /** An author's name, and after it only dates and counts. */
@@ -113,6 +118,10 @@ function isOnlyTrace(body: string): boolean {
   );
 }
 
+function isOnlyButton(body: string): boolean {
+  return body.includes("<button") && !/<(?:a|input|select|textarea)\s/.test(body) && isBlank(body.replace(BUTTON, ""));
+}
+
 function isGate(body: string): boolean {
   const text = textOf(body);
   return text.length < LONGEST_NOTICE && asksForEntry(text);
@@ -150,7 +159,8 @@ function lackOf(
   const isShort = Math.max(proseLength, passage?.length ?? 0) < ARTICLE || (holdsAll && textOf(inner).length < ARTICLE);
   if (!isShort) return undefined;
   if (textLength < ARTICLE && html.includes("password") && hasPasswordForm(html.slice(html.indexOf("<body") + 1)))
-    return isGate(notice) ? "gate" : "login";
+    return isGate(notice) || POST.test(html) || inner.includes("<time") ? "gate" : "login";
+  if (isOnlyButton(body)) return "button";
   if (bodies) return bodies.every(isBlank) ? "empty" : undefined;
   if (isGate(inner) || (textLength < LONGEST_NOTICE && isGate(html.slice(Math.max(0, html.indexOf("<body"))))))
     return "gate";
@@ -172,8 +182,19 @@ function shortBodyOf(
   return hashOf(`${notice.replaceAll(heading, "")} ${body.match(LINK_TARGETS)}`);
 }
 
-export function bodyFactsIn(html: string, document: DocumentFacts): Pick<DocumentFacts, "missingBody" | "shortBody"> {
+function onlyImageOf({ body }: Body, { proseLength = 0 }: DocumentFacts): string | undefined {
+  const image = proseLength < ARTICLE && !body.includes("<source") && PLAIN_IMAGE.exec(body);
+  return image && isBlank(body.replace(image[0], "").replace(/<time[\s>][^<]{0,300}/, ""))
+    ? detached(image[1] ?? "")
+    : undefined;
+}
+
+export function bodyFactsIn(
+  html: string,
+  document: DocumentFacts,
+): Pick<DocumentFacts, "missingBody" | "shortBody" | "onlyImage"> {
   const body = bodyIn(html);
   const [missingBody, shortBody] = [lackOf(body, html, document), shortBodyOf(body, html, document)];
-  return { ...(missingBody && { missingBody }), ...(shortBody && { shortBody }) };
+  const onlyImage = onlyImageOf(body, document);
+  return { ...(missingBody && { missingBody }), ...(shortBody && { shortBody }), ...(onlyImage && { onlyImage }) };
 }

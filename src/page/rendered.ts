@@ -76,6 +76,8 @@ export function combined(served: DocumentFacts, rendered: DocumentFacts): Docume
     return parts.map((part) => byKey.get(keyOf(part)) ?? part);
   };
   const noindexes = served.metas.filter(({ content }) => /\b(?:noindex|none)\b/i.test(content));
+  const hasSameText = rendered.textHash === served.textHash;
+  const keepsImage = hasSameText && rendered.images.some(([src]) => src === served.onlyImage);
   const servedHrefs = new Set(served.anchors.map(([href]) => href));
   return {
     ...rendered,
@@ -86,7 +88,8 @@ export function combined(served: DocumentFacts, rendered: DocumentFacts): Docume
     bodyStart: served.bodyStart,
     truncated: served.truncated,
     missingBody: missingBodyOf(served, rendered),
-    shortBody: rendered.textHash === served.textHash ? served.shortBody : rendered.shortBody,
+    shortBody: hasSameText ? served.shortBody : rendered.shortBody,
+    onlyImage: keepsImage ? served.onlyImage : rendered.onlyImage,
     ...damageOf(served),
   };
 }

@@ -2,11 +2,12 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { RENDER_LIMITS } from "../core/limits.ts";
+import { UNAVAILABLE_FEATURES } from "../page/facts.ts";
 import { fillsPage, type Outline, placeholderOf } from "../page/placeholder.ts";
 import type { Loader, RenderOptions, RenderResult } from "../site/browser.ts";
 import { postponeTimers, stepClock } from "./clock.ts";
 import type { Session } from "./devtools.ts";
-import { NEXT_FRAME, READ_PAGE } from "./in-page.ts";
+import { ASKED_FOR, NEXT_FRAME, READ_PAGE } from "./in-page.ts";
 import { Tab } from "./tab.ts";
 import { within } from "./within.ts";
 
@@ -80,6 +81,7 @@ export function drawPage(browser: Session, url: URL, loader: Loader, options: Re
   return Tab.use(browser, url, loader, options, async (tab) => {
     const settled = await within(RENDER_LIMITS.timeMs, settle(tab, url), () => tab.traffic.isHeldBack);
     const dom = settled ?? (await within(READ_DOM_MS, tab.evaluate<DomResult>(READ_PAGE)));
+    const askedFor = dom && (await within(READ_DOM_MS, tab.evaluate(ASKED_FOR, "in the page")));
     const drawn = {
       html: dom?.html ?? null,
       location: dom?.location ?? url.href,
@@ -87,6 +89,7 @@ export function drawPage(browser: Session, url: URL, loader: Loader, options: Re
       rejected: [...tab.traffic.rejected.values()],
       errors: tab.errors.all,
       ...contentOf(dom),
+      askedFor: UNAVAILABLE_FEATURES.find((feature) => feature === askedFor),
       timedOut: !settled,
     };
     if (!options.hasScreenshot || !dom) return drawn;

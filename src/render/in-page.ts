@@ -3,10 +3,25 @@
 /** The class of the errors that we cause, which are not the page's. */
 export const UNSUPPORTED = "UnsupportedByCrawlers";
 
-/** Google's renderer has no sockets and no service workers. */
+/** The first of `UNAVAILABLE_FEATURES` that the page asked for. */
+export const ASKED_FOR = 'globalThis[Symbol.for("asked for")]';
+
+/** Google's renderer has no sockets and no service workers, and gives no location. */
 export const WITHOUT_SOCKETS = `{
+  const FOR_RELOADING = /live-?reload|hmr|hot-?(?:update|reload)|browser-sync|sockjs-node|ng-cli-ws/i;
   for (const name of ["WebSocket", "WebSocketStream", "WebTransport", "RTCPeerConnection", "webkitRTCPeerConnection"])
-    Object.defineProperty(globalThis, name, { value: class extends EventTarget { send() {} close() {} } });
+    Object.defineProperty(globalThis, name, { value: class extends EventTarget {
+      constructor(url, protocols) {
+        super();
+        if (name === "WebSocket" && ![url, protocols].some((each) => FOR_RELOADING.test(each))) ${ASKED_FOR} ??= "socket";
+      }
+      send() {}
+      close() {}
+    } });
+  for (const name of ["getCurrentPosition", "watchPosition"]) {
+    const ask = Geolocation.prototype[name];
+    Geolocation.prototype[name] = function (...given) { ${ASKED_FOR} ??= "location"; return ask.apply(this, given); };
+  }
   globalThis.open = () => null;
   class ${UNSUPPORTED} extends Error {}
   if (globalThis.ServiceWorkerContainer)

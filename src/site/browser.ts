@@ -4,7 +4,7 @@ import type { Header, Reply } from "../core/fetcher.ts";
 import { clip } from "../core/text.ts";
 import { hrefOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
-import type { Placeholder, RefusedRequest, ScriptError } from "../page/facts.ts";
+import type { Placeholder, RefusedRequest, RenderedFacts, ScriptError } from "../page/facts.ts";
 
 export interface GivenResponse extends Omit<Reply, "body"> {
   body: Uint8Array;
@@ -57,6 +57,7 @@ export interface RenderResult {
   errors: ScriptError[];
   placeholder: Placeholder | undefined;
   mainLength: number | undefined;
+  askedFor?: RenderedFacts["askedFor"];
   timedOut: boolean;
   screenshot?: string;
 }

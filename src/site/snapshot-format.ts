@@ -3,6 +3,7 @@
 import * as z from "zod/mini";
 import { HOST_NAMES } from "../core/hosts.ts";
 import type { HostReport } from "../hosts/served.ts";
+import { MISSING_BODIES, UNAVAILABLE_FEATURES } from "../page/facts.ts";
 
 export const FORMAT = "canicrawl-snapshot";
 export const VERSION = 1;
@@ -127,7 +128,8 @@ const document = z.object({
   malformedAt: z.optional(number),
   inlineEffect: effect,
   isOnlyTemplate: z.optional(z.literal(true)),
-  missingBody: z.optional(z.enum(["empty", "no-entries", "frame", "protected", "gate", "login", "apology", "loading"])),
+  missingBody: z.optional(z.enum(MISSING_BODIES)),
+  onlyImage: z.optional(text),
   emptyLinks: z.optional(number),
   shortBody: z.optional(text),
   isCutOff: z.optional(z.literal(true)),
@@ -181,6 +183,7 @@ export const recordSchema = z.discriminatedUnion("type", [
         errors: z.optional(z.array(z.object({ message: text, url: z.optional(url) }))),
         placeholder: z.optional(z.object({ kind: text, text })),
         mainLength: z.optional(number),
+        askedFor: z.optional(z.enum(UNAVAILABLE_FEATURES)),
       }),
       z.object({ kind: z.literal("unrendered"), why: text }),
       z.extend(failed, { at: text }),

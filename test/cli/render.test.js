@@ -22,6 +22,18 @@ describe.runIf(HAS_BROWSER)("rendering", () => {
     expect(await checkPage([origin, "--render"])).toMatchObject({ basis: "rendered", uncertain: false });
   });
 
+  test.each([
+    ['new WebSocket("wss://feed.test/articles")', "", true],
+    ["navigator.geolocation.getCurrentPosition(() => {})", "", true],
+    ['new WebSocket("ws://localhost:1313/livereload")', "", false],
+    ['new WebSocket("ws://localhost:5173/", "vite-hmr")', "", false],
+    ['new WebSocket("wss://feed.test/chat")', "A kettle boils faster with its lid on. ".repeat(6), false],
+  ])("a page with next to no text that waits for what crawlers lack is in doubt: %s", async (code, text, uncertain) => {
+    const body = `<title>Kettles</title><main><h1>Kettles</h1><p>Stand by for the news. ${text}</p></main><script>${code}</script>`;
+    const { origin } = await site({ "/": { ...html(), body } });
+    expect(await checkPage([origin, "--render"])).toMatchObject({ basis: "rendered", uncertain });
+  });
+
   test("what a script adds counts, a served noindex stands, and a blocked script is not run", async () => {
     const target = await site({
       "/robots.txt": star("Disallow: /blocked"),

@@ -10,13 +10,15 @@ const MENU = '<nav><a href="/?a">Shop</a><a href="/?b">News</a><a href="/?c">Hel
 const LOGIN = '<h1>Log in</h1><form><input name="user"><input type="password" name="word"></form>';
 const PROTECTED = '<h1>Protected: Roses</h1><form><input name="post_password" type="password"></form>';
 
+const JPEG = { headers: { "content-type": "image/jpeg" }, body: "JFIF" };
+
 const themed = (content, bodyClass = "") => ({
   headers: { "content-type": "text/html" },
   body: `<!doctype html><title>Roses – Garden</title><body class="${bodyClass}"><a href="/">Garden</a>${content}<footer>Made by hand</footer></body>`,
 });
 
 async function doubtsAt(path, route, options) {
-  const { pages, snapshot } = await auditOf({ "/": page("home", [path]), [path]: route }, options);
+  const { pages, snapshot } = await auditOf({ "/": page("home", [path]), [path]: route, "/rose.jpg": JPEG }, options);
   expect((await auditOf({}, { target: snapshot })).pages).toEqual(pages);
   return pages.find(({ url }) => url === SITE + path).findings.flatMap(({ id, uncertain }) => (uncertain ? id : []));
 }
@@ -345,4 +347,38 @@ test.each([
   ["Error", "<p>The query failed.</p>", ["empty-page"]],
 ])("a page headed %j, with an error as its body (%#)", async (heading, body, doubts) => {
   expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>${heading}</h1>${body}</main>`))).toEqual(doubts);
+});
+
+test.each([
+  [`<main><h1>Roses</h1><button onclick="load()">Read the article</button><div id="text"></div></main>`, true],
+  [`<h1>Roses</h1><div class="entry-content"><p><button>Weiterlesen</button></p></div>`, true],
+  [`<main><h1>Roses</h1><button>Share</button>${ARTICLE}</main>`, false],
+  [`<main><h1>Roses</h1><canvas></canvas><button>Start</button></main>`, false],
+  [`<main><h1>Roses</h1><input name="stems"><button>Count</button></main>`, false],
+])("a crawler does not click the button that is a page's whole body (%#)", async (content, isInDoubt) => {
+  expect(await doubtsAt("/roses", themed(content))).toEqual(isInDoubt ? ["empty-page"] : []);
+});
+
+test.each([
+  [`<article><h1>Roses</h1>${DATE}<form><input type="password"></form></article>`, "", ["gated-page"]],
+  ['<main><h1>Roses</h1><form><input type="password"></form></main>', "single single-post", ["gated-page"]],
+  ['<main><h1>Roses</h1><form><input type="password"></form></main>', "page", []],
+])("a post that is only a login form is gated, whatever its URL (%#)", async (content, bodyClass, doubts) => {
+  expect(await doubtsAt("/roses", themed(content, bodyClass))).toEqual(doubts);
+});
+
+const PHOTO = '<main><h1>Roses</h1><figure><img src="/rose.jpg" alt=""></figure></main>';
+
+test.each([
+  [PHOTO, { status: 404 }, true],
+  [PHOTO, { status: 500 }, true],
+  [PHOTO, page("home"), true],
+  [PHOTO, JPEG, false],
+  [PHOTO, { status: 403 }, false],
+  [PHOTO.replace("</main>", `${ARTICLE}</main>`), { status: 404 }, false],
+  [PHOTO.replace("alt", 'srcset="/other.jpg" alt'), { status: 404 }, false],
+])("a page whose body is one image has no content if that fails (%#)", async (content, image, isInDoubt) => {
+  const { pages, snapshot } = await auditOf({ ...linked({ "/roses": themed(content) }), "/rose.jpg": image });
+  expect((await auditOf({}, { target: snapshot })).pages).toEqual(pages);
+  expect(pages.map(({ uncertain }) => uncertain)).toEqual([false, isInDoubt]);
 });

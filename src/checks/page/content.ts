@@ -1,13 +1,14 @@
 // Rules about the content that search results are built from. They give findings, not an indexing verdict or a score.
 
-import { quote } from "../../core/text.ts";
-import { NO_ORIGIN } from "../../core/url.ts";
+import { isGone } from "../../core/fetcher.ts";
+import { clip, quote } from "../../core/text.ts";
+import { hrefOf, NO_ORIGIN } from "../../core/url.ts";
 import { LISTING } from "../../page/bare.ts";
 import type { DocumentFacts, WithLine } from "../../page/facts.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isNearlyEmpty } from "../../page/rendered.ts";
 import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
-import { type CheckRule, type Example, type ExampleResponse, rulesAbout } from "../rule.ts";
+import { type CheckRule, type Example, type ExampleResponse, type Problem, rulesAbout } from "../rule.ts";
 import { renderedAt } from "./harm.ts";
 import { isNamedBy } from "./missing.ts";
 import type { HtmlVisit } from "./visit.ts";
@@ -34,6 +35,7 @@ const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> 
   empty: "The place for the page's body is empty",
   apology: "The page's body only says that it is missing or failed",
   loading: "The page's body is only a notice that it is loading or needs scripts",
+  button: "The page's body is only a button, and crawlers do not click",
   "no-entries": "The page is a list with no entries",
   frame: "The page's only content is a frame, which was not checked and may not count as its own",
 };
@@ -41,6 +43,23 @@ const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> 
 function isGarbled(text: string): boolean {
   const garbled = text.match(GARBLED)?.join("").length ?? 0;
   return garbled >= FEWEST_GARBLED && garbled * 2 > text.replace(/\s/g, "").length;
+}
+
+/** A refusal may be only for this tester, as against hotlinks. */
+function imageFailure({ onlyImage: image }: HtmlVisit): Problem | undefined {
+  if (image?.kind !== "page") return undefined;
+  const { status, document } = image.page;
+  const failure =
+    isGone(status) || status >= 500
+      ? `answers ${status}`
+      : status === 200 && document?.titles.length && "is answered with a web page";
+  return failure
+    ? {
+        cause: "image",
+        fix: "Deploy the image, or correct its URL.",
+        message: `The page's body is only the image ${clip(hrefOf(image.url))}, which ${failure}.`,
+      }
+    : undefined;
 }
 
 function several<Name extends string>(
@@ -68,11 +87,14 @@ export const CONTENT_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "The page has no text and no image, or only a template around an empty main element. It is a note for a post whose body is empty, an apology, a notice of loading or only a frame, a list with no entries, and for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
+      "The page has no text and no image, or only a template around an empty main element or an image that fails. It is a note for a post whose body is empty, an apology, a notice of loading, a button or a frame, a list with no entries, and for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
     fix: "Give it content, or answer 404.",
     bad: { "/": "<!doctype html><title>Kettles</title>" },
     good: SOUND,
-    check({ document, last, page, directives }) {
+    check(visit) {
+      const { document, last, page, directives } = visit;
+      const failedImage = !directives.noindex && imageFailure(visit);
+      if (failedImage) return failedImage;
       const { textLength, images, hasEmptyMain, mainLength, headings, passage, scriptCount } = document;
       const isOnePage = page.url.pathname !== "/" && !LISTING.test(page.url.href);
       const { missingBody } = document;

@@ -78,7 +78,7 @@ function placeholderText({ kind, text }: Placeholder): string {
 
 /** In words, how the rendered page lacks its content; null if it seems to have it. */
 export function emptinessOf(rendered: Rendered): string | null {
-  const [{ step, served }, { document, placeholder, errors = [] }] = [rendered, rendered.facts];
+  const [{ step, served }, { document, placeholder, askedFor, errors = [] }] = [rendered, rendered.facts];
   if (step.kind !== "page" || !document || !served.document?.scriptCount) return null;
   const missed = missedBy(rendered);
   const hadTrouble = errors.length + missed.length > 0;
@@ -90,7 +90,8 @@ export function emptinessOf(rendered: Rendered): string | null {
     return placeholderText(placeholder);
   // A page that was served with its text does not need the data, which is mostly a prefetch for another page.
   const needsData = isShell(served.document) || hasOnlyHeading(rendered.facts);
-  if (blocked.some(isData) && needsData && isThin(rendered.facts)) return "the page has little text";
+  const lacksData = (blocked.some(isData) && needsData) || (askedFor && !document.proseLength);
+  if (lacksData && isThin(rendered.facts)) return "the page has little text";
   // One image may be a logo.
   const isGallery = !placeholder && document.images.length > 1;
   return isNearlyEmpty(document) && !isGallery ? "the page is next to empty" : null;

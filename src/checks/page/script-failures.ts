@@ -31,6 +31,7 @@ const MEND = "Open the page with the browser's console, and mend that error.";
 const MEND_REQUEST = "Make that request succeed.";
 const NO_HARM = "No harm from that was seen.";
 const PRERENDER = "Render the page on the server, or at build time.";
+const FEATURES = { socket: "a WebSocket", location: "the visitor's location" };
 /** The most errors, and the most failed requests, that one finding quotes. */
 const QUOTED = 2;
 
@@ -103,6 +104,8 @@ function emptyRenderProblem(rendered: Rendered): Problem | null {
   const [missed] = missedBy(rendered);
   if (missed)
     return problem(requestText(missed), missed.outcome === "blocked" ? "If the page needs that, allow it." : CONFIRM);
+  const { askedFor } = rendered.facts;
+  if (askedFor) return problem(`It asks for ${FEATURES[askedFor]}, which crawlers do not give it.`, PRERENDER);
   return problem(
     "No error or failed request says why.",
     rendered.facts.placeholder?.kind === "error"

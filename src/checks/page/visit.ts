@@ -62,6 +62,8 @@ export interface Visit {
   resources: { origin: string; rules: SiteRules | null; resources: Resource[] }[];
   /** Where the canonical leads, if that is another URL. */
   canonicalTarget: Step | null;
+  /** The answer for an image of the site's that is the page's whole body. */
+  onlyImage?: Step;
   probes: Probe[];
 }
 
