@@ -75,7 +75,11 @@ export function limited<T>(work: () => T): T {
   }
 }
 
-export async function hostOfFolder(build: string, choice: HostChoice): Promise<FoundHost | undefined> {
-  const found = await findHost(foldersAround(build), choice);
+export async function hostOfFolder(
+  build: string,
+  paths: readonly string[],
+  choice: HostChoice,
+): Promise<FoundHost | undefined> {
+  const found = await findHost(foldersAround(build), paths, choice);
   return found && { ...found, limited };
 }

@@ -37,11 +37,12 @@ function pathsIn(folder: string, onOutside: (path: string) => void): string[] {
 }
 
 export function inputFolder(name: string, onOutside: (path: string) => void = () => {}): InputFolder {
+  const paths = pathsIn(name, onOutside);
   return {
     name,
-    paths: pathsIn(name, onOutside),
+    paths,
     read: (path) => inputFile(join(name, path)).open(),
-    findHost: async (choice) => (await import("./project.ts")).hostOfFolder(name, choice),
+    findHost: async (choice) => (await import("./project.ts")).hostOfFolder(name, paths, choice),
   };
 }
 

@@ -1,13 +1,14 @@
 // Finds out which host a folder is built for.
 
 import { unique, uniqueBy } from "../core/collections.ts";
-import { HOST_NAMES, type HostName, placeName } from "../core/hosts.ts";
+import { HOST_NAMES, type HostName } from "../core/hosts.ts";
 import { pagesHost } from "./cloudflare.ts";
 import { nearestConfigs, type ProjectFolder } from "./configured.ts";
 import { eitherHost } from "./either.ts";
 import { type Host, type Layout, NOT_FOUND, type RuleProblem } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
 import { openHost, projectRoot, unreadIn } from "./open.ts";
+import { closingLinesIn } from "./other-servers.ts";
 import { fallback, PLAIN_HOST, plainLayout } from "./plain.ts";
 import type { FoundHost, HostChoice } from "./served.ts";
 
@@ -39,22 +40,10 @@ function ruleFilesHost(build: ProjectFolder, project: ProjectFolder): Host | und
   return eitherHost([netlify, pagesHost({ ...site, layout, functions: project.list("functions") })]);
 }
 
-/** Those of Apache, IIS and Azure, whose rules are not applied. */
-const OTHER_SERVERS_FILES = [".htaccess", "web.config", "staticwebapp.config.json"];
-const KEEPS_OUT = /^[^#]*(?:noindex|\bAuthType\s+(?:basic|digest))/i;
-
-/** A plain server, where a file for another server has a noindex or asks for a password. */
-function closedByOtherServer(build: ProjectFolder): Omit<FoundHost, "limited"> | undefined {
-  const unseen = OTHER_SERVERS_FILES.flatMap((path) => build.read(path) ?? []).flatMap(({ name, text }) => {
-    const line = text.split("\n").findIndex((each) => KEEPS_OUT.test(each)) + 1;
-    return line > 0 ? placeName({ file: name, line }) : [];
-  });
-  return unseen.length > 0 ? { host: { ...PLAIN_HOST, unseen }, foundBy: "configuration" } : undefined;
-}
-
-/** `folders` are the build folder and those above it. Undefined where there is nothing to go on. */
+/** `folders` are the build folder and those above it, and `paths` its files. Undefined where there is nothing to go on. */
 export async function findHost(
   folders: readonly ProjectFolder[],
+  paths: readonly string[],
   { named, seen }: HostChoice,
 ): Promise<Omit<FoundHost, "limited"> | undefined> {
   const [build] = folders as [ProjectFolder];
@@ -92,5 +81,7 @@ export async function findHost(
     : ruleFilesHost(build, project);
   const domain = build.nameOf("CNAME");
   if (several) return { host: { ...several, problems: only ? [] : maybeOnGitHub(domain) }, foundBy: "configuration" };
-  return domain ? byFiles("github-pages", domain) : closedByOtherServer(build);
+  if (domain) return byFiles("github-pages", domain);
+  const unseen = closingLinesIn(build, paths);
+  return unseen.length > 0 ? { host: { ...PLAIN_HOST, unseen }, foundBy: "configuration" } : undefined;
 }

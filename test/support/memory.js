@@ -114,7 +114,7 @@ function projectFolder(files, prefix, build) {
 export function folderOf(files, name = "dist") {
   const paths = Object.keys(files).filter((path) => !path.startsWith("../"));
   const findHostIn = async (choice) => {
-    const found = await findHost([projectFolder(files, "", name), projectFolder(files, "../", name)], choice);
+    const found = await findHost([projectFolder(files, "", name), projectFolder(files, "../", name)], paths, choice);
     return found && { ...found, limited: (work) => work() };
   };
   return { name, paths, read: (path) => chunksOf(Buffer.from(files[path].body ?? files[path])), findHost: findHostIn };
