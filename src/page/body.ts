@@ -18,6 +18,7 @@ const TEASERS =
   /<h[2-4][^<>]{0,200}>\s*(?:related(?: (?:posts|articles|content|reading))?|(?:read|up) next|(?:next|previous) (?:post|article)|you (?:may|might) also like)[\s:…]*<|<(?:section|div)\s[^<>]{0,200}class=["']?related\b/i;
 /** A comment, or a script or a style with its code. One that is never closed takes the rest. */
 const UNSHOWN = /<!--(?:-?>|[\s\S]*?(?:--!?>|$))|<(script|style)[\s>][\s\S]*?(?:<\/\1\s*>|$)/g;
+const TEMPLATE = /<template(?![^<>]{0,300}shadowroot)[\s>]/g;
 /** A form with no room for a message, as for a search, a newsletter or a login. */
 const SMALL_FORM = /<form[\s>](?:(?!<textarea|<\/?form)[\s\S]){0,3000}<\/form>/g;
 const LONGEST_HOLDER = 20_000;
@@ -45,6 +46,19 @@ export interface Body {
 /** The other functions here take markup without comments and code, which would pass for text. */
 export function shownMarkup(html: string): string {
   return html.replace(UNSHOWN, (_, name?: string) => (name ? `<${name}></${name}>` : ""));
+}
+
+/** What a template element holds is no part of the page, unless it is a shadow root. */
+function withoutTemplates(html: string): string {
+  let [shown, from] = ["", 0];
+  for (const { 0: tag, index } of html.matchAll(TEMPLATE)) {
+    if (index < from) continue;
+    const end = endOf(html, "template", index + tag.length);
+    if (end < 0) break;
+    shown += html.slice(from, index);
+    from = end;
+  }
+  return shown + html.slice(from);
 }
 
 export function textOf(html: string): string {
@@ -89,8 +103,7 @@ function holderIn(html: string): Holder | undefined {
   for (const [name, start, end] of heading < 0 ? [] : holdersAround(html, heading)) {
     if (end < heading) continue;
     if (end - start > LONGEST_HOLDER) return undefined;
-    const [inner = "", teasers] = html
-      .slice(start, end)
+    const [inner = "", teasers] = withoutTemplates(html.slice(start, end))
       .replace(/<aside[\s>][\s\S]*?<\/aside>/g, "")
       .split(TEASERS, 2);
     return {
@@ -120,9 +133,7 @@ function bodiesIn(html: string): string[] | undefined {
   if (containers.length === 0 || containers.length > MOST_CONTAINERS) return undefined;
   return containers.map(({ 0: tag, 1: name = "", index }) => {
     const end = endOf(html, name, index + tag.length);
-    const body = html.slice(index + tag.length, end < 0 ? undefined : end);
-    const [from, to] = [body.indexOf("<template>"), body.lastIndexOf("</template>")];
-    return from >= 0 && to > from ? body.slice(0, from) + body.slice(to) : body;
+    return withoutTemplates(html.slice(index + tag.length, end < 0 ? undefined : end));
   });
 }
 

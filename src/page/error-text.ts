@@ -6,6 +6,7 @@ import { anyOf } from "./notices.ts";
 const PROGRAM_ERROR = anyOf(
   /^(?:uncaught )?[\w.]*(?:error|exception): /,
   /^(?:liquid|graphql|api|http|sql|database|network|runtime|syntax|template)(?: syntax)? error(?: ?[(:!]|$)/,
+  /^(?:\w+ )?error \(?#?\d+\)?: /,
   /^(?:request failed with status|timeout of \d+ ?ms exceeded|networkerror when|(?:failed to fetch|fetch failed|load failed)\W*$)/,
   /^(?:unexpected (?:token [^\p{L}]|end of json)|failed to execute '|cannot (?:(?:read|set|destructure) propert|access '))/u,
   /^[\w$.()[\]]+ is (?:not (?:a function|a constructor|defined|iterable)|undefined)$/,
@@ -43,6 +44,15 @@ const FRAME = /\bat [^ ]+ ?\([^()]*:\d+\)|\bat \S+:\d+:\d+|:line \d+|#\d+ \S+\(\
 
 export function isStackTrace(text: string): boolean {
   return TRACE_START.test(text) && FRAME.test(text.slice(0, 1000));
+}
+
+/** The start of an API's error in JSON, and in XML. */
+const API_ERROR =
+  /^(?:\s|<(?:div|p|article|section|main|\?xml)\b[^<>]{0,300}>){0,20}(?:\[?\{[^<]{0,300}?(?:"|&quot;)(?:errors?|error_?code|message|exception)(?:"|&quot;) ?:|<Error>\s*<Code>)/i;
+
+/** Whether this markup starts with one, as it came. A manual quotes one as code. */
+export function isApiError(body: string): boolean {
+  return API_ERROR.test(body);
 }
 
 export function isProgramError(text: string): boolean {

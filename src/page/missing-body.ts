@@ -12,7 +12,7 @@ import {
   textOf,
   withoutSmallForms,
 } from "./body.ts";
-import { isAboutTrouble, isProgramError, isStackTrace, tellsOfFailure } from "./error-text.ts";
+import { isAboutTrouble, isApiError, isProgramError, isStackTrace, tellsOfFailure } from "./error-text.ts";
 import type { DocumentFacts } from "./facts.ts";
 import { SERVER_ERROR } from "./failure.ts";
 import { saysMissing } from "./not-found.ts";
@@ -107,7 +107,7 @@ function isApology(text: string, heading: string): boolean {
     (tellsOfFailure(text) && !isAboutTrouble(heading)) ||
     saysMissing(first) ||
     SERVER_ERROR.test(first) ||
-    (text.length < TWO_SENTENCES && saysUnavailable(text))
+    saysUnavailable(text.length < TWO_SENTENCES ? text : first)
   );
 }
 
@@ -148,7 +148,8 @@ function lackOf(
   const heading = headings[0]?.text ?? "";
   const isHeadedSo = notice !== "" && notice.length < TWO_SENTENCES && saysUnavailable(heading);
   const isErrorBox = notice !== "" && ERROR_BOX.test(body) && isBlank(body.replace(ERROR_BOX, ""));
-  if (isApology(notice, heading) || isHeadedSo || isErrorBox || isOnlyTrace(body)) return "apology";
+  if (isApology(notice, heading) || isHeadedSo || isErrorBox || (notice && isApiError(body)) || isOnlyTrace(body))
+    return "apology";
   if (UNFILLED.test(notice)) return document.scriptCount > 0 ? "loading" : "apology";
   if (saysLoading(notice)) return "loading";
   if (bodies && isGate(body)) return "gate";

@@ -382,3 +382,26 @@ test.each([
   expect((await auditOf({}, { target: snapshot })).pages).toEqual(pages);
   expect(pages.map(({ uncertain }) => uncertain)).toEqual([false, isInDoubt]);
 });
+
+test.each([
+  "cURL error 28: Operation timed out after 5001 milliseconds with 0 bytes received",
+  "Error 1040: Too many connections",
+  '{"errors":[{"message":"Invalid access token","extensions":{"code":"UNAUTHENTICATED"}}],"data":null}',
+  "{&quot;code&quot;:&quot;rest_no_route&quot;,&quot;message&quot;:&quot;No route&quot;,&quot;data&quot;:{&quot;status&quot;:404}}",
+  '<?xml version="1.0"?><Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>',
+  "<p>Unfortunately, our website is currently unavailable in most European countries. We are looking at options that support our full range of digital offerings to the EU market, and hope to be back with you.</p>",
+  `<template x-if="ready"><div><h2>Pruning</h2><template>More</template>${ARTICLE}</div></template>`,
+])("%s is no body", async (body) => {
+  expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>Roses</h1><article>${body}</article></main>`))).toEqual([
+    "empty-page",
+  ]);
+});
+
+test.each([
+  '<pre>{"errors":[{"message":"Invalid access token"}]}</pre>',
+  `<div><template shadowrootmode="open">${ARTICLE}</template></div>`,
+  `<template><p>A row</p></template>${ARTICLE}<template><p>Another</p></template>`,
+])("%s is a body", async (body) => {
+  const route = themed(`${MENU}<main><h1>Roses</h1><article>${body}</article></main>`);
+  expect(await doubtsAt("/roses", route, { render: false })).not.toContain("empty-page");
+});
