@@ -1,7 +1,7 @@
 // Links between the site's pages.
 
 import { groupBy, uniqueBy } from "../../core/collections.ts";
-import { isTemporaryFailure, isTurnedAway } from "../../core/fetcher.ts";
+import { isGone, isTemporaryFailure, isTurnedAway } from "../../core/fetcher.ts";
 import { clip, count } from "../../core/text.ts";
 import { addressOf, pathOf, sectionOf, urlOf } from "../../core/url.ts";
 import { LOGIN_URL } from "../page/content.ts";
@@ -12,11 +12,11 @@ import { HREFLANG_TARGET, hreflangTargetProblem } from "../sitemap/alternates.ts
 import { listing } from "../sitemap/examples.ts";
 import { about, linking, TWO_PAGES } from "./examples.ts";
 import { leadsToFrontPage } from "./front-pages.ts";
-import { type GraphPage, type SiteGraph, underText } from "./graph.ts";
+import { type GraphPage, type Link, type SiteGraph, underText } from "./graph.ts";
 
 const rule = rulesAbout<SiteGraph>();
 
-/** With more broken targets than this, those with the same section and status share one finding. */
+/** With more missing targets than this, or for any other failure, those with the same section and status share one finding. */
 const NAMED_TARGETS = 10;
 
 function isBroken({ finalState, status }: GraphPage): boolean {
@@ -80,7 +80,9 @@ export const LINK_RULES = [
     *check({ linksTo }) {
       const links = linksTo(isBroken);
       const isFew = new Set(links.map(({ to }) => to)).size <= NAMED_TARGETS;
-      for (const [cause, same] of groupBy(links, ({ to }) => `${isFew ? to.url : sectionOf(to.url)} ${failure(to)}`)) {
+      const causeOf = ({ to }: Link): string =>
+        `${isFew && isGone(to.status) ? to.url : sectionOf(to.url)} ${failure(to)}`;
+      for (const [cause, same] of groupBy(links, causeOf)) {
         const targets = [...new Set(same.map(({ to }) => to))];
         const what =
           targets.length > 1

@@ -92,16 +92,18 @@ function withOneArticle(pages: readonly ComparedPage[]): Alike[] {
     ({ url, isProminent, content: { proseLength = 0, mainLength } }) =>
       isProminent && mainLength !== undefined && proseLength >= ARTICLE && !LISTING.test(url),
   );
-  const sharing = (group: readonly [ComparedPage, ...ComparedPage[]]): ComparedPage[] => {
-    const hashes = new Set(group[0].content.sketch);
-    return group.filter(
-      ({ content: { sketch = [] } }) => sketch.filter((hash) => hashes.has(hash)).length >= SHARED_HASHES,
+  const like = ({ content: model }: ComparedPage, among: readonly ComparedPage[]): ComparedPage[] => {
+    const hashes = new Set(model.sketch);
+    return among.filter(
+      ({ content: { sketch = [], imagesKey } }) =>
+        imagesKey === model.imagesKey && sketch.filter((hash) => hashes.has(hash)).length >= SHARED_HASHES,
     );
   };
-  return [...groupBy(articles, ({ content }) => `${content.sketch?.[0]} ${content.imagesKey}`).values()]
-    .map(sharing)
-    .filter((same) => new Set(same.map(({ content }) => content.heading)).size >= FEWEST_ALIKE)
-    .map((same) => ({ same, sign: "nearly the same text under different headings" }));
+  // The smallest hash finds a group without comparing every pair, but some of the group may have another.
+  const group = [...groupBy(articles, ({ content }) => `${content.sketch?.[0]} ${content.imagesKey}`).values()].find(
+    (same) => new Set(like(same[0], same).map(({ content }) => content.heading)).size >= FEWEST_ALIKE,
+  );
+  return group ? [{ same: like(group[0], articles), sign: "nearly the same text under different headings" }] : [];
 }
 
 /** A firewall's notice may quote another id each time, so it goes by its title and heading. */

@@ -8,14 +8,15 @@ import { type ExampleResponse, rulesAbout } from "../rule.ts";
 import { linking } from "./examples.ts";
 import { isOrdinaryPage } from "./excluded.ts";
 import type { GraphPage, SiteGraph } from "./graph.ts";
-import { isWanted, sharedCanonicalsOf } from "./pages.ts";
+import { isWanted, sharedCanonicalsOf, stemOf } from "./pages.ts";
 
 /** Fewer may have been merged on purpose. */
 const MANY = 3;
 
 function isUnlikeCanonical(page: GraphPage, { home, pageAt, contentAt }: SiteGraph): boolean {
   const target = page.state === "canonicalised" && pageAt(page.canonical?.url ?? "");
-  if (!target || target.title === page.title || !isOrdinaryPage(page, home) || LISTING.test(page.url)) return false;
+  if (!target || target.title === page.title || !isOrdinaryPage(page, home)) return false;
+  if (LISTING.test(page.url)) return target.url === home && stemOf(page.url) !== stemOf(home);
   const [own, other] = [contentAt(page), contentAt(target)];
   if (!own?.sketch || !other?.sketch || !(own.proseLength || own.passage)) return false;
   return lostShare(own.sketch, other.sketch) > 0.5;
@@ -35,7 +36,7 @@ export const UNLIKE_CANONICAL_RULES = [
   rulesAbout<SiteGraph>()({
     id: "canonical-unlike",
     severity: "note",
-    explanation: `A linked page that no sitemap lists names as its canonical a page with another title and mostly other text. From ${MANY} it is a warning.`,
+    explanation: `A linked page that no sitemap lists names as its canonical a page with another title and mostly other text, or is a category that names the home page. From ${MANY} it is a warning.`,
     fix: "If a page should be found for its own text, let it name itself. If the other replaced it, redirect there.",
     bad: { ...SITE, "/b": article("saucers", "/a") },
     good: { ...SITE, "/b": article("kettles", "/a") },

@@ -30,3 +30,12 @@ test.each([
 ])("%s may name it", async (_, copyOf) => {
   expect(await found(3, copyOf)).toEqual([]);
 });
+
+test.each([
+  ["/category/tea/", ["canonical-unlike"]],
+  ["/page/2/", []],
+])("the list %s that names the home page", async (path, ids) => {
+  const list = article("Tea", "tea", "/");
+  const { findings } = await auditOf(linked({ [path]: list }));
+  expect(findings.map(({ id }) => id).filter((id) => id.startsWith("canonical"))).toEqual(ids);
+});
