@@ -81,7 +81,13 @@ async function resourcesByOrigin(site: Site, page: Page): Promise<Visit["resourc
   const byOrigin = groupBy(resourcesOf(page), ({ url }) => url.origin);
   const withRules = unique([page.url.origin, ...byOrigin.keys()]).map(async (origin, at) => {
     const rules = at < PAGE_LIMITS.resourceOrigins ? await site.rules(origin) : null;
-    return { origin, rules: rules?.source.failure ? null : rules, resources: byOrigin.get(origin) ?? [] };
+    const failure = rules?.source.failure;
+    return {
+      origin,
+      rules: failure ? null : rules,
+      isDown: failure?.code === "unreachable",
+      resources: byOrigin.get(origin) ?? [],
+    };
   });
   return Promise.all(withRules);
 }

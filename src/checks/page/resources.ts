@@ -2,10 +2,11 @@
 
 import { groupBy } from "../../core/collections.ts";
 import { clip, list, quote } from "../../core/text.ts";
-import { addressOf, NO_ORIGIN, normalPath } from "../../core/url.ts";
+import { addressOf, NO_ORIGIN, normalPath, urlOf } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { findCrawler } from "../../crawlers/find.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
+import type { Page } from "../../page/page.ts";
 import type { Resource } from "../../page/resources.ts";
 import type { Decider } from "../../robots/robots.ts";
 import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
@@ -68,6 +69,18 @@ function issuesFor(blocked: BlockedResource[], effectOf: (kind: Resource["kind"]
   });
 }
 
+/** The page's base, another port of its host, or a subdomain. A third party's silence is not the site's fault. */
+function isOwnOrigin(origin: string, { url, base }: Page): boolean {
+  return origin === base.origin || `.${urlOf(origin).hostname}`.endsWith(`.${url.hostname.replace(/^www\./, "")}`);
+}
+
+/** The first stylesheet or script on each of the site's own hosts that gave no answer. */
+function onSilentHosts({ resources: byOrigin, last }: Visit): Resource[] {
+  return byOrigin
+    .filter(({ origin, isDown }) => isDown && last.kind === "page" && isOwnOrigin(origin, last.page))
+    .flatMap(({ resources }) => resources.find(({ kind }) => kind === "stylesheet" || kind === "script") ?? []);
+}
+
 const BLOCKS_ASSETS = { "/robots.txt": "User-agent: *\nDisallow: /assets/\n" };
 
 export const RESOURCE_RULES = [
@@ -115,6 +128,21 @@ export const RESOURCE_RULES = [
         }),
   }),
   rule({
+    id: "resource-host-down",
+    severity: "warning",
+    explanation:
+      "A stylesheet or a script is on a subdomain, another port or the host of the page's base, and that gives no answer for its robots.txt. Google then loads nothing from it.",
+    fix: "Bring that host back, or correct the URL.",
+    bad: { "/": { head: '<script src="https://static.example.com/app.js"></script>' } },
+    good: { "/": { head: '<script src="https://cdn.example.net/app.js"></script>' } },
+    check: (visit) =>
+      onSilentHosts(visit).map(({ url, kind, line }) => ({
+        line,
+        cause: url.origin,
+        message: `The ${kind} ${clip(url.href)} is on a host that gives no answer, so the page may be rendered without it.`,
+      })),
+  }),
+  rule({
     id: "resources-not-checked",
     severity: "note",
     explanation: "Some resources are on a host whose robots.txt was not given or not reached.",
@@ -122,9 +150,10 @@ export const RESOURCE_RULES = [
     given: { as: "file" },
     bad: { "/": { head: '<script src="https://cdn.example.net/app.js"></script>' } },
     good: { "/": { head: '<script src="/app.js"></script>' }, ...BLOCKS_ASSETS },
-    check({ resources: byOrigin }) {
-      const origins = byOrigin
-        .filter(({ rules, resources }) => !rules && resources.length > 0)
+    check(visit) {
+      const told = new Set(onSilentHosts(visit).map(({ url }) => url.origin));
+      const origins = visit.resources
+        .filter(({ origin, rules, resources }) => !rules && resources.length > 0 && !told.has(origin))
         .map(({ origin }) => (origin === NO_ORIGIN ? "this site" : origin));
       return (
         origins.length > 0 && {

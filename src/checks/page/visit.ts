@@ -58,8 +58,8 @@ export interface Visit {
   hasAddress: boolean;
   /** Other URLs were checked in the same run, so a 429 may be our own doing. */
   isOneOfMany: boolean;
-  /** The page's resources, by origin. `rules` is null where that origin's robots.txt was not available. */
-  resources: { origin: string; rules: SiteRules | null; resources: Resource[] }[];
+  /** The page's resources, by origin. `rules` is null where that origin's robots.txt was not available, as where it `isDown`. */
+  resources: { origin: string; rules: SiteRules | null; isDown: boolean; resources: Resource[] }[];
   /** Where the canonical leads, if that is another URL. */
   canonicalTarget: Step | null;
   /** The answer for an image of the site's that is the page's whole body. */

@@ -108,6 +108,7 @@ const HARM = [
   "redirect-to-gate",
   "host-rule",
   "broken-resource",
+  "resource-host-down",
   "broken-link",
   "variant-fails",
   "variant-differs",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { auditOf, linked } from "../../support/memory.js";
+import { auditOf, DROP, linked } from "../../support/memory.js";
 import { NOINDEX, page } from "../../support/site.js";
 
 test.each([
@@ -12,4 +12,16 @@ test.each([
     "/robots.txt": "User-agent: *\nDisallow: /admin/",
   });
   expect(findings.some(({ id }) => id === "blocked-resource")).toBe(isFound);
+});
+
+test.each([
+  ['<link rel="stylesheet" href="https://static.a.test/a.css">', true],
+  ['<script src="https://a.test:8443/a.js"></script>', true],
+  ['<base href="https://old.test/"><link rel="stylesheet" href="a.css">', true],
+  ['<link rel="stylesheet" href="https://fonts.test/a.css">', false],
+  ['<meta property="og:image" content="https://static.a.test/a.png">', false],
+])("a host of the site's own files that gives no answer costs the tick: %s", async (head, isFound) => {
+  const hosts = ["static.a.test", "a.test:8443", "old.test", "fonts.test"].map((host) => [`https://${host}*`, DROP]);
+  const { findings, mark } = await auditOf({ "/": page("home", [], head), ...Object.fromEntries(hosts) });
+  expect([findings.some(({ id }) => id === "resource-host-down"), mark]).toEqual([isFound, isFound ? "!" : "✓"]);
 });
