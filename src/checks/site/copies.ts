@@ -10,6 +10,7 @@ import { isNamedBy, isNamedBySlug } from "../page/missing.ts";
 import { statesOf } from "../page/state.ts";
 import { softNotFound } from "../page/verdict.ts";
 import type { JudgedPage, PageText } from "./graph.ts";
+import { sectionUnder } from "./sections.ts";
 
 /** The allowed difference in text length, since an error page may quote the requested URL. */
 export const QUOTED_CHARS = 100;
@@ -42,7 +43,7 @@ export function madeUpInSections(pages: readonly JudgedPage[], top: string): URL
   const inner = pages.filter(({ page, content }) => content && page.state === "indexable" && page.url.startsWith(top));
   const isNamed = ({ page, content }: JudgedPage): boolean =>
     isNamedBySlug(urlOf(page.url), content?.heading ?? page.title ?? "");
-  return [...groupBy(inner, ({ page }) => /^[^/?]+\/(?=.)/.exec(page.url.slice(top.length))?.[0])]
+  return [...groupBy(inner, ({ page }) => sectionUnder(top, page.url).slice(1))]
     .flatMap(([section, same]) => {
       const named = section ? same.filter(isNamed).length : 0;
       return named < same.length && named * 2 > same.length ? new URL(top + section + MADE_UP_PATH) : [];
