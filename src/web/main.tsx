@@ -3,6 +3,7 @@ import { REPORT_STYLE } from "../report/style.ts";
 import { takeKey } from "./api.ts";
 import { App } from "./app.tsx";
 import { redo, undo } from "./model/history.ts";
+import { directionOf } from "./undo.ts";
 import "./styles/layout.css";
 import "./styles/controls.css";
 import "./styles/editor.css";
@@ -23,10 +24,10 @@ for (const name of ["dragover", "drop"]) {
 
 // Outside text fields, the undo and redo keys act on the rules. The browser's own undo could alter an unseen field.
 addEventListener("keydown", (event) => {
-  const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
-  if ((key !== "z" && key !== "y") || (event.target as Element).matches("input[type=text], textarea")) return;
+  const direction = directionOf(event);
+  if (!direction || (event.target as Element).matches("input[type=text], textarea")) return;
   event.preventDefault();
-  if (document.querySelector(".editor")) (key === "y" || event.shiftKey ? redo : undo)();
+  if (document.querySelector(".editor")) (direction === "redo" ? redo : undo)();
 });
 
 const root = document.getElementById("app");

@@ -226,3 +226,27 @@ browserTest.each([1, 2].map((n) => n + Number(process.env.FUZZ_SEED ?? 0)))(
     }
   },
 );
+
+browserTest("undo in a box goes back through a file and the text that it replaced, and redo goes forward", async () => {
+  const { page } = await open();
+  await goTo(page, "Sitemap");
+  await page.getByText("Build a sitemap from a list").click();
+  const drawer = page.locator("details", { hasText: "Build a sitemap from a list" });
+  const box = drawer.getByLabel("URLs to list");
+  const pressInBox = async (keys, value) => {
+    await box.press(`ControlOrMeta+${keys}`);
+    await expect.poll(() => box.inputValue()).toBe(value);
+  };
+  const file = { name: "urls.txt", mimeType: "text/plain", buffer: Buffer.from("/c") };
+  await box.fill("/a\n/b");
+  await drawer.getByLabel("Choose a file").setInputFiles(file);
+  await sees(page, /Using urls.txt/);
+  await box.pressSequentially("xyz");
+  await pressInBox("z", "");
+  await sees(page, /Using urls.txt/);
+  await pressInBox("z", "/a\n/b");
+  await pressInBox("Shift+z", "");
+  await page.reload();
+  await sees(page, /Using urls.txt/);
+  await pressInBox("z", "/a\n/b");
+});

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useId } from "preact/hooks";
 import { crawlers } from "../../crawlers/registry.ts";
 import { switchOf } from "../model/store.ts";
+import { useUndo } from "../undo.ts";
 
 interface FieldProps<T> {
   label: string;
@@ -23,6 +24,7 @@ export function TextField({
   const id = useId();
   const shared = {
     ...VERBATIM,
+    ...useUndo(value, onChange),
     id,
     value,
     placeholder,

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
 import { byteSize, list } from "../../core/text.ts";
 import { type Given, type HeldFile, hold, holdAll, isLost, pastedFile } from "../model/given.ts";
+import { useUndo } from "../undo.ts";
 import { VERBATIM } from "./fields.tsx";
 
 /** A text box slows down past this many characters, so a longer paste is held as a file. */
@@ -111,11 +112,13 @@ export function PasteOrDrop({
     write(typed.slice(0, selectionStart) + text + typed.slice(selectionEnd));
   };
   const isFile = typeof value !== "string";
+  const undoHandlers = useUndo<Given>(value, onChange, isFile ? [replaced] : []);
   return (
     <div class="field">
       <label for={id}>{label}</label>
       <textarea
         {...VERBATIM}
+        {...undoHandlers}
         id={id}
         rows={isFile ? 2 : 5}
         value={isFile ? "" : value}
