@@ -37,7 +37,7 @@ export interface Body {
   holder: Holder | undefined;
   /** What each container holds, if the page has any. */
   bodies: string[] | undefined;
-  /** The markup of those, or else of the holder without its heading. */
+  /** The markup of those, or else of the holder or the main element without its heading. */
   body: string;
   /** Its text, where it is short and only text, apart from small forms. */
   notice: string;
@@ -137,9 +137,16 @@ function bodiesIn(html: string): string[] | undefined {
   });
 }
 
+/** What a short main element with no h1 holds, apart from the heading that stands for one. */
+function mainWithoutH1(html: string): string {
+  const start = html.search(MAIN);
+  const main = (start >= 0 && mainIn(html.slice(start, start + LONGEST_HOLDER))) || "";
+  return main.includes("<h1") ? "" : withoutTemplates(main).replace(/<h2[\s>][\s\S]*?<\/h2>/, "");
+}
+
 export function bodyIn(html: string): Body {
   const [holder, bodies] = [holderIn(html), bodiesIn(html)];
-  const body = bodies?.join(" ") ?? holder?.inner.replace(HEADING, "") ?? "";
+  const body = bodies?.join(" ") ?? holder?.inner.replace(HEADING, "") ?? mainWithoutH1(html);
   const rest = body.length < LONGEST_HOLDER ? withoutSmallForms(body) : body;
   const isNotice = rest.length < LONGEST_NOTICE_MARKUP && !CONTENT.test(rest);
   return { holder, bodies, body, notice: isNotice ? textOf(rest.replace("[object Object]", "undefined")) : "" };

@@ -98,14 +98,14 @@ function hasNoEntries(html: string, { inner }: Holder): boolean {
 
 /** It says that the content is missing or failed, and little else. */
 function isApology(text: string, heading: string): boolean {
-  if (text.length >= LONGEST_NOTICE) return false;
   const [first = ""] = text.split(/[.!] /, 1);
+  if (saysMissing(first) && text.length < ARTICLE) return true;
+  if (text.length >= LONGEST_NOTICE) return false;
   return (
     UNPRINTABLE.test(text) ||
     UNTRANSLATED.test(text) ||
     isProgramError(text) ||
     (tellsOfFailure(text) && !isAboutTrouble(heading)) ||
-    saysMissing(first) ||
     SERVER_ERROR.test(first) ||
     saysUnavailable(text.length < TWO_SENTENCES ? text : first)
   );
@@ -165,7 +165,7 @@ function lackOf(
   if (bodies) return bodies.every(isBlank) ? "empty" : undefined;
   if (isGate(inner) || (textLength < LONGEST_NOTICE && isGate(html.slice(Math.max(0, html.indexOf("<body"))))))
     return "gate";
-  if (OWN_FRAME.test(inner) && isBlank(inner.replace(HEADING, "").replace(OWN_FRAME, ""))) return "frame";
+  if (OWN_FRAME.test(body) && isBlank(body.replace(OWN_FRAME, ""))) return "frame";
   // A block theme leaves out the container of an empty post.
   const lacksBlock =
     html.includes("wp-block-post-title") && POST.test(html) && !html.includes("entry-content wp-block");

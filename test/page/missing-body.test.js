@@ -405,3 +405,17 @@ test.each([
   const route = themed(`${MENU}<main><h1>Roses</h1><article>${body}</article></main>`);
   expect(await doubtsAt("/roses", route, { render: false })).not.toContain("empty-page");
 });
+
+const HELP =
+  "<p>Try a search, or go back to the home page and browse our latest posts. Write to us if you need help.</p>";
+
+test.each([
+  ['<main><iframe src="/embed/roses"></iframe></main>', true],
+  ["<main><p>This content could not be loaded.</p></main>", true],
+  ["<main><h2>Sorry</h2><p>This content could not be loaded.</p></main>", true],
+  [`<main><h1>Sorry</h1><p>We could not find the article that you were looking for.</p>${HELP.repeat(3)}</main>`, true],
+  [`<main><h1>Roses</h1><p>Our summer bouquet is no longer available.</p>${HELP.repeat(3)}</main>`, false],
+  ["<main><h2>Roses</h2><p>Red, white and yellow, from June.</p></main>", false],
+])("a notice counts with no h1, and with a paragraph of help after it (%#)", async (content, isInDoubt) => {
+  expect(await doubtsAt("/roses", themed(MENU + content))).toEqual(isInDoubt ? ["empty-page"] : []);
+});
