@@ -10,6 +10,7 @@ const MAIN = /<(main)(?:\s[^<>]{0,300})?>/;
 const MAIN_BY_ROLE = /<(div|section)\s[^<>]{0,300}?role=["']?main\b[^<>]{0,300}>/;
 const MAIN_BY_ID = /<(div|section)\s(?:[^<>]{0,300}? )?id=["']?(?:main|content|main-content)(?=[ "'>])[^<>]{0,300}>/;
 export const HEADING = /<h1[\s>][\s\S]*?<\/h1>/;
+const SUBHEADING = /<h[23](?:\s[^<>]{0,300})?>([\s\S]{0,300}?)<\/h[23]>/;
 export const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|\w+-)/;
 /** PHP that was not run, tags, entities, and shortcodes that no plug-in expanded. */
 const MARKUP = /<\?(?:php|=)[^?]{0,500}\?>|<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
@@ -39,7 +40,7 @@ export interface Body {
   bodies: string[] | undefined;
   /** The markup of those, or else of the holder or the main element without its heading. */
   body: string;
-  /** Its text, where it is short and only text, apart from small forms. */
+  /** Its text, where it is short and only text, apart from small forms and one subheading. */
   notice: string;
 }
 
@@ -137,17 +138,21 @@ function bodiesIn(html: string): string[] | undefined {
   });
 }
 
-/** What a short main element with no h1 holds, apart from the heading that stands for one. */
+function asSentence(_: string, heading: string): string {
+  return `${textOf(heading).replace(/[.!]?$/, ".")} `;
+}
+
+/** What a short main element with no h1 holds. */
 function mainWithoutH1(html: string): string {
   const start = html.search(MAIN);
   const main = (start >= 0 && mainIn(html.slice(start, start + LONGEST_HOLDER))) || "";
-  return main.includes("<h1") ? "" : withoutTemplates(main).replace(/<h2[\s>][\s\S]*?<\/h2>/, "");
+  return main.includes("<h1") ? "" : withoutTemplates(main);
 }
 
 export function bodyIn(html: string): Body {
   const [holder, bodies] = [holderIn(html), bodiesIn(html)];
   const body = bodies?.join(" ") ?? holder?.inner.replace(HEADING, "") ?? mainWithoutH1(html);
-  const rest = body.length < LONGEST_HOLDER ? withoutSmallForms(body) : body;
+  const rest = body.length < LONGEST_HOLDER ? withoutSmallForms(body).replace(SUBHEADING, asSentence) : body;
   const isNotice = rest.length < LONGEST_NOTICE_MARKUP && !CONTENT.test(rest);
   return { holder, bodies, body, notice: isNotice ? textOf(rest.replace("[object Object]", "undefined")) : "" };
 }

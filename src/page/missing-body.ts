@@ -36,6 +36,7 @@ const ERROR_BOX =
 /** What Rails, Java and i18next print for a text that has no translation. A host's name is no such key. */
 const UNTRANSLATED =
   /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description)$)/;
+const EXCLAMATION = /^(?:o+ps|whoops|sorry)[.!] /i;
 const UNFILLED = /^(?:(?:\{\{[^{}]+\}\}|\{%[^{}]+%\}) ?)+$/;
 /** The classes of the part that WordPress's themes show for a query with no posts. */
 const NO_RESULTS = /<(?:section|article|div)\s[^<>]{0,200}class=["'][^"']{0,100}no-results not-found/;
@@ -57,6 +58,7 @@ const BUTTON = /<button[\s>][\s\S]{0,500}?<\/button>/g;
 /** An image with other sources, or with one that a script sets, may never load its src. */
 const PLAIN_IMAGE =
   /<img\s(?![^<>]{0,1000}(?:srcset|data-[\w-]*src))(?:[^<>]{0,500}?\s)?src=["']?([^"'\s<>&]{1,500})(?=["'\s>])[^<>]{0,500}>/;
+const ACCEPT_BUTTON = /<button[^<>]{0,300}>[^<]{0,30}(?:accept|agree|allow|akzept|zustimm|acept|aceit|accett)/i;
 const MOST_LINKS = 8;
 const MENU_LINKS = 2;
 /** An author's name, and after it only dates and counts. */
@@ -98,7 +100,7 @@ function hasNoEntries(html: string, { inner }: Holder): boolean {
 
 /** It says that the content is missing or failed, and little else. */
 function isApology(text: string, heading: string): boolean {
-  const [first = ""] = text.split(/[.!] /, 1);
+  const [first = ""] = text.replace(EXCLAMATION, "").split(/[.!] /, 1);
   if (saysMissing(first) && text.length < ARTICLE) return true;
   if (text.length >= LONGEST_NOTICE) return false;
   return (
@@ -127,6 +129,12 @@ function isGate(body: string): boolean {
   return text.length < LONGEST_NOTICE && asksForEntry(text);
 }
 
+/** A banner lies beside a body, and a wall takes its place. */
+function isCookieWall(body: string): boolean {
+  const text = ACCEPT_BUTTON.test(body) ? textOf(body) : "";
+  return text.length < ARTICLE && /cookie/i.test(text);
+}
+
 /** A form in the header or a sidebar is the template's. */
 function hasPasswordForm(html: string): boolean {
   const field = html.search(/<input\s[^<>]{0,300}type=["']?password/);
@@ -152,7 +160,7 @@ function lackOf(
     return "apology";
   if (UNFILLED.test(notice)) return document.scriptCount > 0 ? "loading" : "apology";
   if (saysLoading(notice)) return "loading";
-  if (bodies && isGate(body)) return "gate";
+  if ((bodies && isGate(body)) || isCookieWall(body)) return "gate";
   const main = holder || hasEmptyMain || proseLength >= ARTICLE ? undefined : mainIn(html);
   if (main && isBlank(main)) return "empty";
   // Teasers of other posts in an aside may be as long as an article.

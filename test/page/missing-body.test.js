@@ -419,3 +419,17 @@ test.each([
 ])("a notice counts with no h1, and with a paragraph of help after it (%#)", async (content, isInDoubt) => {
   expect(await doubtsAt("/roses", themed(MENU + content))).toEqual(isInDoubt ? ["empty-page"] : []);
 });
+
+test.each([
+  ["<h2>Page not found</h2><p>Maybe try a search?</p>", ["empty-page"]],
+  ["<h3>Oops! That page can’t be found.</h3><p>Try the menu.</p>", ["empty-page"]],
+  ["<h2>This job is no longer available</h2><p>It was filled in May. See our other openings.</p>", ["empty-page"]],
+  ["<div><h2>Something went wrong</h2></div><p>Please come again in a few minutes.</p>", ["empty-page"]],
+  ["<h2>Page not found</h2><p>That is a 404.</p><h2>Gone</h2><p>That is a 410.</p>", []],
+  ["<h2>Colours</h2><p>Red, white and yellow.</p>", []],
+  ["<p>We and our partners use cookies.</p><form><button>Accept all</button></form>", ["gated-page"]],
+  ['<h2>Datenschutz</h2><p>Wir verwenden Cookies.</p><button type="button">Alle akzeptieren</button>', ["gated-page"]],
+  [`<p>We use cookies.</p><button>Accept all</button>${ARTICLE}`, []],
+])("a body may start with a subheading: %s", async (body, doubts) => {
+  expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>Roses</h1>${body}</main>`))).toEqual(doubts);
+});
