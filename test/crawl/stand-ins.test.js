@@ -632,7 +632,10 @@ test.each([
   ["<h1>Kettles</h1><p>They boil water.</p><main></main>", undefined],
 ])("a template around %j has the warning %s", async (content, id) => {
   const body = `<!doctype html><title>Kettles</title><a href="/">Home</a>${content}<footer>By the makers</footer>`;
-  const { findings } = await auditOf({ "/": { ...html(), body } });
+  const { findings } = await auditOf({
+    "/": { ...html(), body },
+    "/a.png": { headers: { "content-type": "image/png" } },
+  });
   expect(findings.find(({ severity }) => severity !== "note")?.id).toBe(id);
 });
 

@@ -74,11 +74,11 @@ function isOwnOrigin(origin: string, { url, base }: Page): boolean {
   return origin === base.origin || `.${urlOf(origin).hostname}`.endsWith(`.${url.hostname.replace(/^www\./, "")}`);
 }
 
-/** The first stylesheet or script on each of the site's own hosts that gave no answer. */
+/** The first stylesheet on each of the site's own hosts that gave no answer. Only a render shows whether a script is needed. */
 function onSilentHosts({ resources: byOrigin, last }: Visit): Resource[] {
   return byOrigin
     .filter(({ origin, isDown }) => isDown && last.kind === "page" && isOwnOrigin(origin, last.page))
-    .flatMap(({ resources }) => resources.find(({ kind }) => kind === "stylesheet" || kind === "script") ?? []);
+    .flatMap(({ resources }) => resources.find(({ kind }) => kind === "stylesheet") ?? []);
 }
 
 const BLOCKS_ASSETS = { "/robots.txt": "User-agent: *\nDisallow: /assets/\n" };
@@ -131,15 +131,15 @@ export const RESOURCE_RULES = [
     id: "resource-host-down",
     severity: "warning",
     explanation:
-      "A stylesheet or a script is on a subdomain, another port or the host of the page's base, and that gives no answer for its robots.txt. Google then loads nothing from it.",
+      "A stylesheet is on a subdomain, another port or the host of the page's base, and that gives no answer for its robots.txt. Google then loads nothing from it.",
     fix: "Bring that host back, or correct the URL.",
-    bad: { "/": { head: '<script src="https://static.example.com/app.js"></script>' } },
-    good: { "/": { head: '<script src="https://cdn.example.net/app.js"></script>' } },
+    bad: { "/": { head: '<link rel="stylesheet" href="https://static.example.com/site.css">' } },
+    good: { "/": { head: '<link rel="stylesheet" href="https://fonts.example.net/site.css">' } },
     check: (visit) =>
-      onSilentHosts(visit).map(({ url, kind, line }) => ({
+      onSilentHosts(visit).map(({ url, line }) => ({
         line,
         cause: url.origin,
-        message: `The ${kind} ${clip(url.href)} is on a host that gives no answer, so the page may be rendered without it.`,
+        message: `The stylesheet ${clip(url.href)} is on a host that gives no answer, so the page may be rendered without it.`,
       })),
   }),
   rule({

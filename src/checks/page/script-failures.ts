@@ -51,6 +51,8 @@ function requestText({ url, detail }: RefusedRequest): string {
 
 /** Advises on a failed request first, since script errors mostly follow from one. */
 function fixFor(failed: RefusedRequest[], thrown: ScriptError[], missed: RefusedRequest[]): string {
+  if (failed.some(({ type, uncertain }) => type === "document" && !uncertain))
+    return "Keep its scripts from loading the page again and again.";
   if (failed.some(({ uncertain }) => !uncertain)) return MEND_REQUEST;
   const kept = missed.find(({ outcome }) => outcome === "too-large" || outcome === "blocked");
   if (kept?.outcome === "too-large") return `Make ${clip(kept.url)} smaller: ${kept.detail}.`;

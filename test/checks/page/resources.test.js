@@ -16,12 +16,16 @@ test.each([
 
 test.each([
   ['<link rel="stylesheet" href="https://static.a.test/a.css">', true],
-  ['<script src="https://a.test:8443/a.js"></script>', true],
+  ['<link rel="stylesheet" href="https://a.test:8443/a.css">', true],
+  ['<script src="https://static.a.test/count.js"></script>', false],
   ['<base href="https://old.test/"><link rel="stylesheet" href="a.css">', true],
   ['<link rel="stylesheet" href="https://fonts.test/a.css">', false],
   ['<meta property="og:image" content="https://static.a.test/a.png">', false],
 ])("a host of the site's own files that gives no answer costs the tick: %s", async (head, isFound) => {
   const hosts = ["static.a.test", "a.test:8443", "old.test", "fonts.test"].map((host) => [`https://${host}*`, DROP]);
-  const { findings, mark } = await auditOf({ "/": page("home", [], head), ...Object.fromEntries(hosts) });
+  const { findings, mark } = await auditOf(
+    { "/": page("home", [], head), ...Object.fromEntries(hosts) },
+    { render: false },
+  );
   expect([findings.some(({ id }) => id === "resource-host-down"), mark]).toEqual([isFound, isFound ? "!" : "✓"]);
 });
