@@ -25,7 +25,15 @@ export function visitInCrawl(
   extras?: Pick<VisitOptions, "render" | "askAs">,
 ): Promise<Visit> {
   const leaves = actions?.isTarget;
-  return visit(site, url, { crawler: GOOGLEBOT, now, isOneOfMany: true, fetchesBlocked: false, leaves, ...extras });
+  return visit(site, url, {
+    crawler: GOOGLEBOT,
+    now,
+    isOneOfMany: true,
+    isInCrawl: true,
+    fetchesBlocked: false,
+    leaves,
+    ...extras,
+  });
 }
 
 /** By default, app shells are rendered, and any page with scripts if `isChosen`. A folder's are only on request. */

@@ -116,10 +116,12 @@ async function checkFiles(
 ): Promise<Pick<SiteGraph, "resources" | "filesByName">> {
   const pages = [...crawler.pages.values()].map(({ page }) => page);
   // A page that was rendered has had its stylesheets asked for by name.
-  const main = crawler.asksMoreByName && pages[0]?.basis === "served" ? crawler.resources.mainStylesheet : undefined;
+  const main = crawler.asksMoreByName && pages[0]?.basis === "served" ? crawler.resources.mainStylesheets : [];
   const resources = (await untilStopped(crawler.resources.ask(main), stop)) ?? [];
-  const stylesheet = resources.find(({ url, answer }) => url === main && answer && !answer.failure)?.url;
-  const seen = { pages, sitemaps: listing.summary?.files, isListed: listing.has, stylesheet };
+  const stylesheets = resources.flatMap(({ url, answer }) =>
+    main.includes(url) && answer && !answer.failure ? url : [],
+  );
+  const seen = { pages, sitemaps: listing.summary?.files, isListed: listing.has, stylesheets };
   const files =
     crawler.asksMoreByName && (await untilStopped(filesByName(site, rules, seen, GOOGLEBOT, crawler.mostByName), stop));
   return { resources, filesByName: files || [] };

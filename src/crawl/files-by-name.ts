@@ -1,4 +1,4 @@
-// Asks for a site's robots.txt, some of its sitemaps and a stylesheet under the crawler's name.
+// Asks for a site's robots.txt, some of its sitemaps and stylesheets under the crawler's name.
 
 import type { PageResult } from "../checks/page/judge.ts";
 import type { FileByName } from "../checks/site/refused-files.ts";
@@ -31,7 +31,7 @@ export interface Seen {
   pages: readonly PageResult[];
   sitemaps?: readonly SitemapFile[];
   isListed?(address: string): boolean;
-  stylesheet?: string;
+  stylesheets?: readonly string[];
 }
 
 const NONE: Refusal = { refusal: null, closesSite: false };
@@ -121,7 +121,7 @@ export async function filesByName(
   crawler: Crawler,
   most: number = CRAWL_LIMITS.sections,
 ): Promise<FileByName[]> {
-  const { sitemaps = [], pages, stylesheet } = seen;
+  const { sitemaps = [], pages, stylesheets = [] } = seen;
   const read = sitemaps.filter(({ kind, url }) => kind && /^https?:/.test(url));
   const step = Math.max(1, (read.length - 1) / (most - 1));
   const chosen = Array.from({ length: most }, (_, at) => read[Math.round(at * step)] ?? []).flat();
@@ -131,7 +131,7 @@ export async function filesByName(
       url: ours.redirects?.at(-1)?.to ?? ours.url,
       refusalIn: (facts: AnsweredFacts) => otherEntriesIn(facts, ours, seen) ?? failureIn(facts),
     })),
-    ...(stylesheet ? [{ url: stylesheet, refusalIn: failureIn }] : []),
+    ...stylesheets.map((url) => ({ url, refusalIn: failureIn })),
   ];
   return (await Promise.all(files.map((file) => askFor(site, file, crawler)))).flat();
 }

@@ -67,17 +67,18 @@ function addedDoubt({ crawler, ours, theirs }: Probe, asked: Asked): string | un
 }
 
 /** Scripts and data count only where they draw text, since a counter of visits may well turn crawlers away. */
-function neededBy(step: Step): string[] {
+function neededBy(step: Step, servedStyles: string[]): string[] {
   const { facts, served } = renderedAt(step) ?? {};
+  if (!facts) return servedStyles;
   const added = (facts?.document?.textLength ?? 0) - (served?.document?.textLength ?? 0);
   return facts?.loaded ? [...facts.loaded.styles, ...(added >= DRAWN_TEXT ? facts.loaded.content : [])] : [];
 }
 
-/** The files of a rendered page that are refused to the crawler's name, and given to ours. */
-async function resourceProbes(site: Site, last: Step, crawler: Crawler): Promise<Probe[]> {
+/** The files that are refused to the crawler's name, and given to ours. */
+async function resourceProbes(site: Site, needed: string[], crawler: Crawler): Promise<Probe[]> {
   const userAgent = userAgentOf(crawler);
   if (!userAgent) return [];
-  const probes = neededBy(last).map(async (href): Promise<Probe[]> => {
+  const probes = needed.map(async (href): Promise<Probe[]> => {
     const theirs = await takeStep(site, urlOf(href), crawler, { userAgent });
     const status = statusOf(theirs) ?? 200;
     if (theirs.kind !== "failed" && (isSuccess(status) || status === 429)) return [];
@@ -88,11 +89,12 @@ async function resourceProbes(site: Site, last: Step, crawler: Crawler): Promise
   return (await Promise.all(probes)).flat();
 }
 
-/** Requests the chain's first URL, and its last if different, with each crawler's User-Agent. Text, doubts and resources are compared for the first. */
+/** Requests the chain's first URL, and its last if different, with each crawler's User-Agent. Text, doubts and resources are compared for the first. `servedStyles` are the resources of a page that was not rendered. */
 export async function probesOf(
   site: Site,
   visited: Asked & Pick<Visit, "steps" | "last">,
   crawlers: readonly Crawler[],
+  servedStyles: string[],
 ): Promise<Probe[]> {
   const {
     steps: [first],
@@ -123,5 +125,7 @@ export async function probesOf(
   const changed = await Promise.all(unique(differing.map(({ ours }) => ours)).map(hasChanged));
   if (changed.includes(true)) return [];
   const [main] = all;
-  return main && !differing.includes(main) ? [...all, ...(await resourceProbes(site, last, main.crawler))] : all;
+  return main && !differing.includes(main)
+    ? [...all, ...(await resourceProbes(site, neededBy(last, servedStyles), main.crawler))]
+    : all;
 }

@@ -5,7 +5,7 @@ import type { Visit } from "../checks/page/visit.ts";
 import type { SiteResource } from "../checks/site/graph.ts";
 import { ensure, uniqueBy } from "../core/collections.ts";
 import { headerOf, isGone, isSuccess, isTurnedAway, locationOf } from "../core/fetcher.ts";
-import { CRAWL_LIMITS, PAGE_LIMITS } from "../core/limits.ts";
+import { CRAWL_LIMITS, PAGE_LIMITS, RENDER_LIMITS } from "../core/limits.ts";
 import { clip, detached, quote } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl, normalPath, urlOf } from "../core/url.ts";
 import { GOOGLEBOT } from "../crawlers/select.ts";
@@ -131,8 +131,9 @@ export class ResourceLog {
     return this.#isOwn(url) && !this.#blockOf(url);
   }
 
-  get mainStylesheet(): string | undefined {
-    return this.#byUse().find(({ kind }) => kind === "stylesheet")?.url;
+  get mainStylesheets(): string[] {
+    const all = this.#byUse().flatMap(({ kind, url }) => (kind === "stylesheet" ? url : []));
+    return all.slice(0, RENDER_LIMITS.byName.stylesheets);
   }
 
   #byUse(): Used[] {
@@ -191,10 +192,10 @@ export class ResourceLog {
     return uniqueBy(imported, ({ url }) => url).slice(0, this.#most - asked.length);
   }
 
-  #askFor(chosen: readonly Used[], byName?: string): Promise<SiteResource[]> {
+  #askFor(chosen: readonly Used[], byName: readonly string[] = []): Promise<SiteResource[]> {
     const ask = async (used: Used): Promise<SiteResource> => ({
       ...used,
-      answer: await ensure(this.#asked, used.url, () => this.#answerFor(used, used.url === byName)),
+      answer: await ensure(this.#asked, used.url, () => this.#answerFor(used, byName.includes(used.url))),
     });
     return pMap(chosen, ask, { concurrency: CRAWL_LIMITS.atOnce });
   }
@@ -205,8 +206,8 @@ export class ResourceLog {
     return scripts.some(({ answer }) => answer?.effect);
   }
 
-  /** `byName` is asked for under Googlebot's name. */
-  async ask(byName?: string): Promise<SiteResource[]> {
+  /** `byName` are asked for under Googlebot's name. */
+  async ask(byName: readonly string[]): Promise<SiteResource[]> {
     const asked = await this.#askFor(this.#chosen(), byName);
     for (let level = 0; level < IMPORT_LEVELS; level++) asked.push(...(await this.#askFor(this.#importsOf(asked))));
     const unseen = asked.find(({ answer }) => answer?.unseen === "refused");

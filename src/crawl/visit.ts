@@ -3,7 +3,7 @@
 import { contentOf } from "../checks/page/judge.ts";
 import type { Step, Visit } from "../checks/page/visit.ts";
 import { groupBy, unique } from "../core/collections.ts";
-import { PAGE_LIMITS } from "../core/limits.ts";
+import { PAGE_LIMITS, RENDER_LIMITS } from "../core/limits.ts";
 import { addressOf, httpUrl, urlOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { isAction } from "../page/actions.ts";
@@ -24,6 +24,8 @@ export interface VisitOptions
   isFile?: boolean;
   /** The page is requested again with each of these crawlers' User-Agents. */
   askAs?: readonly Crawler[];
+  /** Its stylesheets are left out of that, since a crawl asks for each once, at its end. */
+  isInCrawl?: boolean;
   /** Whether to skip the target of a redirect or a canonical. */
   leaves?(url: URL): boolean;
 }
@@ -92,6 +94,13 @@ async function resourcesByOrigin(site: Site, page: Page): Promise<Visit["resourc
   return Promise.all(withRules);
 }
 
+function ownStyles(page: Page | null, { askAs = [], isInCrawl, leaves }: VisitOptions): string[] {
+  return (page?.status === 200 && askAs.length > 0 && !isInCrawl ? resourcesOf(page) : [])
+    .filter(({ kind, url }) => kind === "stylesheet" && url.origin === page?.url.origin && !leaves?.(url))
+    .slice(0, RENDER_LIMITS.byName.stylesheets)
+    .map(({ url }) => addressOf(url));
+}
+
 export async function visit(site: Site, url: URL, options: VisitOptions): Promise<Visit> {
   const { crawler, now, isOneOfMany, hasAddress = true } = options;
   const chain = await follow(site, url, options);
@@ -107,7 +116,9 @@ export async function visit(site: Site, url: URL, options: VisitOptions): Promis
     imageUrl && imageUrl.origin === page.url.origin && !options.leaves?.(imageUrl)
       ? takeStep(site, imageUrl, crawler, { again: AS_RESOURCE })
       : undefined,
-    options.askAs ? probesOf(site, { ...chain, now, hasAddress, isOneOfMany }, options.askAs) : [],
+    options.askAs
+      ? probesOf(site, { ...chain, now, hasAddress, isOneOfMany }, options.askAs, ownStyles(page, options))
+      : [],
   ]);
   return { crawler, now, isOneOfMany, hasAddress, ...chain, resources, canonicalTarget, onlyImage, probes };
 }

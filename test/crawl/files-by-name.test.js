@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { runJob } from "../../src/jobs/job.ts";
+import { pageJob } from "../../src/jobs/page/job.ts";
 import { ids, star } from "../support/fixtures.js";
-import { auditOf, crawlOf, DROP, pathIn, SITE } from "../support/memory.js";
+import { auditOf, crawlOf, DROP, memoryWeb, pathIn, SITE } from "../support/memory.js";
 import { page, redirect, sitemapIndex, urlset } from "../support/site.js";
 
 const MAP = urlset(["{origin}/"]);
@@ -75,11 +77,15 @@ test.each([
   [{ status: 403 }, ["differs-by-user-agent"]],
   [DROP, ["differs-by-user-agent"]],
   [undefined, []],
-])("the most used stylesheet is asked for by name, with no render (%#)", async (forGooglebot, found) => {
+])("the most used stylesheets are asked for by name, with no render (%#)", async (forGooglebot, found) => {
   const style = { headers: { "content-type": "text/css" }, body: "p {}", forGooglebot };
-  const routes = { "/": page("home", [], '<link rel="stylesheet" href="/a.css">'), "/a.css": style };
+  const head = '<link rel="stylesheet" href="/first.css"><link rel="stylesheet" href="/a.css">';
+  const routes = { "/": page("home", [], head), "/first.css": { ...style, forGooglebot: undefined }, "/a.css": style };
   const { findings, snapshot, requests } = await auditOf(routes);
   const warnings = (all) => ids(all.filter(({ severity }) => severity !== "note"));
   expect([warnings(findings), requests.includes("/a.css")]).toEqual([found, found.length > 0]);
   expect(warnings((await auditOf({}, { target: snapshot })).findings)).toEqual(found);
+  const pages = [];
+  await runJob(pageJob, { urls: [SITE] }, { ...memoryWeb(routes).env, rows: (rows) => pages.push(...rows) });
+  expect(warnings(pages[0].findings)).toEqual(found);
 });

@@ -37,7 +37,7 @@ export const REFUSED_FILE_RULES = [
     id: "differs-by-user-agent",
     severity: "warning",
     explanation:
-      "Asked for under the crawler's name, robots.txt, a sitemap or a crawl's most used stylesheet gives no answer, an error, a redirect or a page of HTML, robots.txt blocks pages that ours allows, or a sitemap has under half of our URLs or starts with others. A firewall that verifies addresses may refuse only us.",
+      "Asked for under the crawler's name, robots.txt, a sitemap or one of a crawl's most used stylesheets gives no answer, an error, a redirect or a page of HTML, robots.txt blocks pages that ours allows, or a sitemap has under half of our URLs or starts with others. A firewall that verifies addresses may refuse only us.",
     fix: PROBE_RULES[0].fix,
     bad: { ...SITE, "/robots.txt": { text: ROBOTS, forGooglebot: { status: 503 } } },
     good: { ...SITE, "/robots.txt": ROBOTS },
