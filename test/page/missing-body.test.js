@@ -433,3 +433,13 @@ test.each([
 ])("a body may start with a subheading: %s", async (body, doubts) => {
   expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>Roses</h1>${body}</main>`))).toEqual(doubts);
 });
+
+test.each([
+  [4, "note"],
+  [5, "warning"],
+])("in a crawl, %i posts with no body are a %s", async (length, severity) => {
+  const post = (path) =>
+    themed(`<h1>${path}</h1><div class="entry-content"></div><p>${path} ${ARTICLE.slice(3, 200)}</p>`);
+  const { findings } = await auditOf(linked(many(length, "/posts/", post)));
+  expect(findings.find(({ id }) => id === "empty-page")).toMatchObject({ severity, count: length });
+});

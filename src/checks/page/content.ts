@@ -87,7 +87,7 @@ export const CONTENT_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "The page has no text and no image, or only a template around an empty main element or an image that fails. It is a note for a post whose body is empty, an apology, a notice of loading, a button or a frame, a list with no entries, and for a page with no paragraph and no heading of its own, whose text does not name what its title does.",
+      "The page has no text and no image, or only a template around an empty main element or an image that fails. It is a note for a post whose body is empty, an apology, a notice of loading, a button or a frame, a list with no entries, and for a page with no paragraph and no heading of its own, whose text does not name what its title does. In a crawl, five empty bodies or apologies are a warning.",
     fix: "Give it content, or answer 404.",
     bad: { "/": "<!doctype html><title>Kettles</title>" },
     good: SOUND,
