@@ -7,7 +7,7 @@ import type { SiteResource } from "../checks/site/graph.ts";
 import { hasUnseenLinks } from "../checks/site/links.ts";
 import { findingOnName, sectionUnder } from "../checks/site/sections.ts";
 import { groupBy, unique } from "../core/collections.ts";
-import { bySeverity, type Occurrence } from "../core/finding.ts";
+import { bySeverity, type Finding, type Occurrence } from "../core/finding.ts";
 import { CRAWL_LIMITS, LISTED_OCCURRENCES } from "../core/limits.ts";
 import { addressOf, pathOf, toTarget, urlOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
@@ -106,7 +106,7 @@ class EarlierSide {
   lookedAt(place: FindingPlace): boolean {
     const [before, after, { scope, occurrence, finding }] = [this.#before, this.#after, place];
     if (finding.id === "differs-by-user-agent")
-      return this.#askedByName(occurrence) && !(this.#lacksLaterFacts && isOnTextOrResource(finding));
+      return this.#askedByName(occurrence, finding) && !(this.#lacksLaterFacts && isOnTextOrResource(finding));
     if (scope === "host") return this.#readHostRules(place);
     if (scope === "robots") return this.#readRobots(place);
     if (scope === "sitemap") return this.#readSitemap(place);
@@ -141,13 +141,15 @@ class EarlierSide {
   }
 
   /** Each side may have chosen another page of a section. */
-  #askedByName({ url }: Occurrence): boolean {
+  #askedByName({ url }: Occurrence, { uncertain }: Finding): boolean {
     const [before, after] = [this.#before, this.#after];
     if (url === after.pages[0]?.url) return Object.keys(after.refusals).every((name) => name in before.refusals);
     // The comparison's own rule tells of a file that is newly refused.
     if (after.filesByName.some((file) => file.url === url)) return false;
     const sample = before.sectionSamples.get(sectionUnder(after.home, url));
-    return sample !== undefined && !findingOnName(sample.page);
+    // Only a finding on Googlebot's name is uncertain, and early snapshots asked under no other.
+    const wasAsked = uncertain || sample?.refusals?.Bingbot === false;
+    return sample !== undefined && wasAsked && !findingOnName(sample.page);
   }
 
   /** A build may give each version a new name, so it is enough to have seen a page that now uses it. */

@@ -11,7 +11,7 @@ import { untilStopped } from "../core/stop.ts";
 import { detached } from "../core/text.ts";
 import { addressOf, httpUrl, pathOf, urlOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
-import { GOOGLEBOT, MAIN_CRAWLERS } from "../crawlers/select.ts";
+import { BINGBOT, GOOGLEBOT, MAIN_CRAWLERS } from "../crawlers/select.ts";
 import type { Page } from "../page/page.ts";
 import type { Env } from "../site/env.ts";
 import type { SiteRules } from "../site/rules.ts";
@@ -160,7 +160,8 @@ export class PageCrawler {
     const outage = !this.interruption && (await untilStopped(this.outages.atEnd(), this.#stop));
     if (outage) this.#interrupt(outage);
     if (!this.asksMoreByName) return;
-    for (const id of this.#sectionSamples()) this.#schedule(id, [GOOGLEBOT]);
+    const admitted = [GOOGLEBOT, BINGBOT].filter(({ name }) => this.pages.get(HOME_ID)?.refusals?.[name] === false);
+    for (const id of this.#sectionSamples()) this.#schedule(id, admitted);
     yield* this.#drain();
   }
 

@@ -10,8 +10,13 @@ import { numbered } from "../support/site.js";
 
 const [A, B, MAP] = ["/a", "/b", "/sitemap.xml"].map((path) => SITE + path);
 
-function place({ id = "missing-title", severity = "warning", scope = "page", about, ...occurrence }) {
-  return { finding: { id, severity }, scope, about, occurrence: { url: A, line: null, message: "", ...occurrence } };
+function place({ uncertain, id = "missing-title", severity = "warning", scope = "page", about, ...occurrence }) {
+  return {
+    finding: { uncertain, id, severity },
+    scope,
+    about,
+    occurrence: { url: A, line: null, message: "", ...occurrence },
+  };
 }
 
 /** `a` and `b` change the pairs at those paths, and `old` is a finding that the earlier side had. */
@@ -210,7 +215,9 @@ test.each([
   ["it is a file, which has a rule of its own", { before: sample([]), after: files(MAP, A) }, false],
   ["other files were asked for", { before: sample([]), after: files(MAP) }, true],
 ])("another answer to a crawler's name, where %s", (_, given, expected) => {
-  expect(isNew({ id: "differs-by-user-agent", after: { refusals: { a: true, b: true } }, ...given })).toBe(expected);
+  expect(
+    isNew({ id: "differs-by-user-agent", uncertain: true, after: { refusals: { a: true, b: true } }, ...given }),
+  ).toBe(expected);
 });
 
 test.each([

@@ -37,7 +37,7 @@ test("the URLs that were known and not checked are named", async () => {
   expect([unchecked.length, extent.stoppedBy]).toEqual([2, "limit"]);
 });
 
-test("one page of each section that can be indexed is asked for under Googlebot's name, and only in a thorough crawl", async () => {
+test("one page of each section that can be indexed is asked for by name, and only in a thorough crawl", async () => {
   const routes = linked({
     "/x/a": page("a", [], NOINDEX),
     "/x/b": page("b"),
@@ -46,7 +46,7 @@ test("one page of each section that can be indexed is asked for under Googlebot'
   });
   const { sectionSamples, refusals } = await crawlOf(routes, THOROUGH);
   expect([...sectionSamples.values()].map(({ page, refusals }) => [pathIn(page.url), refusals])).toEqual([
-    ["/x/b", { Googlebot: false }],
+    ["/x/b", { Googlebot: false, Bingbot: false }],
   ]);
   expect(refusals).toMatchObject({ Googlebot: false, GPTBot: false });
   for (const [options, names] of [

@@ -97,6 +97,7 @@ test("an audit asks for the home page under the names of search and AI crawlers,
   const all = await probed(linked({ "/a": page("a") }));
   expect(all.filter((key) => !key.startsWith(`${SITE}/ `))).toEqual([
     expect.stringMatching(/\/a .*Googlebot/),
+    expect.stringMatching(/\/a .*bingbot/),
     expect.stringMatching(/\/robots.txt .*Googlebot/),
   ]);
   expect(

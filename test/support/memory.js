@@ -34,7 +34,10 @@ export function memoryWeb(routes, network = {}) {
   async function fetcher(url, read, { userAgent, page: byPage } = {}) {
     if (!byPage) (userAgent ? byName : requests).push(url.href.replace(SITE, ""));
     const usual = await routeAt(url);
-    const route = (userAgent?.includes("Googlebot") && usual.forGooglebot) || usual;
+    const route =
+      (userAgent?.includes("Googlebot") && usual.forGooglebot) ||
+      (/bingbot/i.test(userAgent) && usual.forBingbot) ||
+      usual;
     if (route.fails) throw new CanicrawlError(route.fails, "it was dropped");
     const { status = 200, headers = [], body = "" } = typeof route === "string" ? { body: route } : route;
     const fill = (text) => text.replaceAll("{origin}", url.origin);

@@ -8,6 +8,7 @@ import { auditSummary } from "../../../src/report/audit.ts";
 import { PAGES, verdictText } from "../../../src/report/page.ts";
 import { SITEMAP_CHECK } from "../../../src/report/sitemap.ts";
 import { buildBlocks } from "../../../src/report/sitemap-build.ts";
+import { endLine } from "../../../src/site/snapshot-format.ts";
 import { auditOf, fileOf, linked, listed, many, memoryWeb, pathIn, SITE } from "../../support/memory.js";
 import { page, sitemapIndex, urlset } from "../../support/site.js";
 
@@ -321,4 +322,15 @@ test.each([
   expect(findings.filter((each) => each.id === "differs-by-user-agent").map(({ message }) => message)).toEqual(
     id ? [expect.stringContaining(id)] : [],
   );
+});
+
+test("a section that refuses Bingbot's name is a warning, and news only where that name was tried before", async () => {
+  const routes = linked(pagesWith((path) => ({ ...page(path), forBingbot: { status: 403 } })));
+  const audit = await auditOf(routes);
+  expect([audit.mark, doubted(audit.pages)]).toEqual(["!", []]);
+  const sound = await auditOf(linked(pagesWith()));
+  const earlier = sound.lines.filter((line) => !/"key":"[^"]*posts[^"]*bingbot/i.test(line) && !line.includes('"end"'));
+  const early = fileOf(earlier.join("") + endLine(earlier.length - 1));
+  const newIn = async (before) => (await diff(before, routes)).findings.map(({ id }) => id);
+  expect([await newIn(sound.snapshot), await newIn(early)]).toEqual([["differs-by-user-agent"], []]);
 });
