@@ -18,19 +18,23 @@ const TROUBLE = anyOf(
   /\b(?:fehler|fehlgeschlagen|erreur|échec|errore|erro|fout|błąd)\b|ошибка|エラー|错误|오류/,
 );
 const MACHINERY = anyOf(
-  /\b(?:(?:this|the|that) (?:page|link|content|request|url|template|file)|server|database|(?:my|postgre)?sql\w*|query|connection|socket|api|backend|upstream|localhost|object reference|memory|our (?:end|side)|try again|(?:administrator|webmaster)|(?:at|on) line \d+|(?:table|column|relation) ['"`&]|(?:code|status):? ?\d+)/,
+  /\b(?:(?:this|the|that) (?:page|article|link|content|request|url|template|file)|server|database|(?:my|postgre)?sql\w*|query|connection|socket|api|backend|upstream|localhost|object reference|memory|our (?:end|side)|try again|(?:administrator|webmaster)|(?:at|on) line \d+|(?:table|column|relation) ['"`&]|(?:code|status):? ?\d+)/,
   /\b(?:datenbank|aufgetreten|serveur|survenue|s.est produite|servidor|ha ocurrido|se ha producido|ocorreu|si è verificato|opgetreden|wystąpił)|произошла|発生しました|发生|발생/,
 );
+const RETRY = /\b(?:please|you) (?:try again|retry)\b|\btry again (?:later|in a|shortly)/i;
 const SHORT_HEADING = 4;
 /** A manual says when or why something fails. */
 const EXPLAINS =
   /\b(?:if|when(?:ever)?|unless|whether|returns?|returned|raise[sd]|throws|indicates?|represents?|means|how to|used (?:by|for|to|in))\b/i;
 
-/** Whatever its wording, a sentence names both trouble and a part of the machinery, and explains nothing. */
+/** Whatever its wording, a sentence names trouble and explains nothing, and it names a part of the machinery or the text asks to try again. */
 export function tellsOfFailure(text: string): boolean {
+  const asksToRetry = RETRY.test(text);
   return text
     .split(/[.!] /)
-    .some((sentence) => TROUBLE.test(sentence) && MACHINERY.test(sentence) && !EXPLAINS.test(sentence));
+    .some(
+      (sentence) => TROUBLE.test(sentence) && (asksToRetry || MACHINERY.test(sentence)) && !EXPLAINS.test(sentence),
+    );
 }
 
 /** "Error" alone reports one, and a longer heading is about one. */

@@ -38,6 +38,8 @@ const CRASH_CHARS = 4000;
 /** What PHP, a proxy, an API or Git LFS leaves as a whole body, with no markup. */
 const BARE_ERROR =
   /(?:file |page )?not found|no input file specified|access denied|forbidden|unauthori[sz]ed|(?:no healthy )?upstream(?: connect error)?|bad gateway|service unavailable|too many requests|^version https:\/\/git-lfs\S+|(?<=^\{.*"error": ?")[^"]+/i;
+/** The start of a program that was not run, of markup that was escaped, and of a function's error. */
+const NO_PAGE = /^\s*(?:<\?php|&lt;(?:!doctype|html)|\{\s*"error\w*")/i;
 const BARE_CHARS = 200;
 const SOLE_TEXT = /<body[^<>]*>(?:\s*<\w[^<>]*>){0,5}([^<]{1,120})(?:<\/\w+>\s*){0,8}$/i;
 
@@ -53,12 +55,13 @@ export function bareErrorIn(text: string): string | undefined {
 
 export function failureIn(
   text: string,
-  { textLength, proseLength, passage }: DocumentFacts,
+  { textLength, proseLength, passage, titles, headings }: DocumentFacts,
 ): Pick<DocumentFacts, "crash" | "warning" | "isBinary"> {
   const end = text.slice(-CRASH_CHARS).trimEnd();
   const sole = SOLE_TEXT.exec(end)?.[1]?.trim();
   const crash =
     bareErrorIn(text) ??
+    (titles.length + headings.length === 0 ? NO_PAGE.exec(text)?.[0].trim() : undefined) ??
     PHP_CRASH.exec(end)?.[1] ??
     PRINTED_ERROR.exec(text)?.[1] ??
     (textLength < TEMPLATE_TEXT && !proseLength && !passage ? THEMED_ERROR.exec(text)?.[1] : undefined) ??

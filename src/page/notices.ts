@@ -27,6 +27,7 @@ const GATE = anyOf(
   /\byou (?:(?:do not|don.t) have (?:permission|access)|are (?:un|not )authori[sz]ed) to (?:view|read|see|access) this/,
   /\bnur für (?:\S+ )?(?:mitglieder|abonnenten)|melden? (?:sie )?[sd]ich an, um (?:diesen|den|weiter)/,
   /réservée? aux (?:abonnés|membres)|(?:solo|exclusivo) para (?:suscriptores|miembros)|riservato (?:agli abbonati|ai membri)/,
+  /\b(?:verify|prove|confirm) (?:that )?you(?: are|.re) (?:not a (?:ro)?bot|(?:a )?human)|\b(?:complete|solve) the (?:security check|captcha)/,
   /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/,
 );
 
@@ -50,7 +51,7 @@ export function saysUnavailable(text: string): boolean {
   return UNAVAILABLE.test(text);
 }
 
-/** It asks for a login, a subscription, an age or consent to cookies. */
+/** It asks for a login, a subscription, an age, consent to cookies or proof of being human. */
 export function asksForEntry(text: string): boolean {
   return GATE.test(text);
 }

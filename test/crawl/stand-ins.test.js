@@ -910,3 +910,35 @@ test("a pointer of Git LFS is no text file", async () => {
   const file = { headers: { "content-type": "text/plain" }, body: "version https://git-lfs.github.com/spec/v1\n" };
   expect((await auditOf(listed({ "/rules.txt": file }))).states["/rules.txt"]).toBe("soft-404");
 });
+
+test.each([
+  [
+    '<title>301 Moved Permanently</title><h1>Moved Permanently</h1><p>It has moved <a href="/">here</a>.',
+    "default-page",
+  ],
+  ['<title>Object moved</title><h2>Object moved to <a href="/">here</a>.</h2>', "default-page"],
+  ['<title>Redirecting...</title><h1>Redirecting...</h1><p>If not, click <a href="/">this</a>.', "default-page"],
+  [
+    `<title>301 Moved Permanently</title><h1>301</h1><p>${"A server says so of a lasting move. ".repeat(15)}`,
+    undefined,
+  ],
+  ["<?php\nrequire 'boot.php';\necho $twig->render('post.html');", "error-page"],
+  ["&lt;!doctype html&gt;&lt;title&gt;Kettles&lt;/title&gt;&lt;h1&gt;Kettles&lt;/h1&gt;", "error-page"],
+  ['{"errorType":"Runtime.ImportModuleError","errorMessage":"Cannot find module"}', "error-page"],
+  ["<?php include 'top.php' ?><title>Kettles</title><h1>Kettles</h1><p>They boil water.", undefined],
+])("the whole body %j puts a page in doubt as %s", async (body, id) => {
+  const { pages } = await auditOf(linked({ "/a": { ...html(), body } }));
+  expect(pages[1].findings.find(({ uncertain }) => uncertain)?.id).toBe(id);
+});
+
+test.each([
+  ["Closed for maintenance in March", "indexable", false],
+  ["Down for maintenance: our big oven", "indexable", false],
+  ["Down for maintenance", "soft-404", true],
+  ["Down for maintenance – back soon", "soft-404", true],
+  ["Closed for maintenance. Check back in a minute.", "soft-404", true],
+])("a post in the site's template that is titled %j is %s", async (title, state, uncertain) => {
+  const text = "Our Leeds shop is shut from 3 to 9 March while we replace the roof. Online orders ship as usual.";
+  const body = `<title>${title} | Kettles</title><link rel="canonical" href="${SITE}/a"><a href="/">Home</a><h1>${title}</h1><p>${text}`;
+  expect((await auditOf(linked({ "/a": { ...html(), body } }))).pages[1]).toMatchObject({ state, uncertain });
+});

@@ -443,3 +443,13 @@ test.each([
   const { findings } = await auditOf(linked(many(length, "/posts/", post)));
   expect(findings.find(({ id }) => id === "empty-page")).toMatchObject({ severity, count: length });
 });
+
+test.each([
+  ["<h1>Verify you are human</h1><p>This keeps automated traffic out.</p><form><input></form>", ["gated-page"]],
+  ["<h1>Roses</h1><p>Please complete the security check to continue.</p>", ["gated-page"]],
+  ["<h1>Roses</h1><p>You have made too many requests. Wait a few minutes before you try again.</p>", ["empty-page"]],
+  ["<h1>Roses</h1><p>Sorry, something went wrong while we were loading this article.</p>", ["empty-page"]],
+  ["<h1>Roses</h1><p>My first cuttings failed. Next spring I will try again.</p>", []],
+])("a check for humans and a request to try again are no body: %s", async (content, doubts) => {
+  expect(await doubtsAt("/roses", themed(`${MENU}<main>${content}</main>`))).toEqual(doubts);
+});

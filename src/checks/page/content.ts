@@ -139,7 +139,7 @@ export const CONTENT_RULES = [
     severity: "note",
     uncertain: true,
     explanation:
-      "The page is a post that WordPress protects with a password, or is little more than a login form, a notice for members or a question on age or cookies, at a URL that does not name one.",
+      "The page is a post that WordPress protects with a password, or is little more than a login form, a notice for members, a captcha or a question on age or cookies, at a URL that does not name one.",
     fix: "If the page should be found, send its text to every visitor. If not, add noindex.",
     bad: { "/": '<!doctype html><title>Kettles</title><h1>Members only</h1><form><input type="password"></form>' },
     good: SOUND,

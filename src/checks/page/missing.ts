@@ -51,6 +51,14 @@ export function missingWords(document: DocumentFacts, asked: URL): TextFact | nu
 /** "Maintenance mode" alone may be a page of a manual. */
 const MAINTENANCE =
   /^\W*(?:(?:[\p{L}'’ ]+ )?(?:(?:down|closed|unavailable) for (?:scheduled )?maintenance.*|under(?:going)? (?:scheduled )?maintenance)|we(?: will|['’]ll) be (?:right back|back (?:soon|shortly)))\W*$/iu;
+/** A post on a closure goes on to say what or when, where a notice only promises to be back. */
+const CLOSURE =
+  /for (?:scheduled )?maintenance(?:: | (?:in|on|from|this|next|until) )(?!.*\b(?:back|soon|shortly|later|notice|progress)\b)/i;
+
+export function tellsOfClosure(text: string): boolean {
+  return CLOSURE.test(text);
+}
+
 /** An article on such an error has more text than this. */
 export const LONGEST_ERROR = 1000;
 
@@ -102,6 +110,15 @@ const SERVER_TITLE =
 /** Whether it is the title of a web server's own page, or of its list of files. */
 export function isServerTitle(title: string): boolean {
   return SERVER_TITLE.test(title);
+}
+
+const REDIRECT_TITLE =
+  /^(?:30[1278]\W+)?(?:moved(?: permanently| temporarily)?|(?:object|document) moved|see other|(?:temporary|permanent) redirect|redirecting)\W*$|^302 found$/i;
+const LONGEST_REDIRECT_NOTICE = 300;
+
+/** Whether it is the body that a server sends with a redirect, which a cache or an export may keep as a page. */
+export function isRedirectBody({ titles: [title], textLength, anchors }: DocumentFacts): boolean {
+  return textLength < LONGEST_REDIRECT_NOTICE && anchors.length <= 1 && REDIRECT_TITLE.test(title?.text ?? "");
 }
 
 const HOLDING =

@@ -11,11 +11,13 @@ import {
   errorWords,
   isHoldingText,
   isPlainWord,
+  isRedirectBody,
   isServerTitle,
   isVoid,
   LONGEST_ERROR,
   missingWords,
   shortTextSign,
+  tellsOfClosure,
 } from "./missing.ts";
 import type { PageVisit } from "./visit.ts";
 
@@ -46,11 +48,17 @@ function doubtfulTitle({ page: { document }, canonical, elsewhere, steps: [first
   return words && ERROR_NAME.test(words.text) ? words : undefined;
 }
 
+/** A post in the site's template that names itself as canonical, on something else that is closed for maintenance. */
+function isNews(words: TextFact, { page: { document }, canonical, elsewhere }: PageVisit): boolean {
+  return tellsOfClosure(words.text) && Boolean(canonical && !elsewhere && document?.anchors.length);
+}
+
 function errorSign(visit: PageVisit): TextFact | undefined {
   const [{ document }, rendered] = [visit.page, renderedAt(visit.last)];
   // A render that lacks its content already has a finding on the page's scripts.
   if (!document || (rendered && emptinessOf(rendered)) || doubtfulTitle(visit)) return undefined;
-  return errorWords(document, visit.steps[0].url);
+  const words = errorWords(document, visit.steps[0].url);
+  return words && !isNews(words, visit) ? words : undefined;
 }
 
 /** Why a page seems to be missing, to follow "It answers 200, but". */
@@ -233,13 +241,22 @@ export const STAND_IN_RULES = [
     id: "default-page",
     severity: "warning",
     uncertain: true,
-    explanation: "By its title, the page is a web server's stock page or its list of files, as after a broken deploy.",
+    explanation:
+      "By its title, the page is a web server's stock page, its list of files or the body of a redirect, as after a broken deploy.",
     fix: "Deploy the page. If the list of files is meant, ignore this.",
     bad: { "/": "<!doctype html><title>Welcome to nginx!</title><h1>Welcome to nginx!</h1>" },
     good: { "/": {} },
     check({ page, directives, canonical }) {
       // A server's own page names no canonical.
       const title = !directives.noindex && !canonical && page.document?.titles[0];
+      // A script may yet redirect it.
+      if (title && page.document?.scriptCount === 0 && isRedirectBody(page.document))
+        return {
+          line: title.line,
+          cause: "redirect",
+          fix: "Deploy the page, or send the redirect with its status and its Location header.",
+          message: `It is titled ${quote(title.text)}, but answers ${page.status} and redirects nowhere.`,
+        };
       return (
         title &&
         isServerTitle(title.text) && {
