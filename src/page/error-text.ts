@@ -7,6 +7,8 @@ const PROGRAM_ERROR = anyOf(
   /^(?:uncaught )?[\w.]*(?:error|exception): /,
   /^(?:liquid|graphql|api|http|sql|database|network|runtime|syntax|template)(?: syntax)? error(?: ?[(:!]|$)/,
   /^(?:\w+ )?error \(?#?\d+\)?: /,
+  /^(?:\w+ )?e(?:conn[a-z]+|timedout|notfound|ai_again|noent|acces)\b|^40[13] (?:unauthorized|forbidden)\W*$/,
+  /^(?:template|view|partial|layout)(?: \S+)? ?not ?found\b|^unable to render\b/,
   /^(?:request failed with status|timeout of \d+ ?ms exceeded|networkerror when|(?:failed to fetch|fetch failed|load failed)\W*$)/,
   /^(?:unexpected (?:token [^\p{L}]|end of json)|failed to execute '|cannot (?:(?:read|set|destructure) propert|access '))/u,
   /^[\w$.()[\]]+ is (?:not (?:a function|a constructor|defined|iterable)|undefined)$/,
@@ -18,14 +20,14 @@ const TROUBLE = anyOf(
   /\b(?:fehler|fehlgeschlagen|erreur|échec|errore|erro|fout|błąd)\b|ошибка|エラー|错误|오류/,
 );
 const MACHINERY = anyOf(
-  /\b(?:(?:this|the|that) (?:page|article|link|content|request|url|template|file)|server|database|(?:my|postgre)?sql\w*|query|connection|socket|api|backend|upstream|localhost|object reference|memory|our (?:end|side)|try again|(?:administrator|webmaster)|(?:at|on) line \d+|(?:table|column|relation) ['"`&]|(?:code|status):? ?\d+)/,
+  /\b(?:(?:this|the|that|your) (?:page|article|link|content|request|url|template|file)|server|service is|database|(?:my|postgre)?sql\w*|query|connection|socket|api|backend|upstream|localhost|object reference|memory|our (?:end|side)|try again|(?:administrator|webmaster)|(?:at|on) line \d+|(?:table|column|relation) ['"`&]|(?:code|status):? ?\d+)/,
   /\b(?:datenbank|aufgetreten|serveur|survenue|s.est produite|servidor|ha ocurrido|se ha producido|ocorreu|si è verificato|opgetreden|wystąpił)|произошла|発生しました|发生|발생/,
 );
-const RETRY = /\b(?:please|you) (?:try again|retry)\b|\btry again (?:later|in a|shortly)/i;
+const RETRY = /\b(?:please|you) (?:try again|retry|check back)\b|\btry again (?:later|in a|shortly)/i;
 const SHORT_HEADING = 4;
 /** A manual says when or why something fails. */
 const EXPLAINS =
-  /\b(?:if|when(?:ever)?|unless|whether|returns?|returned|raise[sd]|throws|indicates?|represents?|means|how to|used (?:by|for|to|in))\b/i;
+  /\b(?:if|when(?:ever)?|unless|whether|returns?|returned|raise[sd]|throws|indicates?|represents?|means|how to|fix(?:es|ed)|used (?:by|for|to|in))\b/i;
 
 /** Whatever its wording, a sentence names trouble and explains nothing, and it names a part of the machinery or the text asks to try again. */
 export function tellsOfFailure(text: string): boolean {

@@ -16,7 +16,7 @@ import { isAboutTrouble, isApiError, isProgramError, isStackTrace, tellsOfFailur
 import type { DocumentFacts } from "./facts.ts";
 import { SERVER_ERROR } from "./failure.ts";
 import { saysMissing } from "./not-found.ts";
-import { asksForEntry, saysLoading, saysUnavailable } from "./notices.ts";
+import { asksForEntry, isStub, saysLoading, saysUnavailable } from "./notices.ts";
 import { hashOf } from "./text-hash.ts";
 
 /** With this much prose under its heading, which is about 120 words, a page is an article. */
@@ -105,6 +105,7 @@ function isApology(text: string, heading: string): boolean {
   if (text.length >= LONGEST_NOTICE) return false;
   return (
     UNPRINTABLE.test(text) ||
+    isStub(text) ||
     UNTRANSLATED.test(text) ||
     isProgramError(text) ||
     (tellsOfFailure(text) && !isAboutTrouble(heading)) ||
@@ -171,7 +172,11 @@ function lackOf(
     return isGate(notice) || POST.test(html) || inner.includes("<time") ? "gate" : "login";
   if (isOnlyButton(body)) return "button";
   if (bodies) return bodies.every(isBlank) ? "empty" : undefined;
-  if (isGate(inner) || (textLength < LONGEST_NOTICE && isGate(html.slice(Math.max(0, html.indexOf("<body"))))))
+  if (
+    isGate(inner) ||
+    isGate(notice) ||
+    (textLength < LONGEST_NOTICE && isGate(html.slice(Math.max(0, html.indexOf("<body")))))
+  )
     return "gate";
   if (OWN_FRAME.test(body) && isBlank(body.replace(OWN_FRAME, ""))) return "frame";
   // A block theme leaves out the container of an empty post.

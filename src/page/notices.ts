@@ -12,14 +12,23 @@ const UNAVAILABLE = anyOf(
   /^(?:too many requests|rate limit exceeded)[.!]|^your browser is (?:not |no longer |un)supported/,
   /^(?:no such (?:record|post|article|item|entry)|invalid \w+ id|record not found)\W*$/,
   /\bnothing was found at this location\b|\b(?:page|post|article) you (?:are|were|.re) looking for\b/,
+  /\b(?:this|the) (?:page|post|article|story|listing|content)(?: you requested)? has (?:moved\W*$|ended\W*$|been (?:archived|unpublished)\b)/,
+  /\b(?:are|is) (?:currently )?(?:performing|undergoing) (?:\w+ )?maintenance|^briefly unavailable for|\bbe back (?:online )?shortly/,
+  /\byour (?:ip(?: address)?|request|access) (?:has been|was|is) (?:temporarily )?blocked|^quota exceeded\b|\bto display this content\b/,
+  /(?:seite|inhalt) ist (?:\S+ )?nicht (?:erreichbar|verfügbar)|(?:page|contenu) (?:est )?(?:\S+ )?indisponible|contenido no (?:está )?disponible/,
   /nicht mehr verfügbar|konnte nicht geladen werden|versuchen sie es später/,
   /n.est plus disponible|impossible de charger|réessayer plus tard/,
   /ya no está disponible|no se (?:ha podido|pudo) cargar|inténtalo (?:de nuevo )?más tarde/,
   /non è più disponibile|não está mais disponível|niet meer beschikbaar/,
 );
 
+const STUB = anyOf(
+  /^no (?:content|data|description|text|information)(?: is)? (?:available|found|yet)\W*$|^nothing (?:here|to (?:see here|show|display))(?: yet)?\W*$/,
+  /^(?:(?:content |page )?coming soon|todo|tbd|(?:add |enter )?(?:your )?(?:content|text) (?:goes )?here|this page (?:is )?intentionally left blank)\W*$/,
+);
+
 const GATE = anyOf(
-  /\b(?:content|article|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)/,
+  /\b(?:content|article|story|post|page) is (?:only )?(?:restricted|available|reserved|for|visible) (?:\w+ ){0,4}?(?:members|subscribers|logged.in|registered)/,
   /\b(?:log(?:ged)?|sign(?:ed)?)[ -]?(?:in|up)(?: or(?: \w+){1,3})? to (?:(?:view|see|access) (?:this|the (?:full|rest))|(?:read|unlock|(?:continue|keep) reading)\b(?! (?:\w+ )?comments))|\bsubscribe (?:\w+ )?to (?:read|(?:continue|keep) reading)/,
   /\bthis (?:content|article|post|page) is password.protected|\byour session (?:has )?(?:expired|timed out)/,
   /\b(?:allow|enable) (?:\w+ ){0,2}(?:location|notifications|camera)(?: \w+)? to (?:continue|view|read|see)\b/,
@@ -28,6 +37,8 @@ const GATE = anyOf(
   /\bnur für (?:\S+ )?(?:mitglieder|abonnenten)|melden? (?:sie )?[sd]ich an, um (?:diesen|den|weiter)/,
   /réservée? aux (?:abonnés|membres)|(?:solo|exclusivo) para (?:suscriptores|miembros)|riservato (?:agli abbonati|ai membri)/,
   /\b(?:verify|prove|confirm) (?:that )?you(?: are|.re) (?:not a (?:ro)?bot|(?:a )?human)|\b(?:complete|solve) the (?:security check|captcha)/,
+  /\b(?:(?:log|sign) ?in|(?:disable|turn off) your ad ?blocker|select your \w+|download (?:our|the) app) to (?:continue(?:\W*$| reading)|read this)|melden sie sich an, um fortzufahren/,
+  /^(?:members|subscribers) only[.!]|\breached your (?:\w+ )?limit of (?:\w+ ){0,2}(?:articles|stories)|\bchecking your browser before|\byou are now in (?:line|the queue)\W/,
   /\bare you (?:over|at least) \d\d|\b(?:confirm|verify) your age|\blegal drinking age|\baccept (?:all |our )?cookies to (?:continue|view|read|see)/,
 );
 
@@ -38,6 +49,7 @@ export const WAITING =
 const LOADING = anyOf(
   new RegExp(`^(?:(?:loading(?: \\p{L}+){1,2}|${WAITING})[\\s.,…!]*){1,2}$`, "u"),
   /^(?:please |you need to )?(?:enable|turn on) javascript (?:and cookies )?to [^.]{1,60}\.?$/,
+  /^javascript (?:is required|must be enabled)\b|\b(?:site|page|app) (?:requires javascript|doesn.t work (?:properly )?without javascript)\b/,
   /^(?:re)?connecting(?: to [\w ]{1,30})?(?:\.\.\.|…)$/,
 );
 
@@ -49,6 +61,11 @@ export function saysLoading(text: string): boolean {
 /** It says that the content is gone, or failed to load. */
 export function saysUnavailable(text: string): boolean {
   return UNAVAILABLE.test(text);
+}
+
+/** It only holds the place of a text that was never written. */
+export function isStub(text: string): boolean {
+  return STUB.test(text);
 }
 
 /** It asks for a login, a subscription, an age, consent to cookies or proof of being human. */

@@ -453,3 +453,33 @@ test.each([
 ])("a check for humans and a request to try again are no body: %s", async (content, doubts) => {
   expect(await doubtsAt("/roses", themed(`${MENU}<main>${content}</main>`))).toEqual(doubts);
 });
+
+test.each([
+  ["No content available.", "empty-page"],
+  ["Nothing here yet.", "empty-page"],
+  ["Content coming soon.", "empty-page"],
+  ["Your content goes here.", "empty-page"],
+  ["This listing has ended.", "empty-page"],
+  ["The post you requested has been unpublished by its author.", "empty-page"],
+  ["We are performing scheduled maintenance.", "empty-page"],
+  ["We are having technical difficulties. Please check back soon.", "empty-page"],
+  ["There was an error processing your request.", "empty-page"],
+  ["Your IP address has been blocked.", "empty-page"],
+  ["connect ETIMEDOUT 10.0.0.4:5432", "empty-page"],
+  ["403 Forbidden", "empty-page"],
+  ["View [posts.show] not found.", "empty-page"],
+  ["Ce contenu est temporairement indisponible.", "empty-page"],
+  ["This site requires JavaScript. Please enable it in your browser settings.", "empty-page"],
+  ["Please log in to continue.", "gated-page"],
+  ["This story is for subscribers only.", "gated-page"],
+  ["You have reached your limit of free articles this month.", "gated-page"],
+  ["Please disable your ad blocker to continue reading.", "gated-page"],
+  ["Checking your browser before accessing the site.", "gated-page"],
+  ["Version 2.1 fixes an error in the database migration.", undefined],
+  ["Members only pay half price on Tuesdays.", undefined],
+  ["Nothing beats a good cup of tea.", undefined],
+  ["The course requires JavaScript skills.", undefined],
+  ["Our new range is coming soon to the Leeds shop.", undefined],
+])("the whole body %j is in doubt as %s", async (text, id) => {
+  expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>Roses</h1><p>${text}</p></main>`))).toEqual(id ? [id] : []);
+});
