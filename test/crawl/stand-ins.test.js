@@ -314,7 +314,7 @@ test("sitemap check has a warning for pages that are alike, and no tick where Go
     outcome: "found",
     findings: [{ id: "page-lacks-content", count: 3 }],
   });
-  expect((await check(listed({ "/": { ...page("home"), forGooglebot: { status: 403 } } }))).mark).toBe("!");
+  expect((await check(listed({ "/": { ...page("home"), forGooglebot: { status: 403 } } }))).mark).toBe("✗");
 });
 
 test.each([
@@ -925,6 +925,7 @@ test.each([
   ["<?php\nrequire 'boot.php';\necho $twig->render('post.html');", "error-page"],
   ["&lt;!doctype html&gt;&lt;title&gt;Kettles&lt;/title&gt;&lt;h1&gt;Kettles&lt;/h1&gt;", "error-page"],
   ['{"errorType":"Runtime.ImportModuleError","errorMessage":"Cannot find module"}', "error-page"],
+  ['{"code":"rest_no_route","message":"No route","data":{"status":404}}', "error-page"],
   ["<?php include 'top.php' ?><title>Kettles</title><h1>Kettles</h1><p>They boil water.", undefined],
 ])("the whole body %j puts a page in doubt as %s", async (body, id) => {
   const { pages } = await auditOf(linked({ "/a": { ...html(), body } }));

@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { unjudgedPage } from "../../checks/page/assess.ts";
-import { notAsked, type PageResult } from "../../checks/page/judge.ts";
+import { notAsked, PAGE_RULES, type PageResult } from "../../checks/page/judge.ts";
 import { REFUSED_FILE_RULES, withDoubtFrom } from "../../checks/site/refused-files.ts";
 import { findingOnName } from "../../checks/site/sections.ts";
 import { SITEMAP_RULES } from "../../checks/sitemap/rules.ts";
@@ -100,7 +100,7 @@ export const sitemapCheckJob = defineJob({
     /** How many of the listed URLs get the page check. */
     pages: z._default(pageCount, 0),
     render: renderInput,
-    ...threshold(SITEMAP_RULES),
+    ...threshold([...SITEMAP_RULES, ...PAGE_RULES]),
   }),
 
   async run(input, env: Env<OccurrenceRow>): Promise<SitemapReport> {
@@ -152,7 +152,10 @@ export const sitemapCheckJob = defineJob({
         : [];
     for (const file of files)
       checker.log.run(REFUSED_FILE_RULES, { filesByName: [file] }, { url: file.url, file: file.url });
-    const pages = seen.map((page) => withDoubtFrom(files, page));
+    const pages = seen.map((page) => ({
+      ...withDoubtFrom(files, page),
+      findings: withoutIgnored(page.findings, ignore).findings,
+    }));
     await checker.flush();
     const checked = sitemapsChecked(checker.summary(), ignore);
     const unknown = pages.filter(({ finalState }) => finalState === "unknown");
@@ -201,9 +204,11 @@ export const sitemapCheckJob = defineJob({
       urls -
       sumOf(omissions, (each) => (each.unit === "URL" ? each.count : 0)),
     omissions,
-    findings,
+    // A page's error fails the check only where it keeps the page out, and that is a finding of the sitemap's.
+    findings: pages.some((page) => reaches(page.findings, "warning"))
+      ? [...findings, { severity: "warning" }]
+      : findings,
     failOn,
-    isUncertain:
-      !complete || scripts.unrendered > 0 || pages.some((page) => page.uncertain || reaches(page.findings, "warning")),
+    isUncertain: !complete || scripts.unrendered > 0 || pages.some((page) => page.uncertain),
   }),
 });

@@ -1,0 +1,15 @@
+import { expect, test } from "vitest";
+import { runJob } from "../../../src/jobs/job.ts";
+import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
+import { listed, memoryWeb, SITE } from "../../support/memory.js";
+import { html } from "../../support/site.js";
+
+test.each([
+  [{}, "clean", "!"],
+  [{ failOn: "note" }, "found", "✗"],
+  [{ failOn: "warning" }, "found", "✗"],
+  [{ failOn: "warning", ignore: ["missing-title"] }, "clean", "✓"],
+])("a listed page's own warning, with %j", async (options, outcome, mark) => {
+  const { env } = memoryWeb(listed({ "/a": { ...html(), body: "<h1>Teapots</h1><p>They keep tea warm." } }));
+  expect(await runJob(sitemapCheckJob, { source: SITE, pages: 5, ...options }, env)).toMatchObject({ outcome, mark });
+});
