@@ -10,7 +10,8 @@ const MAIN = /<(main)(?:\s[^<>]{0,300})?>/;
 const MAIN_BY_ROLE = /<(div|section)\s[^<>]{0,300}?role=["']?main\b[^<>]{0,300}>/;
 const MAIN_BY_ID = /<(div|section)\s(?:[^<>]{0,300}? )?id=["']?(?:main|content|main-content)(?=[ "'>])[^<>]{0,300}>/;
 export const HEADING = /<h1[\s>][\s\S]*?<\/h1>/;
-const SUBHEADING = /<h[23](?:\s[^<>]{0,300})?>([\s\S]{0,300}?)<\/h[23]>/;
+/** One, or two in a row, as "404" and "Page not found". */
+const SUBHEADINGS = /(?:<h[2-4](?:\s[^<>]{0,300})?>(?:(?!<\/?h\d)[\s\S]){0,300}<\/h[2-4]>\s{0,100}){1,2}/;
 export const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|\w+-)/;
 /** PHP that was not run, tags, entities, and shortcodes that no plug-in expanded. */
 const MARKUP = /<\?(?:php|=)[^?]{0,500}\?>|<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
@@ -40,7 +41,7 @@ export interface Body {
   bodies: string[] | undefined;
   /** The markup of those, or else of the holder or the main element without its heading. */
   body: string;
-  /** Its text, where it is short and only text, apart from small forms and one subheading. */
+  /** Its text, where it is short and only text, apart from small forms and its first subheadings. */
   notice: string;
 }
 
@@ -138,21 +139,24 @@ function bodiesIn(html: string): string[] | undefined {
   });
 }
 
-function asSentence(_: string, heading: string): string {
-  return `${textOf(heading).replace(/[.!]?$/, ".")} `;
+function asSentences(headings: string): string {
+  return headings.replace(/[.!]?\s*<\/h[2-4]>/g, ". ").replace(/<h[2-4][^<>]*>/g, "");
 }
 
 /** What a short main element with no h1 holds. */
 function mainWithoutH1(html: string): string {
-  const start = html.search(MAIN);
-  const main = (start >= 0 && mainIn(html.slice(start, start + LONGEST_HOLDER))) || "";
+  const found = MAIN.exec(html) ?? MAIN_BY_ROLE.exec(html) ?? MAIN_BY_ID.exec(html);
+  if (!found) return "";
+  const { 0: tag, 1: name = "", index } = found;
+  const end = endOf(html.slice(0, index + LONGEST_HOLDER), name, index + tag.length);
+  const main = end < 0 ? "" : html.slice(index, end);
   return main.includes("<h1") ? "" : withoutTemplates(main);
 }
 
 export function bodyIn(html: string): Body {
   const [holder, bodies] = [holderIn(html), bodiesIn(html)];
   const body = bodies?.join(" ") ?? holder?.inner.replace(HEADING, "") ?? mainWithoutH1(html);
-  const rest = body.length < LONGEST_HOLDER ? withoutSmallForms(body).replace(SUBHEADING, asSentence) : body;
+  const rest = body.length < LONGEST_HOLDER ? withoutSmallForms(body).replace(SUBHEADINGS, asSentences) : body;
   const isNotice = rest.length < LONGEST_NOTICE_MARKUP && !CONTENT.test(rest);
   return { holder, bodies, body, notice: isNotice ? textOf(rest.replace("[object Object]", "undefined")) : "" };
 }

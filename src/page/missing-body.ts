@@ -36,7 +36,7 @@ const ERROR_BOX =
 /** What Rails, Java and i18next print for a text that has no translation. A host's name is no such key. */
 const UNTRANSLATED =
   /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description)$)/;
-const EXCLAMATION = /^(?:o+ps|whoops|sorry)[.!] /i;
+const LEAD_IN = /^(?:o+ps|whoops|sorry|(?:error )?50\d)[.!] /i;
 const UNFILLED = /^(?:(?:\{\{[^{}]+\}\}|\{%[^{}]+%\}) ?)+$/;
 /** The classes of the part that WordPress's themes show for a query with no posts. */
 const NO_RESULTS = /<(?:section|article|div)\s[^<>]{0,200}class=["'][^"']{0,100}no-results not-found/;
@@ -60,6 +60,9 @@ const PLAIN_IMAGE =
   /<img\s(?![^<>]{0,1000}(?:srcset|data-[\w-]*src))(?:[^<>]{0,500}?\s)?src=["']?([^"'\s<>&]{1,500})(?=["'\s>])[^<>]{0,500}>/;
 const ACCEPT_BUTTON = /<button[^<>]{0,300}>[^<]{0,30}(?:accept|agree|allow|akzept|zustimm|acept|aceit|accett)/i;
 const MOST_LINKS = 8;
+const MENU = /<nav|navbar|role=["']?navigation/;
+/** From this many links on, their labels may make up a sentence by chance. */
+const LIST_LINKS = 4;
 const MENU_LINKS = 2;
 /** An author's name, and after it only dates and counts. */
 const BYLINE =
@@ -83,7 +86,7 @@ function isOnlyHeading({ inner, after, hasTeasers }: Holder, html: string, docum
   if (CONTENT.test(rest) || rest.split("<a ").length > MOST_LINKS) return false;
   const isLast =
     after === undefined
-      ? !document.proseLength && html.includes("<nav") && document.anchors.length >= MENU_LINKS
+      ? !document.proseLength && MENU.test(html) && document.anchors.length >= MENU_LINKS
       : AFTER_ARTICLE.test(after);
   return (
     (hasTeasers || isLast) &&
@@ -99,8 +102,8 @@ function hasNoEntries(html: string, { inner }: Holder): boolean {
 }
 
 /** It says that the content is missing or failed, and little else. */
-function isApology(text: string, heading: string): boolean {
-  const [first = ""] = text.replace(EXCLAMATION, "").split(/[.!] /, 1);
+function isApology({ notice: text, body }: Pick<Body, "notice" | "body">, heading: string): boolean {
+  const [first = ""] = text.replace(LEAD_IN, "").split(/[.!] /, 1);
   if (saysMissing(first) && text.length < ARTICLE) return true;
   if (text.length >= LONGEST_NOTICE) return false;
   return (
@@ -108,7 +111,7 @@ function isApology(text: string, heading: string): boolean {
     isStub(text) ||
     UNTRANSLATED.test(text) ||
     isProgramError(text) ||
-    (tellsOfFailure(text) && !isAboutTrouble(heading)) ||
+    (tellsOfFailure(text) && !isAboutTrouble(heading) && body.split("<a ").length <= LIST_LINKS) ||
     SERVER_ERROR.test(first) ||
     saysUnavailable(text.length < TWO_SENTENCES ? text : first)
   );
@@ -157,7 +160,13 @@ function lackOf(
   const heading = headings[0]?.text ?? "";
   const isHeadedSo = notice !== "" && notice.length < TWO_SENTENCES && saysUnavailable(heading);
   const isErrorBox = notice !== "" && ERROR_BOX.test(body) && isBlank(body.replace(ERROR_BOX, ""));
-  if (isApology(notice, heading) || isHeadedSo || isErrorBox || (notice && isApiError(body)) || isOnlyTrace(body))
+  if (
+    isApology({ notice, body }, heading) ||
+    isHeadedSo ||
+    isErrorBox ||
+    (notice && isApiError(body)) ||
+    isOnlyTrace(body)
+  )
     return "apology";
   if (UNFILLED.test(notice)) return document.scriptCount > 0 ? "loading" : "apology";
   if (saysLoading(notice)) return "loading";

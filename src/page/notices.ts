@@ -13,7 +13,7 @@ const UNAVAILABLE = anyOf(
   /^(?:no such (?:record|post|article|item|entry)|invalid \w+ id|record not found)\W*$/,
   /\bnothing was found at this location\b|\b(?:page|post|article) you (?:are|were|.re) looking for\b/,
   /\b(?:this|the) (?:page|post|article|story|listing|content)(?: you requested)? has (?:moved\W*$|ended\W*$|been (?:archived|unpublished)\b)/,
-  /\b(?:are|is) (?:currently )?(?:performing|undergoing) (?:\w+ )?maintenance|^briefly unavailable for|\bbe back (?:online )?shortly/,
+  /\b(?:are|is) (?:currently )?(?:performing|undergoing) (?:\w+ )?maintenance|^briefly unavailable for|^(?:site )?(?:under|down for) maintenance[.!]|\bbe back (?:online )?shortly/,
   /\byour (?:ip(?: address)?|request|access) (?:has been|was|is) (?:temporarily )?blocked|^quota exceeded\b|\bto display this content\b/,
   /(?:seite|inhalt) ist (?:\S+ )?nicht (?:erreichbar|verfügbar)|(?:page|contenu) (?:est )?(?:\S+ )?indisponible|contenido no (?:está )?disponible/,
   /nicht mehr verfügbar|konnte nicht geladen werden|versuchen sie es später/,

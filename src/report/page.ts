@@ -71,6 +71,7 @@ const DOUBTS: Partial<Record<PageFindingId, string>> = {
 const REDIRECTED = "Page with redirect";
 
 function doubtText({ id, cause }: PageResult["findings"][number]): string | undefined {
+  if (id === "empty-page" && cause === "apology") return "it has only a notice in place of its content";
   if (id === "differs-by-user-agent" && cause === "not asked")
     return "the crawler's name gets another answer for a page like it";
   return id === "render-incomplete" && cause === "failed" ? "a request that it needs failed" : DOUBTS[id];

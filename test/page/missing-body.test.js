@@ -483,3 +483,28 @@ test.each([
 ])("the whole body %j is in doubt as %s", async (text, id) => {
   expect(await doubtsAt("/roses", themed(`${MENU}<main><h1>Roses</h1><p>${text}</p></main>`))).toEqual(id ? [id] : []);
 });
+
+test.each([
+  ['<h2>404</h2><h3>Page not found</h3><p>It might have been removed.</p><a href="/">Back to home</a>', true],
+  ["<h2>404 Not Found</h2>", true],
+  ["<h2>500</h2><p>Internal Server Error</p>", true],
+  ["<h2>Under maintenance</h2><p>We will be back soon.</p>", true],
+  ["<p>Loading...</p>", true],
+  ["<h1>Roses</h1>", true],
+  ["<h2>Roses</h2><h3>Colours</h3><p>Red, white and yellow.</p>", false],
+  [
+    ["Error reporting", "The merge API", "Options for the command line", "Tracing of roses and of their stems"]
+      .map((text) => `<a href="/?a">${text}</a>`)
+      .join(" "),
+    false,
+  ],
+  ["<h2>500</h2><p>That is how many roses we sold in June.</p>", false],
+])("%s counts alike in every kind of main element", async (content, isInDoubt) => {
+  const menu = MENU.replace("<nav>", '<div class="navbar">').replace("</nav>", "</div>");
+  for (const main of [
+    `<main>${content}</main>`,
+    `<div role="main">${content}</div>`,
+    `<div id="content">${content}</div>`,
+  ])
+    expect(await doubtsAt("/roses", themed(menu + main)), main).toEqual(isInDoubt ? ["empty-page"] : []);
+});
