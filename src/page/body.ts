@@ -1,5 +1,10 @@
 // Finds the part of the markup that holds a page's own content, inside its template.
 
+/** With this much prose under its heading, which is about 120 words, a page is an article. */
+export const ARTICLE = 600;
+
+export const LONGEST_NOTICE = 300;
+
 /** The usual names of the element that holds a post's body. */
 const CONTAINER =
   /<(div|section)\s[^<>]{0,300}?class=["']?(?:[^"'<>]{0,300} )?(?:(?:entry|post|article|gh|e)-content|(?:post|article)-body)(?=[ "'>])[^<>]{0,300}>/g;
@@ -12,6 +17,7 @@ const MAIN_BY_ID = /<(div|section)\s(?:[^<>]{0,300}? )?id=["']?(?:main|content|m
 export const HEADING = /<h1[\s>][\s\S]*?<\/h1>/;
 /** One, or two in a row, as "404" and "Page not found". */
 const SUBHEADINGS = /(?:<h[2-4](?:\s[^<>]{0,300})?>(?:(?!<\/?h\d)[\s\S]){0,300}<\/h[2-4]>\s{0,100}){1,2}/;
+const UNDER_H1 = /^<\/h1>([\s\S]{0,1500}?)(?:<(?:footer|aside|nav|\/body)[\s>]|<div\s[^<>]{0,200}footer|$)/;
 export const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|\w+-)/;
 /** PHP that was not run, tags, entities, and shortcodes that no plug-in expanded. */
 const MARKUP = /<\?(?:php|=)[^?]{0,500}\?>|<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
@@ -153,10 +159,21 @@ function mainWithoutH1(html: string): string {
   return main.includes("<h1") ? "" : withoutTemplates(main);
 }
 
-export function bodyIn(html: string): Body {
-  const [holder, bodies] = [holderIn(html), bodiesIn(html)];
-  const body = bodies?.join(" ") ?? holder?.inner.replace(HEADING, "") ?? mainWithoutH1(html);
+function noticeIn(body: string): string {
   const rest = body.length < LONGEST_HOLDER ? withoutSmallForms(body).replace(SUBHEADINGS, asSentences) : body;
   const isNotice = rest.length < LONGEST_NOTICE_MARKUP && !CONTENT.test(rest);
-  return { holder, bodies, body, notice: isNotice ? textOf(rest.replace("[object Object]", "undefined")) : "" };
+  return isNotice ? textOf(rest.replace("[object Object]", "undefined")) : "";
+}
+
+/** What lies between the first h1 and the template's next part. */
+export function noticeUnderH1(html: string): Pick<Body, "body" | "notice"> {
+  const body = UNDER_H1.exec(html.slice(html.indexOf("</h1>")))?.[1] ?? "";
+  return { body, notice: noticeIn(body) };
+}
+
+/** Where the page `hasArticle`, a short main element that lacks its h1 is only some part of it. */
+export function bodyIn(html: string, hasArticle: boolean): Body {
+  const [holder, bodies] = [holderIn(html), bodiesIn(html)];
+  const body = bodies?.join(" ") ?? holder?.inner.replace(HEADING, "") ?? (hasArticle ? "" : mainWithoutH1(html));
+  return { holder, bodies, body, notice: noticeIn(body) };
 }

@@ -1,26 +1,25 @@
 // Tells from a page's markup that its template has no body to show, or shows a gate in its place.
 
 import { detached } from "../core/text.ts";
+import { isApology } from "./apology.ts";
 import {
+  ARTICLE,
   type Body,
   bodyIn,
   CONTENT,
   HEADING,
   type Holder,
   isBlank,
+  LONGEST_NOTICE,
   mainIn,
+  noticeUnderH1,
   textOf,
   withoutSmallForms,
 } from "./body.ts";
-import { isAboutTrouble, isApiError, isProgramError, isStackTrace, tellsOfFailure } from "./error-text.ts";
 import type { DocumentFacts } from "./facts.ts";
-import { SERVER_ERROR } from "./failure.ts";
-import { saysMissing } from "./not-found.ts";
-import { asksForEntry, isStub, saysLoading, saysUnavailable } from "./notices.ts";
+import { saysLoading } from "./notices.ts";
 import { hashOf } from "./text-hash.ts";
-
-/** With this much prose under its heading, which is about 120 words, a page is an article. */
-export const ARTICLE = 600;
+import { hasPasswordForm, isCookieWall, isGate } from "./walls.ts";
 
 /** WordPress's classes for the page of one post, for that or a static page, and for a list. */
 const POST = /<body[^<>]{0,2000}["\s]single-post["\s]/;
@@ -28,21 +27,9 @@ const POST_OR_PAGE = /<body[^<>]{0,2000}["\s](?:single|page)["\s]/;
 const ARCHIVE = /<body[^<>]{0,2000}["\s]archive["\s]/;
 /** What stands around a body. */
 const AROUND_BODY = /<(h1|time|header|footer|nav|a)[\s>][\s\S]{0,2000}?<\/\1>/g;
-/** What PHP, JavaScript or Python prints for a value that is no text. */
-const UNPRINTABLE = /^(?:(?:Array|undefined|null|None|NaN|false) ?)+$/;
-/** An element whose class says that it tells of an error, in any language. */
-const ERROR_BOX =
-  /<(div|p|span)\s[^<>]{0,200}class=["']?(?:[^"'<>]{0,200} )?(?:alert-(?:danger|error)|error(?:-message)?)(?=[ "'>])[^<>]{0,200}>[^<]{1,300}<\/\1>/;
-/** What Rails, Java and i18next print for a text that has no translation. A host's name is no such key. */
-const UNTRANSLATED =
-  /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description)$)/;
-const LEAD_IN = /^(?:o+ps|whoops|sorry|(?:error )?50\d)[.!] /i;
 const UNFILLED = /^(?:(?:\{\{[^{}]+\}\}|\{%[^{}]+%\}) ?)+$/;
 /** The classes of the part that WordPress's themes show for a query with no posts. */
 const NO_RESULTS = /<(?:section|article|div)\s[^<>]{0,200}class=["'][^"']{0,100}no-results not-found/;
-const LONGEST_NOTICE = 300;
-const LONGEST_TRACE = 20_000;
-const TWO_SENTENCES = 200;
 /** A notice this long may quote the page's heading, and is still the same on every page. */
 const QUOTING_NOTICE = 80;
 const NO_ENTRIES =
@@ -58,11 +45,8 @@ const BUTTON = /<button[\s>][\s\S]{0,500}?<\/button>/g;
 /** An image with other sources, or with one that a script sets, may never load its src. */
 const PLAIN_IMAGE =
   /<img\s(?![^<>]{0,1000}(?:srcset|data-[\w-]*src))(?:[^<>]{0,500}?\s)?src=["']?([^"'\s<>&]{1,500})(?=["'\s>])[^<>]{0,500}>/;
-const ACCEPT_BUTTON = /<button[^<>]{0,300}>[^<]{0,30}(?:accept|agree|allow|akzept|zustimm|acept|aceit|accett)/i;
 const MOST_LINKS = 8;
 const MENU = /<nav|navbar|role=["']?navigation/;
-/** From this many links on, their labels may make up a sentence by chance. */
-const LIST_LINKS = 4;
 const MENU_LINKS = 2;
 /** An author's name, and after it only dates and counts. */
 const BYLINE =
@@ -101,50 +85,12 @@ function hasNoEntries(html: string, { inner }: Holder): boolean {
   return (text.length < LONGEST_NOTICE && NO_ENTRIES.test(text)) || (ARCHIVE.test(html) && isBlank(rest));
 }
 
-/** It says that the content is missing or failed, and little else. */
-function isApology({ notice: text, body }: Pick<Body, "notice" | "body">, heading: string): boolean {
-  const [first = ""] = text.replace(LEAD_IN, "").split(/[.!] /, 1);
-  if (saysMissing(first) && text.length < ARTICLE) return true;
-  if (text.length >= LONGEST_NOTICE) return false;
-  return (
-    UNPRINTABLE.test(text) ||
-    isStub(text) ||
-    UNTRANSLATED.test(text) ||
-    isProgramError(text) ||
-    (tellsOfFailure(text) && !isAboutTrouble(heading) && body.split("<a ").length <= LIST_LINKS) ||
-    SERVER_ERROR.test(first) ||
-    saysUnavailable(text.length < TWO_SENTENCES ? text : first)
-  );
-}
-
-/** An article that quotes one has other paragraphs. */
-function isOnlyTrace(body: string): boolean {
-  return (
-    body.length < LONGEST_TRACE && body.split(/<(?:p|pre|h[2-6]|li)[\s>]/, 3).length < 3 && isStackTrace(textOf(body))
-  );
-}
-
 function isOnlyButton(body: string): boolean {
   return body.includes("<button") && !/<(?:a|input|select|textarea)\s/.test(body) && isBlank(body.replace(BUTTON, ""));
 }
 
-function isGate(body: string): boolean {
-  const text = textOf(body);
-  return text.length < LONGEST_NOTICE && asksForEntry(text);
-}
-
-/** A banner lies beside a body, and a wall takes its place. */
-function isCookieWall(body: string): boolean {
-  const text = ACCEPT_BUTTON.test(body) ? textOf(body) : "";
-  return text.length < ARTICLE && /cookie/i.test(text);
-}
-
-/** A form in the header or a sidebar is the template's. */
-function hasPasswordForm(html: string): boolean {
-  const field = html.search(/<input\s[^<>]{0,300}type=["']?password/);
-  const heading = html.indexOf("<h1");
-  const between = html.slice(Math.max(heading, 0), field);
-  return field > heading && !/<(?:aside|footer|dialog|template|script)\b|<\/(?:main|article)>/.test(between);
+function hasArticle({ proseLength = 0, passage }: DocumentFacts): boolean {
+  return Math.max(proseLength, passage?.length ?? 0) >= ARTICLE;
 }
 
 function lackOf(
@@ -153,21 +99,13 @@ function lackOf(
   document: DocumentFacts,
 ): DocumentFacts["missingBody"] {
   if (html.includes('name="post_password"')) return POST_OR_PAGE.test(html) ? "protected" : undefined;
-  const { proseLength = 0, passage, textLength, hasEmptyMain, headings } = document;
+  const { proseLength = 0, textLength, hasEmptyMain, headings } = document;
   if ((holder && hasNoEntries(html, holder)) || (proseLength < ARTICLE && NO_RESULTS.test(html))) return "no-entries";
   if (holder && isOnlyHeading(holder, html, document)) return "empty";
   const inner = holder?.inner ?? "";
-  const heading = headings[0]?.text ?? "";
-  const isHeadedSo = notice !== "" && notice.length < TWO_SENTENCES && saysUnavailable(heading);
-  const isErrorBox = notice !== "" && ERROR_BOX.test(body) && isBlank(body.replace(ERROR_BOX, ""));
-  if (
-    isApology({ notice, body }, heading) ||
-    isHeadedSo ||
-    isErrorBox ||
-    (notice && isApiError(body)) ||
-    isOnlyTrace(body)
-  )
-    return "apology";
+  // Where no element marks the body, what follows the heading is a guess, and only its words count.
+  const said = holder || body || hasArticle(document) ? { notice, body } : noticeUnderH1(html);
+  if (isApology(said, headings[0]?.text ?? "")) return "apology";
   if (UNFILLED.test(notice)) return document.scriptCount > 0 ? "loading" : "apology";
   if (saysLoading(notice)) return "loading";
   if ((bodies && isGate(body)) || isCookieWall(body)) return "gate";
@@ -175,7 +113,7 @@ function lackOf(
   if (main && isBlank(main)) return "empty";
   // Teasers of other posts in an aside may be as long as an article.
   const holdsAll = holder && (holder.after === undefined || AFTER_ARTICLE.test(holder.after));
-  const isShort = Math.max(proseLength, passage?.length ?? 0) < ARTICLE || (holdsAll && textOf(inner).length < ARTICLE);
+  const isShort = !hasArticle(document) || (holdsAll && textOf(inner).length < ARTICLE);
   if (!isShort) return undefined;
   if (textLength < ARTICLE && html.includes("password") && hasPasswordForm(html.slice(html.indexOf("<body") + 1)))
     return isGate(notice) || POST.test(html) || inner.includes("<time") ? "gate" : "login";
@@ -183,7 +121,7 @@ function lackOf(
   if (bodies) return bodies.every(isBlank) ? "empty" : undefined;
   if (
     isGate(inner) ||
-    isGate(notice) ||
+    isGate(said.notice) ||
     (textLength < LONGEST_NOTICE && isGate(html.slice(Math.max(0, html.indexOf("<body")))))
   )
     return "gate";
@@ -216,7 +154,7 @@ export function bodyFactsIn(
   html: string,
   document: DocumentFacts,
 ): Pick<DocumentFacts, "missingBody" | "shortBody" | "onlyImage"> {
-  const body = bodyIn(html);
+  const body = bodyIn(html, hasArticle(document));
   const [missingBody, shortBody] = [lackOf(body, html, document), shortBodyOf(body, html, document)];
   const onlyImage = onlyImageOf(body, document);
   return { ...(missingBody && { missingBody }), ...(shortBody && { shortBody }), ...(onlyImage && { onlyImage }) };

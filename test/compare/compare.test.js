@@ -573,7 +573,7 @@ describe("pages that still answer 200", () => {
     [{ ...linked({}), "/robots.txt": "", "*": page("Back soon") }, "lost", "are the site's error page, with a 200"],
     [withAll({ ...html(), body: "" }), "lost", "are empty"],
     [withAll({ headers: { "content-type": "text/plain" }, body: SOUND.body }), "lost", "are not sent as HTML"],
-    [withAll(page("Database error")), "changed", "are copies of another page"],
+    [withAll(page("Welcome")), "changed", "are copies of another page"],
   ])("earn no tick once they are no longer themselves (%#)", async (after, change, now) => {
     const { messages, mark } = await diffOf(linked(posts), after);
     expect([messages[0], mark]).toEqual([expect.stringMatching(`pages ${change}: now they ${now}$`), "✗"]);

@@ -508,3 +508,14 @@ test.each([
   ])
     expect(await doubtsAt("/roses", themed(menu + main)), main).toEqual(isInDoubt ? ["empty-page"] : []);
 });
+
+test.each([
+  ["<h1>Roses</h1><p>This content could not be loaded.</p>", ["empty-page"]],
+  ["<table><tr><td><h1>Roses</h1><h2>Page not found</h2></td></tr></table>", ["empty-page"]],
+  ["<div><h1>Roses</h1><p>This story is for subscribers only.</p></div>", ["gated-page"]],
+  ["<h1>Roses</h1><p>Red, white and yellow.</p>", []],
+  [`<h1>Roses</h1><p>The white one is no longer available.</p><nav><a href="/">Up</a></nav>${ARTICLE}`, []],
+  [`<h1>Roses</h1>${ARTICLE}<div id="content"><p>No data available</p></div>`, []],
+])("with no main element around the heading: %s", async (content, doubts) => {
+  expect(await doubtsAt("/roses", themed(MENU + content))).toEqual(doubts);
+});

@@ -2,7 +2,7 @@
 
 import { clip, quote } from "../../core/text.ts";
 import { addressOf, httpUrl } from "../../core/url.ts";
-import { ARTICLE } from "../../page/missing-body.ts";
+import { ARTICLE } from "../../page/body.ts";
 import type { Page } from "../../page/page.ts";
 import { canonicalOf } from "../../page/relations.ts";
 import { isShell } from "../../page/rendered.ts";

@@ -3,9 +3,9 @@
 import { quote } from "../../core/text.ts";
 import { unescaped } from "../../core/url.ts";
 import { TITLE_SEPARATOR } from "../../page/bare.ts";
+import { ARTICLE } from "../../page/body.ts";
 import type { DocumentFacts, TextFact } from "../../page/facts.ts";
 import { bareErrorIn, SERVER_ERROR } from "../../page/failure.ts";
-import { ARTICLE } from "../../page/missing-body.ts";
 import { saysMissing } from "../../page/not-found.ts";
 import type { Page } from "../../page/page.ts";
 

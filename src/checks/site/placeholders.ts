@@ -3,7 +3,7 @@
 import { groupBy } from "../../core/collections.ts";
 import { clip, figure, quote } from "../../core/text.ts";
 import { LISTING } from "../../page/bare.ts";
-import { ARTICLE } from "../../page/missing-body.ts";
+import { ARTICLE } from "../../page/body.ts";
 import { SKETCH_SIZE } from "../../page/sketch.ts";
 import { isHoldingText } from "../page/missing.ts";
 import { rulesAbout } from "../rule.ts";

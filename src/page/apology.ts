@@ -1,0 +1,46 @@
+// Tells a body that only says that the content is missing or failed.
+
+import { ARTICLE, type Body, isBlank, LONGEST_NOTICE, textOf } from "./body.ts";
+import { isAboutTrouble, isApiError, isProgramError, isStackTrace, tellsOfFailure } from "./error-text.ts";
+import { SERVER_ERROR } from "./failure.ts";
+import { saysMissing } from "./not-found.ts";
+import { isStub, saysUnavailable } from "./notices.ts";
+
+/** What PHP, JavaScript or Python prints for a value that is no text. */
+const UNPRINTABLE = /^(?:(?:Array|undefined|null|None|NaN|false) ?)+$/;
+/** An element whose class says that it tells of an error, in any language. */
+const ERROR_BOX =
+  /<(div|p|span)\s[^<>]{0,200}class=["']?(?:[^"'<>]{0,200} )?(?:alert-(?:danger|error)|error(?:-message)?)(?=[ "'>])[^<>]{0,200}>[^<]{1,300}<\/\1>/;
+/** What Rails, Java and i18next print for a text that has no translation. A host's name is no such key. */
+const UNTRANSLATED =
+  /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description)$)/;
+const LEAD_IN = /^(?:o+ps|whoops|sorry|(?:error )?50\d)[.!] /i;
+const LONGEST_TRACE = 20_000;
+const TWO_SENTENCES = 200;
+/** From this many links on, their labels may make up a sentence by chance. */
+const LIST_LINKS = 4;
+
+/** An article that quotes one has other paragraphs. */
+function isOnlyTrace(body: string): boolean {
+  return (
+    body.length < LONGEST_TRACE && body.split(/<(?:p|pre|h[2-6]|li)[\s>]/, 3).length < 3 && isStackTrace(textOf(body))
+  );
+}
+
+export function isApology({ notice, body }: Pick<Body, "notice" | "body">, heading: string): boolean {
+  if (isOnlyTrace(body)) return true;
+  if (!notice) return false;
+  const [first = ""] = notice.replace(LEAD_IN, "").split(/[.!] /, 1);
+  const isErrorBox = ERROR_BOX.test(body) && isBlank(body.replace(ERROR_BOX, ""));
+  if (isErrorBox || isApiError(body) || (saysMissing(first) && notice.length < ARTICLE)) return true;
+  if (notice.length >= LONGEST_NOTICE) return false;
+  return (
+    UNPRINTABLE.test(notice) ||
+    isStub(notice) ||
+    UNTRANSLATED.test(notice) ||
+    isProgramError(notice) ||
+    (tellsOfFailure(notice) && !isAboutTrouble(heading) && body.split("<a ").length <= LIST_LINKS) ||
+    SERVER_ERROR.test(first) ||
+    (notice.length < TWO_SENTENCES ? [notice, heading] : [first]).some(saysUnavailable)
+  );
+}
