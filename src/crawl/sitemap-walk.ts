@@ -231,7 +231,7 @@ export async function homeAt(site: Site, typed: URL, hops = 0): Promise<URL | un
   const url = new URL(typed.href.replace(/\/index\.(?:html?|php)$/, "/"));
   const { pathname, search } = url;
   if (pathname === "/" || pathname === ROBOTS_PATH) return search ? undefined : new URL("/", url);
-  if (search || /sitemap|\.\w+$/i.test(pathname)) return undefined;
+  if (search || /sitemap|\.(?:xml|gz|txt|rss|atom|x?html?|php|as[hp]x?|jsp)$/i.test(pathname)) return undefined;
   const facts = await site.page(url);
   if (facts.kind !== "answered") return undefined;
   const target = httpUrl(locationOf(facts) ?? "", url);

@@ -277,3 +277,8 @@ test("a guessed sitemap that gets a slash and a page, as any URL does, is simply
   const { listing } = await crawlOf({ "/robots.txt": "", "*": any });
   expect(listing.summary).toBeNull();
 });
+
+test.each(["/v/1.2", "/node.js"])("%s names a part of a site if it redirects to a folder", async (path) => {
+  const routes = { [path]: { status: 301, headers: { location: `${path}/` } }, [`${path}/`]: page("docs") };
+  expect((await homeAt(memoryWeb(routes).env.web.live, new URL(SITE + path)))?.pathname).toBe(`${path}/`);
+});

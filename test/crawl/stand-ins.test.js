@@ -943,3 +943,13 @@ test.each([
   const body = `<title>${title} | Kettles</title><link rel="canonical" href="${SITE}/a"><a href="/">Home</a><h1>${title}</h1><p>${text}`;
   expect((await auditOf(linked({ "/a": { ...html(), body } }))).pages[1]).toMatchObject({ state, uncertain });
 });
+
+test.each(["/api", "/api/"])("%s need not have a page of its own", async (path) => {
+  const routes = {
+    ...listed(many(2, "/api/")),
+    "/api": { status: 301, headers: { location: "/api/" } },
+    "/api/": { status: 403 },
+  };
+  const { outcome, findings } = await auditOf(routes, { target: SITE + path });
+  expect([outcome, findings.find(({ id }) => id === "home-not-indexable").severity]).toEqual(["clean", "note"]);
+});

@@ -180,7 +180,8 @@ export function underText(pages: readonly { url: string }[]): string {
 /** Whether the crawl is of a path that has pages under it, but has none itself and is not meant to, as /category/. */
 export function lacksOwnHome({ home, pages }: Pick<SiteGraph, "home" | "pages">): boolean {
   const [first] = pages;
-  if (!first || pathOf(home) === "/" || first.redirected || first.inSitemap || first.inlinks > 0) return false;
+  if (!first || pathOf(home) === "/" || (first.redirected && first.finalUrl !== home)) return false;
+  if (pages.some((page) => (page === first || page.url === home) && (page.inSitemap || page.inlinks > 0))) return false;
   // Servers refuse to list a folder with a 403.
   return (first.status === 404 || first.status === 403) && pages.some(({ state }) => state === "indexable");
 }
