@@ -200,7 +200,7 @@ export class ResourceLog {
     return pMap(chosen, ask, { concurrency: CRAWL_LIMITS.atOnce });
   }
 
-  /** Whether a script seems to add a noindex or to redirect. It may do so on a few pages only, which a sample would miss. */
+  /** Whether a script seems to add a noindex, change the canonical or redirect. It may do so on a few pages only, which a sample would miss. */
   async scriptsMayExclude(): Promise<boolean> {
     const scripts = await this.#askFor(this.#chosen().filter(({ kind }) => kind === "script"));
     return scripts.some(({ answer }) => answer?.effect);

@@ -38,7 +38,8 @@ export type Reference = [href: string, line: number | null];
 export type Anchor = [href: string, line: number | null, nofollow?: true];
 
 /** What a script seems to do, by its text. */
-export type ScriptEffect = "noindex" | "redirect";
+export const SCRIPT_EFFECTS = ["noindex", "redirect", "canonical"] as const;
+export type ScriptEffect = (typeof SCRIPT_EFFECTS)[number];
 
 /** What is wrong with a body as it was served. A browser mends or hides these, so its DOM does not show them. */
 export interface Damage {

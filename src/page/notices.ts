@@ -4,7 +4,7 @@ export const anyOf = (...phrases: RegExp[]): RegExp => new RegExp(phrases.map(({
 
 const UNAVAILABLE = anyOf(
   /\b(?:is|are) (?:currently |temporarily )?(?:no longer |not |un)available(?: (?:right now|at (?:the moment|this time)|in your \w+|in (?:\w+ ){0,2}countries))?(?:[.!,]|$)/,
-  /\b(?:this|the|that) \w+(?: \w+)? (?:has (?:been (?:removed|deleted|taken down|withdrawn|unpublished)|expired)|was (?:removed|deleted))(?: by [^.]+)?(?:[.!,]| and |$)/,
+  /\b(?:this|the|that) \w+(?: \w+)? (?:has (?:been (?:removed|deleted|taken down|withdrawn|unpublished|suspended|deactivated)|expired)|was (?:removed|deleted))(?: by [^.]+)?(?:[.!,]| and |$)/,
   /\b(?:could not|couldn.t|cannot|can.t|failed to|unable to) (?:be (?:loaded|displayed|retrieved)|(?:load|fetch|retrieve|display)(?: th\w+)? (?:content|page|post|article|data|product)s?)\b/,
   /\b(?:content|page|post|article|data) failed to load\b|\berror (?:while )?(?:loading|fetching)\b|\b(?:try again|check back) later\b/,
   /\bthis (?:entry|post|article|content) is only available in\b/,

@@ -9,23 +9,27 @@ const CHANGES_TAGS =
 const [INLINE_REACH, FILE_REACH] = [2000, 300];
 const MOST_TRIED = 20;
 
-/** The text before and after each of the first few "noindex". */
-function aroundNoindex(text: string, reach: number): [string, string][] {
-  return [...text.matchAll(/noindex/g)]
+/** Many libraries read the canonical or manage all tags, so only a plain assignment to it counts. */
+const SETS_CANONICAL = /canonical[\\"']{0,2}\]["'`]\)\??\.(?:href\s*=(?!=)|(?:setAttribute|attr)\(["']href["'],)/;
+
+/** The text before and after each of the first few uses of a word. */
+function around(word: RegExp, text: string, reach: number): [string, string][] {
+  return [...text.matchAll(word)]
     .slice(0, MOST_TRIED)
     .map(({ index }) => [text.slice(Math.max(0, index - reach), index), text.slice(index, index + reach)]);
 }
 
-function mayAddNoindex(html: string): boolean {
-  return aroundNoindex(html, INLINE_REACH).some(([before, after]) => {
+function isInScriptNear(word: RegExp, code: RegExp, html: string): boolean {
+  return around(word, html, INLINE_REACH).some(([before, after]) => {
     const [start, end] = [before.lastIndexOf("<script"), after.indexOf("</script")];
     const isInScript = start > before.lastIndexOf("</script") && end >= 0;
-    return isInScript && CHANGES_TAGS.test(before.slice(start) + after.slice(0, end));
+    return isInScript && code.test(before.slice(start) + after.slice(0, end));
   });
 }
 
 const SHORT_CODE = 600;
 const SHORT_SCRIPT = new RegExp(`<script(?:\\s[^<>]{0,200})?>((?:[^<]|<(?!/script)){1,${SHORT_CODE}})</script`, "g");
+const ON_LOAD = /<body\s[^<>]{0,300}?onload=(["'])(.{1,600}?)\1/i;
 const REDIRECT = /(?:^|[\s;{)]|\b(?:window|document|top)\.)location(?:(?:\.href)?\s?=(?!=)|\.(?:replace|assign)\()/;
 /** It waits for an event, or acts only on http, in a frame, or for a fragment or a query. */
 const NOT_ON_LOAD =
@@ -37,19 +41,23 @@ function redirectsOnLoad(code: string): boolean {
 
 function mayRedirect(html: string): boolean {
   if (!/location(?:\.href)?\s?=|location\.(?:replace|assign)/.test(html)) return false;
-  return [...html.matchAll(SHORT_SCRIPT)].some(([, code = ""]) => redirectsOnLoad(code));
+  const onLoad = ON_LOAD.exec(html)?.[2] ?? "";
+  return redirectsOnLoad(onLoad) || [...html.matchAll(SHORT_SCRIPT)].some(([, code = ""]) => redirectsOnLoad(code));
 }
 
 export function inlineEffectIn(html: string): ScriptEffect | undefined {
-  return mayAddNoindex(html) ? "noindex" : mayRedirect(html) ? "redirect" : undefined;
+  if (isInScriptNear(/noindex/g, CHANGES_TAGS, html)) return "noindex";
+  if (mayRedirect(html)) return "redirect";
+  return SETS_CANONICAL.test(html) && isInScriptNear(/canonical/g, SETS_CANONICAL, html) ? "canonical" : undefined;
 }
 
 export function effectOfFile(code: string): ScriptEffect | null {
-  if (aroundNoindex(code, FILE_REACH).some((around) => CHANGES_TAGS.test(around.join("")))) return "noindex";
-  return redirectsOnLoad(code) ? "redirect" : null;
+  if (around(/noindex/g, code, FILE_REACH).some((near) => CHANGES_TAGS.test(near.join("")))) return "noindex";
+  if (redirectsOnLoad(code)) return "redirect";
+  return SETS_CANONICAL.test(code) ? "canonical" : null;
 }
 
 /** To follow "seems to". */
 export function effectText(effect: ScriptEffect): string {
-  return effect === "noindex" ? "add a noindex" : "redirect";
+  return { noindex: "add a noindex", redirect: "redirect", canonical: "change the canonical" }[effect];
 }

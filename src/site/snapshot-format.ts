@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { HOST_NAMES } from "../core/hosts.ts";
 import type { HostReport } from "../hosts/served.ts";
-import { MISSING_BODIES, UNAVAILABLE_FEATURES } from "../page/facts.ts";
+import { MISSING_BODIES, SCRIPT_EFFECTS, UNAVAILABLE_FEATURES } from "../page/facts.ts";
 
 export const FORMAT = "canicrawl-snapshot";
 export const VERSION = 1;
@@ -98,7 +98,7 @@ const byHost = z.optional(
 );
 const unknown = z.object({ kind: z.literal("unknown"), byHost });
 const failed = z.object({ kind: z.literal("failed"), code: text, cause: text });
-const effect = z.nullish(z.enum(["noindex", "redirect"]));
+const effect = z.nullish(z.enum(SCRIPT_EFFECTS));
 const texts = z.array(z.object({ text, line }));
 const references = z.array(z.tuple([text, line], z.unknown()));
 const redirects = z.array(z.object({ url: text, status: number, to: text }));

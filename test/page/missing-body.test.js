@@ -460,6 +460,7 @@ test.each([
   ["Content coming soon.", "empty-page"],
   ["Your content goes here.", "empty-page"],
   ["This listing has ended.", "empty-page"],
+  ["This account has been suspended. Please contact your hosting provider.", "empty-page"],
   ["The post you requested has been unpublished by its author.", "empty-page"],
   ["We are performing scheduled maintenance.", "empty-page"],
   ["We are having technical difficulties. Please check back soon.", "empty-page"],

@@ -197,7 +197,7 @@ export const SCRIPT_FAILURE_RULES = [
     id: "script-not-run",
     severity: "note",
     uncertain: true,
-    explanation: "An inline script seems to add a noindex or to redirect, and was not run.",
+    explanation: "An inline script seems to add a noindex, change the canonical or redirect, and was not run.",
     fix: "Check it with rendering.",
     bad: { "/": { body: `<script>document.write('<meta name="robots" content="noindex">')</script>` } },
     good: { "/": { body: "<script>document.write(2026)</script>" } },

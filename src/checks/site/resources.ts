@@ -59,7 +59,7 @@ export const SITE_RESOURCE_RULES = [
     id: "script-may-exclude",
     severity: "note",
     explanation:
-      "One of the site's script files seems to add a noindex or to redirect, and pages that load it were not rendered. They are uncertain.",
+      "One of the site's script files seems to add a noindex, change the canonical or redirect, and pages that load it were not rendered. They are uncertain.",
     fix: "Check it with rendering.",
     given: { as: "folder" },
     bad: { ...SCRIPTED, "/site.js": { text: 'robotsTag.content = "noindex"' } },

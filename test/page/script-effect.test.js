@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { auditOf, folderOf } from "../support/memory.js";
+import { html } from "../support/site.js";
+
+const SETS_CANONICAL = 'document.querySelector("link[rel=canonical]").href = location.origin';
+const withBody = (tag) => html().body.replace("<body>", tag);
+
+test.each([
+  [{ "index.html": html('<script src="/a.js"></script>'), "a.js": SETS_CANONICAL }, "script-may-exclude"],
+  [{ "index.html": html(`<script>${SETS_CANONICAL}</script>`) }, "script-not-run"],
+  [{ "index.html": html(`<script>$('link[rel="canonical"]').attr("href", "/")</script>`) }, "script-not-run"],
+  [{ "index.html": withBody(`<body onload="location.replace('/a')">`) }, "script-not-run"],
+  [{ "index.html": withBody(`<body onload="start()">`) }, undefined],
+  [{ "index.html": html(`<script>share(document.querySelector("link[rel=canonical]").href)</script>`) }, undefined],
+  [{ "index.html": html("", `<pre>${SETS_CANONICAL}</pre>`) }, undefined],
+])("a folder whose unrun script may take a page out of search gets no tick (%#)", async (files, id) => {
+  const { mark, findings } = await auditOf({}, { target: folderOf(files) });
+  expect([mark, findings.find((each) => each.id.startsWith("script"))?.id]).toEqual([id ? "!" : "✓", id]);
+});
