@@ -251,3 +251,13 @@ test("a part that no index named is kept when it is replaced", async () => {
   expect(readFileSync(join(cwd, "out/sitemap-1.previous.xml.gz"), "utf8")).toBe("mine");
   expect(await run()).toBe("");
 });
+
+test("a sitemap with comments is copied before it is replaced, and only once", async () => {
+  const old = "<urlset><!-- /xmas/ comes back in November --></urlset>";
+  const cwd = folder({ "urls.txt": "https://a.test/\n", "out/sitemap.xml": old });
+  const build = () => canicrawl(["sitemap", "build", "urls.txt", "--out", "out"], { cwd });
+  expect((await build()).stderr).toMatch(/had comments, so that file is kept as sitemap.previous.xml/);
+  await build();
+  expect(readdirSync(join(cwd, "out")).sort()).toEqual(["sitemap.previous.xml", "sitemap.xml"]);
+  expect(readFileSync(join(cwd, "out/sitemap.previous.xml"), "utf8")).toBe(old);
+});

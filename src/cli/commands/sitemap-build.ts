@@ -28,13 +28,21 @@ function partIn(folder: string, { pathname }: URL): InputFile | undefined {
   return paths.flatMap((path) => (path === ENTRY_FILE ? [] : fileAt(join(folder, path))))[0];
 }
 
-/** The files that are named as parts are, but are not in the present index. */
-function straysIn(folder: string): string[] {
-  const names = isFolder(resolve(folder)) ? readdirSync(folder) : [];
-  const parts = names.filter((name) => /^sitemap-\d+\.xml/.test(name));
-  const entry = join(folder, ENTRY_FILE);
-  const index = parts.length > 0 && hasContent(entry) ? readFileSync(entry, "latin1") : "";
-  return parts.filter((name) => !index.includes(`/${name}<`));
+/** The files that a build may replace and that hold what it would lose, each with the reason. */
+function worthKeeping(folder: string): Map<string, string> {
+  const names = (isFolder(resolve(folder)) ? readdirSync(folder) : []).filter((name) =>
+    /^sitemap(?:-\d+)?\.xml/.test(name),
+  );
+  const bytesOf = (name: string): Buffer =>
+    hasContent(join(folder, name)) ? readFileSync(join(folder, name)) : Buffer.alloc(0);
+  const index = bytesOf(ENTRY_FILE);
+  return new Map(
+    names.flatMap((name): [string, string][] => {
+      const path = join(folder, name);
+      if (name.includes("-") && !index.includes(`/${name}<`)) return [[name, `${ENTRY_FILE} did not name ${path}`]];
+      return name.endsWith(".xml") && bytesOf(name).includes("<!--") ? [[name, `${path} had comments`]] : [];
+    }),
+  );
 }
 
 export async function run(path: string | undefined, flags: Flags & { out: string; site?: string }): Promise<ExitCode> {
@@ -44,7 +52,8 @@ export async function run(path: string | undefined, flags: Flags & { out: string
     throw new CanicrawlError("invalid-input", "Give either a list of URLs or --site.");
   const env = envFor({ ...flags, urls: path }, site);
   const present = { earlier: fileAt(join(out, ENTRY_FILE)), findPart: (url: URL) => partIn(out, url) };
-  const copies = new Map(straysIn(out).map((name) => [name, basename(previousPath(join(out, name)))]));
+  const reasons = worthKeeping(out);
+  const copies = new Map([...reasons.keys()].map((name) => [name, basename(previousPath(join(out, name)))]));
   const report = await saveFolder(out, (write) => {
     const save: Save = async (name, bytes) => {
       const copy = copies.get(name);
@@ -56,7 +65,7 @@ export async function run(path: string | undefined, flags: Flags & { out: string
       : runJob(sitemapBuildJob, { ...flags, list: listOf(source, flags), robots: sourceOf(flags.robots), save }, env);
   });
   for (const name of report.files.filter((each) => copies.has(each)))
-    notice(`${ENTRY_FILE} did not name ${join(out, name)}, so that file is kept as ${copies.get(name)}.`);
+    notice(`${reasons.get(name)}, so that file is kept as ${copies.get(name)}.`);
   const packed = join(out, `${ENTRY_FILE}.gz`);
   if (hasContent(packed))
     notice(`${packed} was not changed. Pack the new file again or remove it, since a server may send it instead.`);
