@@ -95,6 +95,7 @@ export class PageCrawler {
   readonly #newScripts = new NewScripts();
   readonly #shared = new SharedParts();
   #ahead = newLookahead();
+  #firstByNameId = HOME_ID;
   #rendersAll = false;
   #spent = 0;
   #blocked = 0;
@@ -159,15 +160,31 @@ export class PageCrawler {
     }
     const outage = !this.interruption && (await untilStopped(this.outages.atEnd(), this.#stop));
     if (outage) this.#interrupt(outage);
+    if (this.#plan.isThorough && !this.interruption) yield* this.#askByName();
+  }
+
+  async *#askByName(): AsyncIterable<JudgedPage> {
+    const names = this.#namesForHome();
+    const [first] = [...this.pages].find(([, { page, content }]) => content && page.state === "indexable") ?? [];
+    if (names.length > 0 && first && this.firstByName?.refusals?.Googlebot === undefined) {
+      this.#firstByNameId = first;
+      this.#schedule(first, names);
+      yield* this.#drain();
+    }
     if (!this.asksMoreByName) return;
-    const admitted = [GOOGLEBOT, BINGBOT].filter(({ name }) => this.pages.get(HOME_ID)?.refusals?.[name] === false);
+    const admitted = [GOOGLEBOT, BINGBOT].filter(({ name }) => this.firstByName?.refusals?.[name] === false);
     for (const id of this.#sectionSamples()) this.#schedule(id, admitted);
     yield* this.#drain();
   }
 
-  /** Not where the home page refused the name: a firewall that verifies crawlers may ban those who keep borrowing it. */
+  /** The page that is asked for under every name: the home page or, where that does not work, the first that does. */
+  get firstByName(): JudgedPage | undefined {
+    return this.pages.get(this.#firstByNameId);
+  }
+
+  /** Not where the first page refused the name: a firewall that verifies crawlers may ban those who keep borrowing it. */
   get asksMoreByName(): boolean {
-    return this.#plan.isThorough && !this.interruption && this.pages.get(HOME_ID)?.refusals?.Googlebot === false;
+    return this.#plan.isThorough && !this.interruption && this.firstByName?.refusals?.Googlebot === false;
   }
 
   /** How many sections, and how many sitemaps, are asked for by name. */
@@ -176,10 +193,10 @@ export class PageCrawler {
   }
 
   #sectionSamples(): number[] {
-    const home = this.pages.get(HOME_ID)?.page.finalUrl;
+    const asked = this.firstByName?.page.finalUrl;
     const files = new Map(this.#start.listing.chosen.map(({ url, file }) => [url, file]));
     const others = [...this.pages].flatMap(([id, { page, content }]) =>
-      content && page.state === "indexable" && page.url !== home
+      content && page.state === "indexable" && page.url !== asked
         ? {
             id,
             url: page.url,

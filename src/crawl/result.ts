@@ -120,9 +120,9 @@ function linksBetween(graph: LinkGraph, pages: ReadonlyMap<number, GraphPage>): 
   };
 }
 
-/** The pages that one request under Googlebot's name stands for: all where the home page refused it, and else a section's. */
-function groupsByName([first, ...others]: readonly JudgedPage[], home: string): PageResult[][] {
-  const pages = others.flatMap(({ page }) => (page.state === "indexable" ? page : []));
+/** The pages that one request under Googlebot's name stands for: all where the `first` refused it, and else a section's. */
+function groupsByName(first: JudgedPage | undefined, all: readonly JudgedPage[], home: string): PageResult[][] {
+  const pages = all.flatMap(({ page }) => (page.state === "indexable" && page !== first?.page ? page : []));
   return first?.refusals?.Googlebot
     ? [[first.page, ...pages]]
     : inSections(
@@ -183,8 +183,9 @@ export function crawlResult(
     first.filter(({ value }) => value !== undefined),
     ({ url }) => idOf(url),
   );
-  const samples = [...judged].flatMap(([id, each]) => (id > 0 && each.refusals?.Googlebot !== undefined ? each : []));
-  const withDoubt = sharingDoubt(groupsByName([...judged.values()], home));
+  const { firstByName } = crawler;
+  const samples = [...judged.values()].filter((each) => each !== firstByName && each.refusals?.Googlebot !== undefined);
+  const withDoubt = sharingDoubt(groupsByName(firstByName, [...judged.values()], home));
   const pages = new Map<number, GraphPage>();
   const judgedAs = new Map<GraphPage, JudgedPage>();
   for (const [id, own] of judged) {
@@ -258,7 +259,7 @@ export function crawlResult(
       return targets;
     },
     linksTo: linksBetween(graph, pages),
-    refusals: judged.get(0)?.refusals ?? {},
+    refusals: firstByName?.refusals ?? {},
     askedByName: [...judged.values()].filter(({ refusals }) => refusals?.Googlebot !== undefined).length,
     sectionSamples: new Map(
       [...groupBy(samples, ({ page }) => sectionUnder(home, page.url))].map(([section, same]) => [

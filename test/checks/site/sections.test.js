@@ -334,3 +334,16 @@ test("a section that refuses Bingbot's name is a warning, and news only where th
   const newIn = async (before) => (await diff(before, routes)).findings.map(({ id }) => id);
   expect([await newIn(sound.snapshot), await newIn(early)]).toEqual([["differs-by-user-agent"], []]);
 });
+
+test.each([403, 404])("where a path's own URL answers %i, its first page is asked for by name", async (status) => {
+  const routesWith = (make) => ({
+    ...listed({ ...many(2, "/docs/a/", make), ...many(2, "/docs/b/", make) }),
+    "/docs/": { status },
+  });
+  const target = `${SITE}/docs/`;
+  const audit = await auditOf(routesWith(refusing), { target });
+  expect([doubted(audit.pages).length, audit.askedByName]).toEqual([4, 1]);
+  expect((await auditOf({}, { target: audit.snapshot })).pages).toEqual(audit.pages);
+  const sound = await auditOf(routesWith(undefined), { target });
+  expect([doubted(sound.pages), sound.askedByName]).toEqual([[], 3]);
+});
