@@ -344,6 +344,9 @@ test.each([403, 404])("where a path's own URL answers %i, its first page is aske
   const audit = await auditOf(routesWith(refusing), { target });
   expect([doubted(audit.pages).length, audit.askedByName]).toEqual([4, 1]);
   expect((await auditOf({}, { target: audit.snapshot })).pages).toEqual(audit.pages);
-  const sound = await auditOf(routesWith(undefined), { target });
+  const sound = await auditOf(
+    routesWith((path) => page(path, ["/docs/a/0"])),
+    { target },
+  );
   expect([doubted(sound.pages), sound.askedByName]).toEqual([[], 3]);
 });
