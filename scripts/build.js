@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { build } from "esbuild";
 
 /** The licence of every package that a bundle holds code from. */
@@ -28,6 +28,16 @@ const tsc = (...flags) =>
 // Editors show the comments in the types. In the code they would only make the package larger.
 tsc("--emitDeclarationOnly");
 tsc("--declaration", "false", "--removeComments", "--noCheck");
+
+// Only the types that the two entries lead to can be imported.
+const types = new Set(["index.d.ts", "node.d.ts"]);
+for (const file of types)
+  for (const [, path] of readFileSync(join("dist/lib", file), "utf8").matchAll(
+    /(?:from |import\(?) ?"(\.[^"]+)\.[jt]s"/g,
+  ))
+    types.add(join(dirname(file), `${path}.d.ts`));
+for (const file of readdirSync("dist/lib", { recursive: true }))
+  if (file.endsWith(".d.ts") && !types.has(file)) rmSync(join("dist/lib", file));
 
 const shared = { bundle: true, format: "esm", metafile: true, logLevel: "warning" };
 
