@@ -49,6 +49,7 @@ class Backoff {
   #slowedAt = 0;
   #answers = 0;
   #failedRetries = 0;
+  #hasRecovered = false;
 
   async turn(signal: AbortSignal | undefined): Promise<void> {
     for (let wait = this.#notBefore - Date.now(); wait > 0; wait = this.#notBefore - Date.now()) {
@@ -72,7 +73,7 @@ class Backoff {
     if (status !== 429 && status !== 503) {
       this.#gapMs *= RECOVERY;
       this.#answers++;
-      if (retries > 0) this.#failedRetries = 0;
+      if (retries > 0) [this.#failedRetries, this.#hasRecovered] = [0, true];
       if (startedAfterSlowdown) this.#pauseMs = 0;
       return false;
     }
@@ -86,6 +87,8 @@ class Backoff {
     const wait = retryAfterMs(reply) ?? (mayBeLimit ? this.#pauseMs || FIRST_PAUSE_MS : null);
     if (wait === null) return false;
     if (status === 503 && mayBeLimit) this.#gapMs = Math.max(this.#gapMs, LONGEST_GAP_MS[503]);
+    // A retry that fails too, on a host where others got through, shows a stricter limit.
+    if (retries > 0 && this.#hasRecovered && mayBeLimit && status === 503) this.#gapMs = LONGEST_GAP_MS[429];
     const shouldRetry = retries < FETCH_LIMITS.retries && wait * (retries + 1) <= FETCH_LIMITS.retryAfterMs;
     // A 503 with a long wait is often one page under maintenance; a 429 is about the whole host.
     if (status === 429 || shouldRetry) this.#notBefore = Math.max(this.#notBefore, Date.now() + wait);

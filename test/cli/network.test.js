@@ -134,3 +134,19 @@ test.each([
   expect([...new Set(results.map(({ reason }) => reason))]).toEqual(reasons);
   expect(refused).toBeLessThan(12 * 3);
 });
+
+test("pages behind a limit of one request a second are not reported as failing", { timeout: 120_000 }, async () => {
+  // As nginx's limit_req, with a burst of 5.
+  let [excess, last] = [0, Date.now()];
+  const target = await site({
+    "/robots.txt": "",
+    "*": (_, response) => {
+      const level = Math.max(0, excess - (Date.now() - last) / 1000 + 1);
+      if (level <= 6) [excess, last] = [level, Date.now()];
+      response.writeHead(level <= 6 ? 200 : 503, { "content-type": "text/html" }).end("<p>Here</p>");
+    },
+  });
+  const input = Array.from({ length: 16 }, (_, n) => `/${n}\n`).join("");
+  const { results } = await canicrawlJson(["page", "--urls", "-", "--origin", target.origin], { input });
+  expect(results.filter(({ reason }) => reason !== "ok")).toEqual([]);
+});
