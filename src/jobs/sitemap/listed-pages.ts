@@ -170,7 +170,10 @@ export async function checkPages(
   const options = { crawler, now, isOneOfMany: true, fetchesBlocked: false, leaves: actionsOn(web) };
   const checkOther = (url: URL): Promise<JudgedPage> =>
     visit(web.live, url, { ...options, render: renderPlan(render, "shells") }).then(judgedAlone);
-  const sections = sampleOfSections(inner, top, CRAWL_LIMITS.sections);
+  const sections = [
+    ...inOrder.filter((each) => !isInner(each)),
+    ...sampleOfSections(inner, top, CRAWL_LIMITS.sections),
+  ];
   const byName = await toAskByName(inOrder, sections, options, web.live);
   const seen = await visitListed(inOrder, { options, render, byName, checker }, env);
   const refusals = await firewallStatuses(

@@ -350,3 +350,14 @@ test.each([403, 404])("where a path's own URL answers %i, its first page is aske
   );
   expect([doubted(sound.pages), sound.askedByName]).toEqual([[], 3]);
 });
+
+test("sitemap check doubts the home page too, where the first page that it asks for refuses the name", async () => {
+  const routes = { ...many(3, "/posts/", refusing), "/": refusing("home") };
+  const map = urlset(Object.keys(routes).map((path) => SITE + path));
+  const { pages } = await runJob(
+    sitemapCheckJob,
+    { source: SITE, pages: 20 },
+    memoryWeb({ ...routes, "/sitemap.xml": map }).env,
+  );
+  expect(doubted(pages)).toHaveLength(4);
+});
