@@ -34,6 +34,8 @@ const NO_RESULTS = /<(?:section|article|div)\s[^<>]{0,200}class=["'][^"']{0,100}
 const QUOTING_NOTICE = 80;
 const NO_ENTRIES =
   /^(?:sorry,? )?(?:nothing (?:was )?found|no (?:posts|products|results|articles|items|entries) (?:(?:were |was )?found|yet|matched)|it seems we can.t find)\b/i;
+/** As a whole body, which may be a post's. */
+const NONE_FOUND = /^no (?:posts|products|results|articles|items|entries) (?:were )?found\b/i;
 /** What follows an article that is only a heading, where that is no body: other posts, or the end of the template. */
 const AFTER_ARTICLE =
   /^(?:\s|<\/\w+>|<(?:div|section|ul|li|p|hr)\b[^<>]{0,200}>){0,40}(?:<(?:aside|nav|footer|h[2-6]|a)[\s>]|<\/(?:main|body)>)/;
@@ -101,6 +103,7 @@ function lackOf(
   if (html.includes('name="post_password"')) return POST_OR_PAGE.test(html) ? "protected" : undefined;
   const { proseLength = 0, textLength, hasEmptyMain, headings } = document;
   if ((holder && hasNoEntries(html, holder)) || (proseLength < ARTICLE && NO_RESULTS.test(html))) return "no-entries";
+  if (notice.length < LONGEST_NOTICE && !body.includes("<a ") && NONE_FOUND.test(notice)) return "no-entries";
   if (holder && isOnlyHeading(holder, html, document)) return "empty";
   const inner = holder?.inner ?? "";
   // Where no element marks the body, what follows the heading is a guess, and only its words count.
