@@ -108,7 +108,8 @@ export async function visit(site: Site, url: URL, options: VisitOptions): Promis
   const canonical = page && hasAddress && chain.last.kind !== "blocked" ? canonicalOf(page)?.url : undefined;
   const image = hasAddress && chain.last.kind === "page" && page?.status === 200 && page.document?.onlyImage;
   const imageUrl = image && httpUrl(image, page.base);
-  const [resources, canonicalTarget, onlyImage, probes] = await Promise.all([
+  const styleUrls = ownStyles(page, options);
+  const [resources, canonicalTarget, onlyImage, styles, probes] = await Promise.all([
     page && chain.last.kind !== "blocked" ? resourcesByOrigin(site, page) : [],
     page && canonical && canonical !== addressOf(page.url) && !options.leaves?.(urlOf(canonical))
       ? takeStep(site, urlOf(canonical), crawler)
@@ -116,9 +117,8 @@ export async function visit(site: Site, url: URL, options: VisitOptions): Promis
     imageUrl && imageUrl.origin === page.url.origin && !options.leaves?.(imageUrl)
       ? takeStep(site, imageUrl, crawler, { again: AS_RESOURCE })
       : undefined,
-    options.askAs
-      ? probesOf(site, { ...chain, now, hasAddress, isOneOfMany }, options.askAs, ownStyles(page, options))
-      : [],
+    Promise.all(styleUrls.map((href) => takeStep(site, urlOf(href), crawler))),
+    options.askAs ? probesOf(site, { ...chain, now, hasAddress, isOneOfMany }, options.askAs, styleUrls) : [],
   ]);
-  return { crawler, now, isOneOfMany, hasAddress, ...chain, resources, canonicalTarget, onlyImage, probes };
+  return { crawler, now, isOneOfMany, hasAddress, ...chain, resources, canonicalTarget, onlyImage, styles, probes };
 }

@@ -1,6 +1,5 @@
 // Rules about the content that search results are built from. They give findings, not an indexing verdict or a score.
 
-import { isGone } from "../../core/fetcher.ts";
 import { clip, quote } from "../../core/text.ts";
 import { hrefOf, NO_ORIGIN } from "../../core/url.ts";
 import { LISTING } from "../../page/bare.ts";
@@ -11,6 +10,7 @@ import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
 import { type CheckRule, type Example, type ExampleResponse, type Problem, rulesAbout } from "../rule.ts";
 import { renderedAt } from "./harm.ts";
 import { isNamedBy } from "./missing.ts";
+import { fileFailureAt } from "./resources.ts";
 import type { HtmlVisit } from "./visit.ts";
 
 const rule = rulesAbout<HtmlVisit>();
@@ -45,21 +45,14 @@ function isGarbled(text: string): boolean {
   return garbled >= FEWEST_GARBLED && garbled * 2 > text.replace(/\s/g, "").length;
 }
 
-/** A refusal may be only for this tester, as against hotlinks. */
 function imageFailure({ onlyImage: image }: HtmlVisit): Problem | undefined {
-  if (image?.kind !== "page") return undefined;
-  const { status, document } = image.page;
-  const failure =
-    isGone(status) || status >= 500
-      ? `answers ${status}`
-      : status === 200 && document?.titles.length && "is answered with a web page";
-  return failure
-    ? {
-        cause: "image",
-        fix: "Deploy the image, or correct its URL.",
-        message: `The page's body is only the image ${clip(hrefOf(image.url))}, which ${failure}.`,
-      }
-    : undefined;
+  const failure = image && fileFailureAt(image);
+  if (!failure) return undefined;
+  return {
+    cause: "image",
+    fix: "Deploy the image, or correct its URL.",
+    message: `The page's body is only the image ${clip(hrefOf(image.url))}, which ${failure}.`,
+  };
 }
 
 function several<Name extends string>(

@@ -1,6 +1,7 @@
 // Each resource is judged by its own host's robots.txt.
 
 import { groupBy } from "../../core/collections.ts";
+import { isGone } from "../../core/fetcher.ts";
 import { clip, list, quote } from "../../core/text.ts";
 import { addressOf, NO_ORIGIN, normalPath, urlOf } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
@@ -11,7 +12,7 @@ import type { Resource } from "../../page/resources.ts";
 import type { Decider } from "../../robots/robots.ts";
 import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
-import type { Visit } from "./visit.ts";
+import type { Step, Visit } from "./visit.ts";
 
 export interface BlockedResource extends Decider {
   url: string;
@@ -69,6 +70,14 @@ function issuesFor(blocked: BlockedResource[], effectOf: (kind: Resource["kind"]
   });
 }
 
+/** How a page's file fails, to follow its name. A refusal or a 503 may be only for this tester. */
+export function fileFailureAt(step: Step): string | undefined {
+  if (step.kind !== "page") return undefined;
+  const { status, document } = step.page;
+  if (isGone(status) || (status >= 500 && status !== 503)) return `answers ${status}`;
+  return status === 200 && document?.titles.length ? "is answered with a web page" : undefined;
+}
+
 /** The page's base, another port of its host, or a subdomain. A third party's silence is not the site's fault. */
 function isOwnOrigin(origin: string, { url, base }: Page): boolean {
   return origin === base.origin || `.${urlOf(origin).hostname}`.endsWith(`.${url.hostname.replace(/^www\./, "")}`);
@@ -81,6 +90,7 @@ function onSilentHosts({ resources: byOrigin, last }: Visit): Resource[] {
     .flatMap(({ resources }) => resources.find(({ kind }) => kind === "stylesheet") ?? []);
 }
 
+const STYLED = { "/": { head: '<link rel="stylesheet" href="/site.css">' } };
 const BLOCKS_ASSETS = { "/robots.txt": "User-agent: *\nDisallow: /assets/\n" };
 
 export const RESOURCE_RULES = [
@@ -126,6 +136,20 @@ export const RESOURCE_RULES = [
           const problem = localAddressProblem(kind, url.href, last.url.origin);
           return problem?.severity === "error" ? { ...problem, severity: "warning" as const, line } : [];
         }),
+  }),
+  rule({
+    id: "broken-resource",
+    severity: "warning",
+    explanation:
+      "One of the page's own first stylesheets is missing, or answers with a server error or a web page, so Google renders the page without it.",
+    fix: "Deploy the file, or correct its URL.",
+    bad: STYLED,
+    good: { ...STYLED, "/site.css": { headers: { "content-type": "text/css" }, text: "p { margin: 0 }" } },
+    check: ({ styles = [] }) =>
+      styles.flatMap((step) => {
+        const [url, failure] = [addressOf(step.url), fileFailureAt(step)];
+        return failure ? { url, cause: url, message: `The stylesheet ${clip(url)} ${failure}.` } : [];
+      }),
   }),
   rule({
     id: "resource-host-down",

@@ -64,6 +64,8 @@ export interface Visit {
   canonicalTarget: Step | null;
   /** The answer for an image of the site's that is the page's whole body. */
   onlyImage?: Step;
+  /** The answers for its own stylesheets, where it is asked for by name outside a crawl. */
+  styles?: Step[];
   probes: Probe[];
 }
 

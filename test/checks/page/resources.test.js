@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { auditOf, DROP, linked } from "../../support/memory.js";
+import { runJob } from "../../../src/jobs/job.ts";
+import { pageJob } from "../../../src/jobs/page/job.ts";
+import { auditOf, DROP, linked, memoryWeb, SITE } from "../../support/memory.js";
 import { NOINDEX, page } from "../../support/site.js";
 
 test.each([
@@ -28,4 +30,15 @@ test.each([
     { render: false },
   );
   expect([findings.some(({ id }) => id === "resource-host-down"), mark]).toEqual([isFound, isFound ? "!" : "✓"]);
+});
+
+test.each([
+  [{ status: 404 }, "!"],
+  [{ status: 500 }, "!"],
+  [page("home"), "!"],
+  [{ status: 403 }, "✓"],
+  [{ headers: { "content-type": "text/css" }, body: "p {}" }, "✓"],
+])("the page check asks for a page's own stylesheet (%#)", async (style, mark) => {
+  const routes = { "/": page("home", [], '<link rel="stylesheet" href="/a.css">'), "/a.css": style };
+  expect((await runJob(pageJob, { urls: [SITE] }, { ...memoryWeb(routes).env, rows() {} })).mark).toBe(mark);
 });
