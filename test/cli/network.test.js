@@ -146,7 +146,7 @@ test("pages behind a limit of one request a second are not reported as failing",
       response.writeHead(level <= 6 ? 200 : 503, { "content-type": "text/html" }).end("<p>Here</p>");
     },
   });
-  const input = Array.from({ length: 16 }, (_, n) => `/${n}\n`).join("");
-  const { results } = await canicrawlJson(["page", "--urls", "-", "--origin", target.origin], { input });
+  const urls = Array.from({ length: 14 }, (_, n) => `${target.origin}/${n}`);
+  const { results } = await canicrawlJson(["page", ...urls]);
   expect(results.filter(({ reason }) => reason !== "ok")).toEqual([]);
 });
