@@ -70,8 +70,8 @@ function addedDoubt({ crawler, ours, theirs }: Probe, asked: Asked): string | un
 function neededBy(step: Step, servedStyles: string[]): string[] {
   const { facts, served } = renderedAt(step) ?? {};
   if (!facts) return servedStyles;
-  const added = (facts?.document?.textLength ?? 0) - (served?.document?.textLength ?? 0);
-  return facts?.loaded ? [...facts.loaded.styles, ...(added >= DRAWN_TEXT ? facts.loaded.content : [])] : [];
+  const added = (facts.document?.textLength ?? 0) - (served?.document?.textLength ?? 0);
+  return facts.loaded ? [...facts.loaded.styles, ...(added >= DRAWN_TEXT ? facts.loaded.content : [])] : [];
 }
 
 /** The files that are refused to the crawler's name, and given to ours. */

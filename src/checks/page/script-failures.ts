@@ -1,7 +1,7 @@
 // Rules about scripts that were not run, that failed, or whose requests failed.
 
 import { clip, count } from "../../core/text.ts";
-import { hrefOf } from "../../core/url.ts";
+import { hrefOf, urlOf } from "../../core/url.ts";
 import { type Crawler, runsNoScripts } from "../../crawlers/crawler.ts";
 import type { RefusedRequest, ScriptError } from "../../page/facts.ts";
 import { isThin } from "../../page/placeholder.ts";
@@ -51,8 +51,6 @@ function requestText({ url, detail }: RefusedRequest): string {
 
 /** Advises on a failed request first, since script errors mostly follow from one. */
 function fixFor(failed: RefusedRequest[], thrown: ScriptError[], missed: RefusedRequest[]): string {
-  if (failed.some(({ type, uncertain }) => type === "document" && !uncertain))
-    return "Keep its scripts from loading the page again and again.";
   if (failed.some(({ uncertain }) => !uncertain)) return MEND_REQUEST;
   const kept = missed.find(({ outcome }) => outcome === "too-large" || outcome === "blocked");
   if (kept?.outcome === "too-large") return `Make ${clip(kept.url)} smaller: ${kept.detail}.`;
@@ -71,12 +69,15 @@ function breakdownProblem({ errors, failed, harm }: Breakdown, rendered: Rendere
   const more = failed.length > QUOTED ? ` ${count(failed.length - QUOTED, "more request")} failed.` : "";
   // A data request's URL is left out of the cause, so that pages of one app that fail alike are grouped.
   const [request] = failed;
+  const reloads = request?.type === "document" && urlOf(request.url).pathname === rendered.step.url.pathname;
   const cause = request ? `${isData(request) ? request.type : request.url} ${request.detail}` : quoted[0]?.message;
   return {
     ...(rendered.step.kind === "redirect" ? { url: hrefOf(rendered.step.url), cause: "redirect" } : { cause }),
     uncertain: true,
     message: `${causes.join(" ")}${more} After that, ${harm}.`,
-    fix: fixFor(failed, thrown, missedBy(rendered)),
+    fix: reloads
+      ? "Keep its scripts from loading the page again and again."
+      : fixFor(failed, thrown, missedBy(rendered)),
   };
 }
 
