@@ -15,6 +15,8 @@ const ERROR_BOX =
 const UNTRANSLATED =
   /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description)$)/;
 const LEAD_IN = /^(?:o+ps|whoops|sorry|(?:error )?50\d)[.!] /i;
+const QUOTED = /<(pre|blockquote)[\s>][\s\S]{0,20000}?<\/\1>/g;
+const ERROR_HEADING = /^(?:\w+ ){0,2}error$/i;
 const LONGEST_TRACE = 20_000;
 const TWO_SENTENCES = 200;
 /** From this many links on, their labels may make up a sentence by chance. */
@@ -27,8 +29,22 @@ function isOnlyTrace(body: string): boolean {
   );
 }
 
+function isShortWithTrace(body: string): boolean {
+  return (
+    body.length < LONGEST_TRACE &&
+    body.includes("Traceback (most recent call last)") &&
+    textOf(body.replace(QUOTED, "")).length < LONGEST_NOTICE
+  );
+}
+
+/** A how-to quotes an error between words of its own. */
+function ownWords(body: string, notice: string): string {
+  const unquoted = body.replace(QUOTED, " ");
+  return (unquoted !== body && textOf(unquoted)) || notice;
+}
+
 export function isApology({ notice, body }: Pick<Body, "notice" | "body">, heading: string): boolean {
-  if (isOnlyTrace(body)) return true;
+  if (isOnlyTrace(body) || (ERROR_HEADING.test(heading) && isShortWithTrace(body))) return true;
   if (!notice) return false;
   const [first = ""] = notice.replace(LEAD_IN, "").split(/[.!] /, 1);
   const isErrorBox = ERROR_BOX.test(body) && isBlank(body.replace(ERROR_BOX, ""));
@@ -39,7 +55,7 @@ export function isApology({ notice, body }: Pick<Body, "notice" | "body">, headi
     isStub(notice) ||
     UNTRANSLATED.test(notice) ||
     isProgramError(notice) ||
-    (tellsOfFailure(notice) && !isAboutTrouble(heading) && body.split("<a ").length <= LIST_LINKS) ||
+    (tellsOfFailure(ownWords(body, notice)) && !isAboutTrouble(heading) && body.split("<a ").length <= LIST_LINKS) ||
     SERVER_ERROR.test(first) ||
     (notice.length < TWO_SENTENCES ? [notice, heading] : [first]).some(saysUnavailable)
   );

@@ -9,6 +9,7 @@ const PROGRAM_ERROR = anyOf(
   /^(?:\w+ )?error \(?#?\d+\)?: /,
   /^(?:\w+ )?e(?:conn[a-z]+|timedout|notfound|ai_again|noent|acces)\b|^40[13] (?:unauthorized|forbidden)\W*$/,
   /^(?:template|view|partial|layout)(?: \S+)? ?not ?found\b|^unable to render\b/,
+  /^unresolved directive in \S+ - include::|^--8 ?-- +\S+$|^::: [\w.]+$/,
   /^(?:request failed with status|timeout of \d+ ?ms exceeded|networkerror when|(?:failed to fetch|fetch failed|load failed)\W*$)/,
   /^(?:unexpected (?:token [^\p{L}]|end of json)|failed to execute '|cannot (?:(?:read|set|destructure) propert|access '))/u,
   /^[\w$.()[\]]+ is (?:not (?:a function|a constructor|defined|iterable)|undefined)$/,

@@ -271,7 +271,7 @@ test("a short article on a missing file, with its own canonical, is in doubt and
 });
 
 test("a WordPress theme's part for no results is a list with no entries, on the home page too", async () => {
-  const none = '<section class="no-results not-found"><h1>Hier ist nichts</h1><form><input></form></section>';
+  const none = '<section class="no-results not-found"><h1>Ei tuloksia</h1><form><input></form></section>';
   const { pages } = await auditOf({ "/": themed(`<h1>Garden</h1><main>${none}</main>`, "home blog") });
   expect(pages[0].findings.find(({ uncertain }) => uncertain)).toMatchObject({ id: "empty-page", cause: "no-entries" });
 });
@@ -523,4 +523,18 @@ test.each([
   [`<h1>Roses</h1>${ARTICLE}<div id="content"><p>No data available</p></div>`, []],
 ])("with no main element around the heading: %s", async (content, doubts) => {
   expect(await doubtsAt("/roses", themed(MENU + content))).toEqual(doubts);
+});
+
+const TRACE = "<pre><code>Traceback (most recent call last):\n  File x.py, line 2</code></pre>";
+
+test.each([
+  ["Sorry, we couldn’t find that", "<p>The link may be out of date.</p>", "soft-404"],
+  ["Hier ist nichts", "<p>Möglicherweise hilft eine Suche.</p>", "soft-404"],
+  ["Macro Rendering Error", `<p>In g3.md</p><p>The name 'version' is unset</p>${TRACE}<p>End</p>`, "empty-page"],
+  ["Roses", "<p>Unresolved directive in g3.adoc - include::body.adoc[]</p>", "empty-page"],
+  ["Roses", '<p>--8&lt;-- "snippets/roses.md"</p>', "empty-page"],
+  ["Roses", "<p>::: garden.roses</p>", "empty-page"],
+  ["Roses", "<p>You may see:</p><pre>Warning: Undefined key in a.php on line 12</pre><p>Check it with isset.</p>"],
+])("a page headed %j with the body %j", async (heading, body, id) => {
+  expect((await doubtsAt("/g3", themed(`${MENU}<main><h1>${heading}</h1>${body}</main>`)))[0]).toBe(id);
 });
