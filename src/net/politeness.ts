@@ -86,9 +86,9 @@ class Backoff {
     const mayBeLimit = status === 429 || (this.#answers >= BURST && this.#failedRetries < BURST);
     const wait = retryAfterMs(reply) ?? (mayBeLimit ? this.#pauseMs || FIRST_PAUSE_MS : null);
     if (wait === null) return false;
-    if (status === 503 && mayBeLimit) this.#gapMs = Math.max(this.#gapMs, LONGEST_GAP_MS[503]);
     // A retry that fails too, on a host where others got through, shows a stricter limit.
-    if (retries > 0 && this.#hasRecovered && mayBeLimit && status === 503) this.#gapMs = LONGEST_GAP_MS[429];
+    const isStrict = retries > 0 && this.#hasRecovered;
+    if (status === 503 && mayBeLimit) this.#gapMs = Math.max(this.#gapMs, LONGEST_GAP_MS[isStrict ? 429 : 503]);
     const shouldRetry = retries < FETCH_LIMITS.retries && wait * (retries + 1) <= FETCH_LIMITS.retryAfterMs;
     // A 503 with a long wait is often one page under maintenance; a 429 is about the whole host.
     if (status === 429 || shouldRetry) this.#notBefore = Math.max(this.#notBefore, Date.now() + wait);
