@@ -91,6 +91,11 @@ function endOf(html: string, name: string, from: number): number {
   return -1;
 }
 
+/** The same for a matched start tag, and -1 too where the element is long. */
+function shortEndOf(html: string, { 0: tag, 1: name = "", index }: RegExpExecArray): number {
+  return endOf(html.slice(0, index + LONGEST_HOLDER), name, index + tag.length);
+}
+
 /** The start and end of each element that may be the holder, the likeliest first. */
 function* holdersAround(html: string, heading: number): Iterable<[name: string, start: number, end: number]> {
   for (const name of ["article", "main"]) {
@@ -99,9 +104,7 @@ function* holdersAround(html: string, heading: number): Iterable<[name: string, 
   }
   for (const pattern of [MAIN_BY_ROLE, MAIN_BY_ID]) {
     const main = pattern.exec(html.slice(0, heading));
-    if (!main) continue;
-    const { 0: tag, 1: name = "", index } = main;
-    yield [name, index, endOf(html.slice(0, index + LONGEST_HOLDER), name, index + tag.length)];
+    if (main) yield [main[1] ?? "", main.index, shortEndOf(html, main)];
   }
 }
 
@@ -153,9 +156,8 @@ function asSentences(headings: string): string {
 function mainWithoutH1(html: string): string {
   const found = MAIN.exec(html) ?? MAIN_BY_ROLE.exec(html) ?? MAIN_BY_ID.exec(html);
   if (!found) return "";
-  const { 0: tag, 1: name = "", index } = found;
-  const end = endOf(html.slice(0, index + LONGEST_HOLDER), name, index + tag.length);
-  const main = end < 0 ? "" : html.slice(index, end);
+  const end = shortEndOf(html, found);
+  const main = end < 0 ? "" : html.slice(found.index, end);
   return main.includes("<h1") ? "" : withoutTemplates(main);
 }
 
