@@ -91,6 +91,10 @@ function onSilentHosts({ resources: byOrigin, last }: Visit): Resource[] {
 }
 
 const STYLED = { "/": { head: '<link rel="stylesheet" href="/site.css">' } };
+export const STYLESHEET_EXAMPLES = {
+  bad: STYLED,
+  good: { ...STYLED, "/site.css": { headers: { "content-type": "text/css" }, text: "p { margin: 0 }" } },
+};
 const BLOCKS_ASSETS = { "/robots.txt": "User-agent: *\nDisallow: /assets/\n" };
 
 export const RESOURCE_RULES = [
@@ -143,8 +147,7 @@ export const RESOURCE_RULES = [
     explanation:
       "One of the page's own first stylesheets is missing, or answers with a server error or a web page, so Google renders the page without it.",
     fix: "Deploy the file, or correct its URL.",
-    bad: STYLED,
-    good: { ...STYLED, "/site.css": { headers: { "content-type": "text/css" }, text: "p { margin: 0 }" } },
+    ...STYLESHEET_EXAMPLES,
     check: ({ styles = [] }) =>
       styles.flatMap((step) => {
         const [url, failure] = [addressOf(step.url), fileFailureAt(step)];

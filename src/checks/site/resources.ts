@@ -2,6 +2,7 @@
 
 import { clip, count } from "../../core/text.ts";
 import { effectText } from "../../page/script-effect.ts";
+import { STYLESHEET_EXAMPLES } from "../page/resources.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import type { SiteGraph, SiteResource } from "./graph.ts";
 
@@ -30,7 +31,6 @@ export function unrunScriptsIn({ resources, pageAt }: SiteGraph): Problem[] {
 }
 
 const SCRIPTED = { "/index.html": { body: '<script src="/site.js"></script>' } };
-const STYLED = { "/": { head: '<link rel="stylesheet" href="/site.css">' } };
 
 export const SITE_RESOURCE_RULES = [
   rulesAbout<SiteGraph>()({
@@ -39,8 +39,7 @@ export const SITE_RESOURCE_RULES = [
     explanation:
       "One of the site's own stylesheets or scripts, or one that it imports, answers with an error, with endless redirects, with a web page or under a type that a browser refuses, or leads to a blocked URL, so Google renders pages without it. A refusal, or no answer, counts only if the page is still served to this tester. If not, it only costs the tick.",
     fix: "Deploy the file, or correct its URL or its type. If a rule of the host or of robots.txt takes the request, narrow the rule.",
-    bad: STYLED,
-    good: { ...STYLED, "/site.css": { headers: { "content-type": "text/css" }, text: "p { margin: 0 }" } },
+    ...STYLESHEET_EXAMPLES,
     check({ resources }) {
       const failing = resources.filter(failureOf);
       const messageOf = (each: SiteResource): string =>
