@@ -4,21 +4,20 @@ import pMap from "p-map";
 import type { Visit } from "../checks/page/visit.ts";
 import type { SiteResource } from "../checks/site/graph.ts";
 import { ensure, uniqueBy } from "../core/collections.ts";
-import { headerOf, isGone, isSuccess, isTurnedAway, locationOf } from "../core/fetcher.ts";
+import { isGone, isSuccess } from "../core/fetcher.ts";
 import { CRAWL_LIMITS, PAGE_LIMITS, RENDER_LIMITS } from "../core/limits.ts";
-import { clip, detached, quote } from "../core/text.ts";
+import { detached } from "../core/text.ts";
 import { addressOf, hrefOf, httpUrl, normalPath, urlOf } from "../core/url.ts";
 import { GOOGLEBOT } from "../crawlers/select.ts";
 import { userAgentOf } from "../crawlers/user-agent.ts";
 import { mayBeClosed } from "../generate/closing.ts";
-import type { AnsweredFacts, PageFacts } from "../page/facts.ts";
-import { mediaTypeOf } from "../page/media-type.ts";
-import { followRedirects } from "../site/redirects.ts";
+import type { PageFacts } from "../page/facts.ts";
+import type { Verdict } from "../robots/robots.ts";
 import type { SiteRules } from "../site/rules.ts";
-import { isForbidden } from "../site/source.ts";
 import type { ActionTest } from "./action-links.ts";
 import type { CrawlStart } from "./pages.ts";
 import type { CrawlPlan } from "./plan.ts";
+import { resourceAnswer, withRefusalsChecked } from "./resource-answer.ts";
 import { AS_RESOURCE } from "./step.ts";
 
 type Used = Omit<SiteResource, "answer">;
@@ -26,42 +25,8 @@ type Used = Omit<SiteResource, "answer">;
 /** Hosts serve these themselves, so no build has them. */
 const HOSTS_OWN = /^\/(?:_vercel|cdn-cgi|\.netlify)\//;
 
-/** By HTML's rules for a stylesheet and a module, and by Fetch's for a script that is sent with nosniff. */
-function refusedTypeOf(facts: AnsweredFacts, { kind, isModule }: Used): string | undefined {
-  const type = mediaTypeOf(facts);
-  // A folder's types are only guessed from the files' names, unless a rule sets them.
-  if (!type || (facts.byHost && !facts.byHost.headerRules?.["content-type"])) return undefined;
-  const isStrict = isModule || /nosniff/i.test(headerOf(facts, "x-content-type-options") ?? "");
-  const isRefused = kind === "stylesheet" ? type !== "text/css" : isStrict && !/(?:java|ecma|j|live)script/.test(type);
-  return isRefused ? type : undefined;
-}
-
 /** An import may import in turn, this many times. */
 const IMPORT_LEVELS = 3;
-
-function answerOf(facts: PageFacts, used: Used, url: URL): SiteResource["answer"] {
-  if (facts.kind === "failed" && facts.code !== "disallowed")
-    return { failure: "gives no answer", unseen: facts.code === "unreachable" ? "refused" : "limited" };
-  if (facts.kind !== "answered" || locationOf(facts) !== undefined) return undefined;
-  const { status, served, looksLikeHtml, effect, imports, byHost } = facts;
-  const rule = byHost?.rule;
-  const unseen = isForbidden(facts) ? "refused" : isTurnedAway(status) ? "limited" : undefined;
-  if (status >= 400) return { failure: `answers ${status}`, unseen, rule };
-  // Some scripts are sent as text/html, but have no title.
-  if (served?.titles.length || looksLikeHtml) return { failure: "is answered with a web page", rule };
-  const type = isSuccess(status) && refusedTypeOf(facts, used);
-  if (type)
-    return {
-      failure: `is sent as ${quote(type)}, which a browser refuses`,
-      rule: rule ?? byHost?.headerRules?.["content-type"],
-    };
-  return { effect, imports: imports?.flatMap((href) => httpUrl(href, url)?.href ?? []) };
-}
-
-function locationIn({ url, facts }: { url: URL; facts: PageFacts }): URL | null {
-  const location = facts.kind === "answered" ? locationOf(facts) : undefined;
-  return location === undefined ? null : httpUrl(location, url);
-}
 
 export class ResourceLog {
   /** The paths of all kinds of resources that a rule for waste could match, up to one past the limit of pages. */
@@ -105,7 +70,7 @@ export class ResourceLog {
       const address = addressOf(url);
       const known = this.#used.get(address);
       if (known) known.usedBy.push(user);
-      else if (this.#used.size < PAGE_LIMITS.urls && this.#mayAsk(url))
+      else if (this.#used.size < PAGE_LIMITS.urls && this.#isOwn(url) && this.#verdictOn(url).allowed)
         this.#used.set(detached(address), {
           url: detached(address),
           kind,
@@ -121,14 +86,8 @@ export class ResourceLog {
     return url.origin === this.#origin && !this.#actions?.isTarget(url);
   }
 
-  #blockOf(url: URL): string | undefined {
-    const verdict = this.#isOwn(url) && this.#rules.check(GOOGLEBOT, normalPath(url));
-    if (!verdict || verdict.allowed) return undefined;
-    return `is blocked by ${verdict.line ? `line ${verdict.line} of ` : ""}robots.txt`;
-  }
-
-  #mayAsk(url: URL): boolean {
-    return this.#isOwn(url) && !this.#blockOf(url);
+  #verdictOn(url: URL): Verdict {
+    return this.#rules.check(GOOGLEBOT, normalPath(url));
   }
 
   get mainStylesheets(): string[] {
@@ -148,24 +107,12 @@ export class ResourceLog {
     return isGiven ? theirs : site.pageAgain(url, AS_RESOURCE, undefined, true);
   }
 
-  async #answerFor(used: Used, isByName: boolean): Promise<SiteResource["answer"]> {
-    const blocked = this.#blockOf(urlOf(used.url));
-    if (blocked) return { failure: blocked };
-    const { steps, last, end } = await followRedirects(urlOf(used.url), {
-      limit: PAGE_LIMITS.redirects,
-      ask: async (url, isFirst) => ({ url, facts: await this.#factsAt(url, isFirst && isByName) }),
-      targetOf: (step) => {
-        const next = locationIn(step);
-        return next && this.#mayAsk(next) ? next : null;
-      },
+  #answerFor(used: Used, isByName: boolean): Promise<SiteResource["answer"]> {
+    return resourceAnswer(used, {
+      factsAt: (url, isFirst) => this.#factsAt(url, isFirst && isByName),
+      isOwn: (url) => this.#isOwn(url),
+      verdictOn: (url) => this.#verdictOn(url),
     });
-    const [next, [{ facts }]] = [locationIn(last), steps];
-    const block = next && this.#blockOf(next);
-    const failure =
-      end === "arrived" ? block && `redirects to ${clip(next.href)}, which ${block}` : "redirects without end";
-    const answer = failure ? { failure } : answerOf(last.facts, used, last.url);
-    const redirectedBy = steps.length > 1 && facts.kind === "answered" && facts.byHost?.rule;
-    return answer && redirectedBy ? { ...answer, rule: redirectedBy } : answer;
   }
 
   /** Under a Crawl-delay each takes as long as a page, so they are fewer. */
@@ -210,12 +157,6 @@ export class ResourceLog {
   async ask(byName: readonly string[]): Promise<SiteResource[]> {
     const asked = await this.#askFor(this.#chosen(), byName);
     for (let level = 0; level < IMPORT_LEVELS; level++) asked.push(...(await this.#askFor(this.#importsOf(asked))));
-    const unseen = asked.find(({ answer }) => answer?.unseen === "refused");
-    // A firewall that has begun to refuse us refuses the page too, and so does a server that is down.
-    const page = unseen && (await this.#plan.site.pageAgain(urlOf(unseen.usedBy[0]), AS_RESOURCE));
-    const failsAlone = page?.kind === "answered" && isSuccess(page.status);
-    return asked.map((each) =>
-      each.answer?.unseen === "refused" ? { ...each, answer: { ...each.answer, failsAlone } } : each,
-    );
+    return withRefusalsChecked(this.#plan.site, asked, ({ usedBy }) => urlOf(usedBy[0]));
   }
 }

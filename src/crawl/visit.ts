@@ -4,7 +4,7 @@ import { contentOf } from "../checks/page/judge.ts";
 import type { Step, Visit } from "../checks/page/visit.ts";
 import { groupBy, unique } from "../core/collections.ts";
 import { PAGE_LIMITS, RENDER_LIMITS } from "../core/limits.ts";
-import { addressOf, httpUrl, urlOf } from "../core/url.ts";
+import { addressOf, httpUrl, normalPath, urlOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { isAction } from "../page/actions.ts";
 import { isAttachment, isIndexedType, mediaTypeOf } from "../page/media-type.ts";
@@ -15,6 +15,7 @@ import { followRedirects } from "../site/redirects.ts";
 import type { Site } from "../site/site.ts";
 import type { Web } from "../site/web.ts";
 import { probesOf } from "./probes.ts";
+import { resourceAnswer, withRefusalsChecked } from "./resource-answer.ts";
 import { AS_RESOURCE, type StepOptions, takeStep } from "./step.ts";
 
 export interface VisitOptions
@@ -101,6 +102,20 @@ function ownStyles(page: Page | null, { askAs = [], isInCrawl, leaves }: VisitOp
     .map(({ url }) => addressOf(url));
 }
 
+/** Those that robots.txt blocks are left out, since another rule tells of them. */
+async function askForStyles(site: Site, page: Page, urls: string[], options: VisitOptions): Promise<Visit["styles"]> {
+  const rules = await site.rules(page.url.origin);
+  const asker = {
+    factsAt: (url: URL) => site.page(url),
+    isOwn: (url: URL) => url.origin === page.url.origin && !options.leaves?.(url),
+    verdictOn: (url: URL) => rules?.check(options.crawler, normalPath(url)),
+  };
+  const asked = urls
+    .filter((url) => asker.verdictOn(urlOf(url))?.allowed !== false)
+    .map(async (url) => ({ url, answer: await resourceAnswer({ url, kind: "stylesheet", isModule: false }, asker) }));
+  return withRefusalsChecked(site, await Promise.all(asked), () => page.url);
+}
+
 export async function visit(site: Site, url: URL, options: VisitOptions): Promise<Visit> {
   const { crawler, now, isOneOfMany, hasAddress = true } = options;
   const chain = await follow(site, url, options);
@@ -117,7 +132,7 @@ export async function visit(site: Site, url: URL, options: VisitOptions): Promis
     imageUrl && imageUrl.origin === page.url.origin && !options.leaves?.(imageUrl)
       ? takeStep(site, imageUrl, crawler, { again: AS_RESOURCE })
       : undefined,
-    Promise.all(styleUrls.map((href) => takeStep(site, urlOf(href), crawler))),
+    page && styleUrls.length > 0 ? askForStyles(site, page, styleUrls, options) : [],
     options.askAs ? probesOf(site, { ...chain, now, hasAddress, isOneOfMany }, options.askAs, styleUrls) : [],
   ]);
   return { crawler, now, isOneOfMany, hasAddress, ...chain, resources, canonicalTarget, onlyImage, styles, probes };

@@ -1,5 +1,6 @@
 // Rules about the content that search results are built from. They give findings, not an indexing verdict or a score.
 
+import { isGone } from "../../core/fetcher.ts";
 import { clip, quote } from "../../core/text.ts";
 import { hrefOf, NO_ORIGIN } from "../../core/url.ts";
 import { LISTING } from "../../page/bare.ts";
@@ -10,8 +11,7 @@ import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
 import { type CheckRule, type Example, type ExampleResponse, type Problem, rulesAbout } from "../rule.ts";
 import { renderedAt } from "./harm.ts";
 import { isNamedBy } from "./missing.ts";
-import { fileFailureAt } from "./resources.ts";
-import type { HtmlVisit } from "./visit.ts";
+import type { HtmlVisit, Step } from "./visit.ts";
 
 const rule = rulesAbout<HtmlVisit>();
 
@@ -43,6 +43,14 @@ const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> 
 function isGarbled(text: string): boolean {
   const garbled = text.match(GARBLED)?.join("").length ?? 0;
   return garbled >= FEWEST_GARBLED && garbled * 2 > text.replace(/\s/g, "").length;
+}
+
+/** How it fails, to follow its name. A refusal or a 503 may be only for this tester. */
+function fileFailureAt(step: Step): string | undefined {
+  if (step.kind !== "page") return undefined;
+  const { status, document } = step.page;
+  if (isGone(status) || (status >= 500 && status !== 503)) return `answers ${status}`;
+  return status === 200 && document?.titles.length ? "is answered with a web page" : undefined;
 }
 
 function imageFailure({ onlyImage: image }: HtmlVisit): Problem | undefined {

@@ -1,7 +1,6 @@
 // Each resource is judged by its own host's robots.txt.
 
 import { groupBy } from "../../core/collections.ts";
-import { isGone } from "../../core/fetcher.ts";
 import { clip, list, quote } from "../../core/text.ts";
 import { addressOf, NO_ORIGIN, normalPath, urlOf } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
@@ -12,7 +11,7 @@ import type { Resource } from "../../page/resources.ts";
 import type { Decider } from "../../robots/robots.ts";
 import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
-import type { Step, Visit } from "./visit.ts";
+import type { AskedResource, Visit } from "./visit.ts";
 
 export interface BlockedResource extends Decider {
   url: string;
@@ -70,12 +69,9 @@ function issuesFor(blocked: BlockedResource[], effectOf: (kind: Resource["kind"]
   });
 }
 
-/** How a page's file fails, to follow its name. A refusal or a 503 may be only for this tester. */
-export function fileFailureAt(step: Step): string | undefined {
-  if (step.kind !== "page") return undefined;
-  const { status, document } = step.page;
-  if (isGone(status) || (status >= 500 && status !== 503)) return `answers ${status}`;
-  return status === 200 && document?.titles.length ? "is answered with a web page" : undefined;
+export function failureOf({ answer }: AskedResource): string | undefined {
+  if (!answer?.unseen) return answer?.failure;
+  return answer.failsAlone ? `${answer.failure} while the page is served` : undefined;
 }
 
 /** The page's base, another port of its host, or a subdomain. A third party's silence is not the site's fault. */
@@ -145,12 +141,12 @@ export const RESOURCE_RULES = [
     id: "broken-resource",
     severity: "warning",
     explanation:
-      "One of the page's own first stylesheets is missing, or answers with a server error or a web page, so Google renders the page without it.",
-    fix: "Deploy the file, or correct its URL.",
+      "One of the page's own first stylesheets answers with an error, with endless redirects, with a web page or under a type that a browser refuses, or leads to a blocked URL, so Google renders the page without it.",
+    fix: "Deploy the file, or correct its URL or its type.",
     ...STYLESHEET_EXAMPLES,
     check: ({ styles = [] }) =>
-      styles.flatMap((step) => {
-        const [url, failure] = [addressOf(step.url), fileFailureAt(step)];
+      styles.flatMap((style) => {
+        const [{ url }, failure] = [style, failureOf(style)];
         return failure ? { url, cause: url, message: `The stylesheet ${clip(url)} ${failure}.` } : [];
       }),
   }),

@@ -1,8 +1,9 @@
 // Everything that was gathered about one URL. Judging it needs no network and no clock.
 
+import type { RulePlace } from "../../core/hosts.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import type { Directives } from "../../page/directives.ts";
-import type { DocumentFacts, FailedFacts, HostFacts, RenderFacts } from "../../page/facts.ts";
+import type { DocumentFacts, FailedFacts, HostFacts, RenderFacts, ScriptEffect } from "../../page/facts.ts";
 import type { Page } from "../../page/page.ts";
 import type { Redirect } from "../../page/redirect.ts";
 import type { Canonical } from "../../page/relations.ts";
@@ -47,6 +48,25 @@ export function hostFactsAt(step: Step): HostFacts | undefined {
   return "page" in step ? step.page.byHost : step.kind === "unknown" ? step.byHost : undefined;
 }
 
+export interface ResourceAnswer {
+  /** Why a crawler cannot use it, to follow its name. */
+  failure?: string;
+  /** The failure may be only for this tester: a refusal or no answer, or a limit on us that says nothing of the file. */
+  unseen?: "refused" | "limited";
+  /** It was refused, and a page that uses it was still served after that. */
+  failsAlone?: boolean;
+  effect?: ScriptEffect | null;
+  /** Full URLs. */
+  imports?: string[];
+  rule?: RulePlace;
+}
+
+export interface AskedResource {
+  url: string;
+  /** At the end of its redirects. Undefined where that was not asked for. */
+  answer: ResourceAnswer | undefined;
+}
+
 export interface Visit {
   crawler: Crawler;
   now: number;
@@ -65,7 +85,7 @@ export interface Visit {
   /** The answer for an image of the site's that is the page's whole body. */
   onlyImage?: Step;
   /** The answers for its own stylesheets, where it is asked for by name outside a crawl. */
-  styles?: Step[];
+  styles?: AskedResource[];
   probes: Probe[];
 }
 

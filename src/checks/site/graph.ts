@@ -1,12 +1,11 @@
 // The input of the rules that look across pages.
 
-import type { RulePlace } from "../../core/hosts.ts";
 import { hrefOf, pathOf, urlOf } from "../../core/url.ts";
 import type { HostReport } from "../../hosts/served.ts";
-import type { ScriptEffect } from "../../page/facts.ts";
 import type { Passage } from "../../page/passage.ts";
 import { ROBOTS_PATH } from "../../robots/robots.ts";
 import type { PageResult } from "../page/judge.ts";
+import type { AskedResource } from "../page/visit.ts";
 import type { CheckedAlternate } from "../sitemap/alternates.ts";
 import type { FileByName } from "./refused-files.ts";
 
@@ -78,8 +77,7 @@ export interface JudgedPage {
 }
 
 /** One of the site's own stylesheets or scripts. */
-export interface SiteResource {
-  url: string;
+export interface SiteResource extends AskedResource {
   kind: "stylesheet" | "script";
   isModule: boolean;
   /** The pages that use it, and the line in the first. */
@@ -87,21 +85,6 @@ export interface SiteResource {
   line: number | null;
   /** Only another stylesheet names it. */
   isImported?: true;
-  /** At the end of its redirects. Undefined where that was not asked for. */
-  answer: ResourceAnswer | undefined;
-}
-
-export interface ResourceAnswer {
-  /** Why a crawler cannot use it, to follow its name. */
-  failure?: string;
-  /** The failure may be only for this tester: a refusal or no answer, or a limit on us that says nothing of the file. */
-  unseen?: "refused" | "limited";
-  /** It was refused, and a page that uses it was still served after that. */
-  failsAlone?: boolean;
-  effect?: ScriptEffect | null;
-  /** Full URLs. */
-  imports?: string[];
-  rule?: RulePlace;
 }
 
 export interface Link {

@@ -2,14 +2,9 @@
 
 import { clip, count } from "../../core/text.ts";
 import { effectText } from "../../page/script-effect.ts";
-import { STYLESHEET_EXAMPLES } from "../page/resources.ts";
+import { failureOf, STYLESHEET_EXAMPLES } from "../page/resources.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import type { SiteGraph, SiteResource } from "./graph.ts";
-
-function failureOf({ answer }: SiteResource): string | undefined {
-  if (!answer?.unseen) return answer?.failure;
-  return answer.failsAlone ? `${answer.failure} while the page is served` : undefined;
-}
 
 /** A refusal or a silence that may be only for this tester is no finding, but the file was not seen to work. */
 export function countUnseen(resources: readonly SiteResource[]): number {

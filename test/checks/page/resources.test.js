@@ -36,7 +36,10 @@ test.each([
   [{ status: 404 }, "!"],
   [{ status: 500 }, "!"],
   [page("home"), "!"],
-  [{ status: 403 }, "✓"],
+  [{ status: 403 }, "!"],
+  [{ headers: { "content-type": "text/plain" }, body: "p {}" }, "!"],
+  [{ status: 301, headers: { location: "/gone.css" } }, "!"],
+  [{ status: 301, headers: { location: "/a.css" } }, "!"],
   [{ headers: { "content-type": "text/css" }, body: "p {}" }, "✓"],
 ])("the page check asks for a page's own stylesheet (%#)", async (style, mark) => {
   const routes = { "/": page("home", [], '<link rel="stylesheet" href="/a.css">'), "/a.css": style };
