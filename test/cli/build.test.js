@@ -261,3 +261,15 @@ test("a sitemap with comments is copied before it is replaced, and only once", a
   expect(readdirSync(join(cwd, "out")).sort()).toEqual(["sitemap.previous.xml", "sitemap.xml"]);
   expect(readFileSync(join(cwd, "out/sitemap.previous.xml"), "utf8")).toBe(old);
 });
+
+test.each([
+  [redirect("/", 302), ["sitemap.previous.xml", "sitemap.xml"]],
+  [{ status: 410 }, ["sitemap.xml"]],
+])("a sitemap is copied if it has tags for a URL that is left out for now (%#)", async (sale, names) => {
+  const { origin } = await site({ "/": page("home"), "/sale": sale });
+  const old = urlset([`${origin}/`, `<loc>${origin}/sale</loc><priority>0.9</priority>`]);
+  const cwd = folder({ "out/sitemap.xml": old });
+  await canicrawl(["sitemap", "build", "--site", origin, "--out", "out"], { cwd });
+  expect(readdirSync(join(cwd, "out")).sort()).toEqual(names);
+  expect(read(cwd, names[0]).toString() === old).toBe(names.length === 2);
+});

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { CanicrawlError } from "../../core/errors.ts";
+import { clip, list } from "../../core/text.ts";
 import { unescaped } from "../../core/url.ts";
 import { runJob } from "../../jobs/job.ts";
 import { ENTRY_FILE, type Save, sitemapBuildJob } from "../../jobs/sitemap/build.ts";
@@ -15,6 +16,8 @@ import { Printer } from "../printer.ts";
 import { previousPath, saveFolder } from "../save.ts";
 import { targetOf } from "../target.ts";
 
+const NAMED_URLS = 3;
+
 function fileAt(path: string): InputFile[] {
   return hasContent(path) ? [inputFile(path)] : [];
 }
@@ -28,16 +31,18 @@ function partIn(folder: string, { pathname }: URL): InputFile | undefined {
   return paths.flatMap((path) => (path === ENTRY_FILE ? [] : fileAt(join(folder, path))))[0];
 }
 
-/** The files that a build may replace and that hold what it would lose, each with the reason. */
+/** The names of the files that a build may replace. */
+function sitemapsIn(folder: string): string[] {
+  return (isFolder(resolve(folder)) ? readdirSync(folder) : []).filter((name) => /^sitemap(?:-\d+)?\.xml/.test(name));
+}
+
+/** Those that hold what any build would lose, each with the reason. */
 function worthKeeping(folder: string): Map<string, string> {
-  const names = (isFolder(resolve(folder)) ? readdirSync(folder) : []).filter((name) =>
-    /^sitemap(?:-\d+)?\.xml/.test(name),
-  );
   const bytesOf = (name: string): Buffer =>
     hasContent(join(folder, name)) ? readFileSync(join(folder, name)) : Buffer.alloc(0);
   const index = bytesOf(ENTRY_FILE);
   return new Map(
-    names.flatMap((name): [string, string][] => {
+    sitemapsIn(folder).flatMap((name): [string, string][] => {
       const path = join(folder, name);
       if (name.includes("-") && !index.includes(`/${name}<`)) return [[name, `${ENTRY_FILE} did not name ${path}`]];
       return name.endsWith(".xml") && bytesOf(name).includes("<!--") ? [[name, `${path} had comments`]] : [];
@@ -53,19 +58,28 @@ export async function run(path: string | undefined, flags: Flags & { out: string
   const env = envFor({ ...flags, urls: path }, site);
   const present = { earlier: fileAt(join(out, ENTRY_FILE)), findPart: (url: URL) => partIn(out, url) };
   const reasons = worthKeeping(out);
-  const copies = new Map([...reasons.keys()].map((name) => [name, basename(previousPath(join(out, name)))]));
+  const onLoss = (urls: string[]): void => {
+    const lost = `The tags of ${list(
+      urls.map((url) => clip(url)),
+      NAMED_URLS,
+    )}`;
+    for (const name of sitemapsIn(out)) reasons.set(name, `${lost} may be only in ${join(out, name)}`);
+  };
+  const copies = new Map<string, string>();
   const report = await saveFolder(out, (write) => {
     const save: Save = async (name, bytes) => {
-      const copy = copies.get(name);
-      if (copy) await write(copy, readFileSync(join(out, name)));
+      if (reasons.has(name)) {
+        const copy = basename(previousPath(join(out, name)));
+        copies.set(name, copy);
+        await write(copy, readFileSync(join(out, name)));
+      }
       await write(name, bytes);
     };
     return site
-      ? runJob(siteSitemapJob, { ...flags, target: targetOf(site), ...present, save }, env)
+      ? runJob(siteSitemapJob, { ...flags, target: targetOf(site), ...present, save, onLoss }, env)
       : runJob(sitemapBuildJob, { ...flags, list: listOf(source, flags), robots: sourceOf(flags.robots), save }, env);
   });
-  for (const name of report.files.filter((each) => copies.has(each)))
-    notice(`${reasons.get(name)}, so that file is kept as ${copies.get(name)}.`);
+  for (const [name, copy] of copies) notice(`${reasons.get(name)}, so that file is kept as ${copy}.`);
   const packed = join(out, `${ENTRY_FILE}.gz`);
   if (hasContent(packed))
     notice(`${packed} was not changed. Pack the new file again or remove it, since a server may send it instead.`);

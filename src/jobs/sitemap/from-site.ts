@@ -164,9 +164,11 @@ export const siteSitemapJob = defineJob({
     earlier: z._default(z.array(file), []),
     findPart: z.optional(callback<FindPart>()),
     save: callback<Save>(),
+    /** Called before anything is saved, if tags of those files would be lost with URLs that may come back. */
+    onLoss: z.optional(callback<(urls: string[]) => void>()),
   }),
 
-  async run({ base, gzip, save, without, earlier: files, findPart, ...input }, env: Env): Promise<BuildReport> {
+  async run({ base, gzip, save, without, earlier: files, findPart, onLoss, ...input }, env: Env): Promise<BuildReport> {
     const source = await openSource(input.target, input, env);
     if (source.home.origin === NO_ORIGIN)
       throw new ChoiceNeeded("A sitemap needs the address that the folder will have.", "as");
@@ -195,7 +197,8 @@ export const siteSitemapJob = defineJob({
       .filter((page) => isWanted(page.url) && !isOnlyStart(page))
       .sort((a, b) => (a.url < b.url ? -1 : 1));
     const dates = new Map(crawled.listing.chosen.map(({ url: loc, lastmod }) => [loc, lastmod]));
-    const { entries: kept, dead } = carriedOver(entries, crawled);
+    const { entries: kept, dead, lost } = carriedOver(entries, crawled);
+    if (lost.length > 0) onLoss?.(lost);
     async function* rows(): AsyncIterable<Row[]> {
       yield pages.map((page, at) => ({
         row: at + 1,
