@@ -48,7 +48,8 @@ export const PAGE_RULES = [
   ...CONTENT_RULES,
 ];
 
-export type PageFindingId = (typeof PAGE_RULES)[number]["id"];
+/** The last is found only where several pages are checked together. */
+export type PageFindingId = (typeof PAGE_RULES)[number]["id"] | "duplicate-page";
 
 /** One URL of the chain. The last has no `kind`, unless the chain was given up. */
 export interface Hop {
