@@ -13,7 +13,7 @@ const ERROR_BOX =
   /<(div|p|span)\s[^<>]{0,200}class=["']?(?:[^"'<>]{0,200} )?(?:alert-(?:danger|error)|error(?:-message)?)(?=[ "'>])[^<>]{0,200}>[^<]{1,300}<\/\1>/;
 /** What Rails, Java and i18next print for a text that has no translation. A host's name is no such key. */
 const UNTRANSLATED =
-  /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description)$)/;
+  /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description|title|intro|summary)$)/;
 const LEAD_IN = /^(?:o+ps|whoops|sorry|(?:error )?50\d)[.!] /i;
 const QUOTED = /<(pre|blockquote)[\s>][\s\S]{0,20000}?<\/\1>/g;
 const ERROR_HEADING = /^(?:\w+ ){0,2}error$/i;

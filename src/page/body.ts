@@ -19,14 +19,18 @@ export const HEADING = /<h1[\s>][\s\S]*?<\/h1>/;
 const SUBHEADINGS = /(?:<h[2-4](?:\s[^<>]{0,300})?>(?:(?!<\/?h\d)[\s\S]){0,300}<\/h[2-4]>\s{0,100}){1,2}/;
 const UNDER_H1 = /^<\/h1>([\s\S]{0,1500}?)(?:<(?:footer|aside|nav|\/body)[\s>]|<div\s[^<>]{0,200}footer|$)/;
 export const CONTENT = /<(?:img|svg|canvas|iframe|video|audio|object|embed|form|h[2-6]|\w+-)/;
-/** PHP that was not run, tags, entities, and shortcodes that no plug-in expanded. */
-const MARKUP = /<\?(?:php|=)[^?]{0,500}\?>|<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]/g;
+/** PHP that was not run, tags, entities, shortcodes that no plug-in expanded, and data in base64. */
+const MARKUP =
+  /<\?(?:php|=)[^?]{0,500}\?>|<[^<>]*>|&#?\w+;|\[\/?[a-z][\w-]{1,40}(?: [^[\]]{0,300})?\]|(?<![\w+/])[\w+/]{300,}/g;
+/** The boxes that WordPress's plug-ins add to every post: on its author, for sharing, and of other posts. */
+const ADDED_BOX =
+  /<(div|section)\s[^<>]{0,200}?class=["']?[^"'<>]{0,200}?(?:author-(?:box|bio|info)|about-author|sabox|sharedaddy|addtoany|share-buttons|social-shar|relatedposts|yarpp|crp_related)[^<>]{0,300}>/g;
 /** Where the teasers of other posts start. */
 const TEASERS =
   /<h[2-4][^<>]{0,200}>\s*(?:related(?: (?:posts|articles|content|reading))?|(?:read|up) next|(?:next|previous) (?:post|article)|you (?:may|might) also like)[\s:…]*<|<(?:section|div)\s[^<>]{0,200}class=["']?related\b/i;
 /** A comment, or a script or a style with its code. One that is never closed takes the rest. */
 const UNSHOWN = /<!--(?:-?>|[\s\S]*?(?:--!?>|$))|<(script|style)[\s>][\s\S]*?(?:<\/\1\s*>|$)/g;
-const TEMPLATE = /<template(?![^<>]{0,300}shadowroot)[\s>]/g;
+const TEMPLATE = /<(template)(?![^<>]{0,300}shadowroot)[\s>]/g;
 /** A form with no room for a message, as for a search, a newsletter or a login. */
 const SMALL_FORM = /<form[\s>](?:(?!<textarea|<\/?form)[\s\S]){0,3000}<\/form>/g;
 const LONGEST_HOLDER = 20_000;
@@ -56,17 +60,26 @@ export function shownMarkup(html: string): string {
   return html.replace(UNSHOWN, (_, name?: string) => (name ? `<${name}></${name}>` : ""));
 }
 
-/** What a template element holds is no part of the page, unless it is a shadow root. */
-function withoutTemplates(html: string): string {
+/** `starts` matches their start tags, and captures the name. */
+function withoutElements(html: string, starts: RegExp): string {
   let [shown, from] = ["", 0];
-  for (const { 0: tag, index } of html.matchAll(TEMPLATE)) {
+  for (const { 0: tag, 1: name = "", index } of html.matchAll(starts)) {
     if (index < from) continue;
-    const end = endOf(html, "template", index + tag.length);
+    const end = endOf(html, name, index + tag.length);
     if (end < 0) break;
     shown += html.slice(from, index);
     from = end;
   }
   return shown + html.slice(from);
+}
+
+/** What a template element holds is no part of the page, unless it is a shadow root. */
+function withoutTemplates(html: string): string {
+  return withoutElements(html, TEMPLATE);
+}
+
+export function withoutAddedBoxes(html: string): string {
+  return withoutElements(html, ADDED_BOX);
 }
 
 export function textOf(html: string): string {

@@ -14,6 +14,7 @@ import {
   mainIn,
   noticeUnderH1,
   textOf,
+  withoutAddedBoxes,
   withoutSmallForms,
 } from "./body.ts";
 import type { DocumentFacts } from "./facts.ts";
@@ -118,10 +119,11 @@ function lackOf(
   const holdsAll = holder && (holder.after === undefined || AFTER_ARTICLE.test(holder.after));
   const isShort = !hasArticle(document) || (holdsAll && textOf(inner).length < ARTICLE);
   if (!isShort) return undefined;
-  if (textLength < ARTICLE && html.includes("password") && hasPasswordForm(html.slice(html.indexOf("<body") + 1)))
-    return isGate(notice) || POST.test(html) || inner.includes("<time") ? "gate" : "login";
+  const around = textLength < ARTICLE ? html.slice(html.indexOf("<body") + 1) : body;
+  if (around.includes("password") && hasPasswordForm(around) && textOf(body).length < ARTICLE)
+    return isGate(notice) || isGate(body) || POST.test(html) || inner.includes("<time") ? "gate" : "login";
   if (isOnlyButton(body)) return "button";
-  if (bodies) return bodies.every(isBlank) ? "empty" : undefined;
+  if (bodies) return isBlank(POST.test(html) ? withoutAddedBoxes(body) : body) ? "empty" : undefined;
   if (
     isGate(inner) ||
     isGate(said.notice) ||

@@ -538,3 +538,21 @@ test.each([
 ])("a page headed %j with the body %j", async (heading, body, id) => {
   expect((await doubtsAt("/g3", themed(`${MENU}<main><h1>${heading}</h1>${body}</main>`)))[0]).toBe(id);
 });
+
+const SIDEBAR = `<aside>${"<p>Our shop is open on weekdays.</p>".repeat(30)}</aside>`;
+const BIO = '<div class="author-box"><div><h3>About the author</h3></div><p>Ann gardens on clay.</p></div>';
+const WALL = '<form><label>Password</label><input type="password"></form>';
+const post = (body) => `<article><h1>Roses</h1><div class="entry-content">${body}</div></article>${SIDEBAR}`;
+
+test.each([
+  [post(`<p>They want sun, and…</p><p>The rest is for our friends.</p>${WALL}`), "single-post", ["gated-page"]],
+  [post(`${ARTICLE}${WALL}`), "single-post", []],
+  [post("<p>They want sun.</p>") + WALL, "single-post", []],
+  [`<main><h1>Roses</h1><p>This page is password protected.</p>${WALL}</main>`, "", ["gated-page"]],
+  [`<main><h1>Tulips</h1><div hidden>${"Um9zZXM+".repeat(250)}</div>${WALL}</main>`, "", ["gated-page"]],
+  [post(BIO), "single-post", ["empty-page"]],
+  [post(`${BIO}<p>They want sun.</p>`), "single-post", []],
+  [post(BIO), "page", []],
+])("a login form or an added box is no body, whatever else the page has (%#)", async (content, bodyClass, ids) => {
+  expect(await doubtsAt("/roses/", themed(content, bodyClass))).toEqual(ids);
+});
