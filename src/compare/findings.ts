@@ -38,6 +38,7 @@ const ABOUT_TEXT = ["soft-404", "error-page", "empty-page", "gated-page"];
 /** These depend on facts that a snapshot has only if it has the stretches of its pages' text. */
 const ABOUT_LATER_FACTS = [
   "no-own-text",
+  "same-text",
   "sent-as-download",
   "cut-off-html",
   "unfollowed-links",
@@ -46,7 +47,7 @@ const ABOUT_LATER_FACTS = [
   "canonical-unlike",
 ];
 
-const ABOUT_MARKUP = ["unclosed-tag", "printed-error", "script-not-run", "no-own-text"];
+const ABOUT_MARKUP = ["unclosed-tag", "printed-error", "script-not-run", "no-own-text", "same-text"];
 
 /** These are notes in an audit, since they may be meant. A release that adds one has still changed search. */
 export function isRestriction({ id }: Pick<Folded<string>, "id">): boolean {

@@ -12,7 +12,7 @@ import type { GraphPage, PageContent, SiteGraph } from "./graph.ts";
 
 /** A notice of a firewall or of maintenance has less text than this. */
 const NOTICE_TEXT = 1000;
-const SENTENCES = 100;
+export const SENTENCES = 100;
 
 /** One or two pages may be alike by chance. */
 export const FEWEST_ALIKE = 3;
@@ -86,19 +86,21 @@ function withOneText(pages: readonly ComparedPage[]): Alike[] {
   ].filter(({ same }) => areMostAlike(same.length, pages.length) || areSeveralProminent(same));
 }
 
-/** Their titles, dates and links may differ, so this goes by the sketches of their text. */
-function withOneArticle(pages: readonly ComparedPage[]): Alike[] {
-  const articles = pages.filter(
-    ({ url, isProminent, content: { proseLength = 0, mainLength } }) =>
-      isProminent && mainLength !== undefined && proseLength >= ARTICLE && !LISTING.test(url),
+export function isArticle({ url, isProminent, content: { proseLength = 0, mainLength } }: ComparedPage): boolean {
+  return isProminent && mainLength !== undefined && proseLength >= ARTICLE && !LISTING.test(url);
+}
+
+/** Those with the same images and nearly the same text. Their titles, dates and links may differ, so this goes by sketches. */
+export function like({ content: model }: ComparedPage, among: readonly ComparedPage[]): ComparedPage[] {
+  const hashes = new Set(model.sketch);
+  return among.filter(
+    ({ content: { sketch = [], imagesKey } }) =>
+      imagesKey === model.imagesKey && sketch.filter((hash) => hashes.has(hash)).length >= SHARED_HASHES,
   );
-  const like = ({ content: model }: ComparedPage, among: readonly ComparedPage[]): ComparedPage[] => {
-    const hashes = new Set(model.sketch);
-    return among.filter(
-      ({ content: { sketch = [], imagesKey } }) =>
-        imagesKey === model.imagesKey && sketch.filter((hash) => hashes.has(hash)).length >= SHARED_HASHES,
-    );
-  };
+}
+
+function withOneArticle(pages: readonly ComparedPage[]): Alike[] {
+  const articles = pages.filter(isArticle);
   // The smallest hash finds a group without comparing every pair, but some of the group may have another.
   const group = [...groupBy(articles, ({ content }) => `${content.sketch?.[0]} ${content.imagesKey}`).values()].find(
     (same) => new Set(like(same[0], same).map(({ content }) => content.heading)).size >= FEWEST_ALIKE,

@@ -1,4 +1,5 @@
 import { REFUSED_FILE_RULES } from "../site/refused-files.ts";
+import { SAME_TEXT } from "../site/same-text.ts";
 import { ALTERNATE_RULES } from "./alternates.ts";
 import { CHILD_RULES, ENTRY_RULES } from "./entry.ts";
 import { FILE_RULES } from "./file.ts";
@@ -11,6 +12,7 @@ export const SITEMAP_RULES = [
   ...TAG_RULES,
   ...CHILD_RULES,
   ...LISTED_PAGE_RULES,
+  SAME_TEXT,
   ...ALTERNATE_RULES,
   ...REFUSED_FILE_RULES,
 ];

@@ -19,6 +19,7 @@ import { ACROSS_RULES, knownCause, sharedCanonicalsOf } from "../../checks/site/
 import { PLACEHOLDER_RULES } from "../../checks/site/placeholders.ts";
 import { REFUSED_FILE_RULES } from "../../checks/site/refused-files.ts";
 import { SITE_RESOURCE_RULES } from "../../checks/site/resources.ts";
+import { SAME_TEXT_RULES } from "../../checks/site/same-text.ts";
 import { UNLIKE_CANONICAL_RULES } from "../../checks/site/unlike-canonical.ts";
 import { VARIANT_RULES, type Variant } from "../../checks/site/variants.ts";
 import { WASTE_RULES } from "../../checks/site/waste.ts";
@@ -43,6 +44,7 @@ const GRAPH_RULES = [
   ...HOST_RULES,
   ...PLACEHOLDER_RULES,
   ...OWN_TEXT_RULES,
+  ...SAME_TEXT_RULES,
   ...MADE_UP_RULES,
   ...ACROSS_RULES,
   ...UNLIKE_CANONICAL_RULES,
@@ -100,6 +102,7 @@ const HARM = [
   "default-page",
   "placeholder-pages",
   "no-own-text",
+  "same-text",
   "unclosed-tag",
   "noindex-pages",
   "blocked-pages",

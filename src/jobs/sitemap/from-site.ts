@@ -10,6 +10,7 @@ import { emptyPagesIn } from "../../checks/site/own-text.ts";
 import { placeholdersIn } from "../../checks/site/placeholders.ts";
 import { refusalText } from "../../checks/site/refused-files.ts";
 import { unrunScriptsIn } from "../../checks/site/resources.ts";
+import { sameTextIn } from "../../checks/site/same-text.ts";
 import { isFuture, w3cTime } from "../../checks/sitemap/subjects.ts";
 import { unique } from "../../core/collections.ts";
 import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
@@ -143,6 +144,9 @@ function doubtsOf(pages: readonly GraphPage[], crawled: CrawlResult): string[] {
     ...some(isSentToGate, "led only to a question on cookies or age"),
     ...some(({ status }) => isRefusal(status), "refused our request"),
     ...[placeholdersIn(crawled)?.text ?? emptyPagesIn(crawled)?.text ?? []].flat(),
+    ...sameTextIn(crawled)
+      .slice(0, 1)
+      .map(({ heading, message }) => heading ?? message),
     ...(madeUp?.page.state === "indexable" && pages.length === 1
       ? ["Every URL answers 200, and only the home page was found."]
       : []),

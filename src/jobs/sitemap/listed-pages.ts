@@ -7,6 +7,7 @@ import { type Copies, copiesIn, madeUpInSections, withCopies } from "../../check
 import { commonFolder, type JudgedPage } from "../../checks/site/graph.ts";
 import { withoutOwnText } from "../../checks/site/own-text.ts";
 import { alikeAmong, type ComparedPage } from "../../checks/site/placeholders.ts";
+import { SAME_TEXT, sameTextAmong } from "../../checks/site/same-text.ts";
 import { inSections, sampleOfSections, sharingDoubt } from "../../checks/site/sections.ts";
 import { ALTERNATE_RULES } from "../../checks/sitemap/alternates.ts";
 import { LACKS_CONTENT, LISTED_PAGE_RULES } from "../../checks/sitemap/pages.ts";
@@ -82,7 +83,7 @@ interface ListedPage extends JudgedPage {
   links: string[] | undefined;
 }
 
-/** Logs the pages that seem to be placeholders, and gives their URLs. */
+/** Logs the pages that repeat another or seem to be placeholders, and gives the URLs of the placeholders. */
 function logPlaceholders(all: readonly ListedPage[], top: string, { log }: SitemapChecker): Set<string> {
   const compared = all.flatMap(({ page: { url, title }, content }): ComparedPage[] =>
     content ? [{ url, title, content, isProminent: true }] : [],
@@ -98,6 +99,13 @@ function logPlaceholders(all: readonly ListedPage[], top: string, { log }: Sitem
       { cause: "alike", heading, message: `${clip(listed.url)} seems to be a placeholder.` },
       listed,
     );
+  const indexable = new Set(all.flatMap(({ page }) => (page.state === "indexable" ? page.url : [])));
+  const repeats = alike ? [] : sameTextAmong(compared.filter(({ url }) => indexable.has(url)));
+  const byUrl = new Map(repeats.map((problem) => [problem.url, problem]));
+  for (const { page, listed } of all) {
+    const problem = byUrl.get(page.url);
+    if (problem) log.add(SAME_TEXT, problem, listed);
+  }
   return same;
 }
 
