@@ -14,6 +14,10 @@ const ERROR_BOX =
 /** What Rails, Java and i18next print for a text that has no translation. A host's name is no such key. */
 const UNTRANSLATED =
   /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description|title|intro|summary)$)/;
+/** A heading that names no subject. */
+const INTERJECTION = /^¡?(?:o+u?ps(?:ie)?|ups|whoops|uh.oh|oh no|sorry|hoppla|désolée?|lo sentimos|упс)\P{L}*$/iu;
+/** A page on which a notice is the subject. */
+const HELP = /troubleshoot|\bfaqs?\b|(?:known|common) (?:issues|errors|problems)/i;
 const LEAD_IN = /^(?:o+ps|whoops|sorry|(?:error )?50\d)[.!] /i;
 const QUOTED = /<(pre|blockquote)[\s>][\s\S]{0,20000}?<\/\1>/g;
 const ERROR_HEADING = /^(?:\w+ ){0,2}error$/i;
@@ -37,6 +41,12 @@ function isShortWithTrace(body: string): boolean {
   );
 }
 
+/** Whether a third of it is what a script prints for missing data, as in "Posted on Invalid Date by undefined". */
+function isMostlyUndefined(notice: string): boolean {
+  const words = notice.match(/\b(?:undefined|NaN|Invalid Date)\b/g) ?? [];
+  return words.length > 1 && words.join("").length * 3 > notice.length;
+}
+
 /** A how-to quotes an error between words of its own. */
 function ownWords(body: string, notice: string): string {
   const unquoted = body.replace(QUOTED, " ");
@@ -48,14 +58,20 @@ export function isApology({ notice, body }: Pick<Body, "notice" | "body">, headi
   if (!notice) return false;
   const [first = ""] = notice.replace(LEAD_IN, "").split(/[.!] /, 1);
   const isErrorBox = ERROR_BOX.test(body) && isBlank(body.replace(ERROR_BOX, ""));
-  if (isErrorBox || isApiError(body) || (saysMissing(first) && notice.length < ARTICLE)) return true;
+  if (isErrorBox || isApiError(body) || (saysMissing(first) && notice.length < ARTICLE && !HELP.test(heading)))
+    return true;
   if (notice.length >= LONGEST_NOTICE) return false;
   return (
+    INTERJECTION.test(heading) ||
     UNPRINTABLE.test(notice) ||
+    isMostlyUndefined(notice) ||
     isStub(notice) ||
     UNTRANSLATED.test(notice) ||
     isProgramError(notice) ||
-    (tellsOfFailure(ownWords(body, notice)) && !isAboutTrouble(heading) && body.split("<a ").length <= LIST_LINKS) ||
+    (tellsOfFailure(ownWords(body, notice)) &&
+      !isAboutTrouble(heading) &&
+      !HELP.test(heading) &&
+      body.split("<a ").length <= LIST_LINKS) ||
     SERVER_ERROR.test(first) ||
     (notice.length < TWO_SENTENCES ? [notice, heading] : [first]).some(saysUnavailable)
   );

@@ -43,9 +43,10 @@ const NO_PAGE = /^\s*(?:<\?php|&lt;(?:!doctype|html)|\{\s*"(?:error\w*|code|mess
 const BARE_CHARS = 200;
 const SOLE_TEXT = /<body[^<>]*>(?:\s*<\w[^<>]*>){0,5}([^<]{1,120})(?:<\/\w+>\s*){0,8}$/i;
 
-/** About one in ten bytes of compressed data is a control character, and text has next to none. */
+/** About one in ten bytes of compressed data is a control character, and text has next to none. In UTF-16 that is not declared, every other one is zero. */
 function isBinary(text: string): boolean {
   const start = text.slice(0, 512);
+  if (start.split("\0").length > Math.max(start.length / 4, 1)) return true;
   return !/^\s*</.test(start) && start.replace(/[^\p{Cc}]|[\s\0\x80-\x9f]/gu, "").length > start.length / 25;
 }
 

@@ -11,7 +11,7 @@ const UNAVAILABLE = anyOf(
   /\b(?:page|section) is (?:still |currently )?under construction\b|\bis no longer accepting applications\b/,
   /^(?:too many requests|rate limit exceeded)[.!]|^your browser is (?:not |no longer |un)supported/,
   /^(?:no such (?:record|post|article|item|entry)|invalid \w+ id|record not found)\W*$/,
-  /\bnothing was found at this location\b|\b(?:page|post|article) you (?:are|were|.re) looking for\b/,
+  /\bnothing was found at this location\b|\b(?:page|post|article) you(?: are| were|.re) looking for\b|\bor never existed\b/,
   /\b(?:this|the) (?:page|post|article|story|listing|content)(?: you requested)? has (?:moved(?: to [^.]{1,40})?\W*$|ended\W*$|been (?:archived|unpublished)\b)/,
   /\b(?:are|is) (?:currently )?(?:performing|undergoing) (?:\w+ )?maintenance|^briefly unavailable for|^(?:site )?(?:under|down for) maintenance[.!]|\bbe back (?:online )?shortly/,
   /\byour (?:ip(?: address)?|request|access) (?:has been|was|is) (?:temporarily )?blocked|^quota exceeded\b|\bto display this content\b/,

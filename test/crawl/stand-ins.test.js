@@ -709,6 +709,7 @@ test("nor has one page", async () => {
 
 test.each([
   [htmlOf(gzipSync(page("kettles").body).toString("latin1")), /binary data/],
+  [htmlOf(Buffer.from(page("kettles").body, "utf16le").toString("latin1")), /binary data/],
   [{ ...page("kettles"), headers: [["content-type", "text/html; charset=utf-16"]] }, /charset UTF-16LE/],
   [{ ...page("kettles"), headers: [["content-type", "text/html; charset=iso-2022-kr"]] }, /charset/],
 ])("unreadable page %# is a soft 404, rendered or not, and in a snapshot", async (route, message) => {

@@ -534,6 +534,14 @@ test.each([
   ["Roses", "<p>Unresolved directive in g3.adoc - include::body.adoc[]</p>", "empty-page"],
   ["Roses", '<p>--8&lt;-- "snippets/roses.md"</p>', "empty-page"],
   ["Roses", "<p>::: garden.roses</p>", "empty-page"],
+  ["Roses", "<p>We can’t seem to find the page you’re looking for.</p>", "empty-page"],
+  ["Oops!", '<p>We looked everywhere. Head back <a href="/">home</a>.</p>', "empty-page"],
+  ["Hoppla", "<p>Da ist uns etwas abhandengekommen.</p>", "empty-page"],
+  ["Oops, I pruned it again", "<p>It grew back.</p>"],
+  ["undefined", "<p>undefined</p><p>Posted on Invalid Date by [object Object]</p>", "empty-page"],
+  ["Roses", "<p>shop.product.title</p>", "empty-page"],
+  ["undefined", "<p>A variable that has no value is undefined, and a sum with it is NaN.</p>"],
+  ["Troubleshooting", "<h2>Page not found</h2><p>Clear your cache, and open the dashboard from the menu.</p>"],
   ["Roses", "<p>You may see:</p><pre>Warning: Undefined key in a.php on line 12</pre><p>Check it with isset.</p>"],
 ])("a page headed %j with the body %j", async (heading, body, id) => {
   expect((await doubtsAt("/g3", themed(`${MENU}<main><h1>${heading}</h1>${body}</main>`)))[0]).toBe(id);
