@@ -62,6 +62,6 @@ export function buildBlocks(report: BuildReport & Outcome & { list?: ListInfo })
     ...section("Blocked by robots.txt, so left out", blockedTable(blocked, blockedCount)),
     ...skippedBlocks(report),
     ...skippedBlocks({ skipped: report.duplicateRows, skippedCount: report.duplicates }, "Duplicates"),
-    paragraph(`To announce it, robots.txt should have this line: Sitemap: ${report.sitemapUrl}`, "muted"),
+    paragraph(`The line for robots.txt, if it is not there yet: Sitemap: ${report.sitemapUrl}`, "muted"),
   ];
 }

@@ -184,6 +184,7 @@ export const sitemapCheckJob = defineJob({
     ]);
     return {
       ...checked,
+      ignored: checked.ignored + sumOf(seen, ({ findings }) => withoutIgnored(findings, ignore).ignored),
       omissions,
       complete: checked.complete && unknown.length === 0,
       notAsked: checked.notAsked ?? pages.map(notAsked).find(Boolean)?.message,

@@ -13,3 +13,8 @@ test.each([
   const { env } = memoryWeb(listed({ "/a": { ...html(), body: "<h1>Teapots</h1><p>They keep tea warm." } }));
   expect(await runJob(sitemapCheckJob, { source: SITE, pages: 5, ...options }, env)).toMatchObject({ outcome, mark });
 });
+
+test("a listed page's findings that are ignored are counted", async () => {
+  const { env } = memoryWeb(listed({ "/a": { ...html(), body: "<h1>Teapots</h1><p>They keep tea warm." } }));
+  expect((await runJob(sitemapCheckJob, { source: SITE, pages: 5, ignore: ["missing-title"] }, env)).ignored).toBe(1);
+});
