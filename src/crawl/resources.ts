@@ -125,38 +125,44 @@ export class ResourceLog {
     return this.#byUse().slice(0, this.#most);
   }
 
-  /** The stylesheets that these import, and that are not among them. */
+  /** The files that these import, and that are not among them. */
   #importsOf(asked: readonly SiteResource[]): Used[] {
     const known = new Set(asked.map(({ url }) => url));
-    const imported = asked.flatMap(({ answer, usedBy, line }) =>
+    const imported = asked.flatMap(({ answer, kind, usedBy, line }) =>
       (answer?.imports ?? [])
         .map((href) => urlOf(href))
         .filter((url) => this.#isOwn(url) && !known.has(addressOf(url)))
-        .map(
-          (url): Used => ({ url: addressOf(url), kind: "stylesheet", isModule: false, isImported: true, usedBy, line }),
-        ),
+        .map((url): Used => ({ url: addressOf(url), kind, isModule: false, isImported: true, usedBy, line })),
     );
-    return uniqueBy(imported, ({ url }) => url).slice(0, this.#most - asked.length);
+    const stylesFirst = imported.sort((a, b) => Number(a.kind === "script") - Number(b.kind === "script"));
+    return uniqueBy(stylesFirst, ({ url }) => url).slice(0, this.#most - asked.length);
   }
 
   #askFor(chosen: readonly Used[], byName: readonly string[] = []): Promise<SiteResource[]> {
-    const ask = async (used: Used): Promise<SiteResource> => ({
-      ...used,
-      answer: await ensure(this.#asked, used.url, () => this.#answerFor(used, byName.includes(used.url))),
-    });
+    const ask = async (used: Used): Promise<SiteResource> => {
+      const answer = await ensure(this.#asked, used.url, () => this.#answerFor(used, byName.includes(used.url)));
+      // What a script loads is only guessed, so it is no fault if that fails.
+      const isGuess = used.isImported && used.kind === "script";
+      return { ...used, answer: isGuess && answer?.failure ? undefined : answer };
+    };
     return pMap(chosen, ask, { concurrency: CRAWL_LIMITS.atOnce });
+  }
+
+  async #askWithImports(chosen: readonly Used[], byName?: readonly string[]): Promise<SiteResource[]> {
+    const asked = await this.#askFor(chosen, byName);
+    for (let level = 0; level < IMPORT_LEVELS; level++) asked.push(...(await this.#askFor(this.#importsOf(asked))));
+    return asked;
   }
 
   /** Whether a script seems to add a noindex, change the canonical or redirect. It may do so on a few pages only, which a sample would miss. */
   async scriptsMayExclude(): Promise<boolean> {
-    const scripts = await this.#askFor(this.#chosen().filter(({ kind }) => kind === "script"));
+    const scripts = await this.#askWithImports(this.#chosen().filter(({ kind }) => kind === "script"));
     return scripts.some(({ answer }) => answer?.effect);
   }
 
   /** `byName` are asked for under Googlebot's name. */
   async ask(byName: readonly string[]): Promise<SiteResource[]> {
-    const asked = await this.#askFor(this.#chosen(), byName);
-    for (let level = 0; level < IMPORT_LEVELS; level++) asked.push(...(await this.#askFor(this.#importsOf(asked))));
+    const asked = await this.#askWithImports(this.#chosen(), byName);
     return withRefusalsChecked(this.#plan.site, asked, ({ usedBy }) => urlOf(usedBy[0]));
   }
 }

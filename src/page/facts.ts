@@ -152,7 +152,7 @@ export interface AnsweredFacts {
   shortText?: string;
   /** For a script that was asked for as a page's resource. Early snapshots lack it. */
   effect?: ScriptEffect | null;
-  /** The same for a stylesheet: its imports, as written. */
+  /** The same for a stylesheet or a script: the files that it loads, as written. */
   imports?: string[];
   /** For a sitemap that was asked for again: its first URLs, and how many it has if it was read to its end. */
   listed?: { first: string[]; count: number | null };

@@ -3,10 +3,10 @@ import { type Header, headerOf, isGone, isSuccess, type Reply } from "../core/fe
 import { hostBehind } from "../core/hosts.ts";
 import { PAGE_LIMITS } from "../core/limits.ts";
 import { peek, readUpTo } from "../core/streams.ts";
-import { redacted } from "../core/text.ts";
-import { IMPORTS_BYTES, importsIn } from "./css-imports.ts";
+import { detached, redacted } from "../core/text.ts";
 import type { AnsweredFacts } from "./facts.ts";
 import type { HtmlBody, HtmlReader } from "./html.ts";
+import { IMPORTS_BYTES, scriptImportsIn, stylesheetImportsIn } from "./imports.ts";
 import { isHtmlType, isMediaOrPdf, mediaTypeOf } from "./media-type.ts";
 import { effectOfFile } from "./script-effect.ts";
 
@@ -39,16 +39,18 @@ function looksLikeHtml(start: string): boolean {
   return /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head)\b/i.test(start);
 }
 
-async function readScript({ body }: Reply): Promise<Pick<AnsweredFacts, "looksLikeHtml" | "effect">> {
+async function readScript({ body }: Reply): Promise<Pick<AnsweredFacts, "looksLikeHtml" | "effect" | "imports">> {
   const code = decodeBytes((await readUpTo(body, PAGE_LIMITS.bytes)).bytes);
-  return looksLikeHtml(code.slice(0, SNIFFED_BYTES)) ? { looksLikeHtml: true } : { effect: effectOfFile(code) };
+  if (looksLikeHtml(code.slice(0, SNIFFED_BYTES))) return { looksLikeHtml: true };
+  const imports = scriptImportsIn(code).map((href) => detached(redacted(href)));
+  return { effect: effectOfFile(code), ...(imports.length > 0 && { imports }) };
 }
 
 async function readStylesheet({ body }: Reply): Promise<Pick<AnsweredFacts, "looksLikeHtml" | "imports">> {
   const start = decodeBytes((await readUpTo(body, IMPORTS_BYTES)).bytes);
   return looksLikeHtml(start.slice(0, SNIFFED_BYTES))
     ? { looksLikeHtml: true }
-    : { imports: importsIn(start).map(redacted) };
+    : { imports: stylesheetImportsIn(start).map(redacted) };
 }
 
 async function readOther(

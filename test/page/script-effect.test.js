@@ -5,7 +5,12 @@ import { html } from "../support/site.js";
 const SETS_CANONICAL = 'document.querySelector("link[rel=canonical]").href = location.origin';
 const withBody = (tag) => html().body.replace("<body>", tag);
 
+const LOADING = { "index.html": html('<script src="/js/a.js"></script>'), "js/b.js": SETS_CANONICAL };
+
 test.each([
+  [{ ...LOADING, "js/a.js": 'import{a}from"./b.js"' }, "script-may-exclude"],
+  [{ ...LOADING, "js/a.js": 'import "../c.js";', "c.js": 'tag.src = "/js/b.js?v=2"' }, "script-may-exclude"],
+  [{ ...LOADING, "js/a.js": `help = 'import "./yours.js"'` }, undefined],
   [{ "index.html": html('<script src="/a.js"></script>'), "a.js": SETS_CANONICAL }, "script-may-exclude"],
   [{ "index.html": html(`<script>${SETS_CANONICAL}</script>`) }, "script-not-run"],
   [{ "index.html": html(`<script>$('link[rel="canonical"]').attr("href", "/")</script>`) }, "script-not-run"],

@@ -83,7 +83,7 @@ export interface SiteResource extends AskedResource {
   /** The pages that use it, and the line in the first. */
   usedBy: [string, ...string[]];
   line: number | null;
-  /** Only another stylesheet names it. */
+  /** Only another stylesheet or script names it. */
   isImported?: true;
 }
 

@@ -32,7 +32,7 @@ export const SITE_RESOURCE_RULES = [
     id: "broken-resource",
     severity: "warning",
     explanation:
-      "One of the site's own stylesheets or scripts, or one that it imports, answers with an error, with endless redirects, with a web page or under a type that a browser refuses, or leads to a blocked URL, so Google renders pages without it. A refusal, or no answer, counts only if the page is still served to this tester. If not, it only costs the tick.",
+      "One of the site's own stylesheets or scripts, or a stylesheet that one imports, answers with an error, with endless redirects, with a web page or under a type that a browser refuses, or leads to a blocked URL, so Google renders pages without it. A refusal, or no answer, counts only if the page is still served to this tester. If not, it only costs the tick.",
     fix: "Deploy the file, or correct its URL or its type. If a rule of the host or of robots.txt takes the request, narrow the rule.",
     ...STYLESHEET_EXAMPLES,
     check({ resources }) {
@@ -53,7 +53,7 @@ export const SITE_RESOURCE_RULES = [
     id: "script-may-exclude",
     severity: "note",
     explanation:
-      "One of the site's script files seems to add a noindex, change the canonical or redirect, and pages that load it were not rendered. They are uncertain.",
+      "One of the site's script files, or one that it loads, seems to add a noindex, change the canonical or redirect, and pages that load it were not rendered. They are uncertain.",
     fix: "Check it with rendering.",
     given: { as: "folder" },
     bad: { ...SCRIPTED, "/site.js": { text: 'robotsTag.content = "noindex"' } },

@@ -103,6 +103,8 @@ const HARM = [
   "placeholder-pages",
   "no-own-text",
   "same-text",
+  "empty-page",
+  "gated-page",
   "unclosed-tag",
   "noindex-pages",
   "blocked-pages",
