@@ -25,6 +25,10 @@ const MARKUP =
 /** The boxes that WordPress's plug-ins add to every post: on its author, for sharing, and of other posts. */
 const ADDED_BOX =
   /<(div|section)\s[^<>]{0,200}?class=["']?[^"'<>]{0,200}?(?:author-(?:box|bio|info)|about-author|sabox|sharedaddy|addtoany|share-buttons|social-shar|relatedposts|yarpp|crp_related)[^<>]{0,300}>/g;
+/** The lines that they add: the reading time, the date of the last change, a count of views, and a credit. */
+const ADDED_LINE =
+  /^(?:(?:(?:estimated |approximate )?reading time|(?:post |total )?(?:views|visits|hits))\W+\d[\d,.]{0,9}(?: ?min\w*)?|\d+ min\w* read|last (?:updated|modified)\W(?:on )?[\w ,./-]{0,16}\d{4}(?: by(?: \S+){1,3})?|the post .{1,200} appeared first on .{1,100}|cite this \w+ as: .{1,300})\W*$/i;
+const PARAGRAPH = /<p[\s>](?:(?!<\/?p[\s>])[\s\S]){0,600}<\/p>/g;
 /** Where the teasers of other posts start. */
 const TEASERS =
   /<h[2-4][^<>]{0,200}>\s*(?:related(?: (?:posts|articles|content|reading))?|(?:read|up) next|(?:next|previous) (?:post|article)|you (?:may|might) also like)[\s:…]*<|<(?:section|div)\s[^<>]{0,200}class=["']?related\b/i;
@@ -78,8 +82,8 @@ function withoutTemplates(html: string): string {
   return withoutElements(html, TEMPLATE);
 }
 
-export function withoutAddedBoxes(html: string): string {
-  return withoutElements(html, ADDED_BOX);
+export function withoutAddedParts(html: string): string {
+  return withoutElements(html, ADDED_BOX).replace(PARAGRAPH, (line) => (ADDED_LINE.test(textOf(line)) ? "" : line));
 }
 
 export function textOf(html: string): string {

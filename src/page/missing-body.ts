@@ -14,13 +14,13 @@ import {
   mainIn,
   noticeUnderH1,
   textOf,
-  withoutAddedBoxes,
+  withoutAddedParts,
   withoutSmallForms,
 } from "./body.ts";
 import type { DocumentFacts } from "./facts.ts";
 import { saysLoading } from "./notices.ts";
 import { hashOf } from "./text-hash.ts";
-import { hasPasswordForm, isCookieWall, isGate } from "./walls.ts";
+import { hasPasswordForm, isCookieWall, isGate, linksToLogin } from "./walls.ts";
 
 /** WordPress's classes for the page of one post, for that or a static page, and for a list. */
 const POST = /<body[^<>]{0,2000}["\s]single-post["\s]/;
@@ -112,6 +112,7 @@ function lackOf(
   if (isApology(said, headings[0]?.text ?? "")) return "apology";
   if (UNFILLED.test(notice)) return document.scriptCount > 0 ? "loading" : "apology";
   if (saysLoading(notice)) return "loading";
+  if (bodies && notice && notice.length < LONGEST_NOTICE && POST.test(html) && linksToLogin(body)) return "gate";
   if ((bodies && isGate(body)) || isCookieWall(body)) return "gate";
   const main = holder || hasEmptyMain || proseLength >= ARTICLE ? undefined : mainIn(html);
   if (main && isBlank(main)) return "empty";
@@ -123,7 +124,7 @@ function lackOf(
   if (around.includes("password") && hasPasswordForm(around) && textOf(body).length < ARTICLE)
     return isGate(notice) || isGate(body) || POST.test(html) || inner.includes("<time") ? "gate" : "login";
   if (isOnlyButton(body)) return "button";
-  if (bodies) return isBlank(POST.test(html) ? withoutAddedBoxes(body) : body) ? "empty" : undefined;
+  if (bodies) return isBlank(POST.test(html) ? withoutAddedParts(body) : body) ? "empty" : undefined;
   if (
     isGate(inner) ||
     isGate(said.notice) ||

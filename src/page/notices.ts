@@ -34,6 +34,8 @@ const GATE = anyOf(
   /\bthis (?:content|article|post|page) is password.protected|\byour session (?:has )?(?:expired|timed out)/,
   /\b(?:allow|enable) (?:\w+ ){0,2}(?:location|notifications|camera)(?: \w+)? to (?:continue|view|read|see)\b/,
   /\bto (?:read|unlock) the (?:rest|full)\b[^.]{0,150}\b(?:become an?|subscribe|upgrade|(?:log|sign) ?(?:in|up))\b/,
+  /\bto (?:view|read|access|see) .{1,150} you (?:must|need to) (?:purchase|subscribe|be an? (?:\w+ )?(?:member|subscriber))/,
+  /\bto (?:view|read|access|see) (?:the rest of )?this \w+,? you (?:must|need to) (?:(?:log|sign) ?in|be (?:logged|signed) in)/,
   /\byou (?:(?:do not|don.t) have (?:permission|access)|are (?:un|not )authori[sz]ed) to (?:view|read|see|access) this/,
   /\bnur für (?:\S+ )?(?:mitglieder|abonnenten)|melden? (?:sie )?[sd]ich an, um (?:diesen|den|weiter)/,
   /réservée? aux (?:abonnés|membres)|(?:solo|exclusivo) para (?:suscriptores|miembros)|riservato (?:agli abbonati|ai membri)/,

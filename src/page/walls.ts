@@ -5,6 +5,8 @@ import { asksForEntry } from "./notices.ts";
 
 const ACCEPT_BUTTON = /<button[^<>]{0,300}>[^<]{0,30}(?:accept|agree|allow|akzept|zustimm|acept|aceit|accett)/i;
 
+const LOGIN_LINK = /href=["']?[^"'\s<>?]{0,200}\/(?:wp-login\.php|log-?in|sign-?in)\/?[?"'\s>]/;
+
 export function isGate(body: string): boolean {
   const text = textOf(body);
   return text.length < LONGEST_NOTICE && asksForEntry(text);
@@ -22,4 +24,8 @@ export function hasPasswordForm(html: string): boolean {
   const heading = html.indexOf("<h1");
   const between = html.slice(Math.max(heading, 0), field);
   return field > heading && !/<(?:aside|footer|dialog|template|script)\b|<\/(?:main|article)>/.test(between);
+}
+
+export function linksToLogin(body: string): boolean {
+  return LOGIN_LINK.test(body);
 }

@@ -561,6 +561,15 @@ test.each([
   [post(BIO), "single-post", ["empty-page"]],
   [post(`${BIO}<p>They want sun.</p>`), "single-post", []],
   [post(BIO), "page", []],
+  [post("<p>Estimated reading time: 3 minutes</p><p>Post Views: <b>592</b></p>"), "single-post", ["empty-page"]],
+  [post("<p>Last updated on March 13, 2026 by admin</p>"), "single-post", ["empty-page"]],
+  [post('<p>The post <a href="/">Roses</a> appeared first on Garden.</p>'), "single-post", ["empty-page"]],
+  [post("<p>Cite this article as: Ann, “Roses,” in Garden, 2026.</p>"), "single-post", ["empty-page"]],
+  [post("<p>Reading time: 1 minute</p><p>They want sun.</p>"), "single-post", []],
+  [post("<p>Last updated in May, this list has my three best roses: Ann, Bea and Peace.</p>"), "single-post", []],
+  [post('<p>“Roses” is for Gold folk. <a href="/wp-login.php?to=a">This way</a>.</p>'), "single-post", ["gated-page"]],
+  [post("<p>To view “Roses” you must purchase a Gold Membership.</p>"), "", ["gated-page"]],
+  [post("<p>To view the pump's logs you need to log in as root.</p>"), "", []],
 ])("a login form or an added box is no body, whatever else the page has (%#)", async (content, bodyClass, ids) => {
   expect(await doubtsAt("/roses/", themed(content, bodyClass))).toEqual(ids);
 });
