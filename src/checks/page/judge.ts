@@ -48,8 +48,7 @@ export const PAGE_RULES = [
   ...CONTENT_RULES,
 ];
 
-/** The last is found only where several pages are checked together. */
-export type PageFindingId = (typeof PAGE_RULES)[number]["id"] | "duplicate-page";
+export type PageFindingId = (typeof PAGE_RULES)[number]["id"];
 
 /** One URL of the chain. The last has no `kind`, unless the chain was given up. */
 export interface Hop {

@@ -77,31 +77,14 @@ function namedBy({ content }: JudgedPage): string[] {
   return content?.alternates.map(({ url }) => pathOf(url)) ?? [];
 }
 
-/** A page's path, and those that its hreflang links name. */
-export interface Version {
-  path: string;
-  named: string[];
-  family: JudgedPage["family"];
-}
-
-export function versionOf(each: JudgedPage): Version {
-  return { path: pathOf(each.page.url), named: namedBy(each), family: each.family };
-}
-
 /** Regional versions often share their text. A copy of one may have its hreflang links, but is not named by them. */
-export function areVersions(a: Version, b: Version): boolean {
+function areVersions(a: JudgedPage, b: JudgedPage): boolean {
   if (a.family !== undefined && a.family === b.family) return true;
-  const named = [a.path, b.path].filter((path) => a.named.includes(path) || b.named.includes(path));
+  const [ofA, ofB, pathA, pathB] = [namedBy(a), namedBy(b), pathOf(a.page.url), pathOf(b.page.url)];
+  const named = [pathA, pathB].filter((path) => ofA.includes(path) || ofB.includes(path));
   // Links that name neither page, as in a build for another address, do not show that they are unrelated.
-  if (named.length === 0) return a.named.length > 0 && b.named.length > 0;
-  return named.length === 2 && (a.named.includes(b.path) || b.named.includes(a.path));
-}
-
-/** What copies have in common, if the page can be one. Pages whose scripts fail share an empty frame, and are no copies. */
-export function copyKeyOf({ page, content }: JudgedPage): string | undefined {
-  return page.finalState === "indexable" && content?.textHash && !lacksContent(page)
-    ? `${content.textHash} ${page.title}`
-    : undefined;
+  if (named.length === 0) return ofA.length > 0 && ofB.length > 0;
+  return named.length === 2 && (ofA.includes(pathB) || ofB.includes(pathA));
 }
 
 /** `pages` starts with the home page. `madeUp` has the answer at the top first, and then those in sections. */
@@ -129,11 +112,15 @@ export function copiesIn(
     if (sign) return sign(a) ? -1 : 1;
     return a.page.url.length - b.page.url.length || (a.page.url < b.page.url ? -1 : 1);
   };
-  const comparable = pages.filter((each) => copyKeyOf(each) && !likeMadeUp.has(each));
+  // Pages whose scripts fail share an empty frame, and are no copies.
+  const comparable = pages.filter(
+    (each) =>
+      each.page.state === "indexable" && each.content?.textHash && !lacksContent(each.page) && !likeMadeUp.has(each),
+  );
   const duplicates: Copies["duplicates"] = new Map();
-  for (const same of groupBy(comparable, copyKeyOf).values()) {
+  for (const same of groupBy(comparable, ({ page, content }) => `${content?.textHash} ${page.title}`).values()) {
     const [kept, ...others] = same.sort(byPreference);
-    for (const other of others) if (!areVersions(versionOf(kept), versionOf(other))) duplicates.set(other, kept);
+    for (const other of others) if (!areVersions(kept, other)) duplicates.set(other, kept);
   }
   return { likeMadeUp, duplicates };
 }

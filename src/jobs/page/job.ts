@@ -3,10 +3,8 @@
 import * as z from "zod/mini";
 import { assessPage } from "../../checks/page/assess.ts";
 import { judgeVisit, PAGE_RULES, type PageResult } from "../../checks/page/judge.ts";
-import type { JudgedPage } from "../../checks/site/graph.ts";
-import { DUPLICATE_PAGE } from "../../checks/sitemap/pages.ts";
 import { CanicrawlError } from "../../core/errors.ts";
-import { bySeverity, type Severity } from "../../core/finding.ts";
+import type { Severity } from "../../core/finding.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import { decide, errorIf, OmissionLog } from "../../core/outcome.ts";
 import { count, figure } from "../../core/text.ts";
@@ -33,17 +31,13 @@ import { isSkip, NO_SITE, type Skip, SkipLog, type Skipped } from "../skips.ts";
 import { openList, optionalRobots } from "../sources.ts";
 import { threshold, withoutIgnored } from "../threshold.ts";
 import { checkFile } from "./file.ts";
-import { finalPageOf, MadeUpAnswers } from "./made-up.ts";
+import { MadeUpAnswers } from "./made-up.ts";
 import { withRobotsByName } from "./robots-by-name.ts";
-import { Twins } from "./twins.ts";
 
 export interface CheckedPage extends PageResult {
   /** Clicks or traffic, where the list has them. */
   value?: number;
 }
-
-/** `final` is for comparing it with the pages before it. */
-type Uncompared = CheckedPage & { final?: JudgedPage };
 
 export interface PageSummary extends Skipped {
   crawler: string;
@@ -107,7 +101,7 @@ export const pageJob = defineJob({
     render: renderInput,
     /** Called with a PNG of the page. It forces rendering, and allows only one page. */
     screenshot: z.optional(callback<(png: Uint8Array) => unknown>()),
-    ...threshold([...PAGE_RULES, DUPLICATE_PAGE]),
+    ...threshold(PAGE_RULES),
   }),
 
   async run(input, env: Env<CheckedPage | Skip>): Promise<PageSummary> {
@@ -139,7 +133,7 @@ export const pageJob = defineJob({
     const madeUp = new MadeUpAnswers(web.live, { crawler, now, leaves });
     const newScripts = new NewScripts();
     let askedByName = 0;
-    const checkRow = async (row: Row, position: number, runsScripts: boolean): Promise<Uncompared | Skip> => {
+    const checkRow = async (row: Row, position: number, runsScripts: boolean): Promise<CheckedPage | Skip> => {
       if (!row.target) return skips.addUnread(row);
       const at = row.target.origin ?? coverage.origin;
       if (!at) return skips.add(row, NO_SITE);
@@ -159,14 +153,8 @@ export const pageJob = defineJob({
       const isNew = input.render === undefined && newScripts.callForRender(first);
       const visited = isNew ? await visit(web.live, target, { ...options, render: planFor("scripted") }) : first;
       if (visited.probes.length > 0) askedByName++;
-      const alone = judgeVisit(visited);
-      const final = finalPageOf(alone, visited);
-      const page = await madeUp.compared(alone, final);
-      return {
-        ...(isTyped ? await withRobotsByName(web.live, page, crawler) : page),
-        value: row.value,
-        final: page === alone ? final : undefined,
-      };
+      const page = await madeUp.compared(judgeVisit(visited), visited);
+      return { ...(isTyped ? await withRobotsByName(web.live, page, crawler) : page), value: row.value };
     };
     const live = checkMany(rows, {
       isSampled: (position) => input.render === undefined && (position < input.urls.length || isSampled(position)),
@@ -186,10 +174,8 @@ export const pageJob = defineJob({
     };
     const unjudged = new OmissionLog();
     let scripts = NO_RENDERING;
-    const twins = new Twins();
-    const counted = async ({ final, ...whole }: Uncompared): Promise<CheckedPage> => {
-      const all = [...whole.findings, ...(final ? twins.findingsOn(final) : [])].sort(bySeverity);
-      const { findings, ignored } = withoutIgnored(all, input.ignore);
+    const counted = async (whole: CheckedPage): Promise<CheckedPage> => {
+      const { findings, ignored } = withoutIgnored(whole.findings, input.ignore);
       const page = { ...whole, findings };
       const { outcome, mark, omissions } = decide(assessPage(page, input.failOn));
       for (const omission of omissions) unjudged.add(omission);

@@ -6,7 +6,7 @@ import { STAND_IN_RULES } from "../../checks/page/stand-ins.ts";
 import type { Visit } from "../../checks/page/visit.ts";
 import { copiesIn, withCopies } from "../../checks/site/copies.ts";
 import type { JudgedPage } from "../../checks/site/graph.ts";
-import { MADE_UP_PATH, sectionOf, urlOf } from "../../core/url.ts";
+import { MADE_UP_PATH, sectionOf } from "../../core/url.ts";
 import { contentIn, judgedAlone } from "../../crawl/check.ts";
 import { renderPlan } from "../../crawl/render-plan.ts";
 import { type VisitOptions, visit } from "../../crawl/visit.ts";
@@ -14,12 +14,6 @@ import type { Site } from "../../site/site.ts";
 
 /** A home page, which is what such a server sends, has at least this many links. */
 const MENU_LINKS = 3;
-
-/** The page at the visit's final URL. */
-export function finalPageOf(page: PageResult, visited: Visit): JudgedPage {
-  const content = contentIn({ ...visited, steps: [visited.last] });
-  return { page: { ...page, url: page.finalUrl ?? page.url }, content, inSitemap: false };
-}
 
 /** Compares pages with the answer to a made-up URL, which is asked for once for each folder. */
 export class MadeUpAnswers {
@@ -41,12 +35,14 @@ export class MadeUpAnswers {
   }
 
   /** The page, as a soft 404 if it is that answer. Nothing is asked for a page whose URL names its heading or title. */
-  async compared(page: PageResult, final: JudgedPage): Promise<PageResult> {
-    const [url, { content }] = [urlOf(final.page.url), final];
+  async compared(page: PageResult, visited: Visit): Promise<PageResult> {
+    const { url } = visited.last;
+    const content = contentIn({ ...visited, steps: [visited.last] });
     if (page.finalState !== "indexable" || url.pathname === "/" || !content || content.links < MENU_LINKS) return page;
     if (isNamedBySlug(url, content.heading ?? page.title ?? "")) return page;
     // A site may lie under a path.
     const folder = new URL(sectionOf(url.pathname), url);
+    const final = { page: { ...page, url: page.finalUrl ?? page.url }, content, inSitemap: false };
     const madeUp = await this.#answerAt(new URL(MADE_UP_PATH, folder), page.basis);
     if (!copiesIn([madeUp, final], [madeUp]).likeMadeUp.has(final)) return page;
     // The page may be the one that the home page redirects to.
