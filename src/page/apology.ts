@@ -16,7 +16,7 @@ const UNTRANSLATED =
   /^(?:[Tt]ranslation missing: |\?{3}[\w.]+\?{3}$|(?:[\w-]+\.[\w.-]+ )*(?:[\w-]+\.)+(?:body|content|text|description|title|intro|summary)$)/;
 /** A heading that names no subject. */
 const INTERJECTION = /^¡?(?:o+u?ps(?:ie)?|ups|whoops|uh.oh|oh no|sorry|hoppla|désolée?|lo sentimos|упс)\P{L}*$/iu;
-/** A page on which a notice is the subject. */
+/** A page whose subheadings may quote notices. */
 const HELP = /troubleshoot|\bfaqs?\b|(?:known|common) (?:issues|errors|problems)/i;
 const LEAD_IN = /^(?:o+ps|whoops|sorry|(?:error )?50\d)[.!] /i;
 const QUOTED = /<(pre|blockquote)[\s>][\s\S]{0,20000}?<\/\1>/g;
@@ -57,9 +57,9 @@ export function isApology({ notice, body }: Pick<Body, "notice" | "body">, headi
   if (isOnlyTrace(body) || (ERROR_HEADING.test(heading) && isShortWithTrace(body))) return true;
   if (!notice) return false;
   const [first = ""] = notice.replace(LEAD_IN, "").split(/[.!] /, 1);
+  const isHelp = HELP.test(heading) && /<h[2-4][\s>]/.test(body);
   const isErrorBox = ERROR_BOX.test(body) && isBlank(body.replace(ERROR_BOX, ""));
-  if (isErrorBox || isApiError(body) || (saysMissing(first) && notice.length < ARTICLE && !HELP.test(heading)))
-    return true;
+  if (isErrorBox || isApiError(body) || (saysMissing(first) && notice.length < ARTICLE && !isHelp)) return true;
   if (notice.length >= LONGEST_NOTICE) return false;
   return (
     INTERJECTION.test(heading) ||
@@ -70,7 +70,7 @@ export function isApology({ notice, body }: Pick<Body, "notice" | "body">, headi
     isProgramError(notice) ||
     (tellsOfFailure(ownWords(body, notice)) &&
       !isAboutTrouble(heading) &&
-      !HELP.test(heading) &&
+      !isHelp &&
       body.split("<a ").length <= LIST_LINKS) ||
     SERVER_ERROR.test(first) ||
     (notice.length < TWO_SENTENCES ? [notice, heading] : [first]).some(saysUnavailable)

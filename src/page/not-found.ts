@@ -15,18 +15,44 @@ const PHRASES = [
   "no se (?:ha encontrado|encontró|pudo encontrar) la página(?: solicitada)?|(?:producto|produto) (?:no|não) encontrado",
   "(?:(?:la|questa) )?pagina (?:richiesta |che (?:cerchi|stai cercando) )?non (?:(?:è stata )?trovata|esiste)|prodotto non trovato",
   "(?:(?:de|deze) )?(?:(?:op)?gevraagde )?(?:pagina|product) (?:(?:is |kon |kan )?niet (?:worden )?gevonden(?: worden)?|bestaat niet(?: meer)?)",
-  "страница не найдена|nie znaleziono strony|ページが見つかりません(?:でした)?|页面(?:未找到|不存在)",
+  "nie znaleziono strony",
 ];
 const TAIL =
   "(?: any ?more| or (?:it )?(?:has|has been|was) (?:moved|removed|deleted)| ou a été (?:déplacée|supprimée)| oder wurde (?:verschoben|entfernt))?";
 const MISSING = new RegExp(`^${LEAD}(?:${PHRASES.join("|")})(?: error)?(?: 404)?${TAIL}$`);
 
-/** The phrase must make up the whole text. */
+/** For more languages: how their word for a page starts, and their words for not found. */
+const PAGE_AND_MISSING: [page: RegExp, missing: RegExp][] = [
+  [/sida/, /inte hittas|hittades inte|finns inte/],
+  [/side/, /ikke (?:fundet|funnet|findes)|(?:findes|finnes|fant) ikke/],
+  [/sivu|leh[te]/, /ei (?:löy|leitud)/],
+  [/lapa|puslap/, /netika atrasta|nav atrasta|nerastas/],
+  [
+    /str[aáo]n/,
+    /nenalezena|nebyla nalezena|nenájdená|sa nenašla|nie (?:została znaleziona|istnieje)|nije pronađena|ne najdem/,
+  ],
+  [/страниц|сторінк/, /не (?:найдена|существует|знайдено|е (?:намерена|открита|пронајдена))|није пронађена/],
+  [/oldal/, /nem található/],
+  [/p[aàá][gx]in/, /nu a fost găsită|no trobada|no s.ha trobat|non se atopou/],
+  [/σελίδα/, /δεν? (?:βρέθηκε|υπάρχει)/],
+  [/sayfa/, /bulunamad/],
+  [/laman/, /tidak (?:ditemukan|dijumpai)/],
+  [/trang/, /không (?:tìm thấy|tồn tại)/],
+  [/หน้า/, /ไม่พบ/],
+  [/صفح|برگه/, /غير موجودة|(?:پیدا|یافت) نشد/],
+  [/עמוד|דף/, /לא נמצא/],
+  [/पृष्ठ|पेज/, /नहीं मिला/],
+  [/페이지/, /찾을 수 없|가 없습니다/],
+  [/ページ/, /見つかりません|存在しません/],
+  [/[页頁]/, /未找到|找不到|不存在|无法显示/],
+];
+const LONGEST_PHRASE = 45;
+
+/** The phrase must make up the whole text, or in those languages a short one. */
 export function saysMissing(text: string): boolean {
-  return MISSING.test(
-    text
-      .toLowerCase()
-      .replace(/[^\p{L}\d]+/gu, " ")
-      .trim(),
+  const lower = text.toLowerCase();
+  return (
+    MISSING.test(lower.replace(/[^\p{L}\d]+/gu, " ").trim()) ||
+    (lower.length <= LONGEST_PHRASE && PAGE_AND_MISSING.some((words) => words.every((word) => word.test(lower))))
   );
 }

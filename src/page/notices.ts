@@ -17,7 +17,7 @@ const UNAVAILABLE = anyOf(
   /\byour (?:ip(?: address)?|request|access) (?:has been|was|is) (?:temporarily )?blocked|^quota exceeded\b|\bto display this content\b/,
   /(?:seite|inhalt) ist (?:\S+ )?nicht (?:erreichbar|verfügbar)|(?:page|contenu) (?:est )?(?:\S+ )?indisponible|contenido no (?:está )?disponible/,
   /\bthis (?:position|job|role|vacancy) has been filled|^(?:template part|block) has been deleted or is unavailable/,
-  /nicht mehr verfügbar|konnte nicht geladen werden|versuchen sie es später/,
+  /nicht mehr verfügbar|konnte nicht geladen werden|versuchen sie es später|wir sind (?:bald|gleich|in kürze) wieder (?:\S+ ){0,2}(?:da|online|erreichbar)/,
   /n.est plus disponible|impossible de charger|réessayer plus tard/,
   /ya no está disponible|no se (?:ha podido|pudo) cargar|inténtalo (?:de nuevo )?más tarde/,
   /non è più disponibile|não está mais disponível|niet meer beschikbaar/,

@@ -541,6 +541,13 @@ test.each([
   ["undefined", "<p>undefined</p><p>Posted on Invalid Date by [object Object]</p>", "empty-page"],
   ["Roses", "<p>shop.product.title</p>", "empty-page"],
   ["undefined", "<p>A variable that has no value is undefined, and a sum with it is NaN.</p>"],
+  ["FAQ", "<p>Could not connect: Too many connections</p>", "empty-page"],
+  ["Wartungsarbeiten", "<p>Wir sind bald wieder für Sie da.</p>", "empty-page"],
+  ["Hoppsan! Sidan kunde inte hittas.", "<p>Prova en sökning.</p>", "soft-404"],
+  ["Sayfa bulunamadı", "<p>Arama yapın.</p>", "soft-404"],
+  ["お探しのページは見つかりませんでした", "<p>URLをご確認ください。</p>", "soft-404"],
+  ["Страница не найдена", "<p>Поищите другую.</p>", "soft-404"],
+  ["Katten kunde inte hittas", "<p>Hon är grå.</p>"],
   ["Troubleshooting", "<h2>Page not found</h2><p>Clear your cache, and open the dashboard from the menu.</p>"],
   ["Roses", "<p>You may see:</p><pre>Warning: Undefined key in a.php on line 12</pre><p>Check it with isset.</p>"],
 ])("a page headed %j with the body %j", async (heading, body, id) => {
