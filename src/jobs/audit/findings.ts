@@ -7,12 +7,13 @@ import { isFailing } from "../../checks/page/state.ts";
 import { CLOSED_SECTION_RULES } from "../../checks/site/closed-sections.ts";
 import { DEAD_END_RULES } from "../../checks/site/dead-ends.ts";
 import { ENTRY_POINT_RULES, type EntryPoints } from "../../checks/site/entry-points.ts";
-import { EXCLUDED_RULES, SEVERAL } from "../../checks/site/excluded.ts";
+import { EXCLUDED_RULES } from "../../checks/site/excluded.ts";
 import { FRONT_PAGE_RULES } from "../../checks/site/front-pages.ts";
 import { type GraphPage, lacksOwnHome } from "../../checks/site/graph.ts";
 import { HOST_RULES } from "../../checks/site/host.ts";
 import { LEAVING_RULES } from "../../checks/site/leaving.ts";
 import { LINK_RULES } from "../../checks/site/links.ts";
+import { weighingLostBodies } from "../../checks/site/lost-bodies.ts";
 import { MADE_UP_RULES } from "../../checks/site/made-up.ts";
 import { OWN_TEXT_RULES } from "../../checks/site/own-text.ts";
 import { ACROSS_RULES, knownCause, sharedCanonicalsOf } from "../../checks/site/pages.ts";
@@ -169,11 +170,6 @@ function isReported({ id, uncertain, cause }: Finding, page: PageResult, isHome:
   return !page.redirected || ABOUT_CHAIN.has(id) || cause === "redirect";
 }
 
-/** One post may be meant to have no body, so this is a note until several have it. */
-function isLostBody({ id, cause }: Finding): boolean {
-  return id === "empty-page" && (cause === "empty" || cause === "apology");
-}
-
 /** Runs every check on a crawl, and on `more` pages beside it. `onPlace` is told of each place that has a finding. */
 function gather(
   site: CrawlResult,
@@ -213,12 +209,11 @@ function gather(
   const likeMadeUp = new Set<PageResult>(site.madeUp?.matches);
   const isToldAcross = ({ id }: Finding, page: PageResult): boolean =>
     id === "soft-404" ? likeMadeUp.has(page) : id.startsWith("canonical-target") && withSharedCanonical.has(page);
-  const areManyEmpty =
-    site.pages.filter((page) => !page.redirected && page.findings.some(isLostBody)).length >= SEVERAL;
+  const weighed = weighingLostBodies(site.pages);
   for (const page of [...site.pages, ...more])
     for (const finding of page.findings)
       if (isReported(finding, page, "depth" in page && page.depth === 0) && !isToldAcross(finding, page))
-        onPages.add(finding, areManyEmpty && isLostBody(finding) ? { ...finding, severity: "warning" } : finding, {
+        onPages.add(finding, weighed(finding), {
           url: page.url,
         });
 

@@ -5,6 +5,7 @@ import { refusalsIn } from "../../checks/page/probes.ts";
 import { statesOf } from "../../checks/page/state.ts";
 import { type Copies, copiesIn, madeUpInSections, withCopies } from "../../checks/site/copies.ts";
 import { commonFolder, type JudgedPage } from "../../checks/site/graph.ts";
+import { weighingLostBodies } from "../../checks/site/lost-bodies.ts";
 import { withoutOwnText } from "../../checks/site/own-text.ts";
 import { alikeAmong, type ComparedPage } from "../../checks/site/placeholders.ts";
 import { SAME_TEXT, sameTextAmong } from "../../checks/site/same-text.ts";
@@ -202,8 +203,10 @@ export async function checkPages(
     ...each,
     page: refusals.has(each.page.status) ? asTurnedAway(each.page) : withCopies(each.page, each, copies),
   }));
+  const pages = checked.map(({ page }) => page);
+  const weighed = weighingLostBodies(pages);
   for (const { listed, page } of checked) {
-    checker.log.run(LISTED_PAGE_RULES, page, listed);
+    checker.log.run(LISTED_PAGE_RULES, { ...page, findings: page.findings.map(weighed) }, listed);
     const unasked = notAsked(page);
     if (unasked) checker.log.add({ ...unasked, id: "not-checked" }, { ...unasked, line: listed.line }, listed);
   }
@@ -212,7 +215,6 @@ export async function checkPages(
     if (!refusals.has(target.status))
       checker.log.run(ALTERNATE_RULES, { listedAlternates: [{ ...alternate, target }] }, alternate);
   }
-  const pages = checked.map(({ page }) => page);
   const withDoubt = sharingDoubt(inSections(pages.filter(isInner), top));
   return {
     pages: checked

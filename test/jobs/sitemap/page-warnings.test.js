@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runJob } from "../../../src/jobs/job.ts";
 import { sitemapCheckJob } from "../../../src/jobs/sitemap/check.ts";
 import { listed, memoryWeb, SITE } from "../../support/memory.js";
-import { html } from "../../support/site.js";
+import { html, numbered } from "../../support/site.js";
 
 test.each([
   [{}, "clean", "!"],
@@ -17,4 +17,14 @@ test.each([
 test("a listed page's findings that are ignored are counted", async () => {
   const { env } = memoryWeb(listed({ "/a": { ...html(), body: "<h1>Teapots</h1><p>They keep tea warm." } }));
   expect((await runJob(sitemapCheckJob, { source: SITE, pages: 5, ignore: ["missing-title"] }, env)).ignored).toBe(1);
+});
+
+test.each([
+  [4, "note"],
+  [5, "warning"],
+])("%i listed posts with no body are a %s, as in an audit", async (length, severity) => {
+  const post = (n) => [`/${n}`, html("", `<h1>Post ${n}</h1><div class="entry-content"></div>`)];
+  const { env } = memoryWeb(listed(Object.fromEntries(numbered(length, post))));
+  const { findings } = await runJob(sitemapCheckJob, { source: SITE, pages: 10 }, env);
+  expect(findings.find(({ id }) => id === "page-lacks-content").severity).toBe(severity);
 });
