@@ -124,6 +124,7 @@ function lackOf(
   if (around.includes("password") && hasPasswordForm(around) && textOf(body).length < ARTICLE)
     return isGate(notice) || isGate(body) || POST.test(html) || inner.includes("<time") ? "gate" : "login";
   if (isOnlyButton(body)) return "button";
+  if (OWN_FRAME.test(body) && isBlank(body.replace(OWN_FRAME, ""))) return "frame";
   if (bodies) return isBlank(POST.test(html) ? withoutAddedParts(body) : body) ? "empty" : undefined;
   if (
     isGate(inner) ||
@@ -131,7 +132,6 @@ function lackOf(
     (textLength < LONGEST_NOTICE && isGate(html.slice(Math.max(0, html.indexOf("<body")))))
   )
     return "gate";
-  if (OWN_FRAME.test(body) && isBlank(body.replace(OWN_FRAME, ""))) return "frame";
   // A block theme leaves out the container of an empty post.
   const lacksBlock =
     html.includes("wp-block-post-title") && POST.test(html) && !html.includes("entry-content wp-block");

@@ -568,6 +568,8 @@ test.each([
   [post(BIO), "single-post", ["empty-page"]],
   [post(`${BIO}<p>They want sun.</p>`), "single-post", []],
   [post(BIO), "page", []],
+  [post('<iframe src="/gone.html"></iframe>'), "single-post", ["empty-page"]],
+  [post('<iframe src="https://video.test/roses"></iframe>'), "single-post", []],
   [post("<p>Estimated reading time: 3 minutes</p><p>Post Views: <b>592</b></p>"), "single-post", ["empty-page"]],
   [post("<p>Last updated on March 13, 2026 by admin</p>"), "single-post", ["empty-page"]],
   [post('<p>The post <a href="/">Roses</a> appeared first on Garden.</p>'), "single-post", ["empty-page"]],

@@ -33,7 +33,7 @@ const RESTORE = "If the content is missing, restore it, and until then answer 50
 
 const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> = {
   empty: "The place for the page's body is empty",
-  apology: "The page's body only says that it is missing or failed",
+  apology: "The page's short body reads as a notice that it is missing or failed",
   loading: "The page's body is only a notice that it is loading or needs scripts",
   button: "The page's body is only a button, and crawlers do not click",
   "no-entries": "The page is a list with no entries",
