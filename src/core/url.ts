@@ -136,3 +136,8 @@ export function matchesText(url: string, text: string): boolean {
 export function isSameSite(a: URL, b: URL): boolean {
   return a.host.replace(/^www\./, "") === b.host.replace(/^www\./, "");
 }
+
+/** Whether it is on the page's host, on any port, or on a subdomain of that host without its www. */
+export function isOnHostsOf(page: URL, { hostname }: URL): boolean {
+  return `.${hostname}`.endsWith(`.${page.hostname.replace(/^www\./, "")}`);
+}

@@ -1,6 +1,6 @@
 // Asks for a page again under crawlers' names.
 
-import { differenceIn, lacksOurText } from "../checks/page/cloaking.ts";
+import { differenceIn, lacksOurText, standInFor } from "../checks/page/cloaking.ts";
 import { renderedAt } from "../checks/page/harm.ts";
 import { judgeVisit } from "../checks/page/judge.ts";
 import { type Probe, type Step, statusOf, type Visit } from "../checks/page/visit.ts";
@@ -74,14 +74,15 @@ function neededBy(step: Step, servedStyles: string[]): string[] {
   return facts.loaded ? [...facts.loaded.styles, ...(added >= DRAWN_TEXT ? facts.loaded.content : [])] : [];
 }
 
-/** The files that are refused to the crawler's name, and given to ours. */
+/** The files that seem to be withheld from the crawler's name, and are given to ours. */
 async function resourceProbes(site: Site, needed: string[], crawler: Crawler): Promise<Probe[]> {
   const userAgent = userAgentOf(crawler);
   if (!userAgent) return [];
   const probes = needed.map(async (href): Promise<Probe[]> => {
     const theirs = await takeStep(site, urlOf(href), crawler, { userAgent });
     const status = statusOf(theirs) ?? 200;
-    if (theirs.kind !== "failed" && (isSuccess(status) || status === 429)) return [];
+    const isGiven = isSuccess(status) && !(theirs.kind === "page" && standInFor(theirs.page));
+    if (theirs.kind !== "failed" && (isGiven || status === 429)) return [];
     const ours = await takeStep(site, theirs.url, crawler, { again: AFTER_PROBES });
     if (!isSuccess(statusOf(ours) ?? 0)) return [];
     return [{ crawler, ours, theirs: await probe(site, ours, crawler, userAgent), isOfResource: true }];

@@ -14,7 +14,7 @@ import {
 import { PAGE_LIMITS, RENDER_LIMITS } from "../core/limits.ts";
 import { isLocalName } from "../core/site.ts";
 import { byteSize, clip, quote } from "../core/text.ts";
-import { hrefOf, isSameSite, normalPath } from "../core/url.ts";
+import { hrefOf, isOnHostsOf, isSameSite, normalPath } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { mayBeClosed, shapeOf } from "../generate/closing.ts";
 import { isAction } from "../page/actions.ts";
@@ -135,7 +135,7 @@ export class PageLoader implements Loader {
   readonly unasked: NotFetchedFacts[] = [];
   /** The shapes of the paths on its own origin that it asks for, and that a rule for waste could match. */
   readonly closable = new Set<string>();
-  /** The stylesheets, scripts and data that it got from its own origin, by their URLs without the query, which may hold a key. */
+  /** The stylesheets, scripts and data that it got from its own site, by their URLs without the query, which may hold a key. */
   readonly loaded = new Map<string, string>();
   /** An error that ends the whole job, such as its cancellation. */
   fatal: unknown;
@@ -177,7 +177,7 @@ export class PageLoader implements Loader {
       return null;
     }
     this.#note(request, faultOf(answer, request));
-    if (isOwn && !request.frameOrigins && isSuccess(answer.status))
+    if (type !== "document" && isOnHostsOf(this.#url, request.url) && !request.frameOrigins && isSuccess(answer.status))
       this.loaded.set(request.url.origin + request.url.pathname, type);
     const body = CUT_BY_GOOGLE.has(type) ? answer.body.subarray(0, PAGE_LIMITS.bytes) : answer.body;
     return forBrowser({ ...answer, body }, type, this.#options.crawler);

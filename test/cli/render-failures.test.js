@@ -555,3 +555,30 @@ test.runIf(HAS_BROWSER)("an empty post is in doubt after a render too, unless a 
     "/framed": [post('<iframe src="about:blank"></iframe><p>A film on kettles.</p>'), "ok"],
   });
 });
+
+describe.runIf(HAS_BROWSER)("data that differs for the crawler's name", () => {
+  const JSON_TYPE = { "content-type": "application/json", "access-control-allow-origin": "*" };
+  const FULL = [200, JSON_TYPE, JSON.stringify({ text: ARTICLE })];
+  const answering = (theirs) => (request, response) => {
+    const [status, headers, body] = /Googlebot/.test(request.headers["user-agent"]) ? theirs : FULL;
+    response.writeHead(status, headers).end(body);
+  };
+  const drawing = (url) => app(`fetch("${url}").then((got) => got.json()).then(({ text }) => (app.innerHTML = text))`);
+
+  test("puts the page in doubt, with a 200 too, and on another port of the site", async () => {
+    const api = await site({ "/refused": answering([403]), "/same": answering(FULL) });
+    const DOUBTED = "ok? differs-by-user-agent";
+    await expectVerdicts(
+      {
+        "/a": [drawing("/challenge"), DOUBTED, /200 with a page of HTML to its name/],
+        "/b": [drawing("/empty"), DOUBTED, /200 with next to nothing to its name/],
+        "/c": [drawing(`${api.origin}/refused`), DOUBTED, /403 to its name/],
+        "/d": [drawing(`${api.origin}/same`), "ok"],
+      },
+      {
+        "/challenge": answering([200, { "content-type": "text/html" }, "<title>One moment</title>"]),
+        "/empty": answering([200, JSON_TYPE, '{"text":""}']),
+      },
+    );
+  });
+});

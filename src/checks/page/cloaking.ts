@@ -76,3 +76,21 @@ export function differenceIn(ours: Page, theirs: Page): string | undefined {
   const canonical = canonicalOf(theirs) && canonicalIn(theirs);
   return canonical && canonical !== canonicalIn(ours) ? `the canonical ${clip(canonical)}` : additionIn(ours, theirs);
 }
+
+/** Empty data has fewer characters than this, which is half of the longest body that is kept. */
+const EMPTY_DATA = 100;
+
+function isHtml({ document, looksLikeHtml }: Page): boolean {
+  return document !== null || looksLikeHtml;
+}
+
+/** What a script or data seems to be replaced by, to follow "200 with". */
+export function standInFor(file: Page): string | undefined {
+  if (isHtml(file)) return "a page of HTML";
+  return (file.shortText?.length ?? Infinity) < EMPTY_DATA ? "next to nothing" : undefined;
+}
+
+/** The same, where ours is the full file. */
+export function fileDifferenceIn(ours: Page, theirs: Page): string | undefined {
+  return isHtml(ours) || ours.shortText !== undefined ? undefined : standInFor(theirs);
+}

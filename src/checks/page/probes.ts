@@ -7,7 +7,7 @@ import { clip, list } from "../../core/text.ts";
 import { hrefOf } from "../../core/url.ts";
 import { directivesOf } from "../../page/directives.ts";
 import { rulesAbout } from "../rule.ts";
-import { differenceIn, OTHER_TEXT } from "./cloaking.ts";
+import { differenceIn, fileDifferenceIn, OTHER_TEXT } from "./cloaking.ts";
 import { type Probe, type Step, statusOf, type Visit } from "./visit.ts";
 
 /** Describes the parts of a response that must match for both User-Agents. Null where nothing is known. */
@@ -24,8 +24,9 @@ function answerText(step: Step, { crawler }: Probe, now: number): string | null 
   return rules ? `${page.status} with ${rules}` : String(page.status);
 }
 
-function contentDifference({ ours, theirs, hasOtherText, doubt }: Probe): string | undefined {
+function contentDifference({ ours, theirs, hasOtherText, doubt, isOfResource }: Probe): string | undefined {
   if (!("page" in ours && "page" in theirs)) return undefined;
+  if (isOfResource) return fileDifferenceIn(ours.page, theirs.page);
   return (
     differenceIn(ours.scripts?.served ?? ours.page, theirs.page) ??
     (hasOtherText ? OTHER_TEXT : doubt && `a page that has the finding ${doubt}`)
@@ -65,7 +66,7 @@ export const PROBE_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text, fewer links, added text or links, or a page that is in doubt, or refuses a file that the rendered page needs. A firewall that verifies addresses may refuse only us, since we are not that crawler. Another crawler's name casts no doubt on the result.",
+      "Asked again under the crawler's name, the server gives another status, redirect, directive, title, canonical or text, fewer links, added text or links, or a page that is in doubt, or refuses, empties or replaces a file that the rendered page needs. A firewall that verifies addresses may refuse only us, since we are not that crawler. Another crawler's name casts no doubt on the result.",
     fix: "Look for a rule on the User-Agent in the firewall, the CDN or the application. The access log shows what the real crawler gets.",
     bad: { "/": { forGooglebot: { status: 403 } } },
     good: { "/": {} },

@@ -2,7 +2,7 @@
 
 import { groupBy } from "../../core/collections.ts";
 import { clip, list, quote } from "../../core/text.ts";
-import { addressOf, NO_ORIGIN, normalPath, urlOf } from "../../core/url.ts";
+import { addressOf, isOnHostsOf, NO_ORIGIN, normalPath, urlOf } from "../../core/url.ts";
 import type { Crawler } from "../../crawlers/crawler.ts";
 import { findCrawler } from "../../crawlers/find.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
@@ -76,7 +76,7 @@ export function failureOf({ answer }: AskedResource): string | undefined {
 
 /** The page's base, another port of its host, or a subdomain. A third party's silence is not the site's fault. */
 function isOwnOrigin(origin: string, { url, base }: Page): boolean {
-  return origin === base.origin || `.${urlOf(origin).hostname}`.endsWith(`.${url.hostname.replace(/^www\./, "")}`);
+  return origin === base.origin || isOnHostsOf(url, urlOf(origin));
 }
 
 /** The first stylesheet on each of the site's own hosts that gave no answer. Only a render shows whether a script is needed. */
