@@ -51,7 +51,7 @@ function closureIn(
   allowed: string[],
   crawler: Crawler,
 ): Refusal | undefined {
-  if (status >= 500) return { refusal: `answers ${status}`, closesSite: true };
+  if (status >= 500 || status === 429) return { refusal: `answers ${status}`, closesSite: true };
   const rules = parseRobots(shortText).for(crawler.name);
   if (!rules.allows("/")) return { refusal: "sends rules that block the home page", closesSite: true };
   const blocks = allowed.filter((url) => !rules.allows(pathOf(url)));
@@ -79,9 +79,9 @@ function otherEntriesIn(
   return isShort ? refused(`sends ${figure(listed.count ?? 0)} of the ${count(ours.entries ?? 0, "URL")}`) : undefined;
 }
 
-/** Undefined where the answer says nothing about the name. A 429 is only about our pace. */
+/** Undefined where the answer says nothing about the name. */
 function refusalOf(facts: PageFacts, file: File): Refusal | undefined {
-  if (facts.kind === "answered") return facts.status === 429 ? undefined : file.refusalIn(facts);
+  if (facts.kind === "answered") return file.refusalIn(facts);
   if (facts.kind === "unknown") return undefined;
   if (facts.code === "challenged") return refused("sends a firewall's challenge");
   return facts.code === "unreachable" ? { refusal: "gives no answer", closesSite: file.isRobots === true } : undefined;
@@ -93,7 +93,7 @@ async function askFor(site: Site, file: File, crawler: Crawler): Promise<FileByN
   if (!userAgent || !theirs) return [];
   const asked = { url: file.url, crawler: crawler.name, ...theirs };
   if (asked.refusal === null) return [asked];
-  // It may have failed once by chance, or have begun to fail for everyone.
+  // It may have failed once by chance or for our pace, or have begun to fail for everyone.
   const [again, ours] = [await site.pageAgain(url, AFTER_PROBES, userAgent), await site.pageAgain(url, AFTER_PROBES)];
   return refusalOf(again, file)?.refusal === asked.refusal && refusalOf(ours, file)?.refusal === null ? [asked] : [];
 }

@@ -21,10 +21,12 @@ export const DRAWN_TEXT = 100;
 
 type Asked = Pick<Visit, "now" | "hasAddress" | "isOneOfMany">;
 
-/** One dropped connection or server error is no refusal of the name, so it is asked for again. */
+/** One dropped connection, server error or 429 is no refusal of the name, so it is asked for again. */
 async function probe(site: Site, ours: Step, crawler: Crawler, userAgent: string): Promise<Step> {
   const fails = (step: Step): boolean =>
-    step.kind === "failed" ? step.failure.code === "unreachable" : "page" in step && step.page.status >= 500;
+    step.kind === "failed"
+      ? step.failure.code === "unreachable"
+      : (statusOf(step) ?? 0) >= 500 || statusOf(step) === 429;
   const theirs = await takeStep(site, ours.url, crawler, { userAgent });
   if (!fails(theirs) || fails(ours)) return theirs;
   const again = await takeStep(site, ours.url, crawler, { userAgent, again: AFTER_PROBES });
@@ -82,7 +84,7 @@ async function resourceProbes(site: Site, needed: string[], crawler: Crawler): P
     const theirs = await takeStep(site, urlOf(href), crawler, { userAgent });
     const status = statusOf(theirs) ?? 200;
     const isGiven = isSuccess(status) && !(theirs.kind === "page" && standInFor(theirs.page));
-    if (theirs.kind !== "failed" && (isGiven || status === 429)) return [];
+    if (theirs.kind !== "failed" && isGiven) return [];
     const ours = await takeStep(site, theirs.url, crawler, { again: AFTER_PROBES });
     if (!isSuccess(statusOf(ours) ?? 0)) return [];
     return [{ crawler, ours, theirs: await probe(site, ours, crawler, userAgent), isOfResource: true }];

@@ -39,7 +39,7 @@ const CRASH_CHARS = 4000;
 const BARE_ERROR =
   /(?:file |page )?not found|no input file specified|access denied|forbidden|unauthori[sz]ed|(?:no healthy )?upstream(?: connect error)?|bad gateway|service unavailable|too many requests|^version https:\/\/git-lfs\S+|(?<=^\{.*"error": ?")[^"]+/i;
 /** The start of a program that was not run, of markup that was escaped, and of a function's error. */
-const NO_PAGE = /^\s*(?:<\?php|&lt;(?:!doctype|html)|\{\s*"(?:error\w*|code|message)")/i;
+const NO_PAGE = /^\s*(?:<\?php|&lt;(?:!doctype|html)|\{\s*"(?:(?:error\w*|code|message)"|success"\s*:\s*false))/i;
 const BARE_CHARS = 200;
 const SOLE_TEXT = /<body[^<>]*>(?:\s*<\w[^<>]*>){0,5}([^<]{1,120})(?:<\/\w+>\s*){0,8}$/i;
 

@@ -18,7 +18,7 @@ test.each([
   [{ status: 500 }, [["/robots.txt", "answers 500", true]]],
   [{ status: 400 }, [["/robots.txt", "answers 400", false]]],
   [page("login"), [["/robots.txt", "sends a page of HTML", false]]],
-  [{ status: 429, headers: { "retry-after": "9999" } }, []],
+  [{ status: 429, headers: { "retry-after": "9999" } }, [["/robots.txt", "answers 429", true]]],
   [DROP, [["/robots.txt", "gives no answer", true]]],
   [redirect("/login", 302), [["/robots.txt", "answers 302", false]]],
 ])("a robots.txt that is another for Googlebot's name (%#)", async (forGooglebot, expected) => {

@@ -845,7 +845,7 @@ test.each([
 });
 
 test("a sitemap is not replaced where listed pages have become copies of a placeholder", async () => {
-  const routes = listed({ ...many(8, "/good"), ...many(3, "/bad", () => htmlOf('{"success":false}')) });
+  const routes = listed({ ...many(8, "/good"), ...many(3, "/bad", () => htmlOf('{"items":[]}')) });
   const { env } = memoryWeb(routes);
   await expect(runJob(siteSitemapJob, { target: SITE, save: () => {} }, env)).rejects.toThrow(/2 URLs .*copies/);
 });
@@ -953,4 +953,9 @@ test.each(["/api", "/api/"])("%s need not have a page of its own", async (path) 
   };
   const { outcome, findings } = await auditOf(routes, { target: SITE + path });
   expect([outcome, findings.find(({ id }) => id === "home-not-indexable").severity]).toEqual(["clean", "note"]);
+});
+
+test("an API's failure that is sent as HTML is a soft 404", async () => {
+  const { pages } = await auditOf(linked({ "/a": htmlOf('{"success": false, "data": null}') }));
+  expect(pages[1].state).toBe("soft-404");
 });

@@ -261,7 +261,7 @@ test.each([
   ["stylesheet", "", { status: 403 }, true],
   ["stylesheet", "", { fails: "unreachable" }, true],
   ["fetch", "", { status: 403 }, false],
-  ["fetch", STORY, { status: 429, headers: { "retry-after": "9999" } }, false],
+  ["fetch", STORY, { status: 429, headers: { "retry-after": "9999" } }, true],
   ["fetch", STORY, undefined, false],
 ])("a rendered page's %s is asked for by name too (%#)", async (type, added, forGooglebot, isDoubted) => {
   const served = post("<p>By Ann</p><script>draw()</script>");
