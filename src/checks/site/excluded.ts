@@ -43,6 +43,16 @@ function isRefused(page: GraphPage): boolean {
   return page.state === "http-error" && isForbidden(page);
 }
 
+/** Whatever its name, a folder is not private if its own page can be indexed, and it lies in another or has several of these pages. */
+function inOpenFoldersOf(pages: readonly GraphPage[], { home, pageAt }: SiteGraph): GraphPage[] {
+  const plain = pages.filter(({ url }) => !url.includes("?") && !isActionLink(urlOf(url)));
+  return [...groupBy(plain, ({ url }) => url.replace(/[^/]+\/?$/, ""))].flatMap(([folder, same]) => {
+    const isOpen = [folder, folder.slice(0, -1)].some((url) => pageAt(url)?.state === "indexable");
+    const depth = folder.slice(home.length).split("/").length - 1;
+    return isOpen && (depth > 1 || (depth === 1 && same.length >= SEVERAL)) ? same : [];
+  });
+}
+
 function excludedAmong(pages: readonly GraphPage[]): GraphPage[] {
   const byTarget = groupBy(
     pages.filter(({ state }) => state === "redirect"),
@@ -174,19 +184,16 @@ export const EXCLUDED_RULES = [
     id: "refused-page",
     severity: "warning",
     explanation:
-      "A linked page answers 401 or 403, as where a file has the wrong permissions. Parts that look private, such as an account or a members' area, do not count.",
+      "A linked page answers 401 or 403, as where a file has the wrong permissions. Parts that look private, such as an account or a members' area, count only under a page that can be indexed.",
     fix: "If they should be found, serve them to visitors who are not logged in. If not, mark the links to them nofollow.",
     bad: { ...LINKED, "/post/0": { status: 403 } },
     good: LINKED,
     check(site): Problem[] {
       // Listed pages and the home page have findings of their own.
-      const refused = site.pages.filter(
-        (page) =>
-          isRefused(page) &&
-          page.depth &&
-          !page.inSitemap &&
-          isOrdinaryPage(page, site.home) &&
-          !PRIVATE.test(page.url),
+      const all = site.pages.filter((page) => isRefused(page) && page.depth && !page.inSitemap);
+      const inOpenFolders = new Set(inOpenFoldersOf(all, site));
+      const refused = all.filter(
+        (page) => inOpenFolders.has(page) || (isOrdinaryPage(page, site.home) && !PRIVATE.test(page.url)),
       );
       if (refused.length === 0 || mostExcludedIn(site)) return [];
       const heading = `${count(refused.length, "linked page refuses", "linked pages refuse")} a visitor who is not logged in.`;

@@ -2,6 +2,7 @@
 
 import { groupBy } from "../../core/collections.ts";
 import { clip, count, figure } from "../../core/text.ts";
+import { pathOf } from "../../core/url.ts";
 import { LISTING } from "../../page/bare.ts";
 import { causeOf, causeText, placeOf } from "../page/cause.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
@@ -36,12 +37,14 @@ export function isWanted({ inSitemap, value }: GraphPage): boolean {
   return inSitemap || Boolean(value);
 }
 
-export function knownCause({ directives }: GraphPage, { pages, contentAt }: SiteGraph): string | undefined {
+export function knownCause({ directives }: GraphPage, { pages, contentAt, home: top }: SiteGraph): string | undefined {
   const home = pages.find((page) => page.depth === 0 && contentAt(page));
   const source = directives?.noindex?.source;
   if (!source || home?.directives?.noindex?.source !== source) return undefined;
   if (contentAt(home)?.isWordPress && home.directives.nofollow)
     return 'WordPress does this while "Discourage search engines from indexing this site" is ticked. Untick it under Settings, Reading.';
+  // A section may well be kept out on purpose.
+  if (pathOf(top) !== "/") return undefined;
   return `The home page has it too, so it is probably a setting left from staging. Remove the ${source.startsWith("<") ? "tag from the template" : "header from the server or the host"}.`;
 }
 

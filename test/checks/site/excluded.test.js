@@ -81,6 +81,9 @@ test.each([
   [many(3, "/p", () => ({ status: 401 })), 3],
   [{ "/account": { status: 403 }, "/members/area": { status: 403 }, "/a?edit=1": { status: 403 } }, undefined],
   [many(10, "/p", () => ({ status: 403 })), undefined],
+  [{ "/help/account/": page("help"), "/help/account/close/": { status: 403 }, ...many(9, "/q") }, 1],
+  [{ "/members/": page("members"), ...many(5, "/members/m", () => ({ status: 403 })), ...many(9, "/q") }, 5],
+  [{ "/account/": page("account"), "/account/orders": { status: 403 }, ...many(9, "/q") }, undefined],
 ])(
   "linked pages that refuse us are named, unless they look private or are most of a site (%#)",
   async (routes, count) => {
@@ -153,4 +156,11 @@ test("a section is no less kept out where its front page is noindex too", async 
   const posts = many(5, "/blog/", hidden);
   const { findings } = await auditOf({ ...blogOf(posts), "/blog/": page("blog", Object.keys(posts), NOINDEX) });
   expect(findings.find(({ id }) => id === "section-excluded")?.count).toBe(5);
+});
+
+test("a noindex on the top page of a section is not blamed on staging", async () => {
+  const routes = { "/": page("home", [], NOINDEX), "/posts/": page("posts", [], NOINDEX) };
+  const fixAt = async (target) => (await auditOf(routes, { target })).findings[0].fix;
+  expect(await fixAt(SITE)).toMatch(/staging/);
+  expect(await fixAt(`${SITE}/posts/`)).not.toMatch(/staging/);
 });
