@@ -47,7 +47,7 @@ const ABOUT_LATER_FACTS = [
   "canonical-unlike",
 ];
 
-const ABOUT_MARKUP = ["unclosed-tag", "printed-error", "script-not-run", "no-own-text", "same-text"];
+const ABOUT_MARKUP = ["unclosed-tag", "printed-error", "script-not-run", "no-own-text", "same-text", "garbled-text"];
 
 /** These are notes in an audit, since they may be meant. A release that adds one has still changed search. */
 export function isRestriction({ id }: Pick<Folded<string>, "id">): boolean {

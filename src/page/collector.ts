@@ -214,7 +214,7 @@ export class Collector {
     const { titles, headings } = this.#facts;
     const main = this.#main;
     this.#passage.end(this.#text.length);
-    const passage = this.#passage.longest();
+    const [passage, { garbled }] = [this.#passage.longest(), this.#passage];
     const mainLength = main ? (main.end ?? this.#text.length) - main.start : 0;
     const hasEmptyMain = main && !main.hasContent && mainLength < NOTICE_TEXT;
     const isSlight = this.#text.length < TEMPLATE_TEXT && !this.#passage.hasParagraph && !this.#hasMedia;
@@ -228,6 +228,7 @@ export class Collector {
       ...(this.#modules.length > 0 && { modules: this.#modules }),
       ...(this.#emptyLinks > 0 && { emptyLinks: this.#emptyLinks }),
       ...(passage && { passage }),
+      ...(garbled && { garbled }),
       stretches: this.#hasMedia ? null : this.#passage.stretches.hashes,
       proseLength: this.#passage.proseLength,
       sketch: this.#passage.sketch.hashes,

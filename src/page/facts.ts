@@ -112,6 +112,8 @@ export interface DocumentFacts extends Damage {
   onlyImage?: string;
   /** A hash of the body under its heading, where that is only a short text. */
   shortBody?: string;
+  /** A few words of its longest paragraph, where a wrong charset has ruined that. */
+  garbled?: string;
   /** The first thing in the body, which is what ended the head. */
   bodyStart: (WithLine & { name: string }) | null;
   /** Characters that a visitor would see, other than white space, and a hash of them. */

@@ -1,3 +1,4 @@
+import { garbledWordsIn } from "./garbled.ts";
 import { Sketch } from "./sketch.ts";
 import { Stretches } from "./stretches.ts";
 import { hashOf } from "./text-hash.ts";
@@ -49,6 +50,10 @@ export class Passages {
 
   get hasParagraph(): boolean {
     return this.#longest.length >= PARAGRAPH;
+  }
+
+  get garbled(): string | undefined {
+    return this.hasParagraph ? garbledWordsIn(this.#longest.pieces) : undefined;
   }
 
   startFooter(): void {

@@ -131,6 +131,7 @@ const document = z.object({
   missingBody: z.optional(z.enum(MISSING_BODIES)),
   onlyImage: z.optional(text),
   emptyLinks: z.optional(number),
+  garbled: z.optional(text),
   shortBody: z.optional(text),
   isCutOff: z.optional(z.literal(true)),
   wrongCharset: z.optional(text),

@@ -8,7 +8,7 @@ import { pageJob } from "../../src/jobs/page/job.ts";
 import { siteDiffJob } from "../../src/jobs/site-diff.ts";
 import { sitemapCheckJob } from "../../src/jobs/sitemap/check.ts";
 import { siteSitemapJob } from "../../src/jobs/sitemap/from-site.ts";
-import { auditOf, folderOf, linked, listed, many, memoryWeb, SITE } from "../support/memory.js";
+import { auditOf, fileOf, folderOf, linked, listed, many, memoryWeb, SITE } from "../support/memory.js";
 import { html, NOINDEX, page, redirect, urlset } from "../support/site.js";
 
 const whyWorse = async (...snapshots) => (await compareBaselines(...snapshots)).whyWorse;
@@ -959,3 +959,18 @@ test("an API's failure that is sent as HTML is a soft 404", async () => {
   const { pages } = await auditOf(linked({ "/a": htmlOf('{"success": false, "data": null}') }));
   expect(pages[1].state).toBe("soft-404");
 });
+
+test.each([
+  ["???? ?????? ??????????. ".repeat(90), true],
+  ["Ð¥Ð»ÐµÐ± Ð¸ Ð¼Ð°Ð»Ð¾. ".repeat(90), true],
+  ["Хлеб и масло. ".repeat(90), false],
+  ["Why do I see Ã© and ??? in my posts, and what can be done? ".repeat(20), false],
+])(
+  "a garbled body counts under a sound heading, and is no news against an older snapshot (%#)",
+  async (text, isGarbled) => {
+    const { findings, snapshot, lines } = await auditOf(linked({ "/a": html("", `<p>${text}</p>`) }));
+    expect(findings.some(({ id }) => id === "garbled-text")).toBe(isGarbled);
+    const before = fileOf(lines.join("").replace(/"garbled":"[^"]*",/, ""));
+    expect(await runJob(siteDiffJob, { before, after: snapshot })).toMatchObject({ causes: [], findings: [] });
+  },
+);

@@ -5,6 +5,7 @@ import { clip, quote } from "../../core/text.ts";
 import { hrefOf, NO_ORIGIN } from "../../core/url.ts";
 import { LISTING } from "../../page/bare.ts";
 import type { DocumentFacts, WithLine } from "../../page/facts.ts";
+import { isGarbled } from "../../page/garbled.ts";
 import { metasNamed } from "../../page/page.ts";
 import { isNearlyEmpty } from "../../page/rendered.ts";
 import { LOCAL_ADDRESS_FIX, localAddressProblem } from "../local-address.ts";
@@ -18,9 +19,6 @@ const rule = rulesAbout<HtmlVisit>();
 const BARE: Example = { "/": "<!doctype html><p>Our kettles boil water faster with the lid on.</p>" };
 const SOUND: Example = { "/": {} };
 
-/** Question marks, replacement characters, or UTF-8's sequences of bytes read as Windows-1252. */
-const GARBLED = /[?\ufffd]{2,}|[\xc2-\xef][\x80-\xbf\u0152-\u0192\u02c6\u02dc\u2013-\u2122]{1,2}/g;
-const FEWEST_GARBLED = 6;
 const MENU_LINKS = 3;
 /** A tutorial may have a few links to its reader's own machine. */
 const LOCAL_LINKS = 5;
@@ -39,11 +37,6 @@ const LACKS: Partial<Record<NonNullable<DocumentFacts["missingBody"]>, string>> 
   "no-entries": "The page is a list with no entries",
   frame: "The page's only content is a frame, which was not checked and may not count as its own",
 };
-
-function isGarbled(text: string): boolean {
-  const garbled = text.match(GARBLED)?.join("").length ?? 0;
-  return garbled >= FEWEST_GARBLED && garbled * 2 > text.replace(/\s/g, "").length;
-}
 
 /** How it fails, to follow its name. A refusal or a 503 may be only for this tester. */
 function fileFailureAt(step: Step): string | undefined {
@@ -160,15 +153,15 @@ export const CONTENT_RULES = [
     severity: "warning",
     uncertain: true,
     explanation:
-      "The page's heading, or its title if it has none, is mostly what a wrong charset leaves of letters, so nobody can find it by its words.",
+      "The page's longest paragraph, its heading, or its title if it has none, is mostly what a wrong charset leaves of letters, so nobody can find it by its words.",
     fix: "Make the charset in the Content-Type header, the page and any database connection match the text's.",
     bad: { "/": "<!doctype html><title>Kettles</title><h1>?????? ????</h1>" },
     good: SOUND,
-    check({ document: { headings, titles } }) {
-      const words = headings[0] ?? titles[0];
+    check({ document: { headings, titles, garbled } }) {
+      const name = headings[0] ?? titles[0];
+      const words = name && isGarbled(name.text) ? name : garbled ? { text: garbled, line: null } : null;
       return (
-        words &&
-        isGarbled(words.text) && {
+        words && {
           line: words.line,
           message: `The page's text is garbled, as in ${quote(words.text)}.`,
         }
