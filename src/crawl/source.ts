@@ -3,7 +3,7 @@
 import { CanicrawlError } from "../core/errors.ts";
 import type { HostName } from "../core/hosts.ts";
 import { typedUrl } from "../core/site.ts";
-import { hrefOf, isSameSite, NO_ORIGIN, urlOf } from "../core/url.ts";
+import { hrefOf, isOnHostsOf, isSameSite, NO_ORIGIN, urlOf } from "../core/url.ts";
 import { type FoundHost, type HostReport, ServedFolder } from "../hosts/served.ts";
 import type { Env } from "../site/env.ts";
 import { addressOfFolder, FolderMap, folderFetcher, withHostFacts } from "../site/folder.ts";
@@ -131,8 +131,11 @@ function liveSource(typed: URL, web: Web, address = typed): SiteSource {
       ...movedTo(part, address.origin),
       gatherer: web.preview(typed.origin, address.origin),
     };
-  const page: Gatherer["page"] = async (url, ...rest) =>
-    isSameSite(url, typed) ? web.gatherer.page(url, ...rest) : { kind: "unknown" };
+  // The site's other hosts are asked only again for what a render got from them.
+  const page: Gatherer["page"] = async (url, userAgent, again, isResource) =>
+    isSameSite(url, typed) || ((userAgent || again) && isOnHostsOf(typed, url))
+      ? web.gatherer.page(url, userAgent, again, isResource)
+      : { kind: "unknown" };
   return { ...shared, kind: "live", ...movedTo(part, typed.origin), gatherer: { ...web.gatherer, page } };
 }
 

@@ -581,4 +581,13 @@ describe.runIf(HAS_BROWSER)("data that differs for the crawler's name", () => {
       },
     );
   });
+
+  test("on another port of the site costs an audit its tick, and that of its snapshot", async () => {
+    const api = await site({ "/refused": answering([403]) });
+    const [{ origin }, cwd] = [await site({ "/": drawing(`${api.origin}/refused`) }), folder({})];
+    for (const args of [[origin, "--render", "--save", "a.jsonl"], ["a.jsonl"]]) {
+      const { findings, pages } = await canicrawlJson(["audit", ...args], { cwd });
+      expect([ids(findings).includes("differs-by-user-agent"), pages.length]).toEqual([true, 1]);
+    }
+  });
 });
