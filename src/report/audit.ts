@@ -135,6 +135,7 @@ export function auditSummary(audit: Audit & Outcome): Block[] {
     pages: [home],
     target,
   } = audit;
+  const hasNoHome = findings.some(({ id, severity }) => id === "home-not-indexable" && severity === "note");
   const order = findings.some(({ value }) => value) ? "by severity and the clicks at stake" : "the most harmful first";
   return [
     ...auditHeadline(audit),
@@ -144,7 +145,7 @@ export function auditSummary(audit: Audit & Outcome): Block[] {
       ["Host", audit.host ? hostText(audit.host) : false],
       ["Crawl", audit.complete && capitalise(extentText(audit))],
       ["By name", audit.askedByName > 0 && byNameText(audit.askedByName, audit.pages.length)],
-      ["Home page", home && verdictText(home)],
+      ["Home page", hasNoHome ? "None, but the pages under this path were checked" : home && verdictText(home)],
       ["robots.txt", sourceLine({ ...audit.robots, ms: null })],
       ["Sitemaps", sitemapLine(audit)],
     ]),

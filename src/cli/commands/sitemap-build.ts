@@ -59,11 +59,11 @@ export async function run(path: string | undefined, flags: Flags & { out: string
   const present = { earlier: fileAt(join(out, ENTRY_FILE)), findPart: (url: URL) => partIn(out, url) };
   const reasons = worthKeeping(out);
   const onLoss = (urls: string[]): void => {
-    const lost = `The tags of ${list(
+    const lost = `The priorities, images or alternates of ${list(
       urls.map((url) => clip(url)),
       NAMED_URLS,
     )}`;
-    for (const name of sitemapsIn(out)) reasons.set(name, `${lost} may be only in ${join(out, name)}`);
+    for (const name of sitemapsIn(out)) reasons.set(name, `${lost} would be lost with ${join(out, name)}`);
   };
   const copies = new Map<string, string>();
   const report = await saveFolder(out, (write) => {
