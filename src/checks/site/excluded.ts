@@ -45,8 +45,9 @@ function isRefused(page: GraphPage): boolean {
 
 /** Whatever its name, a folder is not private if its own page can be indexed, and it lies in another or has several of these pages. */
 function inOpenFoldersOf(pages: readonly GraphPage[], { home, pageAt }: SiteGraph): GraphPage[] {
-  const plain = pages.filter(({ url }) => !url.includes("?") && !isActionLink(urlOf(url)));
-  return [...groupBy(plain, ({ url }) => url.replace(/[^/]+\/?$/, ""))].flatMap(([folder, same]) => {
+  const folderOf = ({ url }: GraphPage): string => url.replace(/[^/]+\/?$/, "");
+  const ordinary = pages.filter((page) => isMeantForSearch(page, folderOf(page)));
+  return [...groupBy(ordinary, folderOf)].flatMap(([folder, same]) => {
     const isOpen = [folder, folder.slice(0, -1)].some((url) => pageAt(url)?.state === "indexable");
     const depth = folder.slice(home.length).split("/").length - 1;
     return isOpen && (depth > 1 || (depth === 1 && same.length >= SEVERAL)) ? same : [];

@@ -5,6 +5,7 @@ import { clip, count, figure } from "../../core/text.ts";
 import { pathOf } from "../../core/url.ts";
 import { LISTING } from "../../page/bare.ts";
 import { causeOf, causeText, placeOf } from "../page/cause.ts";
+import { isSurelyFlawed } from "../page/failure.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
 import { listing } from "../sitemap/examples.ts";
 import { DUPLICATE_PAGE, NOT_INDEXABLE, PAGE_CANONICALISED, PAGE_REDIRECTS } from "../sitemap/pages.ts";
@@ -204,14 +205,19 @@ export const ACROSS_RULES = [
     id: "not-in-sitemap",
     severity: "note",
     explanation:
-      "A page can be indexed, but the site's sitemaps leave it out. Later pages of a series and copies are not counted.",
+      "A page can be indexed, but the site's sitemaps leave it out. Later pages of a series, copies and pages without their content are not counted.",
     fix: "List those that should be found.",
     bad: { ...TWO_PAGES, ...listing("https://example.com/") },
     good: { ...TWO_PAGES, ...listing("https://example.com/", "https://example.com/a") },
     check(site) {
       const isLater = ({ url }: GraphPage): boolean => /[/?&]paged?[/=-]?\d+\/?$/.test(url);
       const pages = site.pages.filter(
-        (page) => !page.inSitemap && page.state === "indexable" && site.contentAt(page) && !isLater(page),
+        (page) =>
+          !page.inSitemap &&
+          page.state === "indexable" &&
+          site.contentAt(page) &&
+          !isLater(page) &&
+          !isSurelyFlawed(page),
       );
       const heading = `${pagesText(pages, "can be indexed, but is", "can be indexed, but are")} in no sitemap.`;
       return (

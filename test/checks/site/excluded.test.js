@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ids, star } from "../../support/fixtures.js";
-import { auditOf, linked, many, SITE } from "../../support/memory.js";
+import { auditOf, linked, listed, many, SITE } from "../../support/memory.js";
 import { NOINDEX, page, redirect } from "../../support/site.js";
 
 const excludedIn = ({ findings }) => findings.find(({ id }) => id === "most-pages-excluded");
@@ -83,6 +83,7 @@ test.each([
   [many(10, "/p", () => ({ status: 403 })), undefined],
   [{ "/help/account/": page("help"), "/help/account/close/": { status: 403 }, ...many(9, "/q") }, 1],
   [{ "/members/": page("members"), ...many(5, "/members/m", () => ({ status: 403 })), ...many(9, "/q") }, 5],
+  [{ "/a/b/": page("b"), "/a/b/feed/": { status: 403 }, "/a/b/c.pdf": { status: 403 }, ...many(9, "/q") }, undefined],
   [{ "/account/": page("account"), "/account/orders": { status: 403 }, ...many(9, "/q") }, undefined],
 ])(
   "linked pages that refuse us are named, unless they look private or are most of a site (%#)",
@@ -163,4 +164,13 @@ test("a noindex on the top page of a section is not blamed on staging", async ()
   const fixAt = async (target) => (await auditOf(routes, { target })).findings[0].fix;
   expect(await fixAt(SITE)).toMatch(/staging/);
   expect(await fixAt(`${SITE}/posts/`)).not.toMatch(/staging/);
+});
+
+test("a page that lacks its content is not advised for the sitemap", async () => {
+  const routes = { ...listed({ "/": page("home", ["/a/", "/b/"]) }), "/a/": page("a") };
+  const { findings } = await auditOf({
+    ...routes,
+    "/b/": { ...page("b"), body: "<title>Index of /b/</title><h1>Index of /b/</h1>" },
+  });
+  expect(findings.find(({ id }) => id === "not-in-sitemap").occurrences.map(({ url }) => url)).toEqual([`${SITE}/a/`]);
 });
