@@ -79,8 +79,8 @@ function rolesOf({ page, finalContent }: PageVersion, crawled: CrawlResult): str
 }
 
 /** Early snapshots did not read scripts. */
-function isUnreadScript({ kind, answer }: SiteResource): boolean {
-  return kind === "script" && answer?.effect === undefined;
+function isUnreadScript({ kind, answer, isImported }: SiteResource): boolean {
+  return kind === "script" && !isImported && answer?.effect === undefined;
 }
 
 class EarlierSide {

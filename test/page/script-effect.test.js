@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { runJob } from "../../src/jobs/job.ts";
+import { siteDiffJob } from "../../src/jobs/site-diff.ts";
 import { auditOf, folderOf } from "../support/memory.js";
 import { html } from "../support/site.js";
 
@@ -21,4 +23,10 @@ test.each([
 ])("a folder whose unrun script may take a page out of search gets no tick (%#)", async (files, id) => {
   const { mark, findings } = await auditOf({}, { target: folderOf(files) });
   expect([mark, findings.find((each) => each.id.startsWith("script"))?.id]).toEqual([id ? "!" : "✓", id]);
+});
+
+test("a release that adds such a script is news, though an earlier script names a file that is missing", async () => {
+  const build = (code) => folderOf({ ...LOADING, "js/a.js": `help = 'import "./yours.js"'; ${code}` });
+  const { findings } = await runJob(siteDiffJob, { before: build(""), after: build('import "./b.js"') });
+  expect(findings.map(({ id }) => id)).toEqual(["script-may-exclude"]);
 });
