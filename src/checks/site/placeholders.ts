@@ -1,6 +1,6 @@
 // Detects pages that answer 200 with something that stands in for the site: a holding page, or one text for all.
 
-import { groupBy } from "../../core/collections.ts";
+import { groupBy, memoised } from "../../core/collections.ts";
 import { clip, figure, quote } from "../../core/text.ts";
 import { LISTING } from "../../page/bare.ts";
 import { ARTICLE } from "../../page/body.ts";
@@ -142,7 +142,7 @@ export function alikeAmong(pages: readonly ComparedPage[], homeTitle: HomeTitle)
 }
 
 /** The site's placeholders, and a sentence that tells of them. */
-export function placeholdersIn(site: SiteGraph): { same: ComparedPage[]; text: string } | undefined {
+export const placeholdersIn = memoised((site: SiteGraph): { same: ComparedPage[]; text: string } | undefined => {
   const pages = indexablePages(site);
   const { same, sign } = alikeAmong(pages, site.pages[0]?.title) ?? {};
   if (!same) return undefined;
@@ -151,7 +151,7 @@ export function placeholdersIn(site: SiteGraph): { same: ComparedPage[]; text: s
     same,
     text: `${figure(same.length)} of the ${figure(pages.length)} pages that are open to search ${what} probably not the site's own.`,
   };
-}
+});
 
 const PATHS = ["/a/", "/b/", "/c/"];
 const siteOf = (pageAt: (path: string) => ReturnType<typeof about> | string) => ({
