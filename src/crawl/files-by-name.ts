@@ -3,7 +3,7 @@
 import type { PageResult } from "../checks/page/judge.ts";
 import type { FileByName } from "../checks/site/refused-files.ts";
 import { unique } from "../core/collections.ts";
-import { isGone, isSuccess } from "../core/fetcher.ts";
+import { isGone, isSuccess, isTemporaryFailure } from "../core/fetcher.ts";
 import { CRAWL_LIMITS } from "../core/limits.ts";
 import { clip, count, figure, list } from "../core/text.ts";
 import { addressOf, httpUrl, pathOf, urlOf } from "../core/url.ts";
@@ -51,7 +51,7 @@ function closureIn(
   allowed: string[],
   crawler: Crawler,
 ): Refusal | undefined {
-  if (status >= 500 || status === 429) return { refusal: `answers ${status}`, closesSite: true };
+  if (isTemporaryFailure(status)) return { refusal: `answers ${status}`, closesSite: true };
   const rules = parseRobots(shortText).for(crawler.name);
   if (!rules.allows("/")) return { refusal: "sends rules that block the home page", closesSite: true };
   const blocks = allowed.filter((url) => !rules.allows(pathOf(url)));

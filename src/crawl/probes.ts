@@ -5,7 +5,7 @@ import { renderedAt } from "../checks/page/harm.ts";
 import { judgeVisit } from "../checks/page/judge.ts";
 import { type Probe, type Step, statusOf, type Visit } from "../checks/page/visit.ts";
 import { unique } from "../core/collections.ts";
-import { isSuccess } from "../core/fetcher.ts";
+import { isSuccess, isTemporaryFailure } from "../core/fetcher.ts";
 import { hrefOf, urlOf } from "../core/url.ts";
 import type { Crawler } from "../crawlers/crawler.ts";
 import { userAgentOf } from "../crawlers/user-agent.ts";
@@ -24,9 +24,7 @@ type Asked = Pick<Visit, "now" | "hasAddress" | "isOneOfMany">;
 /** One dropped connection, server error or 429 is no refusal of the name, so it is asked for again. */
 async function probe(site: Site, ours: Step, crawler: Crawler, userAgent: string): Promise<Step> {
   const fails = (step: Step): boolean =>
-    step.kind === "failed"
-      ? step.failure.code === "unreachable"
-      : (statusOf(step) ?? 0) >= 500 || statusOf(step) === 429;
+    step.kind === "failed" ? step.failure.code === "unreachable" : isTemporaryFailure(statusOf(step) ?? 0);
   const theirs = await takeStep(site, ours.url, crawler, { userAgent });
   if (!fails(theirs) || fails(ours)) return theirs;
   const again = await takeStep(site, ours.url, crawler, { userAgent, again: AFTER_PROBES });

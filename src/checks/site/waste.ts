@@ -1,6 +1,7 @@
 // Finds the URLs that cost a crawl and add nothing to search, and rules for them that are proved on the crawl.
 
 import { memoised, sumOf } from "../../core/collections.ts";
+import { isTemporaryFailure } from "../../core/fetcher.ts";
 import { clip, count, figure, list } from "../../core/text.ts";
 import { pathOf } from "../../core/url.ts";
 import {
@@ -44,7 +45,7 @@ function worthOf(page: GraphPage): "kept" | "wasted" | "neither" {
   if (inSitemap || value || !mayBeClosed(path) || state === "indexable" || state === "unknown") return "kept";
   // A crawler must be able to see that an old URL has moved, and a failure may pass.
   if (state === "redirect" && hops.every(isPermanentHop) && isEligible(finalState)) return "kept";
-  if ((status ?? 0) >= 500 || status === 429) return "kept";
+  if (isTemporaryFailure(status ?? 0)) return "kept";
   // An article or a later page of a list may have its noindex or its canonical by mistake.
   const isOwnPage = !isInMinorSection(path) && parametersIn(path).every(([name]) => choosesContent(name));
   if (isOwnPage && state !== "duplicate") return state === "http-error" ? "neither" : "kept";
