@@ -3,6 +3,7 @@
 import { nearest } from "../../core/nearest.ts";
 import { isRedirectStatus } from "../host.ts";
 import {
+  asPrefix,
   asRequested,
   CONDITIONAL,
   type MapRule,
@@ -48,13 +49,12 @@ function statusOf(word = ""): number | undefined {
   return /^\d{3}$/.test(word) ? Number(word) : STATUS_WORDS.get(word.toLowerCase());
 }
 
-/** A plain Redirect also covers the paths below its own. Only its own is checked. */
 function redirect(words: string[], isPattern: boolean): Pair | NotChecked {
   const status = statusOf(words[0]);
   const [from, to] = status === undefined ? words : words.slice(1);
   if (!isRedirectStatus(status ?? 302)) return NO_REDIRECT;
   if (!from || !to) return INCOMPLETE;
-  if (!isPattern) return pair(asRequested(from), to);
+  if (!isPattern) return asPrefix(pair(asRequested(from), to));
   const only = onlyPath(from);
   return only ? pair(only.path || "/", only.fill(to), /\$\d/) : PATTERN;
 }

@@ -4,6 +4,7 @@ import { groupBy } from "../../core/collections.ts";
 import { lineFinder } from "../config.ts";
 import { isRedirectStatus } from "../host.ts";
 import {
+  asPrefix,
   asRequested,
   CONDITIONAL,
   type MapRule,
@@ -81,7 +82,8 @@ function returned([, status = "", target = status]: string[], location: string[]
   if (/^\d+$/.test(status) && !isRedirectStatus(Number(status))) return NO_REDIRECT;
   const [, modifier = "", path = ""] = /^(=|~\*?|\^~)? ?(.*)/s.exec(location?.slice(1).join(" ") ?? "") ?? [];
   if (modifier.startsWith("~")) return byPattern(path, target);
-  return modifier === "=" || /^\/./.test(path) ? moved(asRequested(path), target) : PATTERN;
+  if (modifier === "=") return moved(asRequested(path), target);
+  return /^\/./.test(path) ? asPrefix(moved(asRequested(path), target)) : PATTERN;
 }
 
 function isRedirectingRewrite([name, , target = "", flag]: string[]): boolean {
@@ -126,14 +128,14 @@ export function nginxRules(text: string): MapRule[] {
     ({ within }) => within.at(-1),
   );
   return statements.flatMap((statement) => {
-    const rule = ruleOf(statement);
+    const [rule, block] = [ruleOf(statement), statement.within.at(-1)];
     const hosts = named
       .get(statement.within.find(([kind]) => kind === "server"))
       ?.flatMap(({ words }) => words.slice(1));
     return rule
       ? {
           line: statement.line,
-          text: statement.text,
+          text: block?.[0] === "location" ? `${block.join(" ")} { ${statement.text} }` : statement.text,
           ...(hosts && { hosts }),
           ...(statement.within.some(isIdle) ? NO_REDIRECT : rule),
         }

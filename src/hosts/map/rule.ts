@@ -20,6 +20,8 @@ export interface NotChecked {
 export interface Pair {
   from: string;
   to: string;
+  /** The rule also takes the URLs that go on from this one. */
+  isPrefix?: true;
 }
 
 export type MapRule = Written & (Pair | NotChecked);
@@ -37,6 +39,11 @@ export function unreadable(why: string): NotChecked {
 export function pair(from: string, to: string, variable?: RegExp): Pair | NotChecked {
   if (variable?.test(to)) return VARIABLE;
   return { from: from.replace(/[\s#]/g, encodeURIComponent), to: to.replace(/\s/g, encodeURIComponent) };
+}
+
+/** Nothing goes on from the name of a file. */
+export function asPrefix(rule: Pair | NotChecked): Pair | NotChecked {
+  return "from" in rule && !/\.\w+$/.test(rule.from) ? { ...rule, isPrefix: true } : rule;
 }
 
 /** For a rule that is matched against the decoded path. An escape or a query in it is left, since such a rule is a mistake. */

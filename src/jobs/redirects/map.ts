@@ -6,7 +6,7 @@ import { CanicrawlError, ChoiceNeeded } from "../../core/errors.ts";
 import { HOST_LIMITS, PAGE_LIMITS } from "../../core/limits.ts";
 import { SAMPLE_BYTES, sampleOf } from "../../core/sample.ts";
 import { peek, readUpTo } from "../../core/streams.ts";
-import { byteSize, clip, figure, quote } from "../../core/text.ts";
+import { byteSize, clip, figure, list, quote } from "../../core/text.ts";
 import { type MapRule, PATTERN } from "../../hosts/map/rule.ts";
 import { bulkOf, Coverage } from "../../site/coverage.ts";
 import type { Env } from "../../site/env.ts";
@@ -46,6 +46,14 @@ function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: stri
   });
 }
 
+function prefixNotices(rules: readonly MapRule[]): string[] {
+  const lines = rules.filter((rule) => "isPrefix" in rule).map(({ line }) => String(line));
+  const subject = lines.length > 1 ? `Lines ${list(lines, 5)} also take` : `Line ${lines.join()} also takes`;
+  return lines.length > 0
+    ? [`${subject} every URL below the old one. Those were not asked for: diff --pages shows what becomes of them.`]
+    : [];
+}
+
 async function openMap(
   { to, ...source }: z.output<typeof mapSource>,
   skips: SkipLog,
@@ -66,8 +74,8 @@ async function openMap(
   const { takesHost } = await import("../../hosts/map/nginx.ts");
   const isOwn = (hosts: string[]): boolean =>
     hosts.some((each) => takesHost(each, URL.parse(address ?? "")?.hostname ?? ""));
-  const rows = ruleRows(readRules(format, { name, text: decodeBytes(bytes) }), skips, isOwn);
-  return { info: { format, notices: [] }, batches: [rows], isRules: true };
+  const rules = readRules(format, { name, text: decodeBytes(bytes) });
+  return { info: { format, notices: prefixNotices(rules) }, batches: [ruleRows(rules, skips, isOwn)], isRules: true };
 }
 
 const TO_ITSELF: SkipCause = {

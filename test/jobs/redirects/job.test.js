@@ -114,3 +114,18 @@ test("nginx's rules for another server name are set aside", async () => {
     [{ row: 3, why: expect.stringMatching(/old.test/) }],
   ]);
 });
+
+test.each([
+  ["Redirect 301 /old-a /new\nRedirectMatch 301 ^/old-b$ /new-b", /^Line 1 also takes/],
+  ["Redirect 301 /old-a /new\nRedirect 301 /old.html /new\nRedirect 301 /old-b /new-b", /^Lines 1 and 3 also take/],
+  ["server {\nlocation /old-a { return 301 /new; }\nlocation = /old-b { return 301 /new-b; }\n}", /^Line 2 also takes/],
+])("rules that take more than the URL that was asked for are named, in %j", async (text, notice) => {
+  expect((await check(text)).list.notices).toEqual([expect.stringMatching(notice)]);
+});
+
+test("a return that is set aside is shown with its location", async () => {
+  const { skipped } = await check(
+    "server {\nlocation ~ ^/a/ { return 301 /new; }\nrewrite ^/old-a$ /new permanent;\n}",
+  );
+  expect(skipped).toMatchObject([{ text: "location ~ ^/a/ { return 301 /new; }" }]);
+});
