@@ -3,14 +3,16 @@
 import { groupBy } from "../core/collections.ts";
 import { placeName } from "../core/hosts.ts";
 import { clip, list } from "../core/text.ts";
-import { isFilePath } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
+import { WILDCARDS } from "../hosts/examples.ts";
 import { Files } from "../hosts/files.ts";
 import { hostCaveats, hostSummary, type RuleSummary } from "../hosts/served.ts";
 
 type Caveat = string | false | undefined;
 
 const WILDCARD = /[*(]|(?<=\/):/;
+/** What image and video search show. These are not compared one by one. */
+const MEDIA = /\.(?:png|jpe?g|gif|webp|avif|mp4|webm)$/i;
 
 function startOf(from: string): string {
   return from.split(WILDCARD, 1).join();
@@ -123,8 +125,13 @@ function ofFunctions({ host }: CrawlResult, after: CrawlResult): Caveat {
 function ofNoindexes({ host }: CrawlResult, after: CrawlResult): Caveat {
   const [known, starts] = [new Set(host?.noindexed?.map(({ path }) => path)), servedPatternsOf(after).map(startOf)];
   const overlaps = (own: string): boolean => starts.some((start) => own.startsWith(start) || start.startsWith(own));
-  const rule =
-    host?.noindexed && after.host?.noindexed?.find(({ path }) => !known.has(path) && overlaps(startOf(path)));
+  const media = (after.source.paths ?? []).flatMap((path) => (MEDIA.test(path) ? `/${path}` : []));
+  const coversMedia = (path: string): boolean => {
+    const [start, end] = [startOf(path), /[*)]([^*)]*)$/.exec(path)?.[1] ?? ""];
+    return media.some((file) => file.startsWith(start) && file.endsWith(end));
+  };
+  const added = (host?.noindexed && after.host?.noindexed?.filter(({ path }) => !known.has(path))) ?? [];
+  const rule = added.find(({ path }) => overlaps(startOf(path)) || coversMedia(path));
   return (
     rule &&
     `The new header on ${placeName(rule)} keeps ${clip(rule.path)} out of search, and its URLs were not all compared.`
@@ -150,23 +157,20 @@ function ofRobots(before: CrawlResult, { source, rules }: CrawlResult): Caveat {
   );
 }
 
-/** Only Netlify ignores a rule's final slash, so after a move from there each redirect needs both forms. */
-function ofSlashes(earlier: CrawlResult, after: CrawlResult): Caveat {
-  const before = earlier.host;
-  if (before?.name !== "netlify" || !after.host?.name || after.host.name === "netlify") return undefined;
-  const [kept, starts] = [new Set(after.host.redirected), patternsOf(after).map(({ from }) => startOf(from))];
-  const otherForm = (path: string): string => (path.endsWith("/") ? path.slice(0, -1) : `${path}/`);
-  const isPlain = (path: string): boolean =>
-    path !== "/" && !isFilePath(path) && !/\.html?$/.test(path) && !starts.some((start) => path.startsWith(start));
-  const bare = patternsOf(earlier).flatMap(({ from }) => /^(\/[^*:]+)\/\*$/.exec(from)?.[1] ?? []);
-  // Vercel's :path* takes the bare path too.
-  const missed = after.host.name === "vercel" ? undefined : bare.find((each) => !kept.has(each));
-  const path =
-    missed ?? before.redirected?.find((each) => kept.has(each) && !kept.has(otherForm(each)) && isPlain(each));
-  return (
-    path &&
-    `Netlify redirects ${clip(path)} with and without a final slash, and the later host only as its rule is written. Add a rule for the other form.`
+/** Netlify ignores a rule's final slash, and a setting may lead one form to the other. Elsewhere each needs a rule. */
+function ofSlashes({ host: before }: CrawlResult, { host: after }: CrawlResult): Caveat {
+  const shapeOf = (from: string): string => from.replace(WILDCARDS, "*");
+  const kept = new Set(
+    Object.entries(after?.otherForms ?? {})
+      .flat(2)
+      .map(shapeOf),
   );
+  for (const [from, forms] of Object.entries(before?.otherForms ?? {})) {
+    const lost = kept.has(shapeOf(from)) && forms.find((form) => !kept.has(shapeOf(form)));
+    if (lost)
+      return `The rule for ${clip(from)} also took ${clip(lost)}, and now takes only one of the two forms. Add a rule for the other.`;
+  }
+  return undefined;
 }
 
 export function ofHosts(before: CrawlResult, after: CrawlResult): Caveat[] {

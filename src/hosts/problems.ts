@@ -5,60 +5,26 @@ import { placeName } from "../core/hosts.ts";
 import { isLocalName } from "../core/site.ts";
 import { clip, quote } from "../core/text.ts";
 import { isSameSite, NO_ORIGIN, pathAndQuery, unescaped } from "../core/url.ts";
+import {
+  filled,
+  pathsToFiles,
+  prefixOf,
+  realPath,
+  TRIED_FILES,
+  targetPatternOf,
+  WILDCARDS,
+  withOtherSlash,
+} from "./examples.ts";
 import { encodedPath, Files } from "./files.ts";
 import { type Host, type HostRule, isRedirectStatus, type RuleProblem, type Trail, trailOf } from "./host.ts";
 
-const WILDCARDS = /\*|:[A-Za-z]\w*|\$\w+/g;
 const TRIED_TARGETS = 200;
 const MADE_UP = ["canicrawl-a/b/c", "canicrawl-d"];
 
-/** The text before the first wildcard, or undefined if there is none. */
-function prefixOf(pattern: string): string | undefined {
-  const at = pattern.search(WILDCARDS);
-  return at < 0 ? undefined : pattern.slice(0, at);
-}
-
-/** For a pattern, the file that it would send `from` + something to, as a value for its wildcard. */
-function realValue({ to }: HostRule, files: Files): string | undefined {
-  const prefix = prefixOf(to);
-  const file = prefix?.startsWith("/")
-    ? files.under(unescaped(prefix), (path) => path.endsWith(".html") && path !== `${prefix}index.html`)
-    : undefined;
-  return (
-    file &&
-    encodedPath(file)
-      .slice(prefix?.length)
-      .replace(/(?<=^|\/)index\.html$|\.html$/, "")
-  );
-}
-
-function filled(pattern: string, value: string): string {
-  return pattern.replace(WILDCARDS, (wildcard) => (wildcard === "*" ? value : value.split("/", 1).join()));
-}
-
-/** A path that the rule should match: its own or, for a pattern, one that leads to a real page if that can be told. */
-export function examplePath(rule: HostRule, files: Files): string | undefined {
-  return rule.from && filled(rule.from, realValue(rule, files) ?? "example");
-}
-
-const sourcesOf = memoised((host: Host): Files => new Files(host.rules.flatMap(({ from }) => from ?? [])));
-
-/** The values for a wildcard that could lead to this file: each start of its path after `prefix`. */
-function valuesFor(file: string, prefix: string): string[] {
-  const rest = encodedPath(file).slice(prefix.length).replace(/^\//, "");
-  const names = rest.replace(/(?:^|\/)index\.html$|\.html$/, "").split("/");
-  const starts = names.map((_, at) => names.slice(0, at + 1).join("/"));
-  return [...starts, rest].filter((value) => value !== "" && value !== "index.html");
-}
-
-/** Whether some file under the target's fixed start is reached. With several wildcards or very many files, it is assumed. */
-function reachesFile(rule: HostRule, prefix: string, files: Files, trailFor: (value: string) => Trail): boolean {
-  const under = files.allUnder(unescaped(prefix), TRIED_TARGETS);
-  const values = under.flatMap((file) => valuesFor(file, prefix));
-  if (values.length === 0) return under.length > 0;
-  if (under.length === TRIED_TARGETS || rule.from?.match(WILDCARDS)?.length !== 1) return true;
-  return values.some((value) => [value, `${value}/`].some((each) => trailFor(each).last.status !== 404));
-}
+/** The paths that rules redirect or rewrite. */
+const sourcesOf = memoised(
+  (host: Host): Files => new Files(host.rules.flatMap(({ from, status }) => (from && status < 400 ? from : []))),
+);
 
 /** Whether a pattern's target may hold pages, as files or through further rules, though a made-up URL's has none. */
 function mayLeadToPages(
@@ -66,18 +32,19 @@ function mayLeadToPages(
   { answers, urls }: Trail,
   host: Host,
   files: Files,
-  trailFor: (value: string) => Trail,
+  trailAt: (path: string) => Trail,
 ): boolean {
-  const prefix = prefixOf(rule.to);
-  const sent = unescaped(urls.at(-1)?.pathname ?? "");
-  const isUnfilled = rule.to.match(WILDCARDS)?.some((wildcard) => sent.includes(wildcard));
-  if (prefix === undefined || isUnfilled) return false;
-  const isPassedOn = answers.some((answer) => answer.rule && answer.rule !== rule);
-  return (
-    isPassedOn ||
-    sourcesOf(host).under(prefix) !== undefined ||
-    (prefix.startsWith("/") && reachesFile(rule, prefix, files, trailFor))
-  );
+  const [{ origin }, sent] = [urls[0] as URL, unescaped(urls.at(-1)?.pathname ?? "")];
+  const target = targetPatternOf(rule, origin);
+  if (!target || rule.to.match(WILDCARDS)?.some((wildcard) => sent.includes(wildcard))) return false;
+  if (answers.some((answer) => answer.rule && answer.rule !== rule && answer.status < 400)) return true;
+  const [sources, under] = [sourcesOf(host), files].map((each) => each.allUnder(target.prefix, TRIED_FILES));
+  const mayFit = (from: string): boolean =>
+    from !== rule.from && (prefixOf(from) !== undefined || [from, withOtherSlash(from)].some(target.sourceOf));
+  if (sources?.some(mayFit) || [sources, under].some((all) => all?.length === TRIED_FILES)) return true;
+  for (const path of pathsToFiles(target, files))
+    if ([path, withOtherSlash(path)].some((each) => trailAt(each).last.status !== 404)) return true;
+  return false;
 }
 
 function shadowingFile(
@@ -139,6 +106,26 @@ function shadowedExample(
   };
 }
 
+/** For a pattern that was written with no thought of final slashes, on a site whose pages have them. */
+function missedSlash(
+  rule: HostRule,
+  real: string,
+  answer: (path: string) => Trail,
+): Omit<RuleProblem, "rule"> | undefined {
+  const { from = "", to } = rule.written ?? rule;
+  if (!isRedirectStatus(rule.status) || from.endsWith("/") || to.endsWith("/")) return undefined;
+  const path = real.replace(/\/$/, "");
+  const [bare, slashed] = [answer(path), answer(`${path}/`)];
+  const isMoved = bare.answers[0]?.rule === rule && bare.last.file?.endsWith("/index.html") && !bare.last.isFallback;
+  if (!isMoved || slashed.answers[0]?.rule || !(slashed.last.status === 404 || slashed.last.isFallback))
+    return undefined;
+  return {
+    cause: "misses-slash",
+    message: `The rule for ${clip(from)} takes ${clip(path)} but not ${clip(`${path}/`)}, and the pages that it leads to are folders.`,
+    fix: "If the old URLs ended in a slash, add the same rule with one at the end of its path and its target.",
+  };
+}
+
 function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Omit<RuleProblem, "rule"> | undefined {
   const { from, to, status, queriedPath, isForced } = rule;
   const path = from ?? (isForced ? undefined : queriedPath);
@@ -162,8 +149,8 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
   }
   if (from === undefined) return shadowedExample(rule, host, files, origin) ?? missingTarget(rule, host, files, origin);
   const named = clip(rule.written?.from ?? from);
-  const trailFor = (value: string) => trailOf((url) => host.answer(url, files), new URL(origin + filled(from, value)));
-  const trails = (prefixOf(from) === undefined ? [""] : MADE_UP).map(trailFor);
+  const trailAt = (path: string): Trail => trailOf((url) => host.answer(url, files), new URL(origin + path));
+  const trails = (prefixOf(from) === undefined ? [""] : MADE_UP).map((value) => trailAt(filled(from, value)));
   const own = trails.find(({ answers }) => answers.some((answer) => answer.rule === rule));
   if (!own) {
     const [{ answers, urls }] = trails as [(typeof trails)[number]];
@@ -195,8 +182,8 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
             : "Keep both rules in one file, the narrower first, or remove one.",
     };
   }
-  const real = realValue(rule, files);
-  const { isEndless, last, urls } = real === undefined ? own : trailFor(real);
+  const real = realPath(rule, files, origin);
+  const { isEndless, last, urls } = real === undefined ? own : trailAt(real);
   if (isEndless)
     return {
       cause: "loop",
@@ -210,13 +197,13 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
       fix: "Point it at the page's successor, or remove it, so that the old URL answers 404.",
     };
   const isMissing = last.status === 404 || (real !== undefined && own.last.status === 404);
-  if (status < 400 && isMissing && !mayLeadToPages(rule, own, host, files, trailFor))
+  if (status < 400 && isMissing && !mayLeadToPages(rule, own, host, files, trailAt))
     return {
       cause: "missing-target",
       message: `The rule for ${named} leads to ${clip(prefixOf(to) === undefined && status !== 200 ? pathAndQuery(urls.at(-1) as URL) : (rule.written?.to ?? to))}, which answers 404.`,
       fix: "Point it at a page that exists.",
     };
-  return undefined;
+  return real === undefined ? undefined : missedSlash(rule, real, trailAt);
 }
 
 function temporaryByDefault({ file, line, from, status, hasDefaultStatus }: HostRule): RuleProblem[] {

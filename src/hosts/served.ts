@@ -4,8 +4,9 @@ import { groupBy, unique } from "../core/collections.ts";
 import type { HostName, RulePlace } from "../core/hosts.ts";
 import { HOST_LIMITS } from "../core/limits.ts";
 import { clip, list } from "../core/text.ts";
-import { MADE_UP_PATH, unescaped } from "../core/url.ts";
+import { isFilePath, MADE_UP_PATH, unescaped } from "../core/url.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
+import { examplePath, withOtherSlash } from "./examples.ts";
 import { Files } from "./files.ts";
 import {
   type Host,
@@ -16,9 +17,10 @@ import {
   NOT_FOUND,
   RULE_FILES,
   type RuleProblem,
+  trailOf,
 } from "./host.ts";
 import { PLAIN_HOST } from "./plain.ts";
-import { examplePath, hiddenFiles, problemsOf } from "./problems.ts";
+import { hiddenFiles, problemsOf } from "./problems.ts";
 import { covers, type Route, routesFor } from "./routes.ts";
 
 export interface HostChoice {
@@ -70,8 +72,10 @@ export interface HostReport extends HostSummary {
   problems: RuleProblem[];
   /** The files that rules serve under other URLs, and that need no link of their own. */
   rewritten: string[];
-  /** A path for each of the first rules that redirect for good, or were written with no status. */
+  /** A path for each of the first rules that redirect, the permanent ones first. */
   redirected?: string[];
+  /** For each of those rules' paths, its other forms that a rule or a file takes too: with the other slash, or a section's own URL. */
+  otherForms?: Record<string, string[]>;
   /** The first rules with a pattern or a condition, and the first others. */
   rules?: RuleSummary[];
   /** The paths that functions answer for, other than an API's. */
@@ -194,6 +198,23 @@ export class ServedFolder {
       : [{ ...about, message, fix: `If it is the whole site, write the route as ${host}${pathname}*` }];
   }
 
+  /** `example` is a path that `from` stands for. */
+  #otherForms(from: string, example: string): string[] {
+    const isTaken = (path: string): boolean => {
+      const url = URL.parse(this.#root.origin + this.#hidden + path);
+      const answers = url ? trailOf((each) => this.answer(each) ?? NOT_FOUND, url).answers : [];
+      return answers.some(({ file, isFallback, location, rule }) =>
+        location ? rule && !(rule as HostRule).isBuiltIn : file && !isFallback,
+      );
+    };
+    if (from === "/" || isFilePath(example) || /\.html?$/.test(example)) return [];
+    const section = /^(\/[^*:]+)\/\*$/.exec(from)?.[1];
+    return [
+      ...([example, withOtherSlash(example)].every(isTaken) ? [withOtherSlash(from)] : []),
+      ...(section && isTaken(section) ? [section] : []),
+    ];
+  }
+
   report(): HostReport | undefined {
     if (!this.#found) return undefined;
     const { host, foundBy, limited } = this.#found;
@@ -209,8 +230,16 @@ export class ServedFolder {
       const url = new URL(this.#root.origin + this.#hidden + path.replace(/^\/?/, "/").replaceAll("*", MADE_UP_PATH));
       return !/^\/api\b/.test(path) && this.answer(url)?.handedTo !== undefined;
     };
-    const compared = rules.filter(({ status, hasDefaultStatus }) => hasDefaultStatus || [301, 308].includes(status));
-    const moved = compared.filter(({ from }) => from?.startsWith("/")).slice(0, HOST_LIMITS.comparedRedirects);
+    const isForGood = ({ status, hasDefaultStatus }: HostRule): number =>
+      Number(hasDefaultStatus || status === 301 || status === 308);
+    const moved = rules
+      .filter(({ from, status }) => from?.startsWith("/") && isRedirectStatus(status))
+      .toSorted((a, b) => isForGood(b) - isForGood(a))
+      .slice(0, HOST_LIMITS.comparedRedirects)
+      .map((rule) => ({
+        from: rule.from ?? "",
+        path: limited(() => examplePath(rule, this.#files, this.#root.origin)),
+      }));
     return {
       name: other ? null : name,
       candidates: names,
@@ -226,7 +255,8 @@ export class ServedFolder {
         ...this.#withoutBase(host),
         ...this.#ofRoutes(),
       ].map((problem) => ({ about: problem.message, ...problem })),
-      redirected: unique(moved.map((rule) => this.#hidden + examplePath(rule, this.#files))),
+      redirected: unique(moved.map(({ path }) => this.#hidden + path)),
+      otherForms: Object.fromEntries(moved.map(({ from, path }) => [from, this.#otherForms(from, path)])),
       rules: summariesOf(rules),
       functions: unique(host.functionPaths ?? []).filter(isForPages),
       noindexed: (host.headerPaths ?? [])

@@ -27,6 +27,7 @@ const storedHost = z.object({
   ),
   rewritten: z.array(text),
   redirected: z.optional(z.array(text)),
+  otherForms: z.optional(z.record(text, z.array(text))),
   rules: z.optional(
     z.array(
       z.object({ from: z.optional(text), to: z.optional(text), status: number, isForced: z.optional(z.boolean()) }),

@@ -101,12 +101,42 @@ test.each([
   ["/old/ /a/ 301", "", "/old/"],
   ["/old /a/ 301", "/old/ /a/ 301", null],
   ["/old.html /a/ 301\n/old.pdf /a/ 301", "", null],
-  [OLD, "", "/old"],
+  [OLD, "", "/old/*"],
   [OLD, "/old /a/ 301", null],
-])("after a move from Netlify with %j and now %j too, the other slash is missing for %s", async (kept, added, path) => {
+  ["/old/:name /:name/ 301", "", "/old/:name"],
+  ["/old/:name/ /:name/ 301", "", "/old/:name/"],
+  ["/old/:name /:name/ 301", "/old/:id/ /:id/ 301", null],
+])("after a move from Netlify with %j and now %j too, a form of %s is missing", async (kept, added, path) => {
   const told = await caveats(rules(kept), rules(`${added}\n${kept}`, "pages"));
-  const paths = told.flatMap((text) => /^Netlify redirects (\S+) with and without a final slash/.exec(text)?.[1] ?? []);
+  const paths = told.flatMap((text) => /^The rule for (\S+) also took/.exec(text)?.[1] ?? []);
   expect(paths).toEqual(path ? [path] : []);
+});
+
+test("a setting that led a rule's other form of slash to it is missed", async () => {
+  const redirects = [{ source: "/old", destination: "/a" }];
+  const [set, unset] = [{ trailingSlash: false }, {}].map((settings) => ({
+    "../vercel.json": JSON.stringify({ ...settings, redirects }),
+  }));
+  expect(await caveats(set, unset)).toEqual([expect.stringMatching(/^The rule for \/old also took \/old\/,/)]);
+  expect([await caveats(set, set), await caveats(unset, set)]).toEqual([[], []]);
+});
+
+test("a temporary redirect that now ends in an error is a change", async () => {
+  const before = await snapshotOf({}, { target: build(rules("/old /a/ 302")), as: SITE });
+  const { pages } = await diffOf(before, build(rules("")));
+  expect(pages.map(({ path, change }) => `${path} ${change}`)).toEqual(["/old changed"]);
+});
+
+test.each([
+  ["/img/*", 1],
+  ["/*.png", 1],
+  ["/css/*", 0],
+  ["/*.css", 0],
+])("a new noindex header for %s puts %i of the build's images in doubt", async (path, doubts) => {
+  const files = { ...ON.netlify, "img/a.png": "", "css/a.css": "" };
+  const closed = { ...files, _headers: `${path}\n  X-Robots-Tag: noindex` };
+  expect(await caveats(files, closed)).toEqual(Array(doubts).fill(expect.stringMatching(/keeps \S+ out of search/)));
+  expect(await caveats(closed, closed)).toEqual([]);
 });
 
 test("a CNAME file that goes or comes is told", async () => {

@@ -17,7 +17,6 @@ const caveats = (before, after) => ofHosts(side(before, "old"), side(after, "new
 const moved = (from, to, more) => ({ from, to, status: 301, ...more });
 const served = (from, to = "/x") => ({ from, to, status: 200 });
 const rules = (...list) => ({ rules: list });
-const CLOUDFLARE = { name: "cloudflare-pages" };
 const noindexed = (path) => ({ noindexed: [{ path, file: "_headers", line: 1 }] });
 
 test.each([
@@ -39,16 +38,10 @@ test.each([
     { noindexed: undefined, functions: undefined },
     { ...noindexed("/a/b"), functions: ["/a/*"] },
   ],
-  [{ redirected: ["/a/"] }, { ...CLOUDFLARE, redirected: ["/a/", "/a"] }],
-  [{ redirected: ["/long/"] }, { ...CLOUDFLARE, redirected: ["/long/", "/long"] }],
-  [{ redirected: ["/", "/a.htm"] }, { ...CLOUDFLARE, redirected: ["/", "/a.htm"] }],
-  [{ redirected: ["/a.html/b"] }, { ...CLOUDFLARE, redirected: ["/a.html/b"] }, /Netlify redirects \/a.html\/b with/],
-  [rules(moved("/a/*", "/b")), { ...rules(moved("/a/*", "/b")), name: "vercel" }],
-  [rules(moved("/a/*", "/b")), { ...rules(moved("/a/*", "/b")), ...CLOUDFLARE }, /Netlify redirects \/a with/],
-  [
-    { ...rules(moved("/:x/a/*", "/b"), moved("/c/*/d", "/b")), redirected: undefined },
-    { ...rules(moved("/:x/a/*", "/b"), moved("/c/*/d", "/b")), ...CLOUDFLARE },
-  ],
+  [{ otherForms: { "/a/": ["/a"] } }, { otherForms: { "/a/": [], "/a": [] } }],
+  [{ otherForms: { "/a/": ["/a"] } }, { otherForms: { "/a/": [] } }, /^The rule for \/a\/ also took \/a,/],
+  [{ otherForms: { "/a/": ["/a"] } }, { otherForms: undefined }],
+  [{ otherForms: undefined }, { otherForms: { "/a/": [] } }],
   [{ files: ["a.toml", "b.toml"] }, { files: ["b.toml"] }, /served with b.toml, so/],
   [{ files: ["a.toml"], source: { saved: {} } }, { files: ["a.toml"] }],
   [{ files: ["a.toml"] }, { files: ["a.toml"], source: { saved: {} } }],

@@ -27,6 +27,12 @@ test.each([
   ["cloudflare-pages", "/x/* /docs/* 301\n/y/* /docs/$1 301", ["missing-target 1", "missing-target 2"]],
   ["netlify", "/x/* /v1/:splat\n/v1/* /docs/:splat\n/y/* /v0/:splat\n/v0/a /a", []],
   ["cloudflare-pages", "/z/* /z/z/:splat 301", ["loop 1"]],
+  ["netlify", "/x/:a/:b /docs/:a/:b/\n/y/:a/:b /docs/:b/x/\n/z/:a/* /:a/v2/:splat", []],
+  ["netlify", "/x/:a/:b/:c /docs/:a/:b/:c/\n/y/:a/:b /docs/:b.html", ["missing-target 1", "missing-target 2"]],
+  ["netlify", "/:lang/old /:lang/gone/", ["missing-target 1"]],
+  ["netlify", "/:lang/old /:lang/v2/x/", []],
+  ["netlify", "/x/* /gone/:splat\n/* /404.html 404", ["missing-target 1"]],
+  ["netlify", `/x/* ${SITE}/docs/:splat\n/y/* ${SITE}/gone/:splat\n/z/* /a?from=:splat`, ["missing-target 2"]],
   [
     "netlify",
     "/x /gone\n/y/* /gone/:splat\n/z /gone 200",
@@ -118,4 +124,23 @@ test.each([
 ])("the advice for %s on %s leads to no worse rule", async (_redirects, named, advice) => {
   const [{ message, fix }] = (await serve({ ...BUILD, _redirects }, { named })).report().problems;
   expect(`${message} ${fix}`).toMatch(advice);
+});
+
+test.each([
+  [{}, "/old/:path*", "/docs/:path*", ["misses-slash 3"]],
+  [{}, "/old/:name", "/docs/v2/:name", ["misses-slash 3"]],
+  [{}, "/old/:path(.*)", "/docs/:path", []],
+  [{}, "/old/:name", "/docs/v2/:name/", []],
+  [{ trailingSlash: false }, "/old/:path*", "/docs/:path*", []],
+])("on Vercel with %j, %s to %s, whose pages are folders, has the problems %j", async (settings, from, to, wanted) => {
+  const config = { redirects: [{ source: from, destination: to }], ...settings };
+  expect((await serve({ ...FILES, "../vercel.json": JSON.stringify(config, null, 1) })).problems()).toEqual(wanted);
+});
+
+test.each([
+  ["cloudflare-pages", "/old/:name /docs/v2/:name 301", ["misses-slash 1"]],
+  ["cloudflare-pages", "/old/:name /docs/v2/:name 301\n/old/:name/ /docs/v2/:name/ 301", []],
+  ["netlify", "/old/:name /docs/v2/:name 301", []],
+])("on %s, %j, whose pages are folders, has the problems %j", async (named, _redirects, wanted) => {
+  expect((await serve({ ...FILES, _redirects }, { named })).problems()).toEqual(wanted);
 });
