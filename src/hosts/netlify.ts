@@ -148,7 +148,7 @@ function targetOf(rule: Rule, url: URL, inPath: [string, string][]): string | un
 
 /** Against loops, Netlify applies no rule at all to a path that starts with the target of a splat rule that matches both. */
 function wouldLoop(rule: Rule, path: string): boolean {
-  const [start = ""] = rule.to.split("/:splat", 1);
+  const [start = ""] = rule.to.split(/\/:splat(?:$|\/(?!$))/, 1);
   const isCandidate =
     /\/(?!:)[^/]*\*$/.test(rule.path) && rule.status !== 200 && start !== "" && path.startsWith(start);
   return isCandidate && matcherOf(rule.path).pattern.test(start);

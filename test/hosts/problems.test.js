@@ -19,6 +19,7 @@ test.each([
   ["netlify", `https://old.test/* ${SITE}/:splat 301\nhttps://older.test/* ${SITE}/:splat 301!`, ["not-forced 1"]],
   ["netlify", "/b /b/ 301!\n/x /y\n/y /x\n/z/* /z/z/:splat", ["loop 1", "loop 2", "loop 3", "missing-target 4"]],
   ["netlify", "/b/* /b/", ["dropped 1"]],
+  ["netlify", "/b/* /b/:splat/ 301!\n/new/* /new/:splat.html 301!", ["loop 1", "loop 2"]],
   [
     "netlify",
     "/x/* /docs/:slug\n/y/:slug /docs/:slg/\n/z /docs/:splat",
