@@ -43,6 +43,7 @@ function chainText({ hops, reason, from, rule }: RedirectResult, { isShort = tru
 function redirectBlocks(report: RedirectReport & Outcome): Block[] {
   const { results, outcomes, toHome } = report;
   const unseen = unseenTargets(results);
+  const doubted = results.filter(({ doubt }) => doubt);
   const right = outcomes.right ?? 0;
   const faults = REDIRECT_OUTCOMES.toReversed().flatMap((outcome) => {
     const same = outcome === "right" ? [] : results.filter((each) => each.outcome === outcome && !isUnseen(each));
@@ -64,6 +65,8 @@ function redirectBlocks(report: RedirectReport & Outcome): Block[] {
         ({ hops, finalState }) => hops.at(-1)?.robots?.reason === "unreachable" && finalState === "blocked",
       ) && "A robots.txt answers with a server error, which blocks every URL on its site.",
       unseen > 0 && `${count(unseen, "of them leads", "of them lead")} to another site, which was not asked.`,
+      doubted.length > 0 &&
+        `${count(doubted.length, "of them leads", "of them lead")} to a page that may not be indexed.`,
       results.length > 0 &&
         results.every(({ expected }) => expected === null) &&
         "No column of new URLs was found, so each old URL only had to end on a page that can be indexed.",
@@ -73,6 +76,15 @@ function redirectBlocks(report: RedirectReport & Outcome): Block[] {
     ...listBlocks(report.list),
     ...hostBlocks(report.host),
     ...faults,
+    ...section(
+      "Right, but the new page is in doubt",
+      table(
+        ["Row", "Leads to", "Why"],
+        doubted,
+        ({ row, finalUrl, doubt }) => [String(row), code(clip(finalUrl ?? "", 80)), doubt ?? ""],
+        { most: 20 },
+      ),
+    ),
     ...section(
       "No answer, so not judged",
       table(

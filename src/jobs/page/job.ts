@@ -8,6 +8,7 @@ import type { Severity } from "../../core/finding.ts";
 import { PAGE_LIMITS } from "../../core/limits.ts";
 import { decide, errorIf, OmissionLog } from "../../core/outcome.ts";
 import { count, figure } from "../../core/text.ts";
+import { MadeUpAnswers } from "../../crawl/made-up.ts";
 import { checkMany } from "../../crawl/many.ts";
 import { NewScripts } from "../../crawl/new-scripts.ts";
 import {
@@ -31,7 +32,6 @@ import { isSkip, NO_SITE, type Skip, SkipLog, type Skipped } from "../skips.ts";
 import { openList, optionalRobots } from "../sources.ts";
 import { threshold, withoutIgnored } from "../threshold.ts";
 import { checkFile } from "./file.ts";
-import { MadeUpAnswers } from "./made-up.ts";
 import { withRobotsByName } from "./robots-by-name.ts";
 
 export interface CheckedPage extends PageResult {

@@ -13,6 +13,7 @@ import { folded } from "../../core/outcome.ts";
 import { isLocalName, typedUrl } from "../../core/site.ts";
 import { count, figure } from "../../core/text.ts";
 import { hrefOf, NO_ORIGIN, pathOf } from "../../core/url.ts";
+import { MadeUpAnswers } from "../../crawl/made-up.ts";
 import { renderPlan } from "../../crawl/render-plan.ts";
 import { openSource } from "../../crawl/source.ts";
 import { actionsOn, visit } from "../../crawl/visit.ts";
@@ -138,14 +139,14 @@ export const redirectsJob = defineJob({
       render: renderPlan(input.render, input.folder ? null : "shells"),
       leaves: actionsOn(web, preview),
     };
-    const unseen = new SkipLog();
+    const [unseen, madeUp] = [new SkipLog(), new MadeUpAnswers(site, options)];
     const named = input.as ?? (input.origin ? new URL(input.origin) : undefined);
     let done = 0;
     const checkRow = async ({ row, from, expected }: MapRow): Promise<RedirectResult | Skip | undefined> => {
       const url = typedUrl(from);
       const pair = { row, from: url.origin === NO_ORIGIN ? hrefOf(url) : from, expected };
       const visited = await visit(site, url, options);
-      const page = judgeVisit(visited);
+      const page = await madeUp.compared(judgeVisit(visited), visited);
       progress(`Checked ${figure(++done)} of ${count(map.rows.length, "row")}`);
       const { last } = visited;
       if (last.kind === "failed" && wasNotRequested(last.failure))
@@ -159,10 +160,14 @@ export const redirectsJob = defineJob({
       const why = input.folder && whyUnseen(visited, page);
       if (why) return void unseen.add({ row, text: pair.from }, { kind: "setAside", why, isSample: true });
       const { finalUrl, reason, finalState, summary, hops, rule } = page;
+      const outcome = outcomeOf(pair, visited, page, named);
+      const doubt =
+        outcome === "right" && page.uncertain && (page.findings.find((each) => each.uncertain)?.message ?? summary);
       return {
         ...pair,
         finalUrl,
-        outcome: outcomeOf(pair, visited, page, named),
+        outcome,
+        ...(doubt && { doubt }),
         reason,
         finalState,
         summary,

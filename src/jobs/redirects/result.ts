@@ -22,6 +22,8 @@ export interface RedirectResult
     Pick<PageResult, "finalUrl" | "reason" | "finalState" | "summary" | "rule"> {
   outcome: (typeof REDIRECT_OUTCOMES)[number];
   hops: Hop[];
+  /** For a row that is right, why the page that it leads to may still not be indexed. */
+  doubt?: string;
 }
 
 export interface RedirectReport extends Omit<RedirectMap, "rows"> {
@@ -80,6 +82,10 @@ export function assessRedirects({ results, omissions, notAsked, toHome, host, ho
     ],
     findings: errorIf(judged.some(({ outcome }) => outcome !== "right")),
     isUncertain:
-      toHome >= MANY_TO_HOME || unseenTargets(results) > 0 || hostDoubt !== undefined || hostCaveats(host).length > 0,
+      toHome >= MANY_TO_HOME ||
+      results.some(({ doubt }) => doubt) ||
+      unseenTargets(results) > 0 ||
+      hostDoubt !== undefined ||
+      hostCaveats(host).length > 0,
   };
 }

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { MADE_UP_PATH } from "../../../src/core/url.ts";
 import { runJob } from "../../../src/jobs/job.ts";
 import { redirectsJob } from "../../../src/jobs/redirects/job.ts";
 import { REDIRECTS } from "../../../src/report/redirects.ts";
@@ -27,6 +28,8 @@ const ROUTES = {
   "/shut/b": redirect("/"),
   "/shut/c": page("c"),
   "/silent": DROP,
+  "/to-app": redirect("/app"),
+  "/app": '<!doctype html><title>App</title><div id="app"></div><script src="/app.js"></script>',
 };
 
 function check(text, input = { origin: SITE }) {
@@ -128,4 +131,23 @@ test("a return that is set aside is shown with its location", async () => {
     "server {\nlocation ~ ^/a/ { return 301 /new; }\nrewrite ^/old-a$ /new permanent;\n}",
   );
   expect(skipped).toMatchObject([{ text: "location ~ ^/a/ { return 301 /new; }" }]);
+});
+
+test("a target whose content was not seen earns no tick, and the report says why", async () => {
+  const result = await check("/old-a,/new\n/to-app,/app");
+  expect(result.results.map(({ outcome, doubt }) => [outcome, doubt])).toEqual([
+    ["right", undefined],
+    ["right", expect.stringMatching(/scripts/)],
+  ]);
+  expect(result.mark).toBe("!");
+  expect(JSON.stringify(REDIRECTS.blocks(result))).toContain(result.results[1].doubt.slice(0, 40));
+});
+
+test("a target that is what the site gives for any URL is a soft 404", async () => {
+  const home = page("home", ["/a", "/b", "/c"]);
+  const routes = { "/": home, "/old": redirect("/typo"), "/typo": home, [`/${MADE_UP_PATH}`]: home };
+  const input = { map: { source: fileOf("/old,/typo", "map.csv") }, origin: SITE };
+  expect((await runJob(redirectsJob, input, memoryWeb(routes).env)).results).toMatchObject([
+    { outcome: "not-indexable" },
+  ]);
 });

@@ -1,16 +1,16 @@
 // A server that answers every URL with one page makes a deleted page look sound.
 
-import type { PageResult } from "../../checks/page/judge.ts";
-import { isNamedBySlug } from "../../checks/page/missing.ts";
-import { STAND_IN_RULES } from "../../checks/page/stand-ins.ts";
-import type { Visit } from "../../checks/page/visit.ts";
-import { copiesIn, withCopies } from "../../checks/site/copies.ts";
-import type { JudgedPage } from "../../checks/site/graph.ts";
-import { MADE_UP_PATH, sectionOf } from "../../core/url.ts";
-import { contentIn, judgedAlone } from "../../crawl/check.ts";
-import { renderPlan } from "../../crawl/render-plan.ts";
-import { type VisitOptions, visit } from "../../crawl/visit.ts";
-import type { Site } from "../../site/site.ts";
+import type { PageResult } from "../checks/page/judge.ts";
+import { isNamedBySlug } from "../checks/page/missing.ts";
+import { STAND_IN_RULES } from "../checks/page/stand-ins.ts";
+import type { Visit } from "../checks/page/visit.ts";
+import { copiesIn, withCopies } from "../checks/site/copies.ts";
+import type { JudgedPage } from "../checks/site/graph.ts";
+import { MADE_UP_PATH, sectionOf } from "../core/url.ts";
+import type { Site } from "../site/site.ts";
+import { contentIn, judgedAlone } from "./check.ts";
+import { renderPlan } from "./render-plan.ts";
+import { type VisitOptions, visit } from "./visit.ts";
 
 /** A home page, which is what such a server sends, has at least this many links. */
 const MENU_LINKS = 3;
@@ -21,9 +21,9 @@ export class MadeUpAnswers {
   readonly #options: VisitOptions;
   readonly #answers = new Map<string, Promise<JudgedPage>>();
 
-  constructor(site: Site, options: Pick<VisitOptions, "crawler" | "now" | "leaves">) {
+  constructor(site: Site, { crawler, now, leaves }: Pick<VisitOptions, "crawler" | "now" | "leaves">) {
     this.#site = site;
-    this.#options = { ...options, isOneOfMany: true, fetchesBlocked: false };
+    this.#options = { crawler, now, leaves, isOneOfMany: true, fetchesBlocked: false };
   }
 
   #answerAt(url: URL, basis: PageResult["basis"]): Promise<JudgedPage> {
