@@ -27,13 +27,14 @@ const TITLES: Record<RedirectResult["outcome"], string> = {
   broken: "Broken",
 };
 
-function chainText({ hops, reason, from, rule }: RedirectResult, { isShort = true } = {}): string {
+function chainText({ hops, reason, finalState, from, rule }: RedirectResult, { isShort = true } = {}): string {
   const site = /^https?:\/\/[^/]*/.exec(from)?.[0] ?? "";
   const steps = hops.map(({ url, status }, at) =>
     [at > 0 && (isShort ? clip(url.replace(`${site}/`, "/"), 80) : url), status].filter(Boolean).join(" "),
   );
   const notes = [
     reason !== "ok" && reason !== "http-error" && reason,
+    reason === "ok" && finalState === "soft-404" && finalState,
     hops[0]?.robots?.allowed === false && hops[0].robots.line && `robots.txt line ${hops[0].robots.line}`,
     rule && placeName(rule),
   ].filter(Boolean);

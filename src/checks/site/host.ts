@@ -2,8 +2,9 @@
 
 import { uniqueBy } from "../../core/collections.ts";
 import { clip } from "../../core/text.ts";
+import { lacksContent } from "../page/failure.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
-import type { SiteGraph } from "./graph.ts";
+import type { GraphPage, SiteGraph } from "./graph.ts";
 
 /** The URLs that the hosts which a folder could be on would answer differently. */
 export function doubtsIn(pages: readonly Pick<SiteGraph["pages"][number], "hops">[]): Problem[] {
@@ -20,26 +21,34 @@ export function doubtsIn(pages: readonly Pick<SiteGraph["pages"][number], "hops"
   }));
 }
 
+/** Scripts draw its home page, so its routes need the fallback. */
+function isApp(home: GraphPage | undefined, contentAt: SiteGraph["contentAt"]): boolean {
+  const { servedLength = 0, textLength = 0 } = (home && contentAt(home)) ?? {};
+  return home !== undefined && (lacksContent(home) || servedLength < textLength / 2);
+}
+
 export const HOST_RULES = [
   rulesAbout<SiteGraph>()({
     id: "host-rule",
     severity: "warning",
     explanation:
-      "In a folder, a rule is dropped by the host, is shadowed by a file or an earlier rule, loops, leads to a 404, or is temporary by default. Also: the configuration publishes another folder, CNAME names another domain, Cloudflare Pages has no 404.html, or the host is not known and that matters. A loop between the bare domain and www is an error.",
+      "In a folder, a rule is dropped by the host, is shadowed by a file or an earlier rule, loops, leads to a 404, or is temporary by default. Also: the configuration publishes another folder, CNAME names another domain, Cloudflare Pages has no 404.html for a site that is no app, or the host is not known and that matters. A loop between the bare domain and www is an error.",
     given: { as: "folder" },
     bad: { "/index.html": {}, "/_redirects": "/old /gone 301" },
     good: { "/index.html": {}, "/_redirects": "/old / 301" },
-    check: ({ host, pages, home }) =>
+    check: ({ host, pages, home, contentAt }) =>
       host && [
-        ...host.problems.map(({ cause, rule, about, message, fix }) => ({
-          url: rule?.file ?? home,
-          ...rule,
-          ...(cause === "domain-loop" && { severity: "error" as const }),
-          cause: cause === "dropped" ? message : cause,
-          about,
-          message,
-          fix,
-        })),
+        ...host.problems
+          .filter(({ cause }) => cause !== "no-404-page" || !isApp(pages[0], contentAt))
+          .map(({ cause, rule, about, message, fix }) => ({
+            url: rule?.file ?? home,
+            ...rule,
+            ...(cause === "domain-loop" && { severity: "error" as const }),
+            cause: cause === "dropped" || cause === "not-deployed" ? message : cause,
+            about,
+            message,
+            fix,
+          })),
         ...doubtsIn(pages),
       ],
   }),

@@ -147,7 +147,7 @@ test("a target that is what the site gives for any URL is a soft 404", async () 
   const home = page("home", ["/a", "/b", "/c"]);
   const routes = { "/": home, "/old": redirect("/typo"), "/typo": home, [`/${MADE_UP_PATH}`]: home };
   const input = { map: { source: fileOf("/old,/typo", "map.csv") }, origin: SITE };
-  expect((await runJob(redirectsJob, input, memoryWeb(routes).env)).results).toMatchObject([
-    { outcome: "not-indexable" },
-  ]);
+  const result = await runJob(redirectsJob, input, memoryWeb(routes).env);
+  expect(result.results).toMatchObject([{ outcome: "not-indexable" }]);
+  expect(JSON.stringify(REDIRECTS.blocks(result))).toContain("200 (soft-404)");
 });
