@@ -4,7 +4,6 @@ import { groupBy } from "../core/collections.ts";
 import { placeName } from "../core/hosts.ts";
 import { clip, list } from "../core/text.ts";
 import type { CrawlResult } from "../crawl/result.ts";
-import { WILDCARDS } from "../hosts/examples.ts";
 import { Files } from "../hosts/files.ts";
 import { hostCaveats, hostSummary, type RuleSummary } from "../hosts/served.ts";
 
@@ -159,7 +158,7 @@ function ofRobots(before: CrawlResult, { source, rules }: CrawlResult): Caveat {
 
 /** Netlify ignores a rule's final slash, and a setting may lead one form to the other. Elsewhere each needs a rule. */
 function ofSlashes({ host: before }: CrawlResult, { host: after }: CrawlResult): Caveat {
-  const shapeOf = (from: string): string => from.replace(WILDCARDS, "*");
+  const shapeOf = (from: string): string => from.replace(/:\w+/g, ":");
   const kept = new Set(
     Object.entries(after?.otherForms ?? {})
       .flat(2)
@@ -171,6 +170,25 @@ function ofSlashes({ host: before }: CrawlResult, { host: after }: CrawlResult):
       return `The rule for ${clip(from)} also took ${clip(lost)}, and now takes only one of the two forms. Add a rule for the other.`;
   }
   return undefined;
+}
+
+/** The faults by which old URLs do not reach their pages. Few such URLs are linked, so a crawl does not show them. */
+const BREAKING = [
+  "dropped",
+  "missing-target",
+  "local-target",
+  "loop",
+  "shadowed-by-rule",
+  "misses-slash",
+  "literal-star",
+  "not-encoded",
+];
+
+/** Where the earlier side's rules are known, a new fault is a finding. If only an option says that it was on this host, a dropped rule may have worked there. */
+function ofFaults({ host: earlier }: CrawlResult, { host }: CrawlResult): Caveat {
+  const untold = earlier ? (earlier.foundBy === "option" ? ["dropped"] : []) : BREAKING;
+  const { rule, message } = host?.problems.find(({ cause }) => untold.includes(cause)) ?? {};
+  return rule ? `On ${placeName(rule)}: ${message}` : message;
 }
 
 export function ofHosts(before: CrawlResult, after: CrawlResult): Caveat[] {
@@ -196,8 +214,6 @@ export function ofHosts(before: CrawlResult, after: CrawlResult): Caveat[] {
       before.source.paths?.includes("CNAME") === false &&
       after.source.paths?.includes("CNAME") &&
       "The later build has a new CNAME file, so it may be for GitHub Pages. Name its host with --hosted-on.",
-    // Unless the earlier side was known to be on that host, its rules may have worked there.
-    (!earlier || earlier.foundBy === "option") &&
-      after.host?.problems.find(({ cause }) => cause === "dropped")?.message,
+    ofFaults(before, after),
   ];
 }

@@ -28,7 +28,7 @@ export interface SiteSource extends Pick<SnapshotHeader, "kind" | "name" | "path
   hostName?: HostName;
   /** Tries every rule of a folder's host, so it is called once. */
   describeHost?(): HostReport | undefined;
-  /** For a folder that does not show its host, the same folder on this one. */
+  /** The same folder, where the other side of a comparison is on this host. */
   onHost?(seen: HostName): Promise<SiteSource>;
   /** The same site, judged as if served at `address`. Its path selects the part to crawl, unless one was typed. */
   at(address: URL, how?: { isInferred: boolean }): SiteSource;
@@ -102,9 +102,10 @@ function folderSource(folder: InputFolder, found: FoundHost | undefined, home: U
     gatherer: found ? withHostFacts(files, served) : files,
     hostName,
     describeHost: () => served.report(),
-    onHost: hostName
-      ? undefined
-      : async (seen) => folderSource(folder, await folder.findHost?.({ seen }), home, root, web),
+    onHost: async (seen) => {
+      const named = found?.foundBy === "option" ? hostName : undefined;
+      return folderSource(folder, await folder.findHost?.({ named, seen }), home, root, web);
+    },
     at(address, how) {
       const part = folderOf(address);
       const top = new URL("/", part);

@@ -1,6 +1,6 @@
 // Finds the configuration file that deploys a build folder.
 
-import type { HostName } from "../core/hosts.ts";
+import type { HostName, RulePlace } from "../core/hosts.ts";
 import { quote } from "../core/text.ts";
 import { type Config, readJson, readToml, type TextFile, tableOf, textOf } from "./config.ts";
 import type { RuleProblem } from "./host.ts";
@@ -79,6 +79,12 @@ export function publishedFolder(configured: Configured | undefined, folders: rea
   const isNamed = configured && fitOf(configured) === 2;
   const above = isNamed ? namesIn(configured.folder.toBuild).length - namesIn(configured.output ?? "").length : 0;
   return folders[above] as ProjectFolder;
+}
+
+/** The setting that names the build folder itself. */
+export function publishingSetting(configured: Configured | undefined): RulePlace | undefined {
+  const isNamed = configured && namesIn(configured.output ?? "").join("/") === configured.folder.toBuild;
+  return isNamed && configured.output ? configured.config.placeOf(OUTPUT_KEYS[configured.name] ?? "") : undefined;
 }
 
 export function notDeployed(configured: Configured | undefined): RuleProblem[] {

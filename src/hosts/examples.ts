@@ -2,7 +2,7 @@
 
 import { unescaped } from "../core/url.ts";
 import { encodedPath, type Files } from "./files.ts";
-import type { HostRule } from "./host.ts";
+import { type HostRule, ownPathOf } from "./host.ts";
 import { escapeRegExp } from "./rule-index.ts";
 
 export const WILDCARDS = /\*|:[A-Za-z]\w*|\$\w+/g;
@@ -30,7 +30,7 @@ export interface TargetPattern {
 }
 
 export function targetPatternOf({ from = "", to }: HostRule, origin: string): TargetPattern | undefined {
-  const target = unescaped((to.startsWith(`${origin}/`) ? to.slice(origin.length) : to).replace(/[?#].*/s, ""));
+  const target = unescaped(ownPathOf(to, origin).replace(/[?#].*/s, ""));
   const prefix = prefixOf(target);
   if (!prefix?.startsWith("/")) return undefined;
   const own: string[] = from.match(WILDCARDS) ?? [];
@@ -44,6 +44,8 @@ export function targetPatternOf({ from = "", to }: HostRule, origin: string): Ta
     prefix,
     sourceOf(path) {
       const values = pattern.exec(path)?.slice(1);
+      // No old URL had the name of a folder's index file.
+      if (values?.some((value) => /(?:^|\/)index(?:\.html)?$/.test(value))) return undefined;
       let place = 0;
       return (
         values &&
@@ -65,10 +67,13 @@ export function* pathsToFiles(
   files: Files,
   isWanted: (file: string) => boolean = () => true,
 ): Generator<string, undefined> {
-  for (const file of files.allUnder(prefix, TRIED_FILES))
-    for (const spelling of isWanted(file) ? spellingsOf(file) : []) {
+  const under = files.allUnder(prefix, TRIED_FILES);
+  // An empty splat shows nothing of how the pages below are reached.
+  const isTelling = (path: string): boolean => under.length === 1 || path !== prefix;
+  for (const file of under)
+    for (const spelling of isWanted(file) ? spellingsOf(file).filter(isTelling) : []) {
       const path = sourceOf(spelling);
-      if (path) yield path;
+      if (path && !path.includes("//")) yield path;
     }
 }
 

@@ -40,8 +40,7 @@ function ruleFilesHost(build: ProjectFolder, project: ProjectFolder): Host | und
   return eitherHost([netlify, pagesHost({ ...site, layout, functions: project.list("functions") })]);
 }
 
-/** `folders` are the build folder and those above it, and `paths` its files. Undefined where there is nothing to go on. */
-export async function findHost(
+async function hostOf(
   folders: readonly ProjectFolder[],
   paths: readonly string[],
   { named, seen }: HostChoice,
@@ -84,4 +83,14 @@ export async function findHost(
   if (domain) return byFiles("github-pages", domain);
   const unseen = closingLinesIn(build, paths);
   return unseen.length > 0 ? { host: { ...PLAIN_HOST, unseen }, foundBy: "configuration" } : undefined;
+}
+
+/** `folders` are the build folder and those above it, and `paths` its files. Undefined where there is nothing to go on. */
+export async function findHost(
+  folders: readonly ProjectFolder[],
+  paths: readonly string[],
+  choice: HostChoice,
+): Promise<Omit<FoundHost, "limited"> | undefined> {
+  const found = await hostOf(folders, paths, choice);
+  return found && { ...found, isMove: choice.seen !== undefined && !found.host.names.includes(choice.seen) };
 }

@@ -95,6 +95,8 @@ export interface Host {
   deployedBy?: "workflow" | "branch";
   /** The rule that keeps a file from being deployed. */
   leftOutBy?(path: string): RulePlace | undefined;
+  /** The setting by which the folder itself is published, and so served at the top of the host's site. */
+  publishedAtTop?: RulePlace;
   /** The folder is a part of what is published, so the host's paths include its base path. */
   seesBase?: boolean;
   /** For such a part, the path from it to the published robots.txt, if there is one. */
@@ -137,13 +139,25 @@ export interface Trail {
 
 const LONGEST_TRAIL = 20;
 
+/** Every host sends a request for its site under http on to https. */
+export function withOwnScheme(target: string, origin: string): string {
+  const plain = `${origin.replace(/^https:/, "http:")}/`;
+  return target.startsWith(plain) ? origin + target.slice(plain.length - 1) : target;
+}
+
+/** A rule's target as a path, if it is on the site. */
+export function ownPathOf(to: string, origin: string): string {
+  const target = withOwnScheme(to, origin);
+  return target.startsWith(`${origin}/`) ? target.slice(origin.length) : target;
+}
+
 /** The answers to a URL and to each of its redirects on the same origin. */
 export function trailOf(answer: (url: URL) => HostAnswer, start: URL): Trail {
   const [answers, urls]: [HostAnswer[], URL[]] = [[], [start]];
   for (let url = start; ; ) {
     const last = answer(url);
     answers.push(last);
-    const next = last.location === undefined ? null : URL.parse(last.location, url);
+    const next = last.location === undefined ? null : URL.parse(withOwnScheme(last.location, start.origin), url);
     if (next) urls.push(next);
     if (next?.origin !== start.origin) return { answers, urls, last, isEndless: false };
     if (next.href === url.href || answers.length === LONGEST_TRAIL) return { answers, urls, last, isEndless: true };

@@ -10,6 +10,7 @@ import {
   notDeployed,
   type ProjectFolder,
   publishedFolder,
+  publishingSetting,
   unusedCopy,
 } from "./configured.ts";
 import { type Host, RULE_FILES, type RuleProblem } from "./host.ts";
@@ -167,6 +168,7 @@ export async function openHost(
       ...unreadIn(root, name),
       ...(configured?.rival && root === build ? [configured.rival.name] : []),
     ],
+    publishedAtTop: publishingSetting(configured),
     seesBase: published !== build,
     robotsAbove:
       published !== build && published.nameOf("robots.txt")

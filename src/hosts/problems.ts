@@ -16,7 +16,15 @@ import {
   withOtherSlash,
 } from "./examples.ts";
 import { encodedPath, Files } from "./files.ts";
-import { type Host, type HostRule, isRedirectStatus, type RuleProblem, type Trail, trailOf } from "./host.ts";
+import {
+  type Host,
+  type HostRule,
+  isRedirectStatus,
+  ownPathOf,
+  type RuleProblem,
+  type Trail,
+  trailOf,
+} from "./host.ts";
 
 const TRIED_TARGETS = 200;
 const MADE_UP = ["canicrawl-a/b/c", "canicrawl-d"];
@@ -77,7 +85,7 @@ function missingTarget(
   files: Files,
   origin: string,
 ): Omit<RuleProblem, "rule"> | undefined {
-  const path = to.startsWith(`${origin}/`) ? to.slice(origin.length) : to;
+  const path = ownPathOf(to, origin);
   const prefix = prefixOf(path);
   const mayHavePages = prefix !== undefined && (files.under(unescaped(prefix)) || sourcesOf(host).under(prefix));
   const isTried = isRedirectStatus(status) && !isBuiltIn && /^\/(?!\/)/.test(path) && !mayHavePages;

@@ -33,6 +33,8 @@ export interface HostChoice {
 export interface FoundHost {
   host: Host;
   foundBy: "option" | "configuration" | "other-side";
+  /** The other side of a comparison is on another host. */
+  isMove?: boolean;
   /** Runs work on users' patterns, and throws if it takes too long. */
   limited<T>(work: () => T): T;
 }
@@ -112,7 +114,11 @@ export class ServedFolder {
     const seesBase = host.seesBase || written.some((path) => path?.startsWith(`${base}/`));
     this.#routes = routesFor(host.routing?.routes ?? [], root);
     this.#lacksBase = base !== "" && !host.seesBase && this.#routes.length > 0 && host.routing?.isPlain === true;
-    [this.#hidden, this.#shown] = this.#lacksBase ? ["", ""] : seesBase ? ["", unescaped(base)] : [base, ""];
+    const stripsBase = host.rules.some(
+      ({ from, to, status }) => status === 200 && from === `${base}/*` && /^\/(?::splat|\$1)$/.test(to),
+    );
+    [this.#hidden, this.#shown] =
+      this.#lacksBase || stripsBase ? ["", ""] : seesBase ? ["", unescaped(base)] : [base, ""];
     this.#paths = paths;
     const isConfiguration = (path: string): boolean =>
       RULE_FILES.includes(path) && host.names.some((name) => /^(?:netlify|cloudflare)/.test(name));
@@ -179,6 +185,20 @@ export class ServedFolder {
         rule: { file, line },
         message,
         fix: "Write all the rules with the base path, or all without it.",
+      },
+    ];
+  }
+
+  /** Workers has routes for this. In a move between hosts, whatever served the base path before is in doubt. */
+  #ofProxy({ host: { publishedAtTop: rule, routing }, isMove }: FoundHost): RuleProblem[] {
+    const base = this.#hidden || this.#shown;
+    if (!rule || !base || routing) return [];
+    return [
+      {
+        cause: isMove ? "not-deployed" : "base-path",
+        rule,
+        message: `${rule.file} publishes the build at the top of its site, so it is under ${clip(base)}/ only if a proxy puts it there.`,
+        fix: "If none does, build it with no base path, or into a folder of that name inside the published one.",
       },
     ];
   }
@@ -254,6 +274,7 @@ export class ServedFolder {
         ...limited(() => hiddenFiles(this.#paths, host, this.#files, this.#root)),
         ...this.#withoutBase(host),
         ...this.#ofRoutes(),
+        ...this.#ofProxy(this.#found),
       ].map((problem) => ({ about: problem.message, ...problem })),
       redirected: unique(moved.map(({ path }) => this.#hidden + path)),
       otherForms: Object.fromEntries(moved.map(({ from, path }) => [from, this.#otherForms(from, path)])),

@@ -57,8 +57,9 @@ function narrowedTo(other: SiteSource, whole: SiteSource): SiteSource {
   return whole.at(new URL((other.start ?? other.home).pathname, whole.home), { isInferred: true });
 }
 
-async function onHost(source: SiteSource, seen: HostName | undefined): Promise<SiteSource> {
-  return (seen && source.onHost?.(seen)) || source;
+/** A folder that shows its own host keeps it, unless `isProduction` says that `seen` is where it will replace the site. */
+async function onHost(source: SiteSource, seen: HostName | undefined, isProduction = false): Promise<SiteSource> {
+  return (seen && (isProduction || !source.hostName) && source.onHost?.(seen)) || source;
 }
 
 /** In a move between hosts, the named one is the later folder's. The earlier keeps the host that only it is configured for. */
@@ -156,7 +157,11 @@ export const siteDiffJob = defineJob({
     const one = await crawlSide(anchor);
     const address = anchor.start ? new URL(anchor.start.pathname, urlOf(one[1].home)) : urlOf(one[1].home);
     const homeFacts = other.onHost && (await one[0].site.page(urlOf(one[1].pages[0]?.url ?? one[1].home)));
-    const hosted = await onHost(other, homeFacts?.kind === "answered" ? homeFacts.hostedOn : undefined);
+    const hosted = await onHost(
+      other,
+      homeFacts?.kind === "answered" ? homeFacts.hostedOn : undefined,
+      !isAfterPrimary,
+    );
     const two = await crawlSide(
       as && !hosted.saved ? hosted.at(as) : hosted.at(address, { isInferred: true }),
       one[1].rules,

@@ -803,7 +803,7 @@ test("a build whose host no longer answers missing URLs with the app gets no tic
 test("after a move from Netlify, a pattern's bare path needs a rule of its own", async () => {
   const rules = { "dist/_redirects": "/posts/* /:splat 301" };
   expect((await sinceSnapshot(rules, rules, "cloudflare-pages")).caveats).toEqual([
-    expect.stringMatching(/redirects \/posts with/),
+    expect.stringMatching(/also took \/posts,/),
   ]);
 });
 
@@ -921,4 +921,13 @@ test("on Vercel, a rule for a query after one for its path is never reached", as
   const redirects = [rule, { ...rule, destination: "/b/", has: [{ type: "query", key: "id", value: "1" }] }];
   const at = project({ ...BUILD, "vercel.json": JSON.stringify({ redirects }) });
   expect((await canicrawl(["audit", "dist", ...AS], at)).stdout).toMatch(/rule for \/old\?id=1 is never reached/);
+});
+
+test("production's headers outrank a leftover CNAME, but not a configuration file", async () => {
+  const live = withHeaders(LIVE, ["server", "Netlify"]);
+  const hostOf = async (files) => (await diff(live, { ...RENAMED, ...files })).sides[1].host.name;
+  expect([await hostOf({ "dist/CNAME": "a.test" }), await hostOf({ "vercel.json": "{}" })]).toEqual([
+    "netlify",
+    "vercel",
+  ]);
 });

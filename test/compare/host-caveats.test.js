@@ -158,3 +158,10 @@ test("a rule that the later host drops is told, unless the earlier side was on t
   expect(await caveats({}, dropping)).toEqual([expect.stringMatching(/301!/)]);
   expect(await caveats(dropping, dropping)).toEqual([]);
 });
+
+test("a rule that leads nowhere is told where production's own rules are not known", async () => {
+  expect(await caveats({}, rules("/old/* /typo/:splat 301"))).toEqual([
+    "On line 1 of dist/_redirects: The rule for /old/* leads to /typo/:splat, which answers 404.",
+  ]);
+  expect(await caveats({}, rules("/old /a/ 301"))).toEqual([]);
+});

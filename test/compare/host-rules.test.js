@@ -58,7 +58,7 @@ test.each([
         { cause: "dropped", message: "Dropped." },
       ],
     },
-    /^Dropped/,
+    /Dropped/,
   ],
 ])("from %j to %j", (before, after, expected) => {
   expect(caveats(before, after)).toEqual(expected ? [expect.stringMatching(expected)] : []);

@@ -72,3 +72,15 @@ test.each(["/x /a 301", "/proj/x /proj/a 301", "/x /proj/a 301"])(
     expect(await answersTo(wanted, { _redirects }, { named: "netlify" }, `${SITE}/proj/`)).toEqual(wanted);
   },
 );
+
+const PUBLISHED = { ...BUILD, "../wrangler.toml": 'name = "a"\npages_build_output_dir = "dist"' };
+
+test.each([
+  [{}, {}, ["base-path 2"]],
+  [{}, { seen: "github-pages" }, ["not-deployed 2"]],
+  [{ _redirects: "/proj/* /:splat 200" }, {}, []],
+])("a build with %j and %j that is published at the top has %j under a base path", async (files, choice, wanted) => {
+  const { problems, ask } = await serve({ ...PUBLISHED, ...files }, choice, `${SITE}/proj/`);
+  expect([problems(), ask("/proj/b/")]).toEqual([wanted, "200 b/index.html"]);
+  expect((await serve(PUBLISHED, choice)).problems()).toEqual([]);
+});

@@ -32,6 +32,16 @@ test.each([
   ["netlify", "/x/:a/:b/:c /docs/:a/:b/:c/\n/y/:a/:b /docs/:b.html", ["missing-target 1", "missing-target 2"]],
   ["netlify", "/:lang/old /:lang/gone/", ["missing-target 1"]],
   ["netlify", "/:lang/old /:lang/v2/x/", []],
+  [
+    "cloudflare-pages",
+    "/x/* /docs:splat 301\n/y/* /docs/:splat.html 301\n/z/:name /b/:name.html 301\n/w* /docs:splat 301",
+    ["missing-target 1", "missing-target 2", "missing-target 3"],
+  ],
+  [
+    "netlify",
+    "/x http://a.test/gone\n/y http://a.test/a\n/z/* http://a.test/gone/:splat\n/w/* http://a.test/docs/:splat",
+    ["missing-target 1", "missing-target 3"],
+  ],
   ["netlify", "/x/* /gone/:splat\n/* /404.html 404", ["missing-target 1"]],
   ["netlify", `/x/* ${SITE}/docs/:splat\n/y/* ${SITE}/gone/:splat\n/z/* /a?from=:splat`, ["missing-target 2"]],
   [
