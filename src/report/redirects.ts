@@ -66,8 +66,7 @@ function redirectBlocks(report: RedirectReport & Outcome): Block[] {
         ({ hops, finalState }) => hops.at(-1)?.robots?.reason === "unreachable" && finalState === "blocked",
       ) && "A robots.txt answers with a server error, which blocks every URL on its site.",
       unseen > 0 && `${count(unseen, "of them leads", "of them lead")} to another site, which was not asked.`,
-      doubted.length > 0 &&
-        `${count(doubted.length, "of them leads", "of them lead")} to a page that may not be indexed.`,
+      doubted.length > 0 && `${count(doubted.length, "of them is", "of them are")} in doubt.`,
       results.length > 0 &&
         results.every(({ expected }) => expected === null) &&
         "No column of new URLs was found, so each old URL only had to end on a page that can be indexed.",
@@ -78,7 +77,7 @@ function redirectBlocks(report: RedirectReport & Outcome): Block[] {
     ...hostBlocks(report.host),
     ...faults,
     ...section(
-      "Right, but the new page is in doubt",
+      "Right, but in doubt",
       table(
         ["Row", "Leads to", "Why"],
         doubted,

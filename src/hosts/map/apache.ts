@@ -3,7 +3,6 @@
 import { nearest } from "../../core/nearest.ts";
 import { isRedirectStatus } from "../host.ts";
 import {
-  asPrefix,
   asRequested,
   CONDITIONAL,
   type MapRule,
@@ -15,6 +14,7 @@ import {
   pair,
   unreadable,
   type Written,
+  withReach,
 } from "./rule.ts";
 
 const STATUS_WORDS = new Map(Object.entries({ permanent: 301, temp: 302, seeother: 303, gone: 410 }));
@@ -54,9 +54,9 @@ function redirect(words: string[], isPattern: boolean): Pair | NotChecked {
   const [from, to] = status === undefined ? words : words.slice(1);
   if (!isRedirectStatus(status ?? 302)) return NO_REDIRECT;
   if (!from || !to) return INCOMPLETE;
-  if (!isPattern) return asPrefix(pair(asRequested(from), to));
+  if (!isPattern) return withReach(pair(asRequested(from), to), "prefix");
   const only = onlyPath(from);
-  return only ? pair(only.path || "/", only.fill(to), /\$\d/) : PATTERN;
+  return only ? withReach(pair(only.path || "/", only.fill(to), /\$\d/), only.reach) : PATTERN;
 }
 
 function flagsOf(written = ""): Map<string, string | undefined> {
@@ -78,7 +78,7 @@ function rewriteRule([pattern, target, written]: string[], base: string): Pair |
   const to = only.fill(target).replace(OWN_HOST, "").replace(/\?$/, "");
   if (VARIABLE.test(to)) return pair(from, to, VARIABLE);
   const plain = to.replace(/\\(.)/g, "$1");
-  return pair(from, /^(?:\/|https?:)/.test(plain) ? plain : base + plain);
+  return withReach(pair(from, /^(?:\/|https?:)/.test(plain) ? plain : base + plain), only.reach);
 }
 
 export function apacheRules(text: string): MapRule[] {

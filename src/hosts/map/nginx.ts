@@ -4,7 +4,6 @@ import { groupBy } from "../../core/collections.ts";
 import { lineFinder } from "../config.ts";
 import { isRedirectStatus } from "../host.ts";
 import {
-  asPrefix,
   asRequested,
   CONDITIONAL,
   type MapRule,
@@ -16,6 +15,7 @@ import {
   pair,
   unreadable,
   type Written,
+  withReach,
 } from "./rule.ts";
 
 interface Statement extends Written {
@@ -66,7 +66,7 @@ function moved(from: string, target: string, isSurelyUrl = true): Pair | NotChec
 
 function byPattern(pattern: string, target: string, isSurelyUrl = true): Pair | NotChecked {
   const only = onlyPath(pattern);
-  return only ? moved(only.path || "/", only.fill(target), isSurelyUrl) : PATTERN;
+  return only ? withReach(moved(only.path || "/", only.fill(target), isSurelyUrl), only.reach) : PATTERN;
 }
 
 function mapEntry({ words, isEnded }: Statement): Pair | NotChecked | undefined {
@@ -83,7 +83,7 @@ function returned([, status = "", target = status]: string[], location: string[]
   const [, modifier = "", path = ""] = /^(=|~\*?|\^~)? ?(.*)/s.exec(location?.slice(1).join(" ") ?? "") ?? [];
   if (modifier.startsWith("~")) return byPattern(path, target);
   if (modifier === "=") return moved(asRequested(path), target);
-  return /^\/./.test(path) ? asPrefix(moved(asRequested(path), target)) : PATTERN;
+  return /^\/./.test(path) ? withReach(moved(asRequested(path), target), "prefix") : PATTERN;
 }
 
 function isRedirectingRewrite([name, , target = "", flag]: string[]): boolean {

@@ -22,6 +22,7 @@ import {
   type Pair,
   pair,
   unreadable,
+  withReach,
 } from "./rule.ts";
 
 const BY_NAME: [RegExp, RuleFormat][] = [
@@ -96,10 +97,12 @@ function fromVercel(key: string, entry: unknown): Pair | NotChecked | undefined 
   if (has || missing) return CONDITIONAL;
   if (key === "routes") {
     const only = onlyPath(`^${from.replace(/^\^|\$$/g, "")}$`);
-    return only ? pair(only.path, only.fill(to), /\$\w/) : PATTERN;
+    return only ? withReach(pair(only.path, only.fill(to), /\$\w/), only.reach) : PATTERN;
   }
   const path = from.replace(/(?:\{\/\}\?|\(\/\)\?|\(\/\?\))$/, "");
-  return /(?<!\\)[:(){}*+?]/.test(path) ? PATTERN : pair(path.replace(/\\(.)/g, "$1"), to);
+  return /(?<!\\)[:(){}*+?]/.test(path)
+    ? PATTERN
+    : withReach(pair(path.replace(/\\(.)/g, "$1"), to), path === from ? undefined : "slash");
 }
 
 function vercelRules({ values, placeOf }: Config): MapRule[] {

@@ -20,8 +20,8 @@ export interface NotChecked {
 export interface Pair {
   from: string;
   to: string;
-  /** The rule also takes the URLs that go on from this one. */
-  isPrefix?: true;
+  /** The rule also takes this URL with a final slash, or all that go on from it. */
+  reach?: "slash" | "prefix";
 }
 
 export type MapRule = Written & (Pair | NotChecked);
@@ -41,9 +41,9 @@ export function pair(from: string, to: string, variable?: RegExp): Pair | NotChe
   return { from: from.replace(/[\s#]/g, encodeURIComponent), to: to.replace(/\s/g, encodeURIComponent) };
 }
 
-/** Nothing goes on from the name of a file. */
-export function asPrefix(rule: Pair | NotChecked): Pair | NotChecked {
-  return "from" in rule && !/\.\w+$/.test(rule.from) ? { ...rule, isPrefix: true } : rule;
+/** No URL in use goes on from the name of a file. */
+export function withReach(rule: Pair | NotChecked, reach: Pair["reach"]): Pair | NotChecked {
+  return reach && "from" in rule && !/\.\w+$/.test(rule.from) ? { ...rule, reach } : rule;
 }
 
 /** For a rule that is matched against the decoded path. An escape or a query in it is left, since such a rule is a mistake. */
@@ -60,7 +60,9 @@ const PLAIN_PART = /\\x([\da-f]{2})|\\([^a-z\d])|\[(\.)\]|\(\?:|[()]/gi;
  * The one path that a regular expression stands for, with or without a final slash, and a function that fills in $1.
  * A dot with no backslash is taken for a dot, as its writer meant it.
  */
-export function onlyPath(pattern: string): { path: string; fill(target: string): string } | undefined {
+export function onlyPath(
+  pattern: string,
+): ({ path: string; fill(target: string): string } & Pick<Pair, "reach">) | undefined {
   const [, whole] = /^(?:\(\?i\))?\^(.*)\$$/s.exec(pattern) ?? [];
   const body = whole?.replace(OPTIONAL_QUERY, "").replace(/^\\?\/\?(?=.)/, "/");
   const text = body?.replace(OPTIONAL_SLASH, "");
@@ -69,6 +71,7 @@ export function onlyPath(pattern: string): { path: string; fill(target: string):
   const groups = regExpOf(`^${body}$`)?.exec(unescaped(path));
   return {
     path: asRequested(path),
+    reach: text === body ? undefined : "slash",
     fill: (target) => target.replace(/\$(\d)/g, (all, at) => (groups ? (groups[Number(at)] ?? "") : all)),
   };
 }

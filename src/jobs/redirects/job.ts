@@ -27,6 +27,7 @@ import { crawlInput, folder, origin } from "../input.ts";
 import { defineJob } from "../job.ts";
 import { isSkip, type Skip, SkipLog, withoutSkips } from "../skips.ts";
 import { type MapRow, mapRow, mapSource, type RedirectMap, readMap } from "./map.ts";
+import { OtherUrls } from "./other-urls.ts";
 import { outcomeOf } from "./outcome.ts";
 import { assessRedirects, type RedirectReport, type RedirectResult, redirectReport } from "./result.ts";
 
@@ -80,8 +81,8 @@ async function onServer(input: Input, env: Env): Promise<Subject> {
   );
   const atAddress = (url: string): string =>
     url.startsWith(`${preview}/`) ? address + url.slice(preview.length) : url;
-  const rows = map.rows.map(({ row, from, expected }) => ({
-    row,
+  const rows = map.rows.map(({ from, expected, ...row }) => ({
+    ...row,
     from: atAddress(from),
     expected: expected && atAddress(expected),
   }));
@@ -105,8 +106,8 @@ async function inFolder(input: Input, build: InputFolder, env: Env): Promise<Sub
   const lacksBase =
     ["_redirects", "netlify.toml", "vercel.json"].includes(map.list?.format ?? "") &&
     !map.rows.some(({ from }) => isUnderBase(from));
-  const rows = map.rows.map(({ row, from, expected }) => ({
-    row,
+  const rows = map.rows.map(({ from, expected, ...row }) => ({
+    ...row,
     from: from.replace(/^https?:\/\/[^/]*/, (site) => site + base),
     expected: expected?.startsWith("/") && !isUnderBase(expected) ? base + expected : expected,
   }));
@@ -120,6 +121,10 @@ async function inFolder(input: Input, build: InputFolder, env: Env): Promise<Sub
 /** Why a folder cannot show what a row's URL gets, if it cannot. */
 function whyUnseen({ steps: [first] }: Visit, { reason, summary }: PageResult): string | false {
   return reason === "handed-over" ? summary : first.kind === "unknown" && "it is not on the folder's site";
+}
+
+function doubtAbout({ uncertain, findings, summary }: PageResult): string | undefined {
+  return uncertain ? (findings.find((each) => each.uncertain)?.message ?? summary) : undefined;
 }
 
 export const redirectsJob = defineJob({
@@ -141,8 +146,9 @@ export const redirectsJob = defineJob({
     };
     const [unseen, madeUp] = [new SkipLog(), new MadeUpAnswers(site, options)];
     const named = input.as ?? (input.origin ? new URL(input.origin) : undefined);
+    const others = new OtherUrls(site, env, (url) => visit(site, typedUrl(url), options).then(judgeVisit));
     let done = 0;
-    const checkRow = async ({ row, from, expected }: MapRow): Promise<RedirectResult | Skip | undefined> => {
+    const checkRow = async ({ row, from, expected, reach }: MapRow): Promise<RedirectResult | Skip | undefined> => {
       const url = typedUrl(from);
       const pair = { row, from: url.origin === NO_ORIGIN ? hrefOf(url) : from, expected };
       const visited = await visit(site, url, options);
@@ -162,7 +168,8 @@ export const redirectsJob = defineJob({
       const { finalUrl, reason, finalState, summary, hops, rule } = page;
       const outcome = outcomeOf(pair, visited, page, named);
       const doubt =
-        outcome === "right" && page.uncertain && (page.findings.find((each) => each.uncertain)?.message ?? summary);
+        outcome === "right" &&
+        (doubtAbout(page) ?? (await others.doubtAbout({ row, from, expected, reach }, finalUrl)));
       return {
         ...pair,
         finalUrl,

@@ -15,8 +15,13 @@ import { listSource, text } from "../input.ts";
 import { NO_SITE, type SkipCause, SkipLog, type Skipped } from "../skips.ts";
 import { fileAt, openList } from "../sources.ts";
 
-/** `from` is a full URL. `expected` may be a path, which is on the same site. */
-export const mapRow = z.object({ row: z.number(), from: text, expected: z.nullable(text) });
+/** `from` is a full URL. `expected` may be a path, which is on the same site. `reach` is what else its rule takes. */
+export const mapRow = z.object({
+  row: z.number(),
+  from: text,
+  expected: z.nullable(text),
+  reach: z.optional(z.enum(["slash", "prefix"])),
+});
 
 export type MapRow = z.output<typeof mapRow>;
 
@@ -29,13 +34,15 @@ export interface RedirectMap extends Skipped {
 
 export const mapSource = z.extend(listSource, { to: z.optional(text) });
 
+type Reaching<Base> = Base & Pick<MapRow, "reach">;
+
 /** A rule that redirects one URL becomes a row. Any other is skipped. */
-function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: string[]) => boolean): Row[] {
+function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: string[]) => boolean): Reaching<Row>[] {
   // A site that no server is named for, such as a local copy, may be any of them.
   const isNamed = rules.some(({ hosts = [] }) => isOwn(hosts.filter((name) => !/^[_~]/.test(name))));
   return rules.flatMap(({ line, text: written, hosts, ...rule }) => {
     const isOther = isNamed && hosts && !isOwn(hosts);
-    if ("from" in rule && !isOther) return { ...listedRow(line, rule.from), to: rule.to };
+    if ("from" in rule && !isOther) return { ...listedRow(line, rule.from), to: rule.to, reach: rule.reach };
     const ofOther: SkipCause = {
       kind: "setAside",
       why: `it is in the server for ${clip(hosts?.[0] ?? "")}`,
@@ -47,10 +54,12 @@ function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: stri
 }
 
 function prefixNotices(rules: readonly MapRule[]): string[] {
-  const lines = rules.filter((rule) => "isPrefix" in rule).map(({ line }) => String(line));
+  const lines = rules.filter((rule) => "from" in rule && rule.reach === "prefix").map(({ line }) => String(line));
   const subject = lines.length > 1 ? `Lines ${list(lines, 5)} also take` : `Line ${lines.join()} also takes`;
   return lines.length > 0
-    ? [`${subject} every URL below the old one. Those were not asked for: diff --pages shows what becomes of them.`]
+    ? [
+        `${subject} longer URLs that start with the old one. Of those, only the form with a slash and what a sitemap lists were tried.`,
+      ]
     : [];
 }
 
@@ -59,7 +68,7 @@ async function openMap(
   skips: SkipLog,
   env: Env,
   address: string | undefined,
-): Promise<{ info: ListInfo; batches: AsyncIterable<Row[]> | Row[][]; isRules: boolean }> {
+): Promise<{ info: ListInfo; batches: AsyncIterable<Reaching<Row>[]> | Reaching<Row>[][]; isRules: boolean }> {
   const { name, open } = await fileAt(source.source, env);
   const { head, all } = await peek(open(), SAMPLE_BYTES);
   const { readRules, ruleFormatOf } = await import("../../hosts/map/read.ts");
@@ -95,7 +104,7 @@ export async function readMap(
 ): Promise<RedirectMap & { origin: string | null }> {
   const skips = new SkipLog();
   const { info, batches, isRules } = await openMap(source, skips, env, as);
-  const pairs: [old: UrlRow, expected: UrlRow | null][] = [];
+  const pairs: [old: Reaching<UrlRow>, expected: UrlRow | null][] = [];
   for await (const batch of batches) {
     for (const row of batch) {
       const expected = row.target && row.to ? parseCopiedRow(row.row, row.to) : null;
@@ -133,6 +142,7 @@ export async function readMap(
           row: old.row,
           from: site + writtenPath(old),
           expected: expected && (expected.target.origin ?? "") + expected.target.path,
+          ...(old.reach && { reach: old.reach }),
         },
       ];
     skips.add(old, site ? TO_ITSELF : NO_SITE);

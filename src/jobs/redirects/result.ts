@@ -18,11 +18,11 @@ export const REDIRECT_OUTCOMES = [
 ] as const;
 
 export interface RedirectResult
-  extends MapRow,
+  extends Omit<MapRow, "reach">,
     Pick<PageResult, "finalUrl" | "reason" | "finalState" | "summary" | "rule"> {
   outcome: (typeof REDIRECT_OUTCOMES)[number];
   hops: Hop[];
-  /** For a row that is right, why the page that it leads to may still not be indexed. */
+  /** For a row that is right, why its new page may still not be indexed, or what else its rule breaks. */
   doubt?: string;
 }
 

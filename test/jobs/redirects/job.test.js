@@ -6,7 +6,7 @@ import { redirectsJob } from "../../../src/jobs/redirects/job.ts";
 import { REDIRECTS } from "../../../src/report/redirects.ts";
 import { star } from "../../support/fixtures.js";
 import { DROP, fileOf, memoryWeb, SITE } from "../../support/memory.js";
-import { page, redirect } from "../../support/site.js";
+import { page, redirect, urlset } from "../../support/site.js";
 
 const ROUTES = {
   "/robots.txt": star("Disallow: /shut"),
@@ -150,4 +150,32 @@ test("a target that is what the site gives for any URL is a soft 404", async () 
   const result = await runJob(redirectsJob, input, memoryWeb(routes).env);
   expect(result.results).toMatchObject([{ outcome: "not-indexable" }]);
   expect(JSON.stringify(REDIRECTS.blocks(result))).toContain("200 (soft-404)");
+});
+
+const BELOW = { "/sitemap.xml": urlset([`${SITE}/old/a/`]), "/old/": redirect("/new") };
+
+test.each([
+  ["rewrite ^/old/?$ /new permanent;", {}, /^It also takes \/old\/, which ends in a 404/],
+  ["rewrite ^/old/?$ /new permanent;", { "/old/": redirect("/other") }, /^It also takes \/old\/, which ends at/],
+  ["rewrite ^/old/?$ /new permanent;", { "/old/": redirect("/new") }, undefined],
+  ["rewrite ^/old$ /new permanent;", {}, undefined],
+  ["Redirect 301 /old /new", { "/old/": redirect("/new/") }, /^It also takes \/old\/, which ends in a 404/],
+  ["Redirect 301 /old /new", { "/old/": redirect("/other") }, undefined],
+  [
+    "Redirect 301 /old /new",
+    { ...BELOW, "/old/a/": redirect("/new/a/") },
+    /\/old\/a\/, which a sitemap lists, and which ends in a 404/,
+  ],
+  [
+    "Redirect 301 /old /new",
+    { ...BELOW, "/old/a/": redirect("/new") },
+    /\/old\/a\/, which a sitemap lists, and which ends at/,
+  ],
+  ["Redirect 301 /old /new", { ...BELOW, "/old/a/": redirect("/other") }, undefined],
+  ["Redirect 301 /old /new", { ...BELOW, "/old/a/": page("a") }, undefined],
+])("the other URLs that %j takes are asked for, where they answer %j", async (text, routes, doubt) => {
+  const { env } = memoryWeb({ "/old": redirect("/new"), "/new": page("new"), "/other": page("other"), ...routes });
+  const { results, mark } = await runJob(redirectsJob, { map: { source: fileOf(text, "rules") }, origin: SITE }, env);
+  expect(results.map((each) => [each.outcome, each.doubt])).toEqual([["right", doubt && expect.stringMatching(doubt)]]);
+  expect(mark).toBe(doubt ? "!" : "✓");
 });

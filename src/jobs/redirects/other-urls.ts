@@ -1,0 +1,74 @@
+// A server's rule may take more than the URL that its row names: the form with a slash, or all that starts with its path.
+
+import type { PageResult } from "../../checks/page/judge.ts";
+import { countBefore, ensure } from "../../core/collections.ts";
+import { clip, detached } from "../../core/text.ts";
+import { pathOf, urlOf } from "../../core/url.ts";
+import { SitemapChecker } from "../../crawl/sitemap-checker.ts";
+import { walkSiteSitemaps } from "../../crawl/sitemap-walk.ts";
+import { GOOGLEBOT } from "../../crawlers/select.ts";
+import type { Env } from "../../site/env.ts";
+import type { Site } from "../../site/site.ts";
+import type { MapRow } from "./map.ts";
+
+type Clock = Pick<Env, "now" | "progress" | "maxUrls">;
+
+async function listedPaths(site: Site, origin: string, env: Clock): Promise<string[]> {
+  const paths: string[] = [];
+  const checker = new SitemapChecker({
+    ...env,
+    rows() {},
+    crawler: GOOGLEBOT,
+    ignore: new Set(),
+    onListed: (_, { path }) => paths.push(detached(path)),
+  });
+  await walkSiteSitemaps(site, urlOf(`${origin}/`), checker);
+  return paths.sort();
+}
+
+function endOf({ status, finalUrl, finalState }: PageResult): string {
+  if (!finalUrl) return "is redirected without end";
+  return finalState === "http-error" ? `ends in a ${status}` : `ends at ${clip(pathOf(finalUrl))}`;
+}
+
+export class OtherUrls {
+  readonly #site: Site;
+  readonly #env: Clock;
+  readonly #ask: (url: string) => Promise<PageResult>;
+  readonly #listed = new Map<string, Promise<string[]>>();
+
+  constructor(site: Site, env: Clock, ask: (url: string) => Promise<PageResult>) {
+    [this.#site, this.#env, this.#ask] = [site, env, ask];
+  }
+
+  /** A prefix passes the slash on to its target, so there only an error counts. */
+  async #ofSlash({ from, reach }: MapRow, target: string | null): Promise<string | undefined> {
+    if (/[/?]$/.test(from)) return undefined;
+    const page = await this.#ask(`${from}/`);
+    const isAstray = reach === "slash" && page.finalState !== "unknown" && page.finalUrl !== target;
+    const fails = page.finalState === "http-error" && (reach === "slash" || page.redirected);
+    return fails || isAstray ? `It also takes ${clip(pathOf(from))}/, which ${endOf(page)}.` : undefined;
+  }
+
+  /** Apache's prefix ends at a slash and nginx's need not, so one listed URL of each kind is tried. */
+  async #ofListed({ from }: MapRow, target: string | null): Promise<string | undefined> {
+    const [{ origin }, own] = [urlOf(from), pathOf(from)];
+    const listed = await ensure(this.#listed, origin, () => listedPaths(this.#site, origin, this.#env));
+    const firstUnder = (start: string): string | undefined => {
+      const at = countBefore(listed, start);
+      return listed.slice(at, at + 3).find((path) => path.startsWith(start) && path !== own && path !== `${own}/`);
+    };
+    for (const path of new Set([own.replace(/\/?$/, "/"), own].flatMap((start) => firstUnder(start) ?? []))) {
+      const page = await this.#ask(origin + path);
+      if (page.redirected && (page.finalState === "http-error" || page.finalUrl === target))
+        return `It also takes ${clip(path)}, which a sitemap lists, and which ${endOf(page)}.`;
+    }
+    return undefined;
+  }
+
+  /** What goes wrong with another URL of the row's rule. `target` is where the row's own URL ends. */
+  async doubtAbout(row: MapRow, target: string | null): Promise<string | undefined> {
+    const ofListed = row.reach === "prefix" ? await this.#ofListed(row, target) : undefined;
+    return ofListed ?? (row.reach && (await this.#ofSlash(row, target)));
+  }
+}
