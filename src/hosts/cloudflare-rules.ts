@@ -55,7 +55,7 @@ function whyInvalid(from: string, to: string | undefined, status: string, handle
   if (!STATUSES.includes(Number(status))) return `its status, ${quote(status)}, is not 200, 301, 302, 303, 307 or 308`;
   const isLocal = to.startsWith("/");
   if (isLocal && /\/index(?:.html)?$/.test(to) && (from.endsWith("/*") || (from.endsWith("/") && handlesHtml)))
-    return `it leads to an index.html, whose own redirect would start it again. ${from.endsWith("*") ? FALLBACK : "Name the folder instead"}`;
+    return `it leads to an index.html, whose own redirect would start it again. ${from.endsWith("*") && status === "200" ? FALLBACK : "Name the folder instead"}`;
   return false;
 }
 

@@ -84,12 +84,13 @@ function withRules(name: HostName, site: CloudflareSite, layout: Layout, { handl
   const index = new RuleIndex(rules, ({ from }) => neededTexts(from, WILDCARD));
   const headerIndex = new RuleIndex(headerRules, () => []);
 
+  const joinsSlashes = name === "cloudflare-workers";
   const byRules: Layout = (url, files) => {
     for (const [rule] of index.candidates(url.pathname)) {
       const values = rule.match(url);
       if (!values) continue;
       const filled = filledIn(rule.to, values);
-      const target = values.length > 0 && filled.startsWith("/") ? filled.replace(/\/+/g, "/") : filled;
+      const target = joinsSlashes && values.length > 0 && filled.startsWith("/") ? filled.replace(/\/+/g, "/") : filled;
       if (rule.status !== 200) return { status: rule.status, location: withQuery(target, url), rule };
       const to = URL.parse(target.replace(/[?#].*/s, "") + url.search, url);
       return asRewrite(to ? layout(to, files) : NOT_FOUND, rule, values.length > 0);

@@ -38,7 +38,7 @@ export function targetPatternOf({ from = "", to }: HostRule, origin: string): Ta
     name.startsWith("$") ? Number(name.slice(1)) - 1 : own.lastIndexOf(name === ":splat" ? "*" : name),
   );
   const [, ...texts] = target.split(WILDCARDS).map(escapeRegExp);
-  const groups = places.map((place, at) => (own[place] === "*" ? "(.*)" : "([^/]+)") + texts[at]);
+  const groups = places.map((place, at) => (own[place]?.startsWith(":") ? "([^/]+)" : "(.*)") + texts[at]);
   const pattern = new RegExp(`^${escapeRegExp(prefix)}${groups.join("")}$`, "s");
   return {
     prefix,
@@ -80,7 +80,7 @@ export function* pathsToFiles(
 /** A path that a pattern should send to a real file: if there is one, to a page below the target's own. */
 export function realPath(rule: HostRule, files: Files, origin: string): string | undefined {
   const target = targetPatternOf(rule, origin);
-  const isPage = (file: string): boolean => file.endsWith(".html") && file !== `${target?.prefix}index.html`;
+  const isPage = (file: string): boolean => /(?<!\/404)\.html$/.test(file) && file !== `${target?.prefix}index.html`;
   return target && (pathsToFiles(target, files, isPage).next().value ?? pathsToFiles(target, files).next().value);
 }
 

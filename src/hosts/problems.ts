@@ -50,8 +50,10 @@ function mayLeadToPages(
   const mayFit = (from: string): boolean =>
     from !== rule.from && (prefixOf(from) !== undefined || [from, withOtherSlash(from)].some(target.sourceOf));
   if (sources?.some(mayFit) || [sources, under].some((all) => all?.length === TRIED_FILES)) return true;
+  // A source with its own regular expressions has one example in place of wildcards, so a file that fits must do.
+  const isExample = prefixOf(rule.from ?? "") === undefined;
   for (const path of pathsToFiles(target, files))
-    if ([path, withOtherSlash(path)].some((each) => trailAt(each).last.status !== 404)) return true;
+    if (isExample || [path, withOtherSlash(path)].some((each) => trailAt(each).last.status !== 404)) return true;
   return false;
 }
 

@@ -106,3 +106,10 @@ test.each([
 ])("a file that is built and not served is told at its rule, in %j", async (files, problem) => {
   expect((await serve({ ...BUILD, ...files })).problems()).toEqual([problem]);
 });
+
+test.each([
+  ["cloudflare-pages", "301 /b/y//"],
+  ["cloudflare-workers", "301 /b/y/"],
+])("on %s, a slash after a splat that ends in one gives %s", async (named, wanted) => {
+  expect((await serve({ ...BUILD, _redirects: "/x/* /b/:splat/ 301" }, { named })).ask("/x/y/")).toBe(wanted);
+});

@@ -32,6 +32,7 @@ test.each([
   ["netlify", "/x/:a/:b/:c /docs/:a/:b/:c/\n/y/:a/:b /docs/:b.html", ["missing-target 1", "missing-target 2"]],
   ["netlify", "/:lang/old /:lang/gone/", ["missing-target 1"]],
   ["netlify", "/:lang/old /:lang/v2/x/", []],
+  ["cloudflare-pages", "/en/* /:splat 301", []],
   [
     "cloudflare-pages",
     "/x/* /docs:splat 301\n/y/* /docs/:splat.html 301\n/z/:name /b/:name.html 301\n/w* /docs:splat 301",
@@ -141,6 +142,9 @@ test.each([
   [{}, "/old/:path*", "/docs/:path*", ["misses-slash 3"]],
   [{}, "/old/:name", "/docs/v2/:name", ["misses-slash 3"]],
   [{}, "/old/:path(.*)", "/docs/:path", []],
+  [{}, "/:year(\\d{4})/:name/", "/docs/v2/:name/", []],
+  [{}, "/docs/:version(v[0-9]{2})/:path(.*)", "/docs/:path", []],
+  [{}, "/:year(\\d{4})/:name/", "/gone/:name/", ["missing-target 3"]],
   [{}, "/old/:name", "/docs/v2/:name/", []],
   [{ trailingSlash: false }, "/old/:path*", "/docs/:path*", []],
 ])("on Vercel with %j, %s to %s, whose pages are folders, has the problems %j", async (settings, from, to, wanted) => {
@@ -154,4 +158,9 @@ test.each([
   ["netlify", "/old/:name /docs/v2/:name 301", []],
 ])("on %s, %j, whose pages are folders, has the problems %j", async (named, _redirects, wanted) => {
   expect((await serve({ ...FILES, _redirects }, { named })).problems()).toEqual(wanted);
+});
+
+test("a moved section that Cloudflare drops is not taken for an app's fallback", async () => {
+  const { report } = await serve({ ...FILES, _redirects: "/x/* /b/index.html 301" }, { named: "cloudflare-pages" });
+  expect(report().problems).toMatchObject([{ message: expect.stringMatching(/Name the folder instead/) }]);
 });

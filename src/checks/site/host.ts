@@ -21,6 +21,9 @@ export function doubtsIn(pages: readonly Pick<SiteGraph["pages"][number], "hops"
   }));
 }
 
+/** Rules with these faults have each their own reason or target, so they are not folded into one finding. */
+const TOLD_APART = ["dropped", "not-deployed", "missing-target"];
+
 /** Scripts draw its home page, so its routes need the fallback. */
 function isApp(home: GraphPage | undefined, contentAt: SiteGraph["contentAt"]): boolean {
   const { servedLength = 0, textLength = 0 } = (home && contentAt(home)) ?? {};
@@ -44,7 +47,7 @@ export const HOST_RULES = [
             url: rule?.file ?? home,
             ...rule,
             ...(cause === "domain-loop" && { severity: "error" as const }),
-            cause: cause === "dropped" || cause === "not-deployed" ? message : cause,
+            cause: TOLD_APART.includes(cause) ? message : cause,
             about,
             message,
             fix,

@@ -15,6 +15,11 @@ test("an app on Cloudflare Pages is not told to add the 404.html that would end 
   ]);
 });
 
+test("each rule that leads to a 404 has its target named", async () => {
+  const files = { "index.html": page("home"), _redirects: "/a /gone 301\n/b /lost 301" };
+  expect(await hostFindings(files, "netlify")).toEqual([expect.stringMatching(/gone/), expect.stringMatching(/lost/)]);
+});
+
 test("each line that Workers refuses has its own reason", async () => {
   const files = { "index.html": page("home"), _redirects: "/a b 301\n/c / 410" };
   expect(await hostFindings(files, "cloudflare-workers")).toEqual([
