@@ -160,7 +160,9 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
   if (from === undefined) return shadowedExample(rule, host, files, origin) ?? missingTarget(rule, host, files, origin);
   const named = clip(rule.written?.from ?? from);
   const trailAt = (path: string): Trail => trailOf((url) => host.answer(url, files), new URL(origin + path));
-  const trails = (prefixOf(from) === undefined ? [""] : MADE_UP).map((value) => trailAt(filled(from, value)));
+  const real = realPath(rule, files, origin);
+  const madeUp = prefixOf(from) === undefined ? [from] : MADE_UP.map((value) => filled(from, value));
+  const trails = (real === undefined ? madeUp : [...madeUp, real]).map(trailAt);
   const own = trails.find(({ answers }) => answers.some((answer) => answer.rule === rule));
   if (!own) {
     const [{ answers, urls }] = trails as [(typeof trails)[number]];
@@ -192,7 +194,6 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
             : "Keep both rules in one file, the narrower first, or remove one.",
     };
   }
-  const real = realPath(rule, files, origin);
   const { isEndless, last, urls } = real === undefined ? own : trailAt(real);
   if (isEndless)
     return {

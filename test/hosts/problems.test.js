@@ -164,3 +164,8 @@ test("a moved section that Cloudflare drops is not taken for an app's fallback",
   const { report } = await serve({ ...FILES, _redirects: "/x/* /b/index.html 301" }, { named: "cloudflare-pages" });
   expect(report().problems).toMatchObject([{ message: expect.stringMatching(/Name the folder instead/) }]);
 });
+
+test("a pattern for files is not held back by Vercel's trailing slash, which files do not get", async () => {
+  const config = { trailingSlash: true, redirects: [{ source: "/uploads/:path*", destination: "/img/:path*" }] };
+  expect((await serve({ ...FILES, "img/a.png": "", "../vercel.json": JSON.stringify(config) })).problems()).toEqual([]);
+});
