@@ -24,7 +24,22 @@ function arrives({ from, expected }: MapRow, { hops, redirected }: PageResult, s
   return hops.slice(Number(redirected)).some(({ url }) => isExpected(url) && stemOf(url) === end);
 }
 
-export function outcomeOf(row: MapRow, { last }: Visit, page: PageResult, site?: URL): RedirectResult["outcome"] {
+/** Most servers pass the old URL's query on. Where the page names itself without it as canonical, that is where Google ends. */
+function withoutPassedQuery(page: PageResult): PageResult {
+  const { url, finalUrl, finalState, canonical, hops, redirected, findings } = page;
+  const [bare, query] = finalUrl?.split("?") ?? [];
+  const isPassedOn = redirected && query !== undefined && url.endsWith(`?${query}`);
+  if (!bare || !isPassedOn || finalState !== "canonicalised" || canonical?.url !== bare) return page;
+  if (findings.some(({ id }) => id.startsWith("canonical-target"))) return page;
+  return {
+    ...page,
+    finalState: "indexable",
+    hops: hops.map((hop) => (hop.url === finalUrl ? { ...hop, url: bare } : hop)),
+  };
+}
+
+export function outcomeOf(row: MapRow, { last }: Visit, judged: PageResult, site?: URL): RedirectResult["outcome"] {
+  const page = withoutPassedQuery(judged);
   const { reason, finalState, hops, redirected } = page;
   const behind = last.kind === "blocked" && !redirected ? last.behind : null;
   // A redirect that leaves a preview is not followed, so its target passes unless no crawler can reach it.

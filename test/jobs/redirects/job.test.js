@@ -179,3 +179,21 @@ test.each([
   expect(results.map((each) => [each.outcome, each.doubt])).toEqual([["right", doubt && expect.stringMatching(doubt)]]);
   expect(mark).toBe(doubt ? "!" : "✓");
 });
+
+test.each([
+  ["/p?id=3,/new", "right"],
+  ["/p?id=3", "right"],
+  ["/p?id=3,/old-a", "wrong-target"],
+  ["/q?id=3,/new", "not-indexable"],
+])("where the server passes the query on to a page that has a canonical, %s is %s", async (text, outcome) => {
+  const naming = (path) => page("new", [], `<link rel="canonical" href="${SITE}${path}">`);
+  const { env } = memoryWeb({
+    ...ROUTES,
+    "/p?id=3": redirect("/new?id=3"),
+    "/new?id=3": naming("/new"),
+    "/q?id=3": redirect("/copy?id=3"),
+    "/copy?id=3": naming("/new"),
+  });
+  const { results } = await runJob(redirectsJob, { map: { source: fileOf(text, "map.csv") }, origin: SITE }, env);
+  expect(results).toMatchObject([{ outcome }]);
+});
