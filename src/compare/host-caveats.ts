@@ -2,16 +2,17 @@
 
 import { groupBy } from "../core/collections.ts";
 import { placeName } from "../core/hosts.ts";
-import { clip, list } from "../core/text.ts";
+import { HOST_LIMITS } from "../core/limits.ts";
+import { clip, count, figure, list } from "../core/text.ts";
+import { pathOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
-import { Files } from "../hosts/files.ts";
-import { hostCaveats, hostSummary, type RuleSummary } from "../hosts/served.ts";
+import { MEDIA, type RuleSummary } from "../hosts/compared.ts";
+import { encodedPath, Files } from "../hosts/files.ts";
+import { hostCaveats, hostSummary } from "../hosts/served.ts";
 
 type Caveat = string | false | undefined;
 
 const WILDCARD = /[*(]|(?<=\/):/;
-/** What image and video search show. These are not compared one by one. */
-const MEDIA = /\.(?:png|jpe?g|gif|webp|avif|mp4|webm)$/i;
 
 function startOf(from: string): string {
   return from.split(WILDCARD, 1).join();
@@ -87,9 +88,15 @@ function ofConditions(before: CrawlResult, after: CrawlResult): Caveat {
   );
   const targets = new Set(are.map(({ to }) => to));
   const forced = new Set(are.filter(({ isForced }) => isForced !== false).map(({ to }) => to));
+  // Each host writes conditions in its own way.
+  const conditions = before.host?.name === after.host?.name ? are.map(({ condition }) => condition) : [undefined];
+  const isChanged =
+    !conditions.includes(undefined) && were.some(({ condition }) => condition && !conditions.includes(condition));
   return (
-    (were.length > are.length || were.some(({ to, isForced }) => !(isForced ? forced : targets).has(to))) &&
-    "A redirect with a condition, such as a query or a host name, is gone, has another target, or is no longer permanent or forced. Those are not compared."
+    (isChanged ||
+      were.length > are.length ||
+      were.some(({ to, isForced }) => !(isForced ? forced : targets).has(to))) &&
+    "A redirect with a condition, such as a query or a host name, is gone, has another condition or target, or is no longer permanent or forced. Those are not compared."
   );
 }
 
@@ -134,6 +141,35 @@ function ofNoindexes({ host }: CrawlResult, after: CrawlResult): Caveat {
   return (
     rule &&
     `The new header on ${placeName(rule)} keeps ${clip(rule.path)} out of search, and its URLs were not all compared.`
+  );
+}
+
+function ofUnasked({ host: before }: CrawlResult, after: CrawlResult): Caveat {
+  const [kept, most] = [new Set(after.host?.redirectKeys), HOST_LIMITS.comparedRedirects];
+  const gone = before?.redirectKeys?.slice(most).filter((key) => !kept.has(key)).length ?? 0;
+  return (
+    gone > 0 &&
+    `${count(gone, "redirect")} past the first ${figure(most)} ${gone > 1 ? "are gone or have" : "is gone or has"} changed, and ${gone > 1 ? "their" : "its"} URLs were not compared.`
+  );
+}
+
+function ofMedia({ host, source }: CrawlResult, after: CrawlResult): Caveat {
+  const [paths, known] = [new Set(source.paths), new Set(host?.hiddenMedia?.map(({ path }) => path))];
+  const hidden = after.host?.hiddenMedia?.find(({ path }) => paths.has(path) && !known.has(path));
+  return hidden && `By ${placeName(hidden)}, ${clip(hidden.path)} is no longer served.`;
+}
+
+/** A folder's pages are all compared, but its other files only where a link leads to them. */
+function ofDocuments({ source, pages }: CrawlResult, after: CrawlResult): Caveat {
+  const [base = "/", kept] = [source.root?.pathname, new Set(after.source.paths)];
+  const seen = new Set([...pages.map(({ url }) => pathOf(url)), ...(after.host?.redirected ?? [])]);
+  const starts = patternsOf(after).map(({ from }) => startOf(from));
+  const isLost = (path: string): boolean => !seen.has(path) && !starts.some((start) => path.startsWith(start));
+  const gone = source.paths?.find(
+    (path) => /\.pdf$/i.test(path) && !kept.has(path) && isLost(base + encodedPath(`/${path}`).slice(1)),
+  );
+  return (
+    after.source.root?.pathname === base && gone && `${clip(gone)} is gone. No link led to it, but it may be in search.`
   );
 }
 
@@ -197,7 +233,20 @@ export function ofHosts(before: CrawlResult, after: CrawlResult): Caveat[] {
   const shared = areOnDisk ? (earlier?.files.filter((file) => later?.files.includes(file)) ?? []) : [];
   const ofRules =
     after.source.kind === "folder"
-      ? [ofConditions, ofPatterns, ofOrder, ofSlashes, ofRewrites, ofFunctions, ofNoindexes, ofFallback, ofRobots]
+      ? [
+          ofConditions,
+          ofPatterns,
+          ofOrder,
+          ofSlashes,
+          ofRewrites,
+          ofFunctions,
+          ofNoindexes,
+          ofUnasked,
+          ofMedia,
+          ofDocuments,
+          ofFallback,
+          ofRobots,
+        ]
       : [];
   return [
     // An earlier build is not expected to be where the host looks.

@@ -88,6 +88,7 @@ function toRule({ from, status, conditions, ...rule }: NetlifyRedirect): Rule {
     from: isPlain ? from : undefined,
     queriedPath: !origin && rule.query.length > 0 && !WILDCARD.test(written) ? written : undefined,
     example: isPlain || conditions.size > 0 ? undefined : exampleOf(origin ?? "", written, rule.query),
+    condition: isPlain ? undefined : JSON.stringify([from, rule.query, [...conditions]]),
     status: status ?? 301,
     origin,
     path,

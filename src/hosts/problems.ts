@@ -99,6 +99,15 @@ function missingTarget(
     : undefined;
 }
 
+function bySetting(path: string, setting: HostRule, named = clip(path)): Omit<RuleProblem, "rule"> {
+  return {
+    cause: "shadowed-by-rule",
+    about: `shadowed ${path}`,
+    message: `The rule for ${named} misses the URLs of pages, since the setting on ${placeName(setting)} first changes their slash or ending.`,
+    fix: "Write its path as it is after that redirect.",
+  };
+}
+
 function shadowedExample(
   rule: HostRule,
   host: Host,
@@ -106,8 +115,12 @@ function shadowedExample(
   origin: string,
 ): Omit<RuleProblem, "rule"> | undefined {
   const url = rule.example === undefined ? null : URL.parse(rule.example, origin);
-  const earlier = url ? (host.answer(url, files).rule as HostRule | undefined) : undefined;
-  if (earlier?.to === undefined || earlier.to === rule.to || earlier.isBuiltIn) return undefined;
+  const met = (url ? trailOf((each) => host.answer(each, files), url).answers : []).map(
+    (answer) => answer.rule as HostRule | undefined,
+  );
+  const [earlier] = met;
+  if (earlier?.to === undefined || met.some((each) => each?.to === rule.to)) return undefined;
+  if (earlier.isBuiltIn) return bySetting(rule.example ?? "", earlier);
   return {
     cause: "shadowed-by-rule",
     about: `shadowed ${rule.example}`,
@@ -166,28 +179,27 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
   const own = trails.find(({ answers }) => answers.some((answer) => answer.rule === rule));
   if (!own) {
     const [{ answers, urls }] = trails as [(typeof trails)[number]];
-    const earlier = answers[0]?.rule;
+    const earlier = answers[0]?.rule as HostRule | undefined;
     const intended = URL.parse(filled(to, MADE_UP[0] ?? ""), origin)?.href;
     // One placeholder's name may stand for another segment in each rule.
     const isAsMeant =
       urls.slice(1).some(({ href }) => href === intended) ||
-      ((earlier as HostRule | undefined)?.to === to && (prefixOf(to) === undefined || !isRedirectStatus(status)));
+      (earlier?.to === to && (prefixOf(to) === undefined || !isRedirectStatus(status)));
     if (!earlier && /[^!-~]/.test(from))
       return {
         cause: "not-encoded",
         message: `The rule for ${named} matches no request, since those have its spaces and accents percent-encoded.`,
         fix: `Write it as ${clip(encodeURI(from))}`,
       };
-    if (!earlier || isAsMeant) return undefined;
+    // A password or a function has no target, and is no rule to put in another order.
+    if (earlier?.to === undefined || isAsMeant) return undefined;
+    if (earlier.isBuiltIn) return bySetting(from, earlier, named);
     return {
       cause: "shadowed-by-rule",
       about: `shadowed ${from}`,
-      message: (earlier as HostRule).isBuiltIn
-        ? `The rule for ${named} misses the URLs of pages, since the setting on ${placeName(earlier)} first changes their slash or ending.`
-        : `The rule for ${named} is never reached, since ${placeName(earlier)} takes the request first.`,
-      fix: (earlier as HostRule).isBuiltIn
-        ? "Write its path as it is after that redirect."
-        : (earlier as HostRule).from === from
+      message: `The rule for ${named} is never reached, since ${placeName(earlier)} takes the request first.`,
+      fix:
+        earlier.from === from
           ? "Remove one of the two, or narrow that one."
           : earlier.file === rule.file
             ? "Put the narrower rule first."

@@ -1,17 +1,16 @@
 // A host with a folder deployed on it, at some address.
 
-import { groupBy, unique } from "../core/collections.ts";
+import { unique } from "../core/collections.ts";
 import type { HostName, RulePlace } from "../core/hosts.ts";
-import { HOST_LIMITS } from "../core/limits.ts";
 import { clip, list } from "../core/text.ts";
-import { isFilePath, MADE_UP_PATH, unescaped } from "../core/url.ts";
+import { unescaped } from "../core/url.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
-import { examplePath, withOtherSlash } from "./examples.ts";
+import { type ComparedRules, comparedRules, type Deployed } from "./compared.ts";
+import { examplePath } from "./examples.ts";
 import { Files } from "./files.ts";
 import {
   type Host,
   type HostAnswer,
-  type HostRule,
   handedTo,
   isRedirectStatus,
   NOT_FOUND,
@@ -48,42 +47,11 @@ export interface HostSummary extends Pick<Host, "files" | "unseen">, Pick<FoundH
   notDeployed?: string;
 }
 
-/** `from` is absent for a rule with a condition, and `to` in some early snapshots. */
-export interface RuleSummary {
-  from?: string;
-  to?: string;
-  status: number;
-  isForced?: boolean;
-}
-
-function summariesOf(rules: readonly HostRule[]): RuleSummary[] {
-  const written = rules
-    .filter(({ isBuiltIn }) => !isBuiltIn)
-    .map(({ from, to, status, isForced }) => ({
-      from: from?.startsWith("/") ? from : undefined,
-      to,
-      status,
-      isForced,
-    }));
-  const byKind = groupBy(written, ({ from, status }) => status === 200 || !from || /[*(:]/.test(from));
-  return [...byKind.values()].flatMap((same) => same.slice(0, HOST_LIMITS.comparedRedirects));
-}
-
 /** What a crawl needs to know of a folder's host. A snapshot keeps it. */
-export interface HostReport extends HostSummary {
+export interface HostReport extends HostSummary, ComparedRules {
   problems: RuleProblem[];
   /** The files that rules serve under other URLs, and that need no link of their own. */
   rewritten: string[];
-  /** A path for each of the first rules that redirect, the permanent ones first. */
-  redirected?: string[];
-  /** For each of those rules' paths, its other forms that a rule or a file takes too: with the other slash, or a section's own URL. */
-  otherForms?: Record<string, string[]>;
-  /** The first rules with a pattern or a condition, and the first others. */
-  rules?: RuleSummary[];
-  /** The paths that functions answer for, other than an API's. */
-  functions?: string[];
-  /** The first header rules that send a noindex. */
-  noindexed?: (RulePlace & { path: string })[];
   /** The rules that answer for robots.txt and for sitemap.xml. */
   robotsRule?: RulePlace;
   sitemapRule?: RulePlace;
@@ -218,21 +186,24 @@ export class ServedFolder {
       : [{ ...about, message, fix: `If it is the whole site, write the route as ${host}${pathname}*` }];
   }
 
-  /** `example` is a path that `from` stands for. */
-  #otherForms(from: string, example: string): string[] {
-    const isTaken = (path: string): boolean => {
-      const url = URL.parse(this.#root.origin + this.#hidden + path);
-      const answers = url ? trailOf((each) => this.answer(each) ?? NOT_FOUND, url).answers : [];
-      return answers.some(({ file, isFallback, location, rule }) =>
-        location ? rule && !(rule as HostRule).isBuiltIn : file && !isFallback,
-      );
+  #deployed({ limited }: FoundHost): Deployed {
+    const { origin } = this.#root;
+    return {
+      paths: this.#paths,
+      hidden: this.#hidden,
+      shown: this.#shown,
+      trailAt: (path) => {
+        const url = URL.parse(origin + this.#hidden + path);
+        return url ? trailOf((each) => this.answer(each) ?? NOT_FOUND, url) : undefined;
+      },
+      examplePath: (rule) => limited(() => examplePath(rule, this.#files, origin)),
     };
-    if (from === "/" || isFilePath(example) || /\.html?$/.test(example)) return [];
-    const section = /^(\/[^*:]+)\/\*$/.exec(from)?.[1];
-    return [
-      ...([example, withOtherSlash(example)].every(isTaken) ? [withOtherSlash(from)] : []),
-      ...(section && isTaken(section) ? [section] : []),
-    ];
+  }
+
+  /** A rule that is written without the base path may still have it in its target. */
+  #targets(): Files {
+    const own = this.#files.allUnder("/", Infinity);
+    return this.#hidden ? new Files([...own, ...own.map((path) => unescaped(this.#hidden) + path)]) : this.#files;
   }
 
   report(): HostReport | undefined {
@@ -246,20 +217,6 @@ export class ServedFolder {
     const targets = rules
       .filter(({ status }) => !isRedirectStatus(status))
       .map(({ to }) => unescaped(to.replace(/[?#].*/s, "")));
-    const isForPages = (path: string): boolean => {
-      const url = new URL(this.#root.origin + this.#hidden + path.replace(/^\/?/, "/").replaceAll("*", MADE_UP_PATH));
-      return !/^\/api\b/.test(path) && this.answer(url)?.handedTo !== undefined;
-    };
-    const isForGood = ({ status, hasDefaultStatus }: HostRule): number =>
-      Number(hasDefaultStatus || status === 301 || status === 308);
-    const moved = rules
-      .filter(({ from, status }) => from?.startsWith("/") && isRedirectStatus(status))
-      .toSorted((a, b) => isForGood(b) - isForGood(a))
-      .slice(0, HOST_LIMITS.comparedRedirects)
-      .map((rule) => ({
-        from: rule.from ?? "",
-        path: limited(() => examplePath(rule, this.#files, this.#root.origin)),
-      }));
     return {
       name: other ? null : name,
       candidates: names,
@@ -270,19 +227,13 @@ export class ServedFolder {
       sitemapRule: sitemapRule && { file: sitemapRule.file, line: sitemapRule.line },
       robotsFile: robotsFile?.endsWith(".html") ? undefined : robotsFile,
       problems: [
-        ...problemsOf(host, this.#files, this.#root, limited),
+        ...problemsOf(host, this.#targets(), this.#root, limited),
         ...limited(() => hiddenFiles(this.#paths, host, this.#files, this.#root)),
         ...this.#withoutBase(host),
         ...this.#ofRoutes(),
         ...this.#ofProxy(this.#found),
       ].map((problem) => ({ about: problem.message, ...problem })),
-      redirected: unique(moved.map(({ path }) => this.#hidden + path)),
-      otherForms: Object.fromEntries(moved.map(({ from, path }) => [from, this.#otherForms(from, path)])),
-      rules: summariesOf(rules),
-      functions: unique(host.functionPaths ?? []).filter(isForPages),
-      noindexed: (host.headerPaths ?? [])
-        .flatMap(({ path, file, line, hasNoindex }) => (hasNoindex ? { path, file, line } : []))
-        .slice(0, HOST_LIMITS.comparedRedirects),
+      ...comparedRules(host, this.#deployed(this.#found)),
       rewritten: unique(targets).flatMap(
         (to) => this.#files.first(to, `${to}.html`, to.replace(/\/?$/, "/index.html"))?.slice(1) ?? [],
       ),

@@ -129,12 +129,15 @@ export function vercelRoutes(config: Config): VercelRoutes {
   ): void => {
     if ("handle" in route) return;
     const source = route.has || route.missing ? undefined : textOf(entry.source);
+    const from =
+      source && (templateOf(source) ?? (isRedirectStatus(route.status ?? 0) ? exampleOf(source) : undefined));
     routes[phase].push({
       ...place,
-      from: source && (templateOf(source) ?? (isRedirectStatus(route.status ?? 0) ? exampleOf(source) : undefined)),
+      from,
       to: route.headers?.Location ?? route.dest ?? "",
       written: source ? { from: source, to: textOf(entry.destination) ?? "" } : undefined,
       example: queriedExample(textOf(entry.source), route),
+      condition: from ? undefined : JSON.stringify([route.src, route.has, route.missing]),
       status: route.status ?? 200,
       route,
       texts: textOf(entry.source) ? textsInSource(String(entry.source)) : textsInRegExp(route.src),

@@ -28,13 +28,21 @@ const storedHost = z.object({
   rewritten: z.array(text),
   redirected: z.optional(z.array(text)),
   otherForms: z.optional(z.record(text, z.array(text))),
+  redirectKeys: z.optional(z.array(number)),
   rules: z.optional(
     z.array(
-      z.object({ from: z.optional(text), to: z.optional(text), status: number, isForced: z.optional(z.boolean()) }),
+      z.object({
+        from: z.optional(text),
+        to: z.optional(text),
+        status: number,
+        isForced: z.optional(z.boolean()),
+        condition: z.optional(text),
+      }),
     ),
   ),
   functions: z.optional(z.array(text)),
   noindexed: z.optional(z.array(z.extend(place, { path: text }))),
+  hiddenMedia: z.optional(z.array(z.extend(place, { path: text }))),
   conditional: z.optional(z.array(text)),
   patterns: z.optional(z.array(text)),
   rewrites: z.optional(z.array(text)),

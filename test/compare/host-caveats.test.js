@@ -54,6 +54,8 @@ test.each([
   [`${OLD}\n/old/a/* /a/ 301`, `/old/a/* /a/ 301\n${OLD}`, /^The redirect for \/old\/a\/\* now comes before/],
   ["/x id=1 /a/ 301", "", /^A redirect with a condition/],
   ["/x id=1 /a/ 301", "/x id=1 / 301", /^A redirect with a condition/],
+  ["/x id=1 /a/ 301", "/x id=2 /a/ 301", /^A redirect with a condition/],
+  [`https://old.test/* ${SITE}/:splat 301!`, `https://odd.test/* ${SITE}/:splat 301!`, /^A redirect with a condition/],
   ["/x id=1 /a/ 301!", "/x id=1 /a/ 301", /^A redirect with a condition/],
   ["/x id=1 /a/ 301\n/y id=1 /a/ 301", "/x id=1 /a/ 301", /^A redirect with a condition/],
   [PROXY, PROXY.replace("shop.test", "staging.test"), /^The rewrite or proxy for \/shop\/\* has another target/],
@@ -164,4 +166,40 @@ test("a rule that leads nowhere is told where production's own rules are not kno
     "On line 1 of dist/_redirects: The rule for /old/* leads to /typo/:splat, which answers 404.",
   ]);
   expect(await caveats({}, rules("/old /a/ 301"))).toEqual([]);
+});
+
+test("redirects past those that are asked for are compared as rules", async () => {
+  const lines = Array.from({ length: 1003 }, (_, at) => `/old-${at} /a/ 301`);
+  const all = rules(lines.join("\n"));
+  expect(await caveats(all, rules(lines.slice(0, -2).join("\n")))).toEqual([
+    "2 redirects past the first 1,000 are gone or have changed, and their URLs were not compared.",
+  ]);
+  expect(await caveats(all, rules(["/more /a/ 301", ...lines.slice(5)].join("\n")))).toEqual([]);
+});
+
+test("a setting that keeps a query from its redirect is a change", async () => {
+  const redirects = [{ source: "/old", has: [{ type: "query", key: "id", value: "3" }], destination: "/a/" }];
+  const [unset, set] = [{}, { trailingSlash: true }].map((settings) =>
+    build({ "../vercel.json": JSON.stringify({ ...settings, redirects }) }),
+  );
+  const { pages, findings } = await diffOf(await snapshotOf({}, { target: unset, as: SITE }), set);
+  expect(pages.map(({ path }) => path)).toEqual(["/old?id=3"]);
+  expect(findings.map(({ id }) => id)).toContain("host-rule");
+});
+
+test("a rule that newly keeps an image from being served is told", async () => {
+  const [open, closed] = [rules(""), rules("/img/* /404.html 404!")].map((files) => ({ ...files, "img/a.png": "" }));
+  expect(await caveats(open, closed)).toEqual(["By line 1 of dist/_redirects, img/a.png is no longer served."]);
+  expect([await caveats(closed, closed), await caveats(rules(""), closed)]).toEqual([[], []]);
+});
+
+test("a PDF that is gone is told though no link led to it, unless a rule sends it on", async () => {
+  const before = { ...rules(""), "files/a b.pdf": "%PDF-" };
+  expect(await caveats(before, rules(""))).toEqual([expect.stringMatching(/^files\/a b.pdf is gone/)]);
+  for (const later of [before, rules("/files/a%20b.pdf /a/ 301"), rules("/files/* /a/ 301")])
+    expect(await caveats(before, later)).toEqual([]);
+});
+
+test("a pattern that another rule has taken over is not said to miss a slash", async () => {
+  expect(await caveats(rules(OLD), rules(`/* /404.html 404!\n${OLD}`))).toEqual([]);
 });

@@ -84,3 +84,9 @@ test.each([
   expect([problems(), ask("/proj/b/")]).toEqual([wanted, "200 b/index.html"]);
   expect((await serve(PUBLISHED, choice)).problems()).toEqual([]);
 });
+
+test("under a base path, a target may have it where the rule's own path has not", async () => {
+  const _redirects = "/x /proj/a 301\n/y/* /proj/b/:splat 301\n/z /proj/gone 301";
+  const { problems } = await serve({ ...BUILD, _redirects }, { named: "netlify" }, `${SITE}/proj/`);
+  expect(problems()).toEqual(["missing-target 3"]);
+});

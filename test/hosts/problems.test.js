@@ -169,3 +169,8 @@ test("a pattern for files is not held back by Vercel's trailing slash, which fil
   const config = { trailingSlash: true, redirects: [{ source: "/uploads/:path*", destination: "/img/:path*" }] };
   expect((await serve({ ...FILES, "img/a.png": "", "../vercel.json": JSON.stringify(config) })).problems()).toEqual([]);
 });
+
+test("a password over a rule is not taken for an earlier rule", async () => {
+  const files = { ...FILES, _redirects: "/x /a 301", _headers: "/x\n  Basic-Auth: a:b" };
+  expect((await serve(files, { named: "netlify" })).problems()).toEqual([]);
+});

@@ -22,7 +22,7 @@ export function doubtsIn(pages: readonly Pick<SiteGraph["pages"][number], "hops"
 }
 
 /** Rules with these faults have each their own reason or target, so they are not folded into one finding. */
-const TOLD_APART = ["dropped", "not-deployed", "missing-target"];
+const TOLD_APART = ["dropped", "not-deployed", "missing-target", "hidden-file"];
 
 /** Scripts draw its home page, so its routes need the fallback. */
 function isApp(home: GraphPage | undefined, contentAt: SiteGraph["contentAt"]): boolean {
