@@ -21,12 +21,22 @@ export interface Pair {
   isOverwritten?: true;
 }
 
-/** URLs that only the other side knows. They are fetched on this side too, so an unlinked or unsampled page is not "lost". */
-export function urlsToAsk(own: CrawlResult, before: CrawlResult, after: CrawlResult): string[] {
+/** URLs that only the other side knows, and the paths in `more`. They are fetched on this side too, so an unlinked or unsampled page is not "lost". */
+export function urlsToAsk(
+  own: CrawlResult,
+  before: CrawlResult,
+  after: CrawlResult,
+  more: readonly string[],
+): string[] {
   if (own.wasInterrupted && !own.source.saved) return [];
   const pathsOf = (crawled: CrawlResult): string[] => crawled.pages.map(({ url }) => pathIn(crawled, url));
   const known = new Set(pathsOf(own));
-  return unique([...pathsOf(before), ...pathsOf(after), ...redirectedIn(before).map((url) => pathIn(before, url))])
+  return unique([
+    ...pathsOf(before),
+    ...pathsOf(after),
+    ...redirectedIn(before).map((url) => pathIn(before, url)),
+    ...more,
+  ])
     .filter((path) => !known.has(path))
     .map((path) => hrefAt(own, path))
     .filter((href) => !own.leaves(urlOf(href)));
