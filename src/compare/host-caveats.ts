@@ -8,6 +8,7 @@ import { pathOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
 import { MEDIA, type RuleSummary } from "../hosts/compared.ts";
 import { encodedPath, Files } from "../hosts/files.ts";
+import { BREAKING, faultText } from "../hosts/host.ts";
 import { hostCaveats, hostSummary } from "../hosts/served.ts";
 
 type Caveat = string | false | undefined;
@@ -208,23 +209,11 @@ function ofSlashes({ host: before }: CrawlResult, { host: after }: CrawlResult):
   return undefined;
 }
 
-/** The faults by which old URLs do not reach their pages. Few such URLs are linked, so a crawl does not show them. */
-const BREAKING = [
-  "dropped",
-  "missing-target",
-  "local-target",
-  "loop",
-  "shadowed-by-rule",
-  "misses-slash",
-  "literal-star",
-  "not-encoded",
-];
-
 /** Where the earlier side's rules are known, a new fault is a finding. If only an option says that it was on this host, a dropped rule may have worked there. */
 function ofFaults({ host: earlier }: CrawlResult, { host }: CrawlResult): Caveat {
   const untold = earlier ? (earlier.foundBy === "option" ? ["dropped"] : []) : BREAKING;
-  const { rule, message } = host?.problems.find(({ cause }) => untold.includes(cause)) ?? {};
-  return rule ? `On ${placeName(rule)}: ${message}` : message;
+  const fault = host?.problems.find(({ cause }) => untold.includes(cause));
+  return fault && faultText(fault);
 }
 
 export function ofHosts(before: CrawlResult, after: CrawlResult): Caveat[] {

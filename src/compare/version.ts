@@ -83,7 +83,7 @@ export function hrefAt({ home }: CrawlResult, path: string): string {
 
 export function shownBy({ source, host }: CrawlResult): PageVersion["shows"] {
   if (source.kind !== "folder") return "all";
-  if (!host || host.name === "single-page") return "files";
+  if (!host?.candidates.length || host.name === "single-page") return "files";
   return host.name ? "all" : "rules";
 }
 

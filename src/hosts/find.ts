@@ -8,7 +8,7 @@ import { eitherHost } from "./either.ts";
 import { type Host, type Layout, NOT_FOUND, type RuleProblem } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
 import { openHost, projectRoot, unreadIn } from "./open.ts";
-import { closingLinesIn } from "./other-servers.ts";
+import { unappliedLinesIn } from "./other-servers.ts";
 import { fallback, PLAIN_HOST, plainLayout } from "./plain.ts";
 import type { FoundHost, HostChoice } from "./served.ts";
 
@@ -81,7 +81,7 @@ async function hostOf(
   const domain = build.nameOf("CNAME");
   if (several) return { host: { ...several, problems: only ? [] : maybeOnGitHub(domain) }, foundBy: "configuration" };
   if (domain) return byFiles("github-pages", domain);
-  const unseen = closingLinesIn(build, paths);
+  const unseen = unappliedLinesIn(build, project, paths);
   return unseen.length > 0 ? { host: { ...PLAIN_HOST, unseen }, foundBy: "configuration" } : undefined;
 }
 

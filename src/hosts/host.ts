@@ -1,6 +1,6 @@
 // What every static host has in common: a request and a set of files go in, and an answer comes out.
 
-import type { HostName, RulePlace } from "../core/hosts.ts";
+import { type HostName, placeName, type RulePlace } from "../core/hosts.ts";
 import type { TextFile } from "./config.ts";
 import type { Files } from "./files.ts";
 import type { Route } from "./routes.ts";
@@ -93,8 +93,8 @@ export interface Host {
   noIndexPages?: RulePlace;
   /** The file that sets the site's domain. */
   domainFile?: TextFile;
-  /** For GitHub Pages, where the repository shows it. */
-  deployedBy?: "workflow" | "branch";
+  /** For GitHub Pages, where the repository shows it. The command `gh-pages` pushes to a branch, without dotfiles. */
+  deployedBy?: "workflow" | "branch" | "gh-pages";
   /** The rule that keeps a file from being deployed. */
   leftOutBy?(path: string): RulePlace | undefined;
   /** The setting by which the folder itself is published, and so served at the top of the host's site. */
@@ -165,6 +165,22 @@ export function trailOf(answer: (url: URL) => HostAnswer, start: URL): Trail {
     if (next.href === url.href || answers.length === LONGEST_TRAIL) return { answers, urls, last, isEndless: true };
     url = next;
   }
+}
+
+/** The faults by which old URLs do not reach their pages. Few such URLs are linked, so a crawl does not show them. */
+export const BREAKING = [
+  "dropped",
+  "missing-target",
+  "local-target",
+  "loop",
+  "shadowed-by-rule",
+  "misses-slash",
+  "literal-star",
+  "not-encoded",
+];
+
+export function faultText({ rule, message }: RuleProblem): string {
+  return rule ? `On ${placeName(rule)}: ${message}` : message;
 }
 
 /** The files of rules that Netlify and Cloudflare read, and do not serve. */

@@ -15,6 +15,7 @@ import {
 } from "./configured.ts";
 import { type Host, RULE_FILES, type RuleProblem } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
+import { unappliedLinesIn } from "./other-servers.ts";
 import { GITHUB_PAGES, ignoring, SINGLE_PAGE } from "./plain.ts";
 
 /** Configuration that is a program, or that a framework wrote. It shows the host, and is not read. */
@@ -88,10 +89,15 @@ function pagesInFunctions(build: ProjectFolder): RuleProblem[] {
 /** Neither of these actions runs Jekyll: one deploys the files as they are, and the other adds a .nojekyll. */
 const DEPLOYS_PAGES = /actions\/deploy-pages|peaceiris\/actions-gh-pages/;
 
-function deployedBy(folders: readonly ProjectFolder[]): Host["deployedBy"] {
+const RUNS_JEKYLL = /enable_jekyll:\s*["']?true/;
+const DROPS_DOTFILES = /\bgh-pages(?![^"\n]*\s(?:-t|--dotfiles|--nojekyll)\b)(?: [^"\n]*)? (?:-d|--dist)\b/;
+
+function deployedBy(folders: readonly ProjectFolder[], root: ProjectFolder): Host["deployedBy"] {
   const top = folders.find((folder) => folder.nameOf(".git"));
   const workflows = top?.list(".github/workflows").map((path) => top.read(`.github/workflows/${path}`)?.text ?? "");
-  return workflows && (workflows.some((text) => DEPLOYS_PAGES.test(text)) ? "workflow" : "branch");
+  if (workflows?.some((text) => DEPLOYS_PAGES.test(text) && !RUNS_JEKYLL.test(text))) return "workflow";
+  const scripts = [...(workflows ?? []), root.read("package.json")?.text ?? ""];
+  return scripts.some((text) => DROPS_DOTFILES.test(text)) ? "gh-pages" : workflows && "branch";
 }
 
 async function hostNamed(
@@ -135,8 +141,12 @@ async function hostNamed(
   }
   const unread = RULE_FILES.flatMap((path) => build.nameOf(path) ?? []);
   if (name === "github-pages")
-    return { ...ignoring(GITHUB_PAGES, unread), domainFile: build.read("CNAME"), deployedBy: deployedBy(folders) };
-  if (name !== "vercel") return ignoring(SINGLE_PAGE, unread);
+    return {
+      ...ignoring(GITHUB_PAGES, unread),
+      domainFile: build.read("CNAME"),
+      deployedBy: deployedBy(folders, root),
+    };
+  if (name !== "vercel") return ignoring({ ...SINGLE_PAGE, unseen: unappliedLinesIn(build, root, []) }, unread);
   const { vercelHost } = await import("./vercel.ts");
   const middleware = root.nameOf("middleware.ts") ?? root.nameOf("middleware.js");
   const host = vercelHost({ config, hasFunctions: root.list("api").length > 0, middleware });

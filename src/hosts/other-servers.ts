@@ -1,4 +1,4 @@
-// The files of Apache, IIS and Azure. Their rules are not applied, but some show that crawlers may be kept out.
+// The files of other servers and hosts. Their rules are not applied, but some show that crawlers may be kept out or sent elsewhere.
 
 import { unique } from "../core/collections.ts";
 import { placeName } from "../core/hosts.ts";
@@ -7,7 +7,9 @@ import type { ProjectFolder } from "./configured.ts";
 /** These apply in whichever folder they are. */
 const IN_ANY_FOLDER = [".htaccess", "web.config"];
 const AT_TOP = "staticwebapp.config.json";
-const NOINDEX_OR_PASSWORD = /^[^#]*(?:noindex|\bAuthType\s+(?:basic|digest))/i;
+const IN_PROJECT = [AT_TOP, "firebase.json", "customHttp.yml", "Caddyfile", "nginx.conf", "default.conf"];
+const NOINDEX_OR_PASSWORD = /^[^#]*(?:noindex|\bAuthType\s+(?:basic|digest)|\bauth_basic_user_file\b)/i;
+const REDIRECT = /^\s*(?:RewriteRule|Redirect(?:Match|Permanent|Temp)?)\s/i;
 const DENIAL = /^\s*(?:Require\s+(?:all\s+denied|ip|host|local)|Deny\s+from\s+all)\b/i;
 const SOME_REQUESTS = /^\s*<(\/?)(?:Files|FilesMatch|Limit|LimitExcept)[\s>]/i;
 
@@ -20,22 +22,22 @@ function foldersWithPages(paths: readonly string[]): string[] {
   ]);
 }
 
-/** The first line that keeps crawlers out, or 0. Sound sites deny some files, such as backups. */
+/** The first line that keeps crawlers out or sends them on, or 0. Sound sites deny some files, such as backups. */
 function closingLine(text: string): number {
   let isForAll = true;
   const closes = (line: string): boolean => {
     const section = SOME_REQUESTS.exec(line);
     if (section) isForAll = section[1] === "/";
-    return NOINDEX_OR_PASSWORD.test(line) || (isForAll && DENIAL.test(line));
+    return NOINDEX_OR_PASSWORD.test(line) || REDIRECT.test(line) || (isForAll && DENIAL.test(line));
   };
   return text.split("\n").findIndex(closes) + 1;
 }
 
-/** The lines that set a noindex, ask for a password or deny access. `paths` are the build's files. */
-export function closingLinesIn(build: ProjectFolder, paths: readonly string[]): string[] {
+/** The lines that set a noindex, ask for a password, deny access or redirect. `paths` are the build's files. */
+export function unappliedLinesIn(build: ProjectFolder, project: ProjectFolder, paths: readonly string[]): string[] {
   const candidates = foldersWithPages(paths).flatMap((folder) => IN_ANY_FOLDER.map((name) => folder + name));
-  return [...candidates, AT_TOP]
-    .flatMap((path) => build.read(path) ?? [])
+  return [...[...candidates, AT_TOP].map((path) => build.read(path)), ...IN_PROJECT.map((path) => project.read(path))]
+    .flatMap((file) => file ?? [])
     .flatMap(({ name, text }) => {
       const line = closingLine(text);
       return line > 0 ? placeName({ file: name, line }) : [];

@@ -27,6 +27,8 @@ import {
 } from "./host.ts";
 
 const TRIED_TARGETS = 200;
+/** With fewer rules that send single URLs on, a section that has no file is taken to be missing. */
+const ONWARD_RULES = 3;
 const MADE_UP = ["canicrawl-a/b/c", "canicrawl-d"];
 
 /** The paths that rules redirect or rewrite. */
@@ -47,9 +49,12 @@ function mayLeadToPages(
   if (!target || rule.to.match(WILDCARDS)?.some((wildcard) => sent.includes(wildcard))) return false;
   if (answers.some((answer) => answer.rule && answer.rule !== rule && answer.status < 400)) return true;
   const [sources, under] = [sourcesOf(host), files].map((each) => each.allUnder(target.prefix, TRIED_FILES));
-  const mayFit = (from: string): boolean =>
-    from !== rule.from && (prefixOf(from) !== undefined || [from, withOtherSlash(from)].some(target.sourceOf));
-  if (sources?.some(mayFit) || [sources, under].some((all) => all?.length === TRIED_FILES)) return true;
+  const fits = (from: string): boolean =>
+    from !== rule.from &&
+    [from, withOtherSlash(from)].some((each) => /^(?!.*\/\/)\//.test(target.sourceOf(filled(each, "a")) ?? ""));
+  const onward = sources?.filter(fits) ?? [];
+  const takesSection = onward.length >= ONWARD_RULES || onward.some((from) => prefixOf(from) === target.prefix);
+  if (takesSection || [sources, under].some((all) => all?.length === TRIED_FILES)) return true;
   // A source with its own regular expressions has one example in place of wildcards, so a file that fits must do.
   const isExample = prefixOf(rule.from ?? "") === undefined;
   for (const path of pathsToFiles(target, files))
@@ -312,13 +317,15 @@ function variantLoops(host: Host, files: Files, root: URL): RuleProblem[] {
 }
 
 function leftOutByJekyll({ names, deployedBy }: Host, files: Files): RuleProblem[] {
-  if (names.join() !== "github-pages" || deployedBy === "workflow" || files.has("/.nojekyll")) return [];
+  const isOff = deployedBy === "workflow" || (files.has("/.nojekyll") && deployedBy !== "gh-pages");
+  if (names.join() !== "github-pages" || isOff) return [];
   // Assets under such a folder are usual in builds that a workflow deploys, so they count only where none does.
-  const counts = (path: string): boolean => (deployedBy === "branch" ? /\.(?:html|css|m?js)$/ : /\.html$/).test(path);
+  const counts = (path: string): boolean => (deployedBy ? /\.(?:html|css|m?js)$/ : /\.html$/).test(path);
   const path = files.under("/_", counts);
   if (!path || !counts(path)) return [];
   const message = `A deployment from a branch runs Jekyll, which leaves out ${clip(path)} because it starts with an underscore.`;
-  return [{ cause: "jekyll", message, fix: "Add an empty file named .nojekyll at the top of the build." }];
+  const option = deployedBy === "gh-pages" ? ", and run gh-pages with --dotfiles, or it leaves that file out" : "";
+  return [{ cause: "jekyll", message, fix: `Have an empty file named .nojekyll at the top of the build${option}.` }];
 }
 
 /** Tries one text file of each ending in each top folder. */

@@ -70,6 +70,8 @@ function redirectBlocks(report: RedirectReport & Outcome): Block[] {
       results.length > 0 &&
         results.every(({ expected }) => expected === null) &&
         "No column of new URLs was found, so each old URL only had to end on a page that can be indexed.",
+      // The faults may explain a row that failed or was set aside, and have no bearing on the others.
+      ...((report.mark !== "✓" && report.hostFaults) || []),
       report.hostDoubt,
       ...hostCaveats(report.host),
     ),

@@ -731,7 +731,7 @@ test.each([
 ])("the rule %s leads to a 404: %s", async (rule, isDead) => {
   const at = project({ ...BUILD, "netlify.toml": "", "dist/_redirects": rule });
   const { findings } = await canicrawlJson(["audit", "dist", ...AS], at);
-  expect(findings.some(({ cause }) => cause === "missing-target")).toBe(isDead);
+  expect(findings.some(({ message }) => /leads to .*, which answers 404/.test(message))).toBe(isDead);
 });
 
 test.each([
@@ -754,7 +754,7 @@ test.each([
   const posts = { "dist/blog/index.html": "", "dist/blog/one/index.html": "", "dist/blog/two/notes/index.html": "" };
   const at = project({ ...BUILD, ...posts, "dist/_redirects": rule });
   const { findings } = await canicrawlJson(["audit", "dist", ...AS, "--hosted-on", "cloudflare-pages"], at);
-  expect(findings.some(({ cause }) => cause === "missing-target")).toBe(isDead);
+  expect(findings.some(({ message }) => /leads to .*, which answers 404/.test(message))).toBe(isDead);
 });
 
 test("a redirect to a local address is wrong in every job", async () => {
@@ -892,7 +892,7 @@ test.each([
   ["/old id=1 /a/ 301\n/old /b/ 301", []],
   ["/* /b/ 404\nhttps://old.test/* https://example.com/:splat 301!", [/narrower rule first/]],
   ["/a/ /b/ 301\n/index.html / 301", [/remove the file/, /Keep the file/]],
-  ["/p/:year/:slug /:slug/ 301\n/p/:slug/amp /:slug/ 301", [/successor/, /narrower rule first/]],
+  ["/p/:year/:slug /:slug/ 301\n/p/:slug/amp /:slug/ 301", [/narrower rule first/]],
 ])("the rules %j get each its own fix", async (rules, fixes) => {
   const at = project({ ...BUILD, "dist/_redirects": rules });
   const { findings } = await canicrawlJson(["audit", "dist", ...AS, "--hosted-on", "netlify"], at);
@@ -930,4 +930,27 @@ test("production's headers outrank a leftover CNAME, but not a configuration fil
     "netlify",
     "vercel",
   ]);
+});
+
+test.each([
+  ["gh-pages -d dist", true],
+  ["gh-pages -d dist --dotfiles", false],
+  ["gh-pages --nojekyll -d dist", false],
+])("a .nojekyll is lost where the build is deployed by %s: %s", async (deploy, isWarned) => {
+  const files = { "dist/CNAME": "example.com", "dist/_astro/a.css": "", "dist/.nojekyll": "" };
+  const manifest = JSON.stringify({ scripts: { deploy }, devDependencies: { "gh-pages": "6" } });
+  const at = project({ ...BUILD, ...files, ".git/HEAD": "", "package.json": manifest });
+  const { findings } = await canicrawlJson(["audit", "dist", ...AS], at);
+  expect(findings.filter(({ cause }) => cause === "jekyll").map(({ fix }) => fix)).toEqual(
+    isWarned ? [expect.stringMatching(/--dotfiles/)] : [],
+  );
+});
+
+test("redirects tells why the host drops a rule whose row fails", async () => {
+  const at = project({ ...BUILD, "dist/_redirects": "/old /a/ 301!" });
+  const { stdout } = await canicrawl(
+    ["redirects", "dist/_redirects", "dist", ...AS, "--hosted-on", "cloudflare-pages"],
+    at,
+  );
+  expect(stdout).toMatch(/On line 1 of dist\/_redirects: Cloudflare drops the rule/);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { diffOf, snapshotOf } from "../support/diff.js";
 import { folderOf, SITE } from "../support/memory.js";
-import { page } from "../support/site.js";
+import { page, redirect } from "../support/site.js";
 
 const BUILD = { "index.html": page("home", ["/a/"]), "a/index.html": page("a"), "404.html": "" };
 const ON = {
@@ -202,4 +202,22 @@ test("a PDF that is gone is told though no link led to it, unless a rule sends i
 
 test("a pattern that another rule has taken over is not said to miss a slash", async () => {
   expect(await caveats(rules(OLD), rules(`/* /404.html 404!\n${OLD}`))).toEqual([]);
+});
+
+test.each([
+  ["/old /a/ 301\n/never /a/ 301", {}],
+  ["/old /a/", { "/old": "changed" }],
+  ["/old / 301", { "/old": "changed" }],
+  ["/old/ /a/ 301", { "/old": "changed" }],
+])("production is asked for the old URLs that the build's rules name, as in %j", async (text, wanted) => {
+  const live = { "/": BUILD["index.html"], "/a/": BUILD["a/index.html"], "/old": redirect("/a/") };
+  const { changes, mark } = await diffOf(live, build(rules(text, "pages")));
+  expect([changes, mark === "✓"]).toEqual([wanted, Object.keys(wanted).length === 0]);
+});
+
+test("a folder whose .htaccess is not applied does not lose production's redirects", async () => {
+  const home = page("home", ["/a/", "/old"]);
+  const live = { "/": home, "/a/": BUILD["a/index.html"], "/old": redirect("/a/") };
+  const diff = await diffOf(live, build({ "index.html": home, ".htaccess": "Redirect 301 /old /a/" }));
+  expect([diff.changes, diff.caveats]).toEqual([{}, [expect.stringMatching(/line 1 of dist\/.htaccess/)]]);
 });

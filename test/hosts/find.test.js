@@ -90,3 +90,14 @@ test("under a base path, a target may have it where the rule's own path has not"
   const { problems } = await serve({ ...BUILD, _redirects }, { named: "netlify" }, `${SITE}/proj/`);
   expect(problems()).toEqual(["missing-target 3"]);
 });
+
+test.each([
+  [{ ".htaccess": "RewriteEngine On\nRewriteRule ^a$ /b [R]" }, undefined, ["line 2 of dist/.htaccess"]],
+  [{ ".htaccess": "# Redirect /a /b\nErrorDocument 404 /404.html" }, undefined, []],
+  [{ "../firebase.json": '{\n"key": "X-Robots-Tag", "value": "noindex"}' }, undefined, ["line 2 of firebase.json"]],
+  [{ "../nginx.conf": "add_header X-Robots-Tag noindex;" }, "single-page", ["line 1 of nginx.conf"]],
+  [{ "../nginx.conf": "try_files $uri /index.html;" }, "single-page", []],
+  [{ ".htaccess": "Redirect /a /b" }, "netlify", []],
+])("another server's rules in %j, with the host %s, leave %j unseen", async (files, named, unseen) => {
+  expect((await serve({ ...BUILD, ...files }, { named })).report()?.unseen ?? []).toEqual(unseen);
+});

@@ -4,7 +4,7 @@ import { uniqueBy } from "../../core/collections.ts";
 import { clip } from "../../core/text.ts";
 import { lacksContent } from "../page/failure.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
-import type { GraphPage, SiteGraph } from "./graph.ts";
+import type { SiteGraph } from "./graph.ts";
 
 /** The URLs that the hosts which a folder could be on would answer differently. */
 export function doubtsIn(pages: readonly Pick<SiteGraph["pages"][number], "hops">[]): Problem[] {
@@ -25,9 +25,19 @@ export function doubtsIn(pages: readonly Pick<SiteGraph["pages"][number], "hops"
 const TOLD_APART = ["dropped", "not-deployed", "missing-target", "hidden-file"];
 
 /** Scripts draw its home page, so its routes need the fallback. */
-function isApp(home: GraphPage | undefined, contentAt: SiteGraph["contentAt"]): boolean {
+function isApp({ pages: [home], contentAt }: SiteGraph): boolean {
   const { servedLength = 0, textLength = 0 } = (home && contentAt(home)) ?? {};
   return home !== undefined && (lacksContent(home) || servedLength < textLength / 2);
+}
+
+/** Vercel alone does not add .html to a URL by itself. */
+function withoutCleanUrls({ host, pages, pageAt }: SiteGraph): Problem[] {
+  const missed = (host?.name === "vercel" ? pages : []).find(
+    ({ url, status, redirected }) => status === 404 && !redirected && pageAt(`${url}.html`)?.status === 200,
+  );
+  if (!missed) return [];
+  const message = `${clip(missed.url)} answers 404, since Vercel serves that page only with its .html unless cleanUrls is set.`;
+  return [{ url: missed.url, cause: "clean-urls", message, fix: 'Add "cleanUrls": true to vercel.json.' }];
 }
 
 export const HOST_RULES = [
@@ -39,12 +49,12 @@ export const HOST_RULES = [
     given: { as: "folder" },
     bad: { "/index.html": {}, "/_redirects": "/old /gone 301" },
     good: { "/index.html": {}, "/_redirects": "/old / 301" },
-    check: ({ host, pages, home, contentAt }) =>
-      host && [
-        ...host.problems
-          .filter(({ cause }) => cause !== "no-404-page" || !isApp(pages[0], contentAt))
+    check: (site) =>
+      site.host && [
+        ...site.host.problems
+          .filter(({ cause }) => cause !== "no-404-page" || !isApp(site))
           .map(({ cause, rule, about, message, fix }) => ({
-            url: rule?.file ?? home,
+            url: rule?.file ?? site.home,
             ...rule,
             ...(cause === "domain-loop" && { severity: "error" as const }),
             cause: TOLD_APART.includes(cause) ? message : cause,
@@ -52,7 +62,8 @@ export const HOST_RULES = [
             message,
             fix,
           })),
-        ...doubtsIn(pages),
+        ...withoutCleanUrls(site),
+        ...doubtsIn(site.pages),
       ],
   }),
 ] as const;

@@ -18,6 +18,7 @@ import { renderPlan } from "../../crawl/render-plan.ts";
 import { openSource } from "../../crawl/source.ts";
 import { actionsOn, visit } from "../../crawl/visit.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
+import { BREAKING, faultText } from "../../hosts/host.ts";
 import { type HostSummary, hostSummary } from "../../hosts/served.ts";
 import { bulkOf } from "../../site/coverage.ts";
 import type { Env } from "../../site/env.ts";
@@ -43,6 +44,8 @@ const inputSchema = z.object({
   render: crawlInput.render,
 });
 
+const TOLD_FAULTS = 5;
+
 type Input = z.output<typeof inputSchema>;
 
 /** A map, and what it is checked against. */
@@ -52,6 +55,7 @@ interface Subject {
   /** A preview's own origin. */
   preview?: URL;
   host?: HostSummary | null;
+  hostFaults?: string[];
 }
 
 /** Decides which of the two origins is the preview. If only one is local, it is that one; otherwise `site`. */
@@ -96,9 +100,10 @@ async function inFolder(input: Input, build: InputFolder, env: Env): Promise<Sub
   const known = opened.home.origin === NO_ORIGIN ? undefined : opened.home.origin;
   const map = await mapOf(input, known, env, NO_ORIGIN);
   const source = known || !map.origin ? opened : opened.at(new URL(map.origin));
-  const [host, format] = [hostSummary(source.describeHost?.()), map.list?.format];
+  const described = source.describeHost?.();
+  const [host, format] = [hostSummary(described), map.list?.format];
   // On a static host, such a file is a list of what that host's own rules must do.
-  if ((format === "nginx" || format === "Apache") && (!host || host.name === "single-page"))
+  if ((format === "nginx" || format === "Apache") && (!host?.candidates.length || host.name === "single-page"))
     throw new ChoiceNeeded(`A folder is not served by ${format}'s rules. Name a server that runs them.`, "origin");
   // The host's own rules may be written without the base path.
   const base = (source.root ?? source.home).pathname.slice(0, -1);
@@ -115,6 +120,10 @@ async function inFolder(input: Input, build: InputFolder, env: Env): Promise<Sub
     map: lacksBase ? { ...map, rows } : map,
     site: new Site(source.gatherer),
     host,
+    hostFaults: described?.problems
+      .filter(({ cause }) => BREAKING.includes(cause))
+      .slice(0, TOLD_FAULTS)
+      .map(faultText),
   };
 }
 
@@ -132,7 +141,7 @@ export const redirectsJob = defineJob({
 
   async run(input, env: Env<RedirectResult>): Promise<RedirectReport> {
     const { web, now, progress } = env;
-    const { map, site, preview, host } = await (input.folder
+    const { map, site, preview, host, hostFaults } = await (input.folder
       ? inFolder(input, input.folder, env)
       : onServer(input, env));
     const options = {
@@ -199,6 +208,7 @@ export const redirectsJob = defineJob({
     return {
       ...redirectReport(results, withUnseen, all.filter(isSkip)),
       host,
+      hostFaults,
       hostDoubt: doubtsIn(results)[0]?.message,
     };
   },

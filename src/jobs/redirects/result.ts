@@ -33,8 +33,9 @@ export interface RedirectReport extends Omit<RedirectMap, "rows"> {
   toHome: number;
   /** The skipped rows that we chose not to ask for, as where robots.txt keeps canicrawl out. */
   notAsked: Skip[];
-  /** For a folder: its host, and a URL whose answer depends on which host it is. */
+  /** For a folder: its host, the first faults of its rules, and a URL whose answer depends on which host it is. */
   host?: HostSummary | null;
+  hostFaults?: string[];
   hostDoubt?: string;
 }
 

@@ -27,3 +27,9 @@ test("each line that Workers refuses has its own reason", async () => {
     expect.stringMatching(/its status/),
   ]);
 });
+
+test("links that need Vercel's cleanUrls are told so", async () => {
+  const files = { "index.html": page("home", ["/a", "/gone"]), "a.html": page("a") };
+  expect(await hostFindings(files, "vercel")).toEqual([expect.stringMatching(/\/a answers 404.*cleanUrls/)]);
+  expect(await hostFindings(files, "netlify")).toEqual([]);
+});
