@@ -30,6 +30,7 @@ const TOKEN = /#[^\n]*|[;{}]|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?:\\.|\$\{|[^\
 const STOCK_FILE = /mime\.types$|_params$|fastcgi[\w-]*\.conf$|ssl|snakeoil|modules-enabled/;
 const INCLUDED: NotChecked = { kind: "setAside", why: "it includes a file, which is not opened", isSample: true };
 const DEEPEST = 20;
+const VALUE = "\0";
 
 function statementsIn(text: string): Statement[] {
   const [statements, lineAt] = [[] as Statement[], lineFinder(text)];
@@ -69,8 +70,10 @@ function byPattern(pattern: string, target: string, isSurelyUrl = true): Pair | 
   return only ? withReach(moved(only.path || "/", only.fill(target), isSurelyUrl), only.reach) : PATTERN;
 }
 
-function mapEntry({ words, isEnded }: Statement): Pair | NotChecked | undefined {
-  const [key = "", target] = words;
+/** `template` is the redirect's target that the map's value goes into, with VALUE in its place. */
+function mapEntry({ words, isEnded }: Statement, template = VALUE): Pair | NotChecked | undefined {
+  const [key = "", value] = words;
+  const target = value && template.replace(VALUE, () => value);
   if (key === "include") return INCLUDED;
   if (["default", "hostnames", "volatile"].includes(key)) return undefined;
   if (target === undefined || words.length > 2 || !isEnded)
@@ -90,15 +93,49 @@ function isRedirectingRewrite([name, , target = "", flag]: string[]): boolean {
   return name === "rewrite" && (flag === "permanent" || flag === "redirect" || /^(?:https?|\$scheme):/.test(target));
 }
 
-function ruleOf(statement: Statement): Pair | NotChecked | undefined {
+function targetOf([name, second = "", third = ""]: string[]): string {
+  return (name === "return" ? third || second : third).replace(/\$\{(\w+)\}(?!\w)/g, "$$$1");
+}
+
+/** By the variable of each map of URLs, the target of the first redirect that uses it. */
+function templatesIn(statements: readonly Statement[]): Map<string, string> {
+  const maps = statements
+    .map(({ within }) => within.at(-1) ?? [])
+    .filter(([kind, key = ""]) => kind === "map" && /uri/.test(key));
+  const names = new Set(maps.map(([, , name]) => name));
+  const targets = statements.filter(isRedirecting).map(({ words }) => targetOf(words));
+  return new Map(
+    targets
+      .toReversed()
+      .flatMap((target) =>
+        [...target.matchAll(/\$\w+/g)]
+          .filter(([name]) => names.has(name))
+          .map(({ 0: name, index }): [string, string] => [
+            name,
+            target.slice(0, index) + VALUE + target.slice(index + name.length),
+          ]),
+      ),
+  );
+}
+
+function isRedirecting({ words }: Statement): boolean {
+  return words[0] === "return" || isRedirectingRewrite(words);
+}
+
+function ruleOf(statement: Statement, templates: ReadonlyMap<string, string>): Pair | NotChecked | undefined {
   const { words, within } = statement;
   const [name = "", pattern = "", target = ""] = words;
   const block = within.at(-1);
-  if (block?.[0] === "map") return /uri/.test(block[1] ?? "") ? mapEntry(statement) : undefined;
+  if (block?.[0] === "map")
+    return /uri/.test(block[1] ?? "") ? mapEntry(statement, templates.get(block[2] ?? "")) : undefined;
   if (!block && /^[/~]/.test(name)) return mapEntry(statement);
   if (name === "include") return STOCK_FILE.test(pattern) ? undefined : INCLUDED;
-  // A target that is one variable only carries out a map.
-  if (/^\$\w+(?:\$is_args\$args)?$/.test(target) || (name !== "return" && name !== "rewrite")) return undefined;
+  // A target that is one variable, or has a map's, only carries out that map.
+  const hasMap = targetOf(words)
+    .match(/\$\w+/g)
+    ?.some((each) => templates.has(each));
+  if (hasMap || /^\$\w+(?:\$is_args\$args)?$/.test(target) || (name !== "return" && name !== "rewrite"))
+    return undefined;
   if (words.length > (name === "rewrite" ? 4 : 3))
     return unreadable("it runs on into the next, as where a semicolon is missing");
   const isRedirect = isRedirectingRewrite(words);
@@ -115,20 +152,20 @@ function idleBlocks(statements: readonly Statement[]): (block: string[]) => bool
     statements.filter(({ words }) => words[0] === "internal").map(({ within }) => within.at(-1)),
   );
   const hasServer = statements.some(({ within }) => within.some(([kind]) => kind === "server"));
-  const redirecting = statements.filter(({ words }) => words[0] === "return" || isRedirectingRewrite(words));
+  const redirecting = statements.filter(isRedirecting);
   const used = new Set(redirecting.flatMap(({ text }) => text.replaceAll("${", "$").match(/\$\w+/g) ?? []));
   return (block) => internal.has(block) || (block[0] === "map" && hasServer && !used.has(block[2] ?? ""));
 }
 
 export function nginxRules(text: string): MapRule[] {
   const statements = statementsIn(text);
-  const isIdle = idleBlocks(statements);
+  const [isIdle, templates] = [idleBlocks(statements), templatesIn(statements)];
   const named = groupBy(
     statements.filter(({ words }) => words[0] === "server_name"),
     ({ within }) => within.at(-1),
   );
   return statements.flatMap((statement) => {
-    const [rule, block] = [ruleOf(statement), statement.within.at(-1)];
+    const [rule, block] = [ruleOf(statement, templates), statement.within.at(-1)];
     const hosts = named
       .get(statement.within.find(([kind]) => kind === "server"))
       ?.flatMap(({ words }) => words.slice(1));

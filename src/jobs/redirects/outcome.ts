@@ -24,12 +24,11 @@ function arrives({ from, expected }: MapRow, { hops, redirected }: PageResult, s
   return hops.slice(Number(redirected)).some(({ url }) => isExpected(url) && stemOf(url) === end);
 }
 
-/** Most servers pass the old URL's query on. Where the page names itself without it as canonical, that is where Google ends. */
-function withoutPassedQuery(page: PageResult): PageResult {
-  const { url, finalUrl, finalState, canonical, hops, redirected, findings } = page;
-  const [bare, query] = finalUrl?.split("?") ?? [];
-  const isPassedOn = redirected && query !== undefined && url.endsWith(`?${query}`);
-  if (!bare || !isPassedOn || finalState !== "canonicalised" || canonical?.url !== bare) return page;
+/** A query may be passed on, or added for a campaign. Where the page's canonical leaves it out, that is where Google ends. */
+function withoutQuery(page: PageResult): PageResult {
+  const { finalUrl, finalState, canonical, hops, redirected, findings } = page;
+  const bare = finalUrl?.split("?", 1)[0];
+  if (!bare || !redirected || finalState !== "canonicalised" || canonical?.url !== bare) return page;
   if (findings.some(({ id }) => id.startsWith("canonical-target"))) return page;
   return {
     ...page,
@@ -39,13 +38,13 @@ function withoutPassedQuery(page: PageResult): PageResult {
 }
 
 export function outcomeOf(row: MapRow, { last }: Visit, judged: PageResult, site?: URL): RedirectResult["outcome"] {
-  const page = withoutPassedQuery(judged);
+  const page = withoutQuery(judged);
   const { reason, finalState, hops, redirected } = page;
   const behind = last.kind === "blocked" && !redirected ? last.behind : null;
   // A redirect that leaves a preview is not followed, so its target passes unless no crawler can reach it.
   const ending = reason === "leaves-site" ? (endsAtLocalAddress(page) ? "not-a-page" : "indexable") : finalState;
   if (ending === "http-error" || ending === "unknown" || (behind && !isSuccess(behind.status))) return "broken";
-  const isMissed = row.expected !== null && !arrives(row, page, site);
+  const isMissed = row.expected !== null && ![page, judged].some((each) => arrives(row, each, site));
   if (isMissed && !redirected && (ending !== "blocked" || behind)) return "no-redirect";
   if (ending !== "indexable") return "not-indexable";
   if (isMissed) return "wrong-target";

@@ -169,3 +169,13 @@ test("a target may have a backslash before any character", () => {
 RewriteRule ^b$ "\/y\/" [R=301]`;
   expect(read(text).slice(1)).toEqual(["1 /a https://b.test/x/", "2 /b /y/"]);
 });
+
+test.each([
+  ["/blog$new", "/one/", "/blog/one/"],
+  [`$\{new}/`, "/one", "/one/"],
+  ["https://$host/blog/$new/$is_args$args", "one", "/blog/one/"],
+  ["$new", "/one", "/one"],
+])("a map's value takes its place in the target %s", (target, value, wanted) => {
+  const text = `map $uri $new { /a ${value}; }\nserver { if ($new) { return 301 ${target}; } }`;
+  expect(read(text)).toEqual(["nginx", `1 /a ${wanted}`]);
+});

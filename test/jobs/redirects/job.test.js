@@ -183,13 +183,16 @@ test.each([
 test.each([
   ["/p?id=3,/new", "right"],
   ["/p?id=3", "right"],
+  ["/promo,/new", "right"],
+  ["/promo,/new?id=3", "right"],
   ["/p?id=3,/old-a", "wrong-target"],
   ["/q?id=3,/new", "not-indexable"],
-])("where the server passes the query on to a page that has a canonical, %s is %s", async (text, outcome) => {
+])("where a redirect leads to a query on a page that has a canonical, %s is %s", async (text, outcome) => {
   const naming = (path) => page("new", [], `<link rel="canonical" href="${SITE}${path}">`);
   const { env } = memoryWeb({
     ...ROUTES,
     "/p?id=3": redirect("/new?id=3"),
+    "/promo": redirect("/new?id=3"),
     "/new?id=3": naming("/new"),
     "/q?id=3": redirect("/copy?id=3"),
     "/copy?id=3": naming("/new"),
