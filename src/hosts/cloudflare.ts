@@ -194,6 +194,17 @@ function routesIn(wrangler: Config | undefined): Route[] {
   });
 }
 
+function needingScript({ values, placeOf }: Config): RuleProblem[] {
+  return ["run_worker_first", "binding"]
+    .filter((key) => tableOf(values.assets)[key])
+    .map((key) => ({
+      cause: "not-deployed",
+      rule: placeOf("assets", key),
+      message: `Wrangler refuses to deploy with ${key} and no script.`,
+      fix: "Remove that setting, or name the Worker's script in main.",
+    }));
+}
+
 export function workersHost(site: CloudflareSite): Host {
   const { wrangler } = site;
   const assets = tableOf(wrangler?.values.assets);
@@ -210,7 +221,11 @@ export function workersHost(site: CloudflareSite): Host {
     }),
     routing: { routes: routesIn(wrangler), isPlain: !wrangler?.values.main },
   });
-  if (!wrangler?.values.main) return { ...serve(notFound), noIndexPages: handling === "none" ? setAt : undefined };
+  if (!wrangler?.values.main) {
+    const plain = serve(notFound);
+    const problems = [...plain.problems, ...(wrangler ? needingScript(wrangler) : [])];
+    return { ...plain, problems, noIndexPages: handling === "none" ? setAt : undefined };
+  }
 
   const { run_worker_first: first } = assets;
   const place = wrangler.placeOf("assets", "run_worker_first");

@@ -23,7 +23,7 @@ export interface Configured {
   folder: ProjectFolder;
   /** The folder that it deploys, if it says. */
   output: string | undefined;
-  /** The same host's file in the build or above it, where there are both. */
+  /** Another file of the same host's, which is not read. */
   rival?: Config;
 }
 
@@ -123,10 +123,18 @@ function bestIn(folder: ProjectFolder, above: readonly ProjectFolder[], wanted: 
 
 function nearestIn(folders: readonly ProjectFolder[], wanted: HostName | undefined): Configured[] {
   for (const [at, folder] of folders.entries()) {
-    const configs = bestIn(folder, folders.slice(at + 1), wanted);
-    if (configs.length > 0) return configs;
+    const above = folders.slice(at + 1);
+    const configs = bestIn(folder, above, wanted);
+    if (configs.length > 0) return configs.map((each) => orNaming(each, above));
   }
   return [];
+}
+
+/** One that does not name the build gives way to the same host's above it that does. */
+function orNaming(configured: Configured, above: readonly ProjectFolder[]): Configured {
+  const naming =
+    fitOf(configured) === 2 ? undefined : nearestIn(above, configured.name).find((each) => fitOf(each) === 2);
+  return naming ? { ...naming, rival: configured.config } : configured;
 }
 
 /**
@@ -137,10 +145,29 @@ export function nearestConfigs(folders: readonly ProjectFolder[], wanted: HostNa
   const [inner, outer] = [nearestIn(folders.slice(0, 1), wanted), nearestIn(folders.slice(1), wanted)];
   const [used, unused] =
     inner.length === 0 || outer.some((each) => fitOf(each) === 2) ? [outer, inner] : [inner, outer];
-  return used.map((each) => ({ ...each, rival: unused.find(({ name }) => name === each.name)?.config }));
+  return used.map((each) => ({ ...each, rival: each.rival ?? unused.find(({ name }) => name === each.name)?.config }));
 }
 
-/** A copy in the build of a file that is read from above it. */
+/** Generators copy their public folder into the build, but a host that builds the site reads the file before that. */
+export function copiedIn({ folder, config }: Configured, folders: readonly ProjectFolder[]): RuleProblem[] {
+  const name = config.name.split(/[\\/]/).at(-1);
+  const sources = folders
+    .slice(1)
+    .flatMap((each) => each.nameOf(`public/${name}`) ?? each.nameOf(`static/${name}`) ?? []);
+  const [file] = sources.filter((source) => source !== config.name);
+  if (folder.toBuild !== "" || !file) return [];
+  return [
+    {
+      cause: "not-deployed",
+      rule: { file, line: 1 },
+      about: "copied configuration",
+      message: `${file} is copied into the build, where it is read only if that folder is uploaded by itself.`,
+      fix: "If the host builds the site from Git, move the file to the top of the project.",
+    },
+  ];
+}
+
+/** A file in or near the build, where one further up is read. */
 export function unusedCopy({ rival, folder }: Configured): RuleProblem[] {
   if (!rival || folder.toBuild === "") return [];
   const message = `${rival.name} is not read, since the host takes the one at the top of the project.`;

@@ -6,6 +6,7 @@ import { pagesHost, workersHost } from "./cloudflare.ts";
 import { readJson, type TextFile } from "./config.ts";
 import {
   type Configured,
+  copiedIn,
   namesIn,
   notDeployed,
   type ProjectFolder,
@@ -169,7 +170,7 @@ export async function openHost(
     ...host,
     problems: [
       ...notDeployed(configured),
-      ...(configured ? unusedCopy(configured) : []),
+      ...(configured ? [...unusedCopy(configured), ...copiedIn(configured, folders)] : []),
       ...misplaced(root, build, published),
       ...host.problems,
     ],

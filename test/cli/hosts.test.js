@@ -954,3 +954,11 @@ test("redirects tells why the host drops a rule whose row fails", async () => {
   );
   expect(stdout).toMatch(/On line 1 of dist\/_redirects: Cloudflare drops the rule/);
 });
+
+test("a configuration that names the build outranks a nearer one that does not", async () => {
+  const inPackage = Object.entries(BUILD).map(([path, text]) => [path.replace("dist/", "apps/web/dist/"), text]);
+  const headers = [{ source: "/(.*)", headers: [{ key: "X-Robots-Tag", value: "noindex" }] }];
+  const top = JSON.stringify({ outputDirectory: "apps/web/dist", headers });
+  const at = project({ ...Object.fromEntries(inPackage), "vercel.json": top, "apps/web/vercel.json": "{}" });
+  expect(await canicrawlJson(["audit", "apps/web/dist", ...AS], at)).toMatchObject({ code: 1, indexable: 0 });
+});

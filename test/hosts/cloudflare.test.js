@@ -113,3 +113,9 @@ test.each([
 ])("on %s, a slash after a splat that ends in one gives %s", async (named, wanted) => {
   expect((await serve({ ...BUILD, _redirects: "/x/* /b/:splat/ 301" }, { named })).ask("/x/y/")).toBe(wanted);
 });
+
+test.each(["run_worker_first = true", 'binding = "ASSETS"'])("Wrangler refuses %s with no script", async (setting) => {
+  const toml = `[assets]\ndirectory = "dist"\n${setting}`;
+  expect((await serve({ ...BUILD, "../wrangler.toml": toml })).problems()).toEqual(["not-deployed 3"]);
+  expect((await serve({ ...BUILD, "../wrangler.toml": `main = "a.js"\n${toml}` })).problems()).toEqual([]);
+});

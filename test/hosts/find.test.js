@@ -101,3 +101,9 @@ test.each([
 ])("another server's rules in %j, with the host %s, leave %j unseen", async (files, named, unseen) => {
   expect((await serve({ ...BUILD, ...files }, { named })).report()?.unseen ?? []).toEqual(unseen);
 });
+
+test("a configuration that the build copied in is not sure to be read", async () => {
+  const inBuild = { ...BUILD, "vercel.json": "{}" };
+  expect((await serve(inBuild)).problems()).toEqual([]);
+  expect((await serve({ ...inBuild, "../public/vercel.json": "{}" })).problems()).toEqual(["not-deployed 1"]);
+});
