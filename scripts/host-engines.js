@@ -35,7 +35,12 @@ async function withServer(commandFor, cwd, work) {
   const { port, origin, close } = await startSite();
   await close();
   const [command, ...args] = commandFor(port);
-  const env = { ...ENV, WRANGLER_SEND_METRICS: "false", CLOUDFLARE_CF_FETCH_ENABLED: "false" };
+  const env = {
+    ...ENV,
+    WRANGLER_SEND_METRICS: "false",
+    WRANGLER_HIDE_BANNER: "true",
+    CLOUDFLARE_CF_FETCH_ENABLED: "false",
+  };
   const child = spawn(command, args, { cwd, env, stdio: "ignore", detached: true });
   const exited = once(child, "exit");
   while (
