@@ -61,6 +61,8 @@ async function hostOf(
     };
   };
   const [only, other] = configs;
+  const unapplied = (): string[] => unappliedLinesIn(build, projectRoot(undefined, folders), paths);
+  if (named === "single-page") return { host: { ...(await open(named)), unseen: unapplied() }, foundBy: "option" };
   if (named) return { host: await open(named), foundBy: "option" };
   if (only && !other) return byFiles(only.name, undefined);
   const project = projectRoot(undefined, folders);
@@ -81,7 +83,7 @@ async function hostOf(
   const domain = build.nameOf("CNAME");
   if (several) return { host: { ...several, problems: only ? [] : maybeOnGitHub(domain) }, foundBy: "configuration" };
   if (domain) return byFiles("github-pages", domain);
-  const unseen = unappliedLinesIn(build, project, paths);
+  const unseen = unapplied();
   return unseen.length > 0 ? { host: { ...PLAIN_HOST, unseen }, foundBy: "configuration" } : undefined;
 }
 

@@ -16,7 +16,6 @@ import {
 } from "./configured.ts";
 import { type Host, RULE_FILES, type RuleProblem } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
-import { unappliedLinesIn } from "./other-servers.ts";
 import { GITHUB_PAGES, ignoring, SINGLE_PAGE } from "./plain.ts";
 
 /** Configuration that is a program, or that a framework wrote. It shows the host, and is not read. */
@@ -147,7 +146,7 @@ async function hostNamed(
       domainFile: build.read("CNAME"),
       deployedBy: deployedBy(folders, root),
     };
-  if (name !== "vercel") return ignoring({ ...SINGLE_PAGE, unseen: unappliedLinesIn(build, root, []) }, unread);
+  if (name !== "vercel") return ignoring(SINGLE_PAGE, unread);
   const { vercelHost } = await import("./vercel.ts");
   const middleware = root.nameOf("middleware.ts") ?? root.nameOf("middleware.js");
   const host = vercelHost({ config, hasFunctions: root.list("api").length > 0, middleware });

@@ -35,6 +35,12 @@ const sourcesOf = memoised(
   (host: Host): Files => new Files(host.rules.flatMap(({ from, status }) => (from && status < 400 ? from : []))),
 );
 
+/** A wildcard of the target that is still in the URL that the rule led to. */
+function unfilledIn({ to }: HostRule, urls: readonly URL[]): string | undefined {
+  const sent = unescaped(urls.at(-1)?.pathname ?? "");
+  return to.match(WILDCARDS)?.find((wildcard) => sent.includes(wildcard));
+}
+
 /** Whether a pattern's target may hold pages, as files or through further rules, though a made-up URL's has none. */
 function mayLeadToPages(
   rule: HostRule,
@@ -43,9 +49,8 @@ function mayLeadToPages(
   files: Files,
   trailAt: (path: string) => Trail,
 ): boolean {
-  const [{ origin }, sent] = [urls[0] as URL, unescaped(urls.at(-1)?.pathname ?? "")];
-  const target = targetPatternOf(rule, origin);
-  if (!target || rule.to.match(WILDCARDS)?.some((wildcard) => sent.includes(wildcard))) return false;
+  const target = targetPatternOf(rule, (urls[0] as URL).origin);
+  if (!target || unfilledIn(rule, urls)) return false;
   if (answers.some((answer) => answer.rule && answer.rule !== rule && answer.status < 400)) return true;
   const [sources, under] = [sourcesOf(host), files].map((each) => each.allUnder(target.prefix, TRIED_FILES));
   const fits = (from: string): boolean =>
@@ -223,12 +228,15 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
       message: `The rule for ${named} leads to the error page, which then answers 200.`,
       fix: "Point it at the page's successor, or remove it, so that the old URL answers 404.",
     };
+  const unfilled = unfilledIn(rule, own.urls);
   const isMissing = last.status === 404 || (real !== undefined && own.last.status === 404);
   if (status < 400 && isMissing && !mayLeadToPages(rule, own, host, files, trailAt))
     return {
       cause: "missing-target",
       message: `The rule for ${named} leads to ${clip(prefixOf(to) === undefined && status !== 200 ? pathAndQuery(urls.at(-1) as URL) : (rule.written?.to ?? to))}, which answers 404.`,
-      fix: "Point it at a page that exists.",
+      fix: unfilled
+        ? `This host does not fill in ${clip(unfilled)}. Use :splat for a *, and give a placeholder a whole segment and the same name on both sides.`
+        : "Point it at a page that exists.",
     };
   return real === undefined ? undefined : missedSlash(rule, real, trailAt);
 }

@@ -9,7 +9,7 @@ const FOUND_BY = { option: ", as you said", configuration: "", "other-side": ", 
 export function hostText({ candidates, foundBy, files }: HostSummary): string {
   const titles = candidates.map((name) => HOST_TITLES[name]);
   if (titles.length === 0) return "A plain server, with no rules";
-  const read = files.length > 0 ? `Read: ${list(files)}` : "No file of rules was found";
+  const read = files.length > 0 ? `Read: ${list(files)}` : "No file of rules was applied";
   return `${capitalise(list(titles, Infinity, "or"))}${FOUND_BY[foundBy]}. ${read}`;
 }
 

@@ -107,3 +107,34 @@ test("a configuration that the build copied in is not sure to be read", async ()
   expect((await serve(inBuild)).problems()).toEqual([]);
   expect((await serve({ ...inBuild, "../public/vercel.json": "{}" })).problems()).toEqual(["not-deployed 1"]);
 });
+
+test.each([
+  ["allow 10.0.0.0/8; deny all;", true],
+  ["location /b/ { deny all; }", true],
+  ["location ^~ /b { return 403; }", true],
+  ["location ~* \\.(txt|xml|md)$ { deny all; }", true],
+  ["if ($http_user_agent ~* bot) { return 403; }", true],
+  ['add_header X-Robots-Tag "none" always;', true],
+  ['location = /robots.txt { return 200 "User-agent: *"; }', true],
+  ["location = /robots.txt { alias /srv/closed.txt; }", true],
+  ["rewrite ^/(.*)/$ /$1 permanent;", true],
+  ['location / { auth_basic "Staging"; }', true],
+  ["location /app/ { add_header X-Robots-Tag noindex; }", true],
+  ["location ~ /\\. { deny all; }", false],
+  ["location ~ \\.(bak|sql)$ { return 404; }", false],
+  ["location = /health { return 200; }", false],
+  ["return 301 https://$host$request_uri;", false],
+  ["auth_basic off; add_header X-Frame-Options none; # deny all;", false],
+])("nginx's %s may keep crawlers out: %s", async (text, isUnseen) => {
+  const { report } = await serve({ ...BUILD, "../nginx.conf": `server {\n${text}\n}` }, { named: "single-page" });
+  expect(report().unseen).toEqual(isUnseen ? ["line 2 of nginx.conf"] : []);
+});
+
+test.each([
+  ["../nginx/site.conf", "deny all;"],
+  ["../docker/nginx.conf", "deny all;"],
+  ["../default.conf.template", "deny all;"],
+  [".htaccess", 'Header set X-Robots-Tag "none"'],
+])("%s is looked through", async (path, text) => {
+  expect((await serve({ ...BUILD, [path]: text })).report().unseen).toHaveLength(1);
+});

@@ -176,3 +176,8 @@ test("a password over a rule is not taken for an earlier rule", async () => {
   const files = { ...FILES, _redirects: "/x /a 301", _headers: "/x\n  Basic-Auth: a:b" };
   expect((await serve(files, { named: "netlify" })).problems()).toEqual([]);
 });
+
+test("a placeholder that nothing fills is named", async () => {
+  const { report } = await serve({ ...FILES, _redirects: "/x/:name.html /docs/v2/:name/" }, { named: "netlify" });
+  expect(report().problems).toMatchObject([{ fix: expect.stringMatching(/does not fill in :name\./) }]);
+});

@@ -1,8 +1,8 @@
 // nginx's map, rewrite and return, in a whole configuration or in a file that a map includes.
 
 import { groupBy } from "../../core/collections.ts";
-import { lineFinder } from "../config.ts";
 import { isRedirectStatus } from "../host.ts";
+import { type Statement, statementsIn } from "../nginx-grammar.ts";
 import {
   asRequested,
   CONDITIONAL,
@@ -14,46 +14,13 @@ import {
   type Pair,
   pair,
   unreadable,
-  type Written,
   withReach,
 } from "./rule.ts";
 
-interface Statement extends Written {
-  words: string[];
-  /** The words of each block that it is in, the innermost last. */
-  within: string[][];
-  isEnded: boolean;
-}
-
-const TOKEN = /#[^\n]*|[;{}]|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?:\\.|\$\{|[^\s;{\\])+/gs;
 /** The files that come with nginx or with Certbot, which hold no redirect. */
 const STOCK_FILE = /mime\.types$|_params$|fastcgi[\w-]*\.conf$|ssl|snakeoil|modules-enabled/;
 const INCLUDED: NotChecked = { kind: "setAside", why: "it includes a file, which is not opened", isSample: true };
-const DEEPEST = 20;
 const VALUE = "\0";
-
-function statementsIn(text: string): Statement[] {
-  const [statements, lineAt] = [[] as Statement[], lineFinder(text)];
-  let [within, words, start] = [[] as string[][], [] as string[], 0];
-  const add = (end: number, isEnded: boolean): void => {
-    if (words.length > 0)
-      statements.push({ line: lineAt(start), text: text.slice(start, end).trim(), words, within, isEnded });
-  };
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (token.startsWith("#")) continue;
-    if (token === "{") within = [...within, words].slice(-DEEPEST);
-    else if (token === ";" || token === "}") add(index + 1, token === ";");
-    else {
-      if (words.length === 0) start = index;
-      words.push(token.replace(/^(["'])(.*)\1$/s, "$2").replace(/\\(["'\\])/g, "$1"));
-      continue;
-    }
-    if (token === "}") within = within.slice(0, -1);
-    words = [];
-  }
-  add(text.length, false);
-  return statements;
-}
 
 /** The request's own host and query are left out of the target, since the old URL is asked for with no query. */
 function moved(from: string, target: string, isSurelyUrl = true): Pair | NotChecked {
