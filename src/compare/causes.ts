@@ -146,7 +146,8 @@ function specialCause({
         ? "a page with much less text"
         : "a page that can be indexed";
   const harm = change === "lost" && !how ? ", which Google takes for a soft 404" : "";
-  const where = (endsAtHome && (change === "lost" || !was?.endsAtHome) ? "the home page" : target) + harm;
+  const where =
+    (endsAtHome && page.url !== is.home && (change === "lost" || !was?.endsAtHome) ? "the home page" : target) + harm;
   return [`redirects${how} to ${where}`, `redirect${how} to ${where}`];
 }
 

@@ -97,7 +97,7 @@ function ofConditions(before: CrawlResult, after: CrawlResult): Caveat {
     (isChanged ||
       were.length > are.length ||
       were.some(({ to, isForced }) => !(isForced ? forced : targets).has(to))) &&
-    "A redirect with a condition, such as a query or a host name, is gone, has another condition or target, or is no longer permanent or forced. Those are not compared."
+    "A redirect with a condition, such as a query or a host name, is gone, has another condition or target, or is no longer permanent or forced. Not all of its URLs were compared."
   );
 }
 

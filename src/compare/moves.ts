@@ -75,8 +75,12 @@ export function hasMoved({ page, endsAtHome }: PageVersion): boolean {
 export function hasLostRedirect(pair: Pair): pair is Pair & Record<"was" | "is", PageVersion> {
   const { was, is, outcome } = pair;
   if (outcome !== "changed" || !was || !is) return false;
-  const hasLeftSite = was.page.reason === "leaves-site" && was.page.redirected && was.page.hops.every(isPermanentHop);
-  if (!hasMoved(was) && !hasLeftSite) return false;
+  const { redirected, hops, canonical, finalUrl } = was.page;
+  // A query that was passed on makes the target a copy of the page without it.
+  const ledToQuery =
+    was.page.finalState === "canonicalised" && canonical?.url === finalUrl?.split("?", 1)[0] && !was.endsAtHome;
+  const ledOn = (was.page.reason === "leaves-site" || ledToQuery) && redirected && hops.every(isPermanentHop);
+  if (!hasMoved(was) && !ledOn) return false;
   const [from, to] = [was, is].map((each) => pathIn(each, each.page.finalUrl ?? each.page.url));
   if (is.page.redirected && !is.page.hops.every(isPermanentHop)) return true;
   if (from === to) return false;

@@ -1,9 +1,9 @@
 // Finds the configuration file that deploys a build folder.
 
-import type { HostName, RulePlace } from "../core/hosts.ts";
+import type { HostName } from "../core/hosts.ts";
 import { quote } from "../core/text.ts";
 import { type Config, readJson, readToml, type TextFile, tableOf, textOf } from "./config.ts";
-import type { RuleProblem } from "./host.ts";
+import type { Host, RuleProblem } from "./host.ts";
 import { publishedBy } from "./netlify.ts";
 
 /** The build folder, or one above it. */
@@ -61,13 +61,13 @@ function configsIn(folder: ProjectFolder, wanted: HostName | undefined): Configu
   return all.filter(({ name }) => name === (wanted ?? name));
 }
 
-/** 2 if it names the build folder or one around it, 1 if it names none or one beside it, and 0 if it is another site's. */
+/** 2 if it names the build folder or one around it, 1 if it names none, one beside it or one inside it, and 0 if it is another site's. */
 function fitOf({ output, folder }: Configured): number {
   if (output === undefined || folder.toBuild === "") return 1;
   const [named, build] = [namesIn(output), namesIn(folder.toBuild)];
   const shared = named.findIndex((name, at) => name !== build[at]);
-  if (shared < 0) return named.length > 0 ? 2 : 1;
-  return shared === named.length - 1 && named.length === build.length ? 1 : 0;
+  if (shared < 0) return 2;
+  return shared === build.length || (shared === named.length - 1 && named.length === build.length) ? 1 : 0;
 }
 
 export function namesIn(path: string): string[] {
@@ -81,10 +81,12 @@ export function publishedFolder(configured: Configured | undefined, folders: rea
   return folders[above] as ProjectFolder;
 }
 
-/** The setting that names the build folder itself. */
-export function publishingSetting(configured: Configured | undefined): RulePlace | undefined {
-  const isNamed = configured && namesIn(configured.output ?? "").join("/") === configured.folder.toBuild;
-  return isNamed && configured.output ? configured.config.placeOf(OUTPUT_KEYS[configured.name] ?? "") : undefined;
+/** The setting that names the build folder or one around it, and the path at which the build then is. */
+export function publishedAt(configured: Configured | undefined): Host["publishedAt"] {
+  if (!configured || fitOf(configured) !== 2) return undefined;
+  const { name, config, folder, output = "" } = configured;
+  const below = namesIn(folder.toBuild).slice(namesIn(output).length);
+  return { path: ["", ...below, ""].join("/"), rule: config.placeOf(OUTPUT_KEYS[name] ?? "") };
 }
 
 export function notDeployed(configured: Configured | undefined): RuleProblem[] {

@@ -97,8 +97,8 @@ export interface Host {
   deployedBy?: "workflow" | "branch" | "gh-pages";
   /** The rule that keeps a file from being deployed. */
   leftOutBy?(path: string): RulePlace | undefined;
-  /** The setting by which the folder itself is published, and so served at the top of the host's site. */
-  publishedAtTop?: RulePlace;
+  /** The folder's path on the host's site, where a setting decides that. */
+  publishedAt?: { path: string; rule: RulePlace };
   /** The folder is a part of what is published, so the host's paths include its base path. */
   seesBase?: boolean;
   /** For such a part, the path from it to the published robots.txt, if there is one. */

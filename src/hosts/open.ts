@@ -10,8 +10,8 @@ import {
   namesIn,
   notDeployed,
   type ProjectFolder,
+  publishedAt,
   publishedFolder,
-  publishingSetting,
   unusedCopy,
 } from "./configured.ts";
 import { type Host, RULE_FILES, type RuleProblem } from "./host.ts";
@@ -178,7 +178,7 @@ export async function openHost(
       ...unreadIn(root, name),
       ...(configured?.rival && root === build ? [configured.rival.name] : []),
     ],
-    publishedAtTop: publishingSetting(configured),
+    publishedAt: publishedAt(configured),
     seesBase: published !== build,
     robotsAbove:
       published !== build && published.nameOf("robots.txt")

@@ -158,9 +158,10 @@ export class ServedFolder {
   }
 
   /** Workers has routes for this. In a move between hosts, whatever served the base path before is in doubt. */
-  #ofProxy({ host: { publishedAtTop: rule, routing }, isMove }: FoundHost): RuleProblem[] {
+  #ofProxy({ host: { publishedAt, routing }, isMove }: FoundHost): RuleProblem[] {
     const base = this.#hidden || this.#shown;
-    if (!rule || !base || routing) return [];
+    if (publishedAt?.path !== "/" || !base || routing) return [];
+    const { rule } = publishedAt;
     return [
       {
         cause: isMove ? "not-deployed" : "base-path",
@@ -169,6 +170,17 @@ export class ServedFolder {
         fix: "If none does, build it with no base path, or into a folder of that name inside the published one.",
       },
     ];
+  }
+
+  /** A rewrite may serve a part of what is published at the site's own path. */
+  #ofSubfolder({ publishedAt, rules }: Host): RuleProblem[] {
+    const own = unescaped(this.#root.pathname);
+    if (!publishedAt || own.endsWith(publishedAt.path)) return [];
+    const { path, rule } = publishedAt;
+    if (rules.some(({ to, status }) => status === 200 && to.startsWith(path))) return [];
+    const message = `${rule.file} publishes this folder under ${clip(path)}, not at ${clip(own)}`;
+    const fix = "Publish this folder itself or, if that setting is right, give the site's address with that path.";
+    return [{ cause: "not-deployed", rule, message, fix }];
   }
 
   #ofRoutes(): RuleProblem[] {
@@ -231,6 +243,7 @@ export class ServedFolder {
         ...limited(() => hiddenFiles(this.#paths, host, this.#files, this.#root)),
         ...this.#withoutBase(host),
         ...this.#ofRoutes(),
+        ...this.#ofSubfolder(host),
         ...this.#ofProxy(this.#found),
       ].map((problem) => ({ about: problem.message, ...problem })),
       ...comparedRules(host, this.#deployed(this.#found)),

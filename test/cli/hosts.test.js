@@ -962,3 +962,26 @@ test("a configuration that names the build outranks a nearer one that does not",
   const at = project({ ...Object.fromEntries(inPackage), "vercel.json": top, "apps/web/vercel.json": "{}" });
   expect(await canicrawlJson(["audit", "apps/web/dist", ...AS], at)).toMatchObject({ code: 1, indexable: 0 });
 });
+
+test.each([
+  ["dist", "dist/browser", "/", /publishes this folder under \/browser\/, not at \/$/],
+  [".", "dist", "/", /under \/dist\/, not at \/$/],
+  ["dist", "dist/site", "/proj/", /under \/site\/, not at \/proj\/$/],
+  ["dist/docs", "dist", "/", /publishes ".\/dist\/docs", not "dist"/],
+  ["dist", "dist/proj", "/proj/", undefined],
+  [".", "docs", "/docs/", undefined],
+])("where %s is published, %s at %s is not deployed by %s", async (publish, folder, path, why) => {
+  const at = project({
+    [`${folder}/index.html`]: page("home").body,
+    "netlify.toml": `[build]\npublish = "${publish}"`,
+  });
+  const { host } = await canicrawlJson(["audit", folder, "--as", `https://example.com${path}`], at);
+  expect(host.notDeployed).toEqual(why && expect.stringMatching(why));
+});
+
+test("redirects gives no tick under a base path that needs a proxy", async () => {
+  const files = { "netlify.toml": '[build]\npublish = "dist"', "dist/_redirects": "/old /c/ 301" };
+  const at = project({ "dist/index.html": page("home").body, "dist/c/index.html": page("c").body, ...files });
+  const args = ["redirects", "dist/_redirects", "dist", "--as", "https://example.com/proj/"];
+  expect(await canicrawlJson(args, at)).toMatchObject({ mark: "!", outcomes: { right: 1 } });
+});

@@ -221,3 +221,16 @@ test("a folder whose .htaccess is not applied does not lose production's redirec
   const diff = await diffOf(live, build({ "index.html": home, ".htaccess": "Redirect 301 /old /a/" }));
   expect([diff.changes, diff.caveats]).toEqual([{}, [expect.stringMatching(/line 1 of dist\/.htaccess/)]]);
 });
+
+test("a lost redirect is an error though it passed its query on", async () => {
+  const target = { "a/index.html": page("a", [], `<link rel="canonical" href="${SITE}/a/">`) };
+  const before = await snapshotOf({}, { target: build({ ...rules("/p id=1 /a/ 301"), ...target }), as: SITE });
+  const { findings } = await diffOf(before, build({ ...rules(""), ...target }));
+  expect(findings).toMatchObject([{ id: "redirect-lost", severity: "error" }]);
+});
+
+test("a home page that is sent elsewhere is not said to redirect to the home page", async () => {
+  const before = await snapshotOf({}, { target: build(rules("")), as: SITE });
+  const { messages } = await diffOf(before, build(rules("/ /a/ 302!")));
+  expect(messages).toEqual([expect.stringMatching(/redirects temporarily to (?!the home)/)]);
+});

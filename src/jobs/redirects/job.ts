@@ -101,6 +101,7 @@ async function inFolder(input: Input, build: InputFolder, env: Env): Promise<Sub
   const map = await mapOf(input, known, env, NO_ORIGIN);
   const source = known || !map.origin ? opened : opened.at(new URL(map.origin));
   const described = source.describeHost?.();
+  const needsProxy = described?.problems.find(({ cause }) => cause === "base-path");
   const [host, format] = [hostSummary(described), map.list?.format];
   // On a static host, such a file is a list of what that host's own rules must do.
   if ((format === "nginx" || format === "Apache") && (!host?.candidates.length || host.name === "single-page"))
@@ -119,7 +120,7 @@ async function inFolder(input: Input, build: InputFolder, env: Env): Promise<Sub
   return {
     map: lacksBase ? { ...map, rows } : map,
     site: new Site(source.gatherer),
-    host,
+    host: host && { ...host, notDeployed: host.notDeployed ?? needsProxy?.message },
     hostFaults: described?.problems
       .filter(({ cause }) => BREAKING.includes(cause))
       .slice(0, TOLD_FAULTS)
