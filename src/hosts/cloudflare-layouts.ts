@@ -13,17 +13,18 @@ function hasErrorPage(path: string, files: Files): boolean {
 /** With no 404.html above a missing page, Pages takes the site for a single-page app. */
 export function pagesLayout({ pathname, search }: URL, files: Files): HostAnswer {
   const path = unescaped(pathname);
+  const fileAt = (spelt: string): string | undefined => files.first(spelt.replace(/\/+/g, "/"));
   const redirect = (to: string): HostAnswer => ({ status: 308, location: encodedPath(to) + search });
   const isFolder = path.endsWith("/");
-  if (!isFolder && files.has(path)) {
+  if (!isFolder && fileAt(path)) {
     const clean = path.replace(/(?<=\/)index\.html$|\.html$/, "");
-    return clean === path || files.has(clean) ? { status: 200, file: path } : redirect(clean);
+    return clean === path || fileAt(clean) ? { status: 200, file: fileAt(path) } : redirect(clean);
   }
   const isIndex = /\/index\/?$/.test(path);
-  const file = isFolder ? files.first(`${path}index.html`) : !isIndex && files.first(`${path}.html`);
+  const file = isFolder ? fileAt(`${path}index.html`) : !isIndex && fileAt(`${path}.html`);
   if (file) return { status: 200, file };
   if (isIndex) return redirect(path.replace(/index\/?$/, ""));
-  if (isFolder ? files.has(`${path.slice(0, -1)}.html`) : files.has(`${path}/index.html`))
+  if (isFolder ? fileAt(`${path.slice(0, -1)}.html`) : fileAt(`${path}/index.html`))
     return redirect(isFolder ? path.slice(0, -1) : `${path}/`);
   return hasErrorPage(path, files) ? NOT_FOUND : fallback(files);
 }

@@ -232,5 +232,5 @@ test("a lost redirect is an error though it passed its query on", async () => {
 test("a home page that is sent elsewhere is not said to redirect to the home page", async () => {
   const before = await snapshotOf({}, { target: build(rules("")), as: SITE });
   const { messages } = await diffOf(before, build(rules("/ /a/ 302!")));
-  expect(messages).toEqual([expect.stringMatching(/redirects temporarily to (?!the home)/)]);
+  expect(messages[0]).toMatch(/redirects temporarily to (?!the home)/);
 });

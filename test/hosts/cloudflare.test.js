@@ -119,3 +119,8 @@ test.each(["run_worker_first = true", 'binding = "ASSETS"'])("Wrangler refuses %
   expect((await serve({ ...BUILD, "../wrangler.toml": toml })).problems()).toEqual(["not-deployed 3"]);
   expect((await serve({ ...BUILD, "../wrangler.toml": `main = "a.js"\n${toml}` })).problems()).toEqual([]);
 });
+
+test("Pages finds a file through a doubled slash", async () => {
+  const { ask } = await serve(BUILD, { named: "cloudflare-pages" });
+  expect(["/b//", "/b//a", "/new//"].map(ask)).toEqual(["200 b/index.html", "404", "200 new/index.html"]);
+});

@@ -41,11 +41,12 @@ export class OtherUrls {
     [this.#site, this.#env, this.#ask] = [site, env, ask];
   }
 
-  /** A prefix passes the slash on to its target, so there only an error counts. */
+  /** A prefix passes the slash on to its target, so there only an error or a copy with two slashes counts. */
   async #ofSlash({ from, reach }: MapRow, target: string | null): Promise<string | undefined> {
     if (/[/?]$/.test(from)) return undefined;
     const page = await this.#ask(`${from}/`);
-    const isAstray = reach === "slash" && page.finalState !== "unknown" && page.finalUrl !== target;
+    const isCopy = page.finalState === "indexable" && page.finalUrl?.endsWith("//");
+    const isAstray = isCopy || (reach === "slash" && page.finalState !== "unknown" && page.finalUrl !== target);
     const fails = page.finalState === "http-error" && (reach === "slash" || page.redirected);
     return fails || isAstray ? `It also takes ${clip(pathOf(from))}/, which ${endOf(page)}.` : undefined;
   }

@@ -161,6 +161,7 @@ test.each([
   ["rewrite ^/old$ /new permanent;", {}, undefined],
   ["Redirect 301 /old /new", { "/old/": redirect("/new/") }, /^It also takes \/old\/, which ends in a 404/],
   ["Redirect 301 /old /new", { "/old/": redirect("/other") }, undefined],
+  ["Redirect 301 /old /new", { "/old/": redirect("/new//"), "/new//": page("new") }, /which ends at \/new\/\//],
   [
     "Redirect 301 /old /new",
     { ...BELOW, "/old/a/": redirect("/new/a/") },
