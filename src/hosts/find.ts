@@ -8,7 +8,7 @@ import { eitherHost } from "./either.ts";
 import { type Host, type Layout, NOT_FOUND, type RuleProblem } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
 import { openHost, projectRoot, unreadIn } from "./open.ts";
-import { unappliedLinesIn } from "./other-servers.ts";
+import { unappliedRulesIn } from "./other-servers.ts";
 import { fallback, PLAIN_HOST, plainLayout } from "./plain.ts";
 import type { FoundHost, HostChoice } from "./served.ts";
 
@@ -61,7 +61,7 @@ async function hostOf(
     };
   };
   const [only, other] = configs;
-  const unapplied = (): string[] => unappliedLinesIn(build, projectRoot(undefined, folders), paths);
+  const unapplied = (): string[] => unappliedRulesIn(build, projectRoot(undefined, folders), paths);
   if (named === "single-page") return { host: { ...(await open(named)), unseen: unapplied() }, foundBy: "option" };
   if (named) return { host: await open(named), foundBy: "option" };
   if (only && !other) return byFiles(only.name, undefined);

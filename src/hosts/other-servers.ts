@@ -1,4 +1,4 @@
-// The files of other servers and hosts. Their rules are not applied, but some show that crawlers may be kept out or sent elsewhere.
+// The files of other servers and hosts. Their rules are not applied, so only what is known to do no harm passes.
 
 import { unique } from "../core/collections.ts";
 import { placeName } from "../core/hosts.ts";
@@ -7,15 +7,19 @@ import type { ProjectFolder } from "./configured.ts";
 import { Files } from "./files.ts";
 import { type Statement, statementsIn } from "./nginx-grammar.ts";
 
-/** These apply in whichever folder they are. */
-const IN_ANY_FOLDER = [".htaccess", "web.config"];
-const AT_TOP = "staticwebapp.config.json";
-const IN_PROJECT = [AT_TOP, "firebase.json", "customHttp.yml", "Caddyfile"];
-const NGINX_FOLDERS = ["nginx", ".nginx", "docker", ".docker", "deploy", "conf", "config"];
-const NOINDEX_OR_PASSWORD = /^[^#]*(?:noindex|x-robots-tag.{0,200}\bnone\b|\bAuthType\s+(?:basic|digest))/i;
-const REDIRECT = /^\s*(?:RewriteRule|Redirect(?:Match|Permanent|Temp)?)\s/i;
-const DENIAL = /^\s*(?:Require\s+(?:all\s+denied|ip|host|local)|Deny\s+from\s+all)\b/i;
-const SOME_REQUESTS = /^\s*<(\/?)(?:Files|FilesMatch|Limit|LimitExcept)[\s>]/i;
+/** These are not looked into. */
+const UNREAD = ["staticwebapp.config.json", "firebase.json", "customHttp.yml", "Caddyfile"];
+const SERVER_FOLDERS = ["nginx", "apache", "docker", "deploy", "deployment", "infra", "ops", "conf", "config"];
+const NGINX_FILE = /(?:nginx|default).*\.(?:conf|template)$|nginx\/(?:.*\/)?[\w-]+(?<!Dockerfile|_params)$/;
+const APACHE_FILE = /(?:apache|httpd).*\.conf$/;
+const HEADER_FOR_CRAWLERS = /x-robots-tag|\b(?:link|location|refresh|content-(?:type|encoding|disposition))\b/i;
+
+const HARMLESS_IN_APACHE =
+  /^(?:#|$|<\/?(?:IfModule|Files|Limit)|Options|Expires|FileETag|ServerSignature|SetEnv|BrowserMatch|(?:Add|Set)OutputFilter|AddDefaultCharset\s+utf-8|AddCharset|RewriteEngine|RewriteBase|RewriteCond|ErrorDocument\s+\d+\s+\/|DirectoryIndex.*index\.html|Require\s+all\s+granted|Order|Allow|AddType(?!.*\b(?:html?|xml|txt|css)$))/i;
+const DENIAL = /^(?:Require|Deny|Satisfy)\s/i;
+const SOME_REQUESTS = /^<(\/?)(?:Files|FilesMatch|Limit|LimitExcept)[\s>]/i;
+const HARMLESS_IN_NGINX =
+  /^(?:listen|server_name|root|user|pid|allow|expires|etag|charset|sendfile|default_type|error_page|multi_accept|\w+_log|(?:gzip|brotli|ssl|http2|log|worker|tcp|keepalive|client|server|open_file|proxy_set|types_hash)\w*|\w+_in_redirect|absolute_redirect)$/;
 
 /** The top, and each folder that has a page at any depth. */
 function foldersWithPages(paths: readonly string[]): string[] {
@@ -26,15 +30,17 @@ function foldersWithPages(paths: readonly string[]): string[] {
   ]);
 }
 
-/** The first line that keeps crawlers out or sends them on, or 0. Sound sites deny some files, such as backups. */
-function closingLine(text: string): number {
+/** The first line that may change an answer, or 0. Sound sites deny some files, such as backups. */
+function lineInApache(text: string): number {
   let isForAll = true;
-  const closes = (line: string): boolean => {
+  const mayHarm = (written: string): boolean => {
+    const line = written.trim();
     const section = SOME_REQUESTS.exec(line);
     if (section) isForAll = section[1] === "/";
-    return NOINDEX_OR_PASSWORD.test(line) || REDIRECT.test(line) || (isForAll && DENIAL.test(line));
+    if (/^Header\s/i.test(line)) return HEADER_FOR_CRAWLERS.test(line);
+    return DENIAL.test(line) && !isForAll ? false : !HARMLESS_IN_APACHE.test(line);
   };
-  return text.split("\n").findIndex(closes) + 1;
+  return text.split("\n").findIndex(mayHarm) + 1;
 }
 
 /** Whether a location may take a page or a file that crawlers need. Users' patterns are not run, and go by the endings in them. */
@@ -44,32 +50,33 @@ function mayTakeFiles([, ...words]: string[], files: Files): boolean {
   return path === "/" || path === ROBOTS_PATH || files.under(path) !== undefined;
 }
 
-/** As `closingLine`, for nginx. */
-function closingStatement(text: string, paths: readonly string[]): number {
+/** Whether a `try_files` finds the pages that are folders. A location for some endings, or for one URL, has none. */
+function findsFolders(tried: string[], [, ...words]: string[], folders: Files): boolean {
+  if (!tried.includes("$uri")) return false;
+  if (words.length > 1 && words[0] !== "^~") return true;
+  const hasOnlyHome = tried.at(-1) === "/index.html" && folders.allUnder("/", 2).length < 2;
+  return tried.some((each) => each.startsWith("$uri/")) || hasOnlyHome || !folders.under(words.at(-1) ?? "/");
+}
+
+function lineInNginx(text: string, paths: readonly string[]): number {
   const files = new Files(paths.map((path) => `/${path}`));
-  const closes = ({ words, text: written, within }: Statement): boolean => {
-    const [name, value] = words;
-    const location = within.findLast(([kind]) => kind === "location");
-    if (name === "add_header") return NOINDEX_OR_PASSWORD.test(written);
-    if (name === "alias" || name === "proxy_pass") return location?.at(-1) === ROBOTS_PATH;
-    const changesAnswer =
-      name === "rewrite" ||
-      (name === "return" && !written.includes("$request_uri")) ||
-      (name === "deny" && value === "all") ||
-      (name === "auth_basic" && value !== "off");
-    return changesAnswer && (!location || mayTakeFiles(location, files));
+  const folders = new Files(paths.flatMap((path) => (/(?:^|\/)index\.html$/.test(path) ? `/${path}` : [])));
+  const mayHarm = ({ words: [name = "", ...values], text: written, within }: Statement): boolean => {
+    const location = within.findLast(([kind]) => kind === "location") ?? ["location", "/"];
+    // A header counts anywhere, since an app's routes have no files.
+    if (name === "add_header") return HEADER_FOR_CRAWLERS.test(values[0] ?? "");
+    if (within.some(([kind]) => kind === "map" || kind === "upstream") || !mayTakeFiles(location, files)) return false;
+    if (name === "try_files") return !findsFolders(values, location, folders);
+    if (name === "index") return !values.includes("index.html");
+    if (name === "include") return !written.includes("mime.types");
+    if (name === "return") return !written.includes("$request_uri");
+    return !HARMLESS_IN_NGINX.test(name) && values.join() !== "off";
   };
-  return statementsIn(text).find(closes)?.line ?? 0;
+  return statementsIn(text).find(mayHarm)?.line ?? 0;
 }
 
-function nginxFilesIn(project: ProjectFolder): string[] {
-  const listed = NGINX_FOLDERS.flatMap((folder) => project.list(folder).map((path) => `${folder}/${path}`));
-  const atTop = ["nginx.conf", "default.conf"].flatMap((name) => [name, `${name}.template`]);
-  return [...atTop, ...listed.filter((path) => /(?:nginx|default).*\.conf(?:\.template)?$/.test(path))];
-}
-
-/** The lines that set a noindex, ask for a password, deny access or redirect. `paths` are the build's files. */
-export function unappliedLinesIn(build: ProjectFolder, project: ProjectFolder, paths: readonly string[]): string[] {
+/** The files, or their first lines, that may change an answer. `paths` are the build's files. */
+export function unappliedRulesIn(build: ProjectFolder, project: ProjectFolder, paths: readonly string[]): string[] {
   const linesIn = (folder: ProjectFolder, files: string[], lineOf: (text: string) => number): string[] =>
     files
       .flatMap((path) => folder.read(path) ?? [])
@@ -77,10 +84,21 @@ export function unappliedLinesIn(build: ProjectFolder, project: ProjectFolder, p
         const line = lineOf(text);
         return line > 0 ? placeName({ file: name, line }) : [];
       });
-  const inBuild = foldersWithPages(paths).flatMap((folder) => IN_ANY_FOLDER.map((name) => folder + name));
+  const inEach = (name: string): string[] => foldersWithPages(paths).map((folder) => folder + name);
+  const inProject = [
+    ...["nginx.conf", "default.conf", "httpd.conf"].flatMap((name) => [name, `${name}.template`]),
+    ...SERVER_FOLDERS.flatMap((name) => [name, `.${name}`]).flatMap((folder) =>
+      project.list(folder).map((path) => `${folder}/${path}`),
+    ),
+  ];
+  const [ofApache, ofNginx] = [APACHE_FILE, NGINX_FILE].map((pattern) =>
+    inProject.filter((path) => pattern.test(path)),
+  );
   return unique([
-    ...linesIn(build, [...inBuild, AT_TOP], closingLine),
-    ...linesIn(project, IN_PROJECT, closingLine),
-    ...linesIn(project, nginxFilesIn(project), (text) => closingStatement(text, paths)),
+    ...linesIn(build, inEach(".htaccess"), lineInApache),
+    ...[...inEach("web.config"), ...UNREAD].flatMap((path) => build.nameOf(path) ?? []),
+    ...UNREAD.flatMap((path) => project.nameOf(path) ?? []),
+    ...linesIn(project, ofApache ?? [], lineInApache),
+    ...linesIn(project, ofNginx ?? [], (text) => lineInNginx(text, paths)),
   ]);
 }

@@ -92,11 +92,12 @@ test("under a base path, a target may have it where the rule's own path has not"
 });
 
 test.each([
+  [{ ".htaccess": "AddType image/avif .avif\n<Files a.bak>\nDeny from all\n</Files>" }, undefined, []],
   [{ ".htaccess": "RewriteEngine On\nRewriteRule ^a$ /b [R]" }, undefined, ["line 2 of dist/.htaccess"]],
   [{ ".htaccess": "# Redirect /a /b\nErrorDocument 404 /404.html" }, undefined, []],
-  [{ "../firebase.json": '{\n"key": "X-Robots-Tag", "value": "noindex"}' }, undefined, ["line 2 of firebase.json"]],
+  [{ "../firebase.json": '{\n"key": "X-Robots-Tag", "value": "noindex"}' }, undefined, ["firebase.json"]],
   [{ "../nginx.conf": "add_header X-Robots-Tag noindex;" }, "single-page", ["line 1 of nginx.conf"]],
-  [{ "../nginx.conf": "try_files $uri /index.html;" }, "single-page", []],
+  [{ "../nginx.conf": "try_files $uri $uri/ /index.html;" }, "single-page", []],
   [{ ".htaccess": "Redirect /a /b" }, "netlify", []],
 ])("another server's rules in %j, with the host %s, leave %j unseen", async (files, named, unseen) => {
   expect((await serve({ ...BUILD, ...files }, { named })).report()?.unseen ?? []).toEqual(unseen);
@@ -120,6 +121,16 @@ test.each([
   ["rewrite ^/(.*)/$ /$1 permanent;", true],
   ['location / { auth_basic "Staging"; }', true],
   ["location /app/ { add_header X-Robots-Tag noindex; }", true],
+  ["location / { try_files $uri $uri.html =404; }", true],
+  ["location / { try_files $uri /index.html; }", true],
+  ["types { application/wasm wasm; }", true],
+  ["location /b/ { alias /srv/old/; }", true],
+  ["location /b/ { internal; }", true],
+  ["index index.php;", true],
+  ["include snippets/staging.conf;", true],
+  ["listen 80; root /srv; index index.html; gzip on; include mime.types; error_page 404 /404.html;", false],
+  ["location / { try_files $uri $uri/ /index.html; } location /api/ { proxy_pass http://app; }", false],
+  ['location ~* \\.(js|css)$ { try_files $uri =404; expires 1y; add_header Cache-Control "public"; }', false],
   ["location ~ /\\. { deny all; }", false],
   ["location ~ \\.(bak|sql)$ { return 404; }", false],
   ["location = /health { return 200; }", false],
@@ -135,6 +146,13 @@ test.each([
   ["../docker/nginx.conf", "deny all;"],
   ["../default.conf.template", "deny all;"],
   [".htaccess", 'Header set X-Robots-Tag "none"'],
+  [".htaccess", "DirectoryIndex index.php"],
+  [".htaccess", "AddType text/plain .html"],
+  [".htaccess", "php_value memory_limit 64M"],
+  ["../infra/nginx/site.conf", "deny all;"],
+  ["../nginx/sites-available/shop", "deny all;"],
+  ["../apache/site.conf", "Require all denied"],
+  ["../Caddyfile", "redir /b/* /gone"],
 ])("%s is looked through", async (path, text) => {
   expect((await serve({ ...BUILD, [path]: text })).report().unseen).toHaveLength(1);
 });
