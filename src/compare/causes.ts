@@ -85,10 +85,12 @@ export function sideOf(page: PageResult, isLost = false): PageSide {
   };
 }
 
-function lesserChange(was: PageResult | undefined, { canonical, status }: PageResult): Phrases {
+function lesserChange(was: PageResult | undefined, { canonical, status, findings }: PageResult): Phrases {
   if (was?.state === "duplicate") return ["is no longer a copy", "are no longer copies"];
   if (was && was.status !== status)
     return [`answers ${status}, not ${was.status}`, `answer ${status}, not ${was.status}`];
+  if (was?.canonical && findings.some(({ id }) => id === "canonical-conflict"))
+    return ["names canonicals that conflict", "name canonicals that conflict"];
   if (was?.canonical && !canonical) return ["names no canonical", "name no canonical"];
   return canonical ? ["names another canonical", "name other canonicals"] : ["can be indexed", "can be indexed"];
 }

@@ -67,7 +67,7 @@ export function eitherHost(candidates: Host[]): Host {
       const { answer } = ranked[0] as (typeof all)[number];
       const rule = answer.rule ?? all.map((each) => each.answer.rule).find(Boolean);
       const doubt = list(all.map(({ host }, at) => `${titleOf(host)} ${clip(texts[at] ?? "", 200)}`));
-      return { ...answer, rule, doubt };
+      return { ...answer, rule, doubt: `${doubt}. The worse answer was taken` };
     },
   };
 }

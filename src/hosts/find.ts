@@ -2,10 +2,11 @@
 
 import { unique, uniqueBy } from "../core/collections.ts";
 import { HOST_NAMES, type HostName } from "../core/hosts.ts";
+import { unescaped } from "../core/url.ts";
 import { pagesHost } from "./cloudflare.ts";
 import { nearestConfigs, type ProjectFolder } from "./configured.ts";
 import { eitherHost } from "./either.ts";
-import { type Host, type Layout, NOT_FOUND, type RuleProblem } from "./host.ts";
+import { type Host, type HostAnswer, type Layout, NOT_FOUND, type RuleProblem } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
 import { openHost, projectRoot, unreadIn } from "./open.ts";
 import { unappliedRulesIn } from "./other-servers.ts";
@@ -26,6 +27,12 @@ function maybeOnGitHub(domainFile: string | undefined): RuleProblem[] {
   ];
 }
 
+function withCaseDoubt(answer: HostAnswer, { pathname }: URL): HostAnswer {
+  const isPrettyPage = answer.file?.endsWith(".html") && !answer.rule && !pathname.endsWith(".html");
+  const doubt = "Netlify redirects it to lower case, and Cloudflare Pages does not";
+  return isPrettyPage && !answer.isFallback && /[A-Z]/.test(unescaped(pathname)) ? { doubt, ...answer } : answer;
+}
+
 /** Rule files that Netlify and Cloudflare both read. Files are found as on a plain server, since the host is not known. */
 function ruleFilesHost(build: ProjectFolder, project: ProjectFolder): Host | undefined {
   const site = { redirects: build.read("_redirects"), headers: build.read("_headers") };
@@ -37,7 +44,8 @@ function ruleFilesHost(build: ProjectFolder, project: ProjectFolder): Host | und
     const isRoute = answer === NOT_FOUND && !files.has("/404.html") && netlify.answer(url, files).isFallback;
     return isRoute ? fallback(files) : answer;
   };
-  return eitherHost([netlify, pagesHost({ ...site, layout, functions: project.list("functions") })]);
+  const either = eitherHost([netlify, pagesHost({ ...site, layout, functions: project.list("functions") })]);
+  return { ...either, answer: (url, files) => withCaseDoubt(either.answer(url, files), url) };
 }
 
 async function hostOf(

@@ -9,8 +9,9 @@ import { type Statement, statementsIn } from "./nginx-grammar.ts";
 
 /** These are not looked into. */
 const UNREAD = ["staticwebapp.config.json", "firebase.json", "customHttp.yml", "Caddyfile"];
-const SERVER_FOLDERS = ["nginx", "apache", "docker", "deploy", "deployment", "infra", "ops", "conf", "config"];
-const NGINX_FILE = /(?:nginx|default).*\.(?:conf|template)$|nginx\/(?:.*\/)?[\w-]+(?<!Dockerfile|_params)$/;
+const SERVER_FOLDERS = ["nginx", "apache", "docker", "deploy", "deployment", "infra", "ops", "conf", "config", "etc"];
+const NGINX_FILE = /(?:nginx|default).*\.(?:conf(?:\.\w+)?|template)$|nginx\/(?:.*\/)?[\w-]+(?<!Dockerfile|_params)$/;
+const SERVER_BLOCK = /^[ \t]*server\s*\{/m;
 const APACHE_FILE = /(?:apache|httpd).*\.conf$/;
 const HEADER_FOR_CRAWLERS = /x-robots-tag|\b(?:link|location|refresh|content-(?:type|encoding|disposition))\b/i;
 
@@ -19,7 +20,7 @@ const HARMLESS_IN_APACHE =
 const DENIAL = /^(?:Require|Deny|Satisfy)\s/i;
 const SOME_REQUESTS = /^<(\/?)(?:Files|FilesMatch|Limit|LimitExcept)[\s>]/i;
 const HARMLESS_IN_NGINX =
-  /^(?:listen|server_name|root|user|pid|allow|expires|etag|charset|sendfile|default_type|error_page|multi_accept|\w+_log|(?:gzip|brotli|ssl|http2|log|worker|tcp|keepalive|client|server|open_file|proxy_set|types_hash)\w*|\w+_in_redirect|absolute_redirect)$/;
+  /^(?:listen|server_name|user|pid|allow|expires|etag|charset|sendfile|default_type|error_page|multi_accept|\w+_log|(?:gzip|brotli|ssl|http2|log|worker|tcp|keepalive|client|server|open_file|proxy_set|types_hash)\w*|\w+_in_redirect|absolute_redirect)$/;
 
 /** The top, and each folder that has a page at any depth. */
 function foldersWithPages(paths: readonly string[]): string[] {
@@ -61,18 +62,31 @@ function findsFolders(tried: string[], [, ...words]: string[], folders: Files): 
 function lineInNginx(text: string, paths: readonly string[]): number {
   const files = new Files(paths.map((path) => `/${path}`));
   const folders = new Files(paths.flatMap((path) => (/(?:^|\/)index\.html$/.test(path) ? `/${path}` : [])));
+  const statements = statementsIn(text);
+  const rooted = new Set(statements.filter(({ words }) => words[0] === "root").map(({ within }) => within.at(-1)));
+  const hasTypes = statements.some(({ text: written }) => written.includes("mime.types"));
   const mayHarm = ({ words: [name = "", ...values], text: written, within }: Statement): boolean => {
+    if (!hasTypes && within[0]?.[0] === "http") return true;
     const location = within.findLast(([kind]) => kind === "location") ?? ["location", "/"];
     // A header counts anywhere, since an app's routes have no files.
     if (name === "add_header") return HEADER_FOR_CRAWLERS.test(values[0] ?? "");
     if (within.some(([kind]) => kind === "map" || kind === "upstream") || !mayTakeFiles(location, files)) return false;
+    // A location inherits no root from its sibling, and adds its own path to one that it has.
+    if (
+      within.includes(location) &&
+      rooted.size > 0 &&
+      !rooted.has(undefined) &&
+      !within.some((block) => rooted.has(block))
+    )
+      return true;
+    if (name === "root") return location.length === 2 && location[1] !== "/";
     if (name === "try_files") return !findsFolders(values, location, folders);
     if (name === "index") return !values.includes("index.html");
     if (name === "include") return !written.includes("mime.types");
     if (name === "return") return !written.includes("$request_uri");
     return !HARMLESS_IN_NGINX.test(name) && values.join() !== "off";
   };
-  return statementsIn(text).find(mayHarm)?.line ?? 0;
+  return statements.find(mayHarm)?.line ?? 0;
 }
 
 /** The files, or their first lines, that may change an answer. `paths` are the build's files. */
@@ -91,14 +105,14 @@ export function unappliedRulesIn(build: ProjectFolder, project: ProjectFolder, p
       project.list(folder).map((path) => `${folder}/${path}`),
     ),
   ];
-  const [ofApache, ofNginx] = [APACHE_FILE, NGINX_FILE].map((pattern) =>
-    inProject.filter((path) => pattern.test(path)),
-  );
+  const isForNginx = (path: string): boolean =>
+    NGINX_FILE.test(path) || (/\.conf(?:\.\w+)?$/.test(path) && SERVER_BLOCK.test(project.read(path)?.text ?? ""));
+  const [ofApache, ofNginx] = [inProject.filter((path) => APACHE_FILE.test(path)), inProject.filter(isForNginx)];
   return unique([
     ...linesIn(build, inEach(".htaccess"), lineInApache),
     ...[...inEach("web.config"), ...UNREAD].flatMap((path) => build.nameOf(path) ?? []),
     ...UNREAD.flatMap((path) => project.nameOf(path) ?? []),
-    ...linesIn(project, ofApache ?? [], lineInApache),
-    ...linesIn(project, ofNginx ?? [], (text) => lineInNginx(text, paths)),
+    ...linesIn(project, ofApache, lineInApache),
+    ...linesIn(project, ofNginx, (text) => lineInNginx(text, paths)),
   ]);
 }

@@ -234,3 +234,10 @@ test("a home page that is sent elsewhere is not said to redirect to the home pag
   const { messages } = await diffOf(before, build(rules("/ /a/ 302!")));
   expect(messages[0]).toMatch(/redirects temporarily to (?!the home)/);
 });
+
+test("a page that gains a second canonical by a header is not said to name none", async () => {
+  const own = { ...ON.netlify, "a/index.html": page("a", [], `<link rel="canonical" href="${SITE}/a/">`) };
+  const before = await snapshotOf({}, { target: build(own), as: SITE });
+  const { messages } = await diffOf(before, build({ ...own, _headers: `/a/\n  Link: <${SITE}/>; rel="canonical"` }));
+  expect(messages).toEqual([expect.stringMatching(/canonicals that conflict/)]);
+});

@@ -889,7 +889,7 @@ test("a PDF that is a page of HTML is in doubt", async () => {
 test.each([
   [".htaccess", '# Staging\nHeader set X-Robots-Tag "noindex, nofollow"', ["line 2 of dist/.htaccess"]],
   [".htaccess", "AuthType Basic", ["line 1 of dist/.htaccess"]],
-  ["web.config", '<add name="X-Robots-Tag" value="noindex" />', ["line 1 of dist/web.config"]],
+  ["web.config", '<add name="X-Robots-Tag" value="noindex" />', ["dist/web.config"]],
   [".htaccess", "# Header set X-Robots-Tag noindex\nOptions -Indexes", undefined],
   ["posts/.htaccess", "Header set X-Robots-Tag noindex", ["line 1 of dist/posts/.htaccess"]],
   ["posts/.htaccess", "Order deny,allow\nDeny from all", ["line 2 of dist/posts/.htaccess"]],

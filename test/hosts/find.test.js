@@ -127,6 +127,9 @@ test.each([
   ["location /b/ { alias /srv/old/; }", true],
   ["location /b/ { internal; }", true],
   ["index index.php;", true],
+  ["location / { root /srv; } location ~* \\.(css|js)$ { expires 1y; }", true],
+  ["root /srv; location /b/ { root /srv/b; }", true],
+  ["location / { root /srv; } location = /50x.html { root /srv; }", false],
   ["include snippets/staging.conf;", true],
   ["listen 80; root /srv; index index.html; gzip on; include mime.types; error_page 404 /404.html;", false],
   ["location / { try_files $uri $uri/ /index.html; } location /api/ { proxy_pass http://app; }", false],
@@ -152,7 +155,20 @@ test.each([
   ["../infra/nginx/site.conf", "deny all;"],
   ["../nginx/sites-available/shop", "deny all;"],
   ["../apache/site.conf", "Require all denied"],
+  ["../docker/site.conf", "server { deny all; }"],
+  ["../etc/nginx/conf.d/default.conf", "deny all;"],
+  ["../config/nginx.conf.erb", "deny all;"],
+  ["../nginx.conf", "http { server { root /srv; } }"],
   ["../Caddyfile", "redir /b/* /gone"],
 ])("%s is looked through", async (path, text) => {
   expect((await serve({ ...BUILD, [path]: text })).report().unseen).toHaveLength(1);
+});
+
+test("another program's .conf is not taken for nginx's", async () => {
+  expect((await serve({ ...BUILD, "../docker/redis.conf": "port 6379\n" })).report()).toBeUndefined();
+});
+
+test("with rule files alone, a page with capitals is in doubt, since Netlify would send it to lower case", async () => {
+  const { answer } = await serve({ ...BUILD, "Guide/index.html": BUILD["a.html"], _redirects: "/x /a 301" });
+  expect([answer("/Guide/").doubt, answer("/b/").doubt]).toEqual([expect.stringMatching(/lower case/), undefined]);
 });

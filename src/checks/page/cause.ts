@@ -44,7 +44,7 @@ export function causeText(pages: readonly [PageResult, ...PageResult[]], number 
   const [{ reason, finalState, status, directives, hops, canonical }] = pages;
   const verb = (one: string, many: string): string => (number > 1 ? many : one);
   const is = verb("is", "are");
-  const [line, other] = unique(pages.map(lineOf));
+  const [line, other] = unique(pages.map((page) => (placeOf(page).file ? null : lineOf(page))));
   const place = line && other === undefined ? ` on line ${line}` : "";
   const robots = hops.at(-1)?.robots;
   const sources = unique(

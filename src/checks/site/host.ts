@@ -16,7 +16,7 @@ export function doubtsIn(pages: readonly Pick<SiteGraph["pages"][number], "hops"
     url,
     ...rule,
     cause: "hosts differ",
-    message: `Hosts differ on ${clip(url)}: ${doubt}. The worse answer was taken. Name the host with --hosted-on.`,
+    message: `Hosts differ on ${clip(url)}: ${doubt}. Name the host with --hosted-on.`,
     fix: "Say which host it is, or write the rule in a form that all of them take alike.",
   }));
 }
