@@ -86,7 +86,8 @@ export function hasLostRedirect(pair: Pair): pair is Pair & Record<"was" | "is",
   if (from === to) return false;
   const { reason, finalState } = is.page;
   if (reason === "leaves-site") return endsAtLocalAddress(is.page);
-  return hasFailed(is.page) || is.endsAtHome || ["noindex", "blocked", "not-a-page"].includes(finalState);
+  const showsHome = is.endsAtHome || (finalState === "canonicalised" && is.page.canonical?.url === is.home);
+  return hasFailed(is.page) || showsHome || ["noindex", "blocked", "not-a-page"].includes(finalState);
 }
 
 /** The paths that were indexable in the earlier version. */

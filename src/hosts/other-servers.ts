@@ -15,10 +15,6 @@ const SERVER_BLOCK = /^[ \t]*server\s*\{/m;
 const APACHE_FILE = /(?:apache|httpd).*\.conf$/;
 const HEADER_FOR_CRAWLERS = /x-robots-tag|\b(?:link|location|refresh|content-(?:type|encoding|disposition))\b/i;
 
-const HARMLESS_IN_APACHE =
-  /^(?:#|$|<\/?(?:IfModule|Files|Limit)|Options|Expires|FileETag|ServerSignature|SetEnv|BrowserMatch|(?:Add|Set)OutputFilter|AddDefaultCharset\s+utf-8|AddCharset|RewriteEngine|RewriteBase|RewriteCond|ErrorDocument\s+\d+\s+\/|DirectoryIndex.*index\.html|Require\s+all\s+granted|Order|Allow|AddType(?!.*\b(?:html?|xml|txt|css)$))/i;
-const DENIAL = /^(?:Require|Deny|Satisfy)\s/i;
-const SOME_REQUESTS = /^<(\/?)(?:Files|FilesMatch|Limit|LimitExcept)[\s>]/i;
 const HARMLESS_IN_NGINX =
   /^(?:listen|server_name|user|pid|allow|expires|etag|charset|sendfile|default_type|error_page|multi_accept|\w+_log|(?:gzip|brotli|ssl|http2|log|worker|tcp|keepalive|client|server|open_file|proxy_set|types_hash)\w*|\w+_in_redirect|absolute_redirect)$/;
 
@@ -31,17 +27,9 @@ function foldersWithPages(paths: readonly string[]): string[] {
   ]);
 }
 
-/** The first line that may change an answer, or 0. Sound sites deny some files, such as backups. */
+/** The first directive's line, or 0. Any one may take the site down: Apache answers 500 for a slip or a missing module. */
 function lineInApache(text: string): number {
-  let isForAll = true;
-  const mayHarm = (written: string): boolean => {
-    const line = written.trim();
-    const section = SOME_REQUESTS.exec(line);
-    if (section) isForAll = section[1] === "/";
-    if (/^Header\s/i.test(line)) return HEADER_FOR_CRAWLERS.test(line);
-    return DENIAL.test(line) && !isForAll ? false : !HARMLESS_IN_APACHE.test(line);
-  };
-  return text.split("\n").findIndex(mayHarm) + 1;
+  return text.split("\n").findIndex((line) => /^\s*[^\s#]/.test(line)) + 1;
 }
 
 /** Whether a location may take a page or a file that crawlers need. Users' patterns are not run, and go by the endings in them. */

@@ -28,12 +28,24 @@ import {
 
 /** With fewer rules that send single URLs on, a section that has no file is taken to be missing. */
 const ONWARD_RULES = 3;
+const APP_PAGES = 3;
 const MADE_UP = ["canicrawl-a/b/c", "canicrawl-d"];
 
 /** The paths that rules redirect or rewrite. */
 const sourcesOf = memoised(
   (host: Host): Files => new Files(host.rules.flatMap(({ from, status }) => (from && status < 400 ? from : []))),
 );
+
+/** An app has little more than its home page and an error page. */
+const hasOwnPages = memoised(
+  (files: Files): boolean => files.allUnder("/", Infinity).filter((path) => path.endsWith(".html")).length > APP_PAGES,
+);
+
+/** Whether a redirect's trail ends at no page. Unless the site is an app, what a catch-all sends is none. */
+function isDeadEnd({ answers, last }: Trail, files: Files): boolean {
+  const isCatchAll = last.isFallback && ((last.rule as HostRule | undefined)?.from ?? "/*") === "/*";
+  return last.status === 404 || (isCatchAll === true && answers.length > 1 && hasOwnPages(files));
+}
 
 /** A wildcard of the target that is still in the URL that the rule led to. */
 function unfilledIn({ to }: HostRule, urls: readonly URL[]): string | undefined {
@@ -51,7 +63,8 @@ function mayLeadToPages(
 ): boolean {
   const target = targetPatternOf(rule, (urls[0] as URL).origin);
   if (!target || unfilledIn(rule, urls)) return false;
-  if (answers.some((answer) => answer.rule && answer.rule !== rule && answer.status < 400)) return true;
+  if (answers.some((answer) => answer.rule && answer.rule !== rule && answer.status < 400 && !answer.isFallback))
+    return true;
   const [sources, under] = [sourcesOf(host), files].map((each) => each.allUnder(target.prefix, TRIED_FILES));
   const fits = (from: string): boolean =>
     from !== rule.from &&
@@ -62,7 +75,13 @@ function mayLeadToPages(
   // A source with its own regular expressions has one example in place of wildcards, so a file that fits must do.
   const isExample = prefixOf(rule.from ?? "") === undefined;
   for (const path of pathsToFiles(target, files))
-    if (isExample || [path, withOtherSlash(path)].some((each) => trailAt(each).last.status !== 404)) return true;
+    if (
+      isExample ||
+      [path, withOtherSlash(path)]
+        .map(trailAt)
+        .some((trail) => !trail.answers[0]?.isFallback && !isDeadEnd(trail, files))
+    )
+      return true;
   return false;
 }
 
@@ -138,14 +157,14 @@ function shadowedExample(
   };
 }
 
-/** For a pattern that was written with no thought of final slashes, on a site whose pages have them. */
+/** For a pattern that takes no final slash, on a site whose pages have them. */
 function missedSlash(
   rule: HostRule,
   real: string,
   answer: (path: string) => Trail,
 ): Omit<RuleProblem, "rule"> | undefined {
-  const { from = "", to } = rule.written ?? rule;
-  if (!isRedirectStatus(rule.status) || from.endsWith("/") || to.endsWith("/")) return undefined;
+  const { from = "" } = rule.written ?? rule;
+  if (!isRedirectStatus(rule.status) || /\/$|\.\w+$/.test(from)) return undefined;
   const path = real.replace(/\/$/, "");
   const [bare, slashed] = [answer(path), answer(`${path}/`)];
   const isMoved = bare.answers[0]?.rule === rule && bare.last.file?.endsWith("/index.html") && !bare.last.isFallback;
@@ -154,7 +173,7 @@ function missedSlash(
   return {
     cause: "misses-slash",
     message: `The rule for ${clip(from)} takes ${clip(path)} but not ${clip(`${path}/`)}, and the pages that it leads to are folders.`,
-    fix: "If the old URLs ended in a slash, add the same rule with one at the end of its path and its target.",
+    fix: "If the old URLs ended in a slash, add a second rule whose path and target both end in one.",
   };
 }
 
@@ -215,7 +234,8 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
             : "Keep both rules in one file, the narrower first, or remove one.",
     };
   }
-  const { isEndless, last, urls } = real === undefined ? own : trailAt(real);
+  const tried = real === undefined ? own : trailAt(real);
+  const { isEndless, last, urls } = tried;
   if (isEndless)
     return {
       cause: "loop",
@@ -229,13 +249,13 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
       fix: "Point it at the page's successor, or remove it, so that the old URL answers 404.",
     };
   const unfilled = unfilledIn(rule, own.urls);
-  const isMissing = last.status === 404 || (real !== undefined && own.last.status === 404);
+  const isMissing = isDeadEnd(tried, files) || isDeadEnd(own, files);
   if (status < 400 && isMissing && !mayLeadToPages(rule, own, host, files, trailAt))
     return {
       cause: "missing-target",
-      message: `The rule for ${named} leads to ${clip(prefixOf(to) === undefined && status !== 200 ? pathAndQuery(urls.at(-1) as URL) : (rule.written?.to ?? to))}, which answers 404.`,
+      message: `The rule for ${named} leads to ${clip(prefixOf(to) === undefined && status !== 200 ? pathAndQuery(urls.at(-1) as URL) : (rule.written?.to ?? to))}, which ${own.last.isFallback ? "has no file, and gets the home page" : "answers 404"}.`,
       fix: unfilled
-        ? `This host does not fill in ${clip(unfilled)}. Use :splat for a *, and give a placeholder a whole segment and the same name on both sides.`
+        ? `This host does not fill in ${clip(unfilled)}. ${host.names.includes("vercel") ? "Use $1 for the first group, or a name that the source has" : "Use :splat for a *, and give a placeholder a whole segment and the same name on both sides"}.`
         : "Point it at a page that exists.",
     };
   return real === undefined ? undefined : missedSlash(rule, real, trailAt);

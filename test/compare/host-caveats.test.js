@@ -241,3 +241,12 @@ test("a page that gains a second canonical by a header is not said to name none"
   const { messages } = await diffOf(before, build({ ...own, _headers: `/a/\n  Link: <${SITE}/>; rel="canonical"` }));
   expect(messages).toEqual([expect.stringMatching(/canonicals that conflict/)]);
 });
+
+test("a redirect that now ends at the home page's fallback is lost", async () => {
+  const home = { "index.html": page("home", ["/a/"], `<link rel="canonical" href="${SITE}/">`) };
+  const [earlier, later] = ["/a/", "/typo/"].map((to) =>
+    build({ ...home, ...rules(`/old ${to}\n/* /index.html 200`) }),
+  );
+  const { findings } = await diffOf(await snapshotOf({}, { target: earlier, as: SITE }), later);
+  expect(findings.map(({ id }) => id)).toContain("redirect-lost");
+});

@@ -56,7 +56,9 @@ test("with only rule files, an app's routes work on both hosts, and a header of 
     _headers,
   });
   expect([ask("/x"), answer("/x").doubt, problems()]).toEqual(["200 index.html", undefined, []]);
-  expect(answer("/b/").doubt).toBe("Netlify answers 200 and Cloudflare Pages answers 200 with x-robots-tag: noindex");
+  expect(answer("/b/").doubt).toBe(
+    "Netlify answers 200 and Cloudflare Pages answers 200 with x-robots-tag: noindex. The worse answer was taken",
+  );
 });
 
 test.each(["/x /a 301", "/proj/x /proj/a 301", "/x /proj/a 301"])(
@@ -92,9 +94,9 @@ test("under a base path, a target may have it where the rule's own path has not"
 });
 
 test.each([
-  [{ ".htaccess": "AddType image/avif .avif\n<Files a.bak>\nDeny from all\n</Files>" }, undefined, []],
-  [{ ".htaccess": "RewriteEngine On\nRewriteRule ^a$ /b [R]" }, undefined, ["line 2 of dist/.htaccess"]],
-  [{ ".htaccess": "# Redirect /a /b\nErrorDocument 404 /404.html" }, undefined, []],
+  [{ ".htaccess": "Options -Indexes FollowSymLinks" }, undefined, ["line 1 of dist/.htaccess"]],
+  [{ ".htaccess": "RewriteEngine On\nRewriteRule ^a$ /b [R]" }, undefined, ["line 1 of dist/.htaccess"]],
+  [{ ".htaccess": "# Redirect /a /b\n" }, undefined, []],
   [{ "../firebase.json": '{\n"key": "X-Robots-Tag", "value": "noindex"}' }, undefined, ["firebase.json"]],
   [{ "../nginx.conf": "add_header X-Robots-Tag noindex;" }, "single-page", ["line 1 of nginx.conf"]],
   [{ "../nginx.conf": "try_files $uri $uri/ /index.html;" }, "single-page", []],
@@ -149,9 +151,6 @@ test.each([
   ["../docker/nginx.conf", "deny all;"],
   ["../default.conf.template", "deny all;"],
   [".htaccess", 'Header set X-Robots-Tag "none"'],
-  [".htaccess", "DirectoryIndex index.php"],
-  [".htaccess", "AddType text/plain .html"],
-  [".htaccess", "php_value memory_limit 64M"],
   ["../infra/nginx/site.conf", "deny all;"],
   ["../nginx/sites-available/shop", "deny all;"],
   ["../apache/site.conf", "Require all denied"],

@@ -36,6 +36,12 @@ test.each([
   ["netlify", "/:lang/old /:lang/v2/x/", []],
   ["cloudflare-pages", "/en/* /:splat 301", []],
   [
+    "netlify",
+    "/x /typo\n/y/* /typo/:splat\n/z/* /docs/:splat\n/w /\n/* /index.html 200",
+    ["missing-target 1", "missing-target 2"],
+  ],
+  ["netlify", "/x /app/in\n/app/* /index.html 200", []],
+  [
     "cloudflare-pages",
     "/x/* /docs:splat 301\n/y/* /docs/:splat.html 301\n/z/:name /b/:name.html 301\n/w* /docs:splat 301",
     ["missing-target 1", "missing-target 2", "missing-target 3"],
@@ -147,7 +153,7 @@ test.each([
   [{}, "/:year(\\d{4})/:name/", "/docs/v2/:name/", []],
   [{}, "/docs/:version(v[0-9]{2})/:path(.*)", "/docs/:path", []],
   [{}, "/:year(\\d{4})/:name/", "/gone/:name/", ["missing-target 3"]],
-  [{}, "/old/:name", "/docs/v2/:name/", []],
+  [{}, "/old/:name", "/docs/v2/:name/", ["misses-slash 3"]],
   [{ trailingSlash: false }, "/old/:path*", "/docs/:path*", []],
 ])("on Vercel with %j, %s to %s, whose pages are folders, has the problems %j", async (settings, from, to, wanted) => {
   const config = { redirects: [{ source: from, destination: to }], ...settings };
@@ -157,6 +163,7 @@ test.each([
 test.each([
   ["cloudflare-pages", "/old/:name /docs/v2/:name 301", ["misses-slash 1"]],
   ["cloudflare-pages", "/old/:name /docs/v2/:name 301\n/old/:name/ /docs/v2/:name/ 301", []],
+  ["cloudflare-pages", "/old/:name.html /docs/v2/:name/ 301", []],
   ["netlify", "/old/:name /docs/v2/:name 301", []],
 ])("on %s, %j, whose pages are folders, has the problems %j", async (named, _redirects, wanted) => {
   expect((await serve({ ...FILES, _redirects }, { named })).problems()).toEqual(wanted);
@@ -180,4 +187,15 @@ test("a password over a rule is not taken for an earlier rule", async () => {
 test("a placeholder that nothing fills is named", async () => {
   const { report } = await serve({ ...FILES, _redirects: "/x/:name.html /docs/v2/:name/" }, { named: "netlify" });
   expect(report().problems).toMatchObject([{ fix: expect.stringMatching(/does not fill in :name\./) }]);
+});
+
+test("an app's fallback may be a rule's target", async () => {
+  const files = { ...pagesAt("index.html", "404.html"), _redirects: "/x /route\n/* /index.html 200" };
+  expect((await serve(files, { named: "netlify" })).problems()).toEqual([]);
+});
+
+test("Vercel's users are not told Netlify's syntax", async () => {
+  const config = { redirects: [{ source: "/x/(.*)", destination: "/docs/$2" }] };
+  const { problems } = (await serve({ ...FILES, "../vercel.json": JSON.stringify(config) })).report();
+  expect(problems).toMatchObject([{ fix: expect.stringMatching(/Use \$1/) }]);
 });

@@ -45,7 +45,7 @@ export class OtherUrls {
   async #ofSlash({ from, reach }: MapRow, target: string | null): Promise<string | undefined> {
     if (/[/?]$/.test(from)) return undefined;
     const page = await this.#ask(`${from}/`);
-    const isCopy = page.finalState === "indexable" && page.finalUrl?.endsWith("//");
+    const isCopy = page.redirected && page.finalUrl?.endsWith("//");
     const isAstray = isCopy || (reach === "slash" && page.finalState !== "unknown" && page.finalUrl !== target);
     const fails = page.finalState === "http-error" && (reach === "slash" || page.redirected);
     return fails || isAstray ? `It also takes ${clip(pathOf(from))}/, which ${endOf(page)}.` : undefined;
