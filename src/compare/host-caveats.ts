@@ -204,7 +204,7 @@ function ofSlashes({ host: before }: CrawlResult, { host: after }: CrawlResult):
   for (const [from, forms] of Object.entries(before?.otherForms ?? {})) {
     const lost = kept.has(shapeOf(from)) && forms.find((form) => !kept.has(shapeOf(form)));
     if (lost)
-      return `The rule for ${clip(from)} also took ${clip(lost)}, and now takes only one of the two forms. Add a rule for the other.`;
+      return `The rule for ${clip(from)} also took ${lost.endsWith("*/") ? "URLs that end in a slash" : clip(lost)}, and now takes only one of the two forms. Add a rule for the other.`;
   }
   return undefined;
 }

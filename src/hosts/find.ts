@@ -8,21 +8,26 @@ import { nearestConfigs, type ProjectFolder } from "./configured.ts";
 import { eitherHost } from "./either.ts";
 import { type Host, type HostAnswer, type Layout, NOT_FOUND, type RuleProblem } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
-import { openHost, projectRoot, unreadIn } from "./open.ts";
-import { unappliedRulesIn } from "./other-servers.ts";
+import { openHost, pagesWorkflowIn, projectRoot, unreadIn } from "./open.ts";
+import { nginxFilesIn, unappliedRulesIn } from "./other-servers.ts";
 import { fallback, PLAIN_HOST, plainLayout } from "./plain.ts";
 import type { FoundHost, HostChoice } from "./served.ts";
 
-function maybeOnGitHub(domainFile: string | undefined): RuleProblem[] {
-  if (!domainFile) return [];
-  const message = `${domainFile} suggests GitHub Pages, which reads no _redirects or _headers. Name the host with --hosted-on.`;
+/** Signs of a host that reads no rule files, where those are all that there is to go on. */
+function maybeElsewhere(folders: readonly ProjectFolder[], project: ProjectFolder): RuleProblem[] {
+  const [domain, nginx] = [folders[0]?.nameOf("CNAME"), nginxFilesIn(project)[0]];
+  const ofGitHub = domain ?? pagesWorkflowIn(folders);
+  const file = ofGitHub ?? (nginx && project.nameOf(nginx));
+  if (!file) return [];
   return [
     {
       cause: "not-deployed",
-      rule: { file: domainFile, line: 1 },
-      about: "CNAME beside rules",
-      message,
-      fix: "On GitHub Pages, keep CNAME and remove the files of rules. On another host, remove CNAME.",
+      rule: { file, line: 1 },
+      about: domain ? "CNAME beside rules" : "another host beside rules",
+      message: `${file} suggests ${ofGitHub ? "GitHub Pages" : "nginx"}, which reads no _redirects or _headers. Name the host with --hosted-on.`,
+      fix: domain
+        ? "On GitHub Pages, keep CNAME and remove the files of rules. On another host, remove CNAME."
+        : "If that is the host, put the rules where it takes them.",
     },
   ];
 }
@@ -69,7 +74,8 @@ async function hostOf(
     };
   };
   const [only, other] = configs;
-  const unapplied = (): string[] => unappliedRulesIn(build, projectRoot(undefined, folders), paths);
+  const unapplied = (): string[] =>
+    unappliedRulesIn(build, projectRoot(undefined, folders), paths, { addsEnding: !named });
   if (named === "single-page") return { host: { ...(await open(named)), unseen: unapplied() }, foundBy: "option" };
   if (named) return { host: await open(named), foundBy: "option" };
   if (only && !other) return byFiles(only.name, undefined);
@@ -89,8 +95,11 @@ async function hostOf(
     ? eitherHost(await Promise.all(configs.map(({ name }) => open(name))))
     : ruleFilesHost(build, project);
   const domain = build.nameOf("CNAME");
-  if (several) return { host: { ...several, problems: only ? [] : maybeOnGitHub(domain) }, foundBy: "configuration" };
+  if (several)
+    return { host: { ...several, problems: only ? [] : maybeElsewhere(folders, project) }, foundBy: "configuration" };
   if (domain) return byFiles("github-pages", domain);
+  const link = project.nameOf(".vercel/project.json");
+  if (link) return byFiles("vercel", link);
   const unseen = unapplied();
   return unseen.length > 0 ? { host: { ...PLAIN_HOST, unseen }, foundBy: "configuration" } : undefined;
 }

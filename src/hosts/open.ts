@@ -92,9 +92,18 @@ const DEPLOYS_PAGES = /actions\/deploy-pages|peaceiris\/actions-gh-pages/;
 const RUNS_JEKYLL = /enable_jekyll:\s*["']?true/;
 const DROPS_DOTFILES = /\bgh-pages(?![^"\n]*\s(?:-t|--dotfiles|--nojekyll)\b)(?: [^"\n]*)? (?:-d|--dist)\b/;
 
-function deployedBy(folders: readonly ProjectFolder[], root: ProjectFolder): Host["deployedBy"] {
+/** Undefined outside a repository. */
+function workflowsIn(folders: readonly ProjectFolder[]): TextFile[] | undefined {
   const top = folders.find((folder) => folder.nameOf(".git"));
-  const workflows = top?.list(".github/workflows").map((path) => top.read(`.github/workflows/${path}`)?.text ?? "");
+  return top?.list(".github/workflows").flatMap((path) => top.read(`.github/workflows/${path}`) ?? []);
+}
+
+export function pagesWorkflowIn(folders: readonly ProjectFolder[]): string | undefined {
+  return workflowsIn(folders)?.find(({ text }) => DEPLOYS_PAGES.test(text))?.name;
+}
+
+function deployedBy(folders: readonly ProjectFolder[], root: ProjectFolder): Host["deployedBy"] {
+  const workflows = workflowsIn(folders)?.map(({ text }) => text);
   if (workflows?.some((text) => DEPLOYS_PAGES.test(text) && !RUNS_JEKYLL.test(text))) return "workflow";
   const scripts = [...(workflows ?? []), root.read("package.json")?.text ?? ""];
   return scripts.some((text) => DROPS_DOTFILES.test(text)) ? "gh-pages" : workflows && "branch";

@@ -8,7 +8,14 @@ import { Files } from "./files.ts";
 import { type Statement, statementsIn } from "./nginx-grammar.ts";
 
 /** These are not looked into. */
-const UNREAD = ["staticwebapp.config.json", "firebase.json", "customHttp.yml", "Caddyfile"];
+const UNREAD = [
+  "staticwebapp.config.json",
+  "firebase.json",
+  "customHttp.yml",
+  "Caddyfile",
+  "render.yaml",
+  "serve.json",
+];
 const SERVER_FOLDERS = ["nginx", "apache", "docker", "deploy", "deployment", "infra", "ops", "conf", "config", "etc"];
 const NGINX_FILE = /(?:nginx|default).*\.(?:conf(?:\.\w+)?|template)$|nginx\/(?:.*\/)?[\w-]+(?<!Dockerfile|_params)$/;
 const SERVER_BLOCK = /^[ \t]*server\s*\{/m;
@@ -47,7 +54,8 @@ function findsFolders(tried: string[], [, ...words]: string[], folders: Files): 
   return tried.some((each) => each.startsWith("$uri/")) || hasOnlyHome || !folders.under(words.at(-1) ?? "/");
 }
 
-function lineInNginx(text: string, paths: readonly string[]): number {
+/** `needsEnding` says that the folder is served with /a as a.html, and has such a page. */
+function lineInNginx(text: string, paths: readonly string[], needsEnding: boolean): number {
   const files = new Files(paths.map((path) => `/${path}`));
   const folders = new Files(paths.flatMap((path) => (/(?:^|\/)index\.html$/.test(path) ? `/${path}` : [])));
   const statements = statementsIn(text);
@@ -74,11 +82,33 @@ function lineInNginx(text: string, paths: readonly string[]): number {
     if (name === "return") return !written.includes("$request_uri");
     return !HARMLESS_IN_NGINX.test(name) && values.join() !== "off";
   };
-  return statements.find(mayHarm)?.line ?? 0;
+  const lacksEnding = needsEnding && !text.includes("$uri.html");
+  return (statements.find(mayHarm) ?? (lacksEnding ? statements[0] : undefined))?.line ?? 0;
+}
+
+function serverFilesIn(project: ProjectFolder): string[] {
+  return [
+    ...["nginx.conf", "default.conf", "httpd.conf"].flatMap((name) => [name, `${name}.template`]),
+    ...SERVER_FOLDERS.flatMap((name) => [name, `.${name}`]).flatMap((folder) =>
+      project.list(folder).map((path) => `${folder}/${path}`),
+    ),
+  ].filter((path) => project.nameOf(path));
+}
+
+export function nginxFilesIn(project: ProjectFolder): string[] {
+  return serverFilesIn(project).filter(
+    (path) =>
+      NGINX_FILE.test(path) || (/\.conf(?:\.\w+)?$/.test(path) && SERVER_BLOCK.test(project.read(path)?.text ?? "")),
+  );
 }
 
 /** The files, or their first lines, that may change an answer. `paths` are the build's files. */
-export function unappliedRulesIn(build: ProjectFolder, project: ProjectFolder, paths: readonly string[]): string[] {
+export function unappliedRulesIn(
+  build: ProjectFolder,
+  project: ProjectFolder,
+  paths: readonly string[],
+  { addsEnding }: { addsEnding: boolean },
+): string[] {
   const linesIn = (folder: ProjectFolder, files: string[], lineOf: (text: string) => number): string[] =>
     files
       .flatMap((path) => folder.read(path) ?? [])
@@ -87,20 +117,16 @@ export function unappliedRulesIn(build: ProjectFolder, project: ProjectFolder, p
         return line > 0 ? placeName({ file: name, line }) : [];
       });
   const inEach = (name: string): string[] => foldersWithPages(paths).map((folder) => folder + name);
-  const inProject = [
-    ...["nginx.conf", "default.conf", "httpd.conf"].flatMap((name) => [name, `${name}.template`]),
-    ...SERVER_FOLDERS.flatMap((name) => [name, `.${name}`]).flatMap((folder) =>
-      project.list(folder).map((path) => `${folder}/${path}`),
-    ),
-  ];
-  const isForNginx = (path: string): boolean =>
-    NGINX_FILE.test(path) || (/\.conf(?:\.\w+)?$/.test(path) && SERVER_BLOCK.test(project.read(path)?.text ?? ""));
-  const [ofApache, ofNginx] = [inProject.filter((path) => APACHE_FILE.test(path)), inProject.filter(isForNginx)];
+  const needsEnding = addsEnding && paths.some((path) => /(?<!index|\b[45]0\w)\.html$/.test(path));
   return unique([
     ...linesIn(build, inEach(".htaccess"), lineInApache),
     ...[...inEach("web.config"), ...UNREAD].flatMap((path) => build.nameOf(path) ?? []),
     ...UNREAD.flatMap((path) => project.nameOf(path) ?? []),
-    ...linesIn(project, ofApache, lineInApache),
-    ...linesIn(project, ofNginx, (text) => lineInNginx(text, paths)),
+    ...linesIn(
+      project,
+      serverFilesIn(project).filter((path) => APACHE_FILE.test(path)),
+      lineInApache,
+    ),
+    ...linesIn(project, nginxFilesIn(project), (text) => lineInNginx(text, paths, needsEnding)),
   ]);
 }

@@ -162,8 +162,9 @@ export function vercelRoutes(config: Config): VercelRoutes {
     for (const [at, each] of listOf(values[key]).entries()) {
       const [entry, place] = [tableOf(each), placeOf(key, at)];
       const headerPlaces = listOf(entry.headers).map((_, header) => placeOf(key, at, "headers", header));
-      for (const route of compile({ [key]: [entry] }, place))
-        add(key === "rewrites" ? "after" : "before", route, place, entry, headerPlaces);
+      // These follow the routes, and so are in the phase that those end in.
+      const own = key === "rewrites" ? "after" : phase;
+      for (const route of compile({ [key]: [entry] }, place)) if (own) add(own, route, place, entry, headerPlaces);
     }
   return routes;
 }

@@ -146,6 +146,10 @@ function siteDiffBlocks(diff: SiteDiff & Outcome): Block[] {
       diff,
       changesText(diff),
       isBlind && "Nothing shows the headers and redirects that the folder will have, so those were not compared.",
+      !isBlind &&
+        !otherFolder &&
+        folder === sides[1] &&
+        "A server does not show its rules, so a redirect that the build has dropped is seen only if a link or --urls names it.",
       ...diff.caveats,
       diff.hostDoubt,
       scriptsText(sides[1].scripts),

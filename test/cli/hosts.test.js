@@ -985,3 +985,9 @@ test("redirects gives no tick under a base path that needs a proxy", async () =>
   const args = ["redirects", "dist/_redirects", "dist", "--as", "https://example.com/proj/"];
   expect(await canicrawlJson(args, at)).toMatchObject({ mark: "!", outcomes: { right: 1 } });
 });
+
+test("against a server, the report says that a dropped redirect may not show", async () => {
+  const { origin } = await site(LIVE);
+  const { stdout } = await canicrawl(["diff", origin, "dist", "--pages"], project({ ...BUILD, "netlify.toml": "" }));
+  expect(stdout).toContain("A server does not show its rules");
+});

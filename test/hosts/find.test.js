@@ -171,3 +171,24 @@ test("with rule files alone, a page with capitals is in doubt, since Netlify wou
   const { answer } = await serve({ ...BUILD, "Guide/index.html": BUILD["a.html"], _redirects: "/x /a 301" });
   expect([answer("/Guide/").doubt, answer("/b/").doubt]).toEqual([expect.stringMatching(/lower case/), undefined]);
 });
+
+test("an nginx that adds no .html is not the plain server that a folder is taken for", async () => {
+  const unseenWith = async (tried) =>
+    (await serve({ ...BUILD, "../nginx.conf": `try_files ${tried} =404;` })).report()?.unseen;
+  expect([await unseenWith("$uri $uri/"), await unseenWith("$uri $uri.html $uri/")]).toEqual([
+    ["line 1 of nginx.conf"],
+    undefined,
+  ]);
+});
+
+test.each([
+  [{ "../nginx.conf": "root /srv;" }, /^nginx.conf suggests nginx/],
+  [{ "../.git": "", "../.github/workflows/a.yml": "uses: actions/deploy-pages@v4" }, /a.yml suggests GitHub Pages/],
+])("rule files beside %j may not be read", async (files, message) => {
+  const { problems } = (await serve({ ...BUILD, ...files, _redirects: "/x /a 301" })).report();
+  expect(problems).toMatchObject([{ cause: "not-deployed", message: expect.stringMatching(message) }]);
+});
+
+test("a project that is linked to Vercel is served as there", async () => {
+  expect((await serve({ ...BUILD, "../.vercel/project.json": "{}" })).ask("/a")).toBe("404");
+});

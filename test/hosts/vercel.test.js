@@ -139,3 +139,10 @@ test.each([
   const { ask, report } = await serve({ ...BUILD, "../vercel.json": JSON.stringify({ redirects }) });
   expect([ask("/a.html"), report().unseen.length]).toEqual([answer, unseen]);
 });
+
+test("redirects come after routes, as Vercel's package orders them, so a catch-all among those hides them", async () => {
+  const routes = [{ handle: "filesystem" }, { src: "/.*", status: 404, dest: "/404.html" }];
+  const config = JSON.stringify({ routes, redirects: [{ source: "/x", destination: "/b/" }] });
+  const { ask, problems } = await serve({ ...BUILD, "../vercel.json": config });
+  expect([ask("/x"), problems()]).toEqual(["404", ["shadowed-by-rule 1"]]);
+});

@@ -53,6 +53,8 @@ function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: stri
   });
 }
 
+const AT_TOP = "The file is taken to be at the top of the site. If it is in a subfolder, name that in a RewriteBase.";
+
 function prefixNotices(rules: readonly MapRule[]): string[] {
   const lines = rules.filter((rule) => "from" in rule && rule.reach === "prefix").map(({ line }) => String(line));
   const subject = lines.length > 1 ? `Lines ${list(lines, 5)} also take` : `Line ${lines.join()} also takes`;
@@ -83,8 +85,12 @@ async function openMap(
   const { takesHost } = await import("../../hosts/map/nginx.ts");
   const isOwn = (hosts: string[]): boolean =>
     hosts.some((each) => takesHost(each, URL.parse(address ?? "")?.hostname ?? ""));
-  const rules = readRules(format, { name, text: decodeBytes(bytes) });
-  return { info: { format, notices: prefixNotices(rules) }, batches: [ruleRows(rules, skips, isOwn)], isRules: true };
+  const written = decodeBytes(bytes);
+  const rules = readRules(format, { name, text: written });
+  const lacksBase =
+    format === "Apache" && /^[ \t]*RewriteRule\s+"?\^\w/im.test(written) && !/^[ \t]*RewriteBase\s/im.test(written);
+  const notices = [...prefixNotices(rules), ...(lacksBase ? [AT_TOP] : [])];
+  return { info: { format, notices }, batches: [ruleRows(rules, skips, isOwn)], isRules: true };
 }
 
 const TO_ITSELF: SkipCause = {

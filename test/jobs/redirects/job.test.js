@@ -201,3 +201,11 @@ test.each([
   const { results } = await runJob(redirectsJob, { map: { source: fileOf(text, "map.csv") }, origin: SITE }, env);
   expect(results).toMatchObject([{ outcome }]);
 });
+
+test("where an .htaccess is taken to be is said, unless it has a RewriteBase", async () => {
+  const noticesOf = async (text) => (await check(`${text}RewriteRule ^old-a$ /new [R=301]`)).list.notices;
+  expect([await noticesOf(""), await noticesOf("RewriteBase /\n")]).toEqual([
+    [expect.stringMatching(/RewriteBase/)],
+    [],
+  ]);
+});
