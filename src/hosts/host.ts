@@ -175,6 +175,7 @@ export const BREAKING = [
   "loop",
   "shadowed-by-rule",
   "misses-slash",
+  "doubles-slash",
   "literal-star",
   "not-encoded",
 ];

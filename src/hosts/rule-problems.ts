@@ -157,8 +157,8 @@ function shadowedExample(
   };
 }
 
-/** For a pattern that takes no final slash, on a site whose pages have them. */
-function missedSlash(
+/** For a pattern that takes no final slash or adds a second, on a site whose pages have them. */
+function wrongSlash(
   rule: HostRule,
   real: string,
   answer: (path: string) => Trail,
@@ -167,6 +167,12 @@ function missedSlash(
   if (!isRedirectStatus(rule.status) || /\/$|\.\w+$/.test(from)) return undefined;
   const path = real.replace(/\/$/, "");
   const [bare, slashed] = [answer(path), answer(`${path}/`)];
+  if (slashed.answers.some((each) => each.rule === rule && /[^:]\/\/$/.test(each.location ?? "")))
+    return {
+      cause: "doubles-slash",
+      message: `The rule for ${clip(from)} sends ${clip(`${path}/`)} to a URL that ends in two slashes.`,
+      fix: "Take the slash off the end of its target, since the wildcard has the old URL's own.",
+    };
   const isMoved = bare.answers[0]?.rule === rule && bare.last.file?.endsWith("/index.html") && !bare.last.isFallback;
   if (!isMoved || slashed.answers[0]?.rule || !(slashed.last.status === 404 || slashed.last.isFallback))
     return undefined;
@@ -258,7 +264,7 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
         ? `This host does not fill in ${clip(unfilled)}. ${host.names.includes("vercel") ? "Use $1 for the first group, or a name that the source has" : "Use :splat for a *, and give a placeholder a whole segment and the same name on both sides"}.`
         : "Point it at a page that exists.",
     };
-  return real === undefined ? undefined : missedSlash(rule, real, trailAt);
+  return real === undefined ? undefined : wrongSlash(rule, real, trailAt);
 }
 
 function temporaryByDefault({ file, line, from, status, hasDefaultStatus }: HostRule): RuleProblem[] {

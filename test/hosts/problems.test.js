@@ -164,6 +164,8 @@ test.each([
   ["cloudflare-pages", "/old/:name /docs/v2/:name 301", ["misses-slash 1"]],
   ["cloudflare-pages", "/old/:name /docs/v2/:name 301\n/old/:name/ /docs/v2/:name/ 301", []],
   ["cloudflare-pages", "/old/:name.html /docs/v2/:name/ 301", []],
+  ["cloudflare-pages", "/old/* /docs/:splat/ 301", ["doubles-slash 1"]],
+  ["cloudflare-workers", "/old/* /docs/:splat/ 301", []],
   ["netlify", "/old/:name /docs/v2/:name 301", []],
 ])("on %s, %j, whose pages are folders, has the problems %j", async (named, _redirects, wanted) => {
   expect((await serve({ ...FILES, _redirects }, { named })).problems()).toEqual(wanted);

@@ -54,7 +54,8 @@ function redirect(words: string[], isPattern: boolean): Pair | NotChecked {
   const [from, to] = status === undefined ? words : words.slice(1);
   if (!isRedirectStatus(status ?? 302)) return NO_REDIRECT;
   if (!from || !to) return INCOMPLETE;
-  if (!isPattern) return withReach(pair(asRequested(from), to), "prefix");
+  if (!isPattern)
+    return withReach(pair(asRequested(from), to), from.endsWith("/") && !/[/=]$|[?#]/.test(to) ? "joined" : "prefix");
   const only = onlyPath(from);
   return only ? withReach(pair(only.path || "/", only.fill(to), /\$\d/), only.reach) : PATTERN;
 }

@@ -20,8 +20,8 @@ export interface NotChecked {
 export interface Pair {
   from: string;
   to: string;
-  /** The rule also takes this URL with a final slash, or all that go on from it. */
-  reach?: "slash" | "prefix";
+  /** The rule also takes this URL with a final slash, or all that go on from it. With "joined", it puts their rest on its target with no slash. */
+  reach?: "slash" | "prefix" | "joined";
 }
 
 export type MapRule = Written & (Pair | NotChecked);

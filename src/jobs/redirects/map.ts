@@ -20,7 +20,7 @@ export const mapRow = z.object({
   row: z.number(),
   from: text,
   expected: z.nullable(text),
-  reach: z.optional(z.enum(["slash", "prefix"])),
+  reach: z.optional(z.enum(["slash", "prefix", "joined"])),
 });
 
 export type MapRow = z.output<typeof mapRow>;

@@ -69,6 +69,8 @@ export class OtherUrls {
 
   /** What goes wrong with another URL of the row's rule. `target` is where the row's own URL ends. */
   async doubtAbout(row: MapRow, target: string | null): Promise<string | undefined> {
+    if (row.reach === "joined")
+      return "Its path ends in a slash and its target does not, so the rest of any longer URL is joined to the target with none.";
     const ofListed = row.reach === "prefix" ? await this.#ofListed(row, target) : undefined;
     return ofListed ?? (row.reach && (await this.#ofSlash(row, target)));
   }

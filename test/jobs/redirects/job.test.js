@@ -159,6 +159,7 @@ test.each([
   ["rewrite ^/old/?$ /new permanent;", { "/old/": redirect("/other") }, /^It also takes \/old\/, which ends at/],
   ["rewrite ^/old/?$ /new permanent;", { "/old/": redirect("/new") }, undefined],
   ["rewrite ^/old$ /new permanent;", {}, undefined],
+  ["Redirect 301 /old/ /new", { "/old/": redirect("/new") }, /^Its path ends in a slash and its target does not/],
   ["Redirect 301 /old /new", { "/old/": redirect("/new/") }, /^It also takes \/old\/, which ends in a 404/],
   ["Redirect 301 /old /new", { "/old/": redirect("/other") }, undefined],
   ["Redirect 301 /old /new", { "/old/": redirect("/new//"), "/new//": page("new") }, /which ends at \/new\/\//],
