@@ -25,6 +25,8 @@ export function withOtherSlash(path: string): string {
 /** The target of a rule that puts a part of the old path into a path of this site. */
 export interface TargetPattern {
   prefix: string;
+  /** A word that every file which fits has in its path. It rules out most files quickly. */
+  word: string;
   /** The path that the rule would send to this one, if it fits. */
   sourceOf(path: string): string | undefined;
 }
@@ -40,8 +42,15 @@ export function targetPatternOf({ from = "", to }: HostRule, origin: string): Ta
   const [, ...texts] = target.split(WILDCARDS).map(escapeRegExp);
   const groups = places.map((place, at) => (own[place]?.startsWith(":") ? "([^/]+)" : "(.*)") + texts[at]);
   const pattern = new RegExp(`^${escapeRegExp(prefix)}${groups.join("")}$`, "s");
+  const [word = ""] = (
+    target
+      .slice(prefix.length)
+      .replace(WILDCARDS, "/")
+      .match(/[\w-]+/g) ?? []
+  ).sort((a, b) => b.length - a.length);
   return {
     prefix,
+    word,
     sourceOf(path) {
       const values = pattern.exec(path)?.slice(1);
       // No old URL had the name of a folder's index file.
@@ -63,7 +72,7 @@ function spellingsOf(file: string): string[] {
 
 /** The paths that a pattern would send to the first files under its target, or to those that `isWanted` picks. */
 export function* pathsToFiles(
-  { prefix, sourceOf }: TargetPattern,
+  { prefix, word, sourceOf }: TargetPattern,
   files: Files,
   isWanted: (file: string) => boolean = () => true,
 ): Generator<string, undefined> {
@@ -71,7 +80,7 @@ export function* pathsToFiles(
   // An empty splat shows nothing of how the pages below are reached.
   const isTelling = (path: string): boolean => under.length === 1 || path !== prefix;
   for (const file of under)
-    for (const spelling of isWanted(file) ? spellingsOf(file).filter(isTelling) : []) {
+    for (const spelling of file.includes(word) && isWanted(file) ? spellingsOf(file).filter(isTelling) : []) {
       const path = sourceOf(spelling);
       if (path && !path.includes("//")) yield path;
     }

@@ -65,13 +65,15 @@ function mayLeadToPages(
   if (!target || unfilledIn(rule, urls)) return false;
   if (answers.some((answer) => answer.rule && answer.rule !== rule && answer.status < 400 && !answer.isFallback))
     return true;
-  const [sources, under] = [sourcesOf(host), files].map((each) => each.allUnder(target.prefix, TRIED_FILES));
+  const sources = sourcesOf(host).allUnder(target.prefix, TRIED_FILES);
+  if (sources.length === TRIED_FILES || files.allUnder(target.prefix, TRIED_FILES).length === TRIED_FILES) return true;
   const fits = (from: string): boolean =>
     from !== rule.from &&
+    from.includes(target.word) &&
     [from, withOtherSlash(from)].some((each) => /^(?!.*\/\/)\//.test(target.sourceOf(filled(each, "a")) ?? ""));
-  const onward = sources?.filter(fits) ?? [];
-  const takesSection = onward.length >= ONWARD_RULES || onward.some((from) => prefixOf(from) === target.prefix);
-  if (takesSection || [sources, under].some((all) => all?.length === TRIED_FILES)) return true;
+  let onward = 0;
+  if (sources.some((from) => fits(from) && (++onward === ONWARD_RULES || prefixOf(from) === target.prefix)))
+    return true;
   // A source with its own regular expressions has one example in place of wildcards, so a file that fits must do.
   const isExample = prefixOf(rule.from ?? "") === undefined;
   for (const path of pathsToFiles(target, files))
