@@ -28,7 +28,7 @@ export interface ComparedRules {
   functions?: string[];
   /** The first header rules that send a noindex. */
   noindexed?: (RulePlace & { path: string })[];
-  /** Images and videos of the build that a rule keeps from being served, one of each kind in each folder. */
+  /** Images, videos and PDFs of the build that a rule keeps from being served, one of each kind in each folder. */
   hiddenMedia?: (RulePlace & { path: string })[];
 }
 
@@ -43,8 +43,8 @@ export interface Deployed {
   examplePath(rule: HostRule): string;
 }
 
-/** What image and video search show. */
-export const MEDIA = /\.(?:png|jpe?g|gif|webp|avif|mp4|webm)$/i;
+/** The files that search shows, other than pages. */
+export const MEDIA = /\.(?:png|jpe?g|gif|webp|avif|mp4|webm|pdf)$/i;
 
 function firstOf<T>(items: readonly T[]): T[] {
   return items.slice(0, HOST_LIMITS.comparedRedirects);
@@ -82,8 +82,11 @@ function otherFormsOf(from: string, example: string, { trailAt }: Deployed): str
 function hiddenMediaIn({ paths, shown, trailAt }: Deployed): ComparedRules["hiddenMedia"] {
   const media = paths.filter((path) => MEDIA.test(path)).sort();
   return firstOf(uniqueBy(media, (path) => path.replace(/[^/]*(?=\.\w+$)/, ""))).flatMap((path) => {
-    const { status = 0, rule } = trailAt(encodedPath(`${shown}/${path}`))?.last ?? {};
-    return rule && status >= 400 ? { path, file: rule.file, line: rule.line } : [];
+    const { answers = [], last } = trailAt(encodedPath(`${shown}/${path}`)) ?? {};
+    const rule = answers.find((answer) => answer.rule)?.rule;
+    return rule && last && (last.status >= 400 || last.file?.endsWith(".html"))
+      ? { path, file: rule.file, line: rule.line }
+      : [];
   });
 }
 

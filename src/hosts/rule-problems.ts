@@ -250,7 +250,8 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
       message: `The rule for ${named} leads to redirects with no end.`,
       fix: "Change it so that its target does not match it, or a rule that leads back.",
     };
-  if (isRedirectStatus(status) && last.file === "/404.html" && last.status === 200)
+  // An app may use that file as its fallback.
+  if ((isRedirectStatus(status) || from !== "/*") && last.file === "/404.html" && last.status === 200)
     return {
       cause: "missing-target",
       message: `The rule for ${named} leads to the error page, which then answers 200.`,

@@ -250,3 +250,11 @@ test("a redirect that now ends at the home page's fallback is lost", async () =>
   const { findings } = await diffOf(await snapshotOf({}, { target: earlier, as: SITE }), later);
   expect(findings.map(({ id }) => id)).toContain("redirect-lost");
 });
+
+test.each([
+  [{ _headers: "/files/*\n  X-Robots-Tag: noindex" }, /keeps \/files\/\* out of search/],
+  [{ _redirects: "/files/* / 302!" }, /files\/a.pdf is no longer served/],
+])("a PDF that no link leads to is taken out of search by %j", async (later, caveat) => {
+  const files = { ...ON.netlify, "files/a.pdf": "%PDF-" };
+  expect(await caveats(files, { ...files, ...later })).toEqual([expect.stringMatching(caveat)]);
+});

@@ -35,6 +35,7 @@ test.each([
   ["netlify", "/:lang/old /:lang/gone/", ["missing-target 1"]],
   ["netlify", "/:lang/old /:lang/v2/x/", []],
   ["cloudflare-pages", "/en/* /:splat 301", []],
+  ["netlify", "/x/* /404.html 200\n/y/* /404.html 410\n/* /404.html 200", ["missing-target 1"]],
   [
     "netlify",
     "/x /typo\n/y/* /typo/:splat\n/z/* /docs/:splat\n/w /\n/* /index.html 200",
