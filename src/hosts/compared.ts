@@ -58,7 +58,8 @@ function summariesOf(rules: readonly HostRule[]): RuleSummary[] {
       to,
       status,
       isForced,
-      condition,
+      // A snapshot keeps this, and a condition may test for a secret.
+      condition: condition && String(fingerprint(condition)),
     }));
   const byKind = groupBy(written, ({ from, status }) => status === 200 || !from || /[*(:]/.test(from));
   return [...byKind.values()].flatMap(firstOf);

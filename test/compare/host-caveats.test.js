@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { diffOf, snapshotOf } from "../support/diff.js";
-import { folderOf, SITE } from "../support/memory.js";
+import { auditOf, folderOf, SITE } from "../support/memory.js";
 import { page, redirect } from "../support/site.js";
 
 const BUILD = { "index.html": page("home", ["/a/"]), "a/index.html": page("a"), "404.html": "" };
@@ -257,4 +257,10 @@ test.each([
 ])("a PDF that no link leads to is taken out of search by %j", async (later, caveat) => {
   const files = { ...ON.netlify, "files/a.pdf": "%PDF-" };
   expect(await caveats(files, { ...files, ...later })).toEqual([expect.stringMatching(caveat)]);
+});
+
+test("a snapshot does not keep what a rule's condition tests for, which may be a secret", async () => {
+  const redirects = [{ source: "/x", has: [{ type: "cookie", key: "pass", value: "sesame" }], destination: "/a/" }];
+  const { lines } = await auditOf({}, { target: build({ "../vercel.json": JSON.stringify({ redirects }) }), as: SITE });
+  expect(lines.join("")).not.toContain("sesame");
 });
