@@ -8,7 +8,7 @@ import { pathOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
 import { MEDIA, type RuleSummary } from "../hosts/compared.ts";
 import { encodedPath, Files } from "../hosts/files.ts";
-import { BREAKING, faultText } from "../hosts/host.ts";
+import { BREAKING, faultText, isPermanent } from "../hosts/host.ts";
 import { hostCaveats, hostSummary } from "../hosts/served.ts";
 
 type Caveat = string | false | undefined;
@@ -26,10 +26,6 @@ function targetOf(to = ""): string {
 
 function rulesOf({ host }: CrawlResult): RuleSummary[] {
   return host?.rules ?? [];
-}
-
-function isPermanent({ status }: RuleSummary): boolean {
-  return status === 301 || status === 308;
 }
 
 function patternsOf(crawled: CrawlResult): (RuleSummary & { from: string })[] {

@@ -7,7 +7,7 @@ import { isFilePath, MADE_UP_PATH } from "../core/url.ts";
 import { fingerprint } from "../sitemap/seen.ts";
 import { withOtherSlash } from "./examples.ts";
 import { encodedPath } from "./files.ts";
-import { type Host, type HostAnswer, type HostRule, isRedirectStatus, type Trail } from "./host.ts";
+import { type Host, type HostAnswer, type HostRule, isPermanent, isRedirectStatus, type Trail } from "./host.ts";
 
 /** `from` is absent for a rule with a condition, and `to` in some early snapshots. */
 export interface RuleSummary extends Pick<HostRule, "status" | "isForced" | "condition"> {
@@ -92,8 +92,7 @@ function hiddenMediaIn({ paths, shown, trailAt }: Deployed): ComparedRules["hidd
 }
 
 export function comparedRules({ rules, functionPaths = [], headerPaths = [] }: Host, site: Deployed): ComparedRules {
-  const isForGood = ({ status, hasDefaultStatus }: HostRule): number =>
-    Number(hasDefaultStatus || status === 301 || status === 308);
+  const isForGood = (rule: HostRule): number => Number(rule.hasDefaultStatus || isPermanent(rule));
   const redirects = rules
     .filter(({ from, example, status }) => (from ?? example)?.startsWith("/") && isRedirectStatus(status))
     .toSorted((a, b) => isForGood(b) - isForGood(a));
@@ -109,9 +108,7 @@ export function comparedRules({ rules, functionPaths = [], headerPaths = [] }: H
         return forms ? [[from, forms]] : [];
       }),
     ),
-    redirectKeys: redirects.map(({ from, example, to, status }) =>
-      fingerprint(`${from ?? example} ${to} ${status === 301 || status === 308}`),
-    ),
+    redirectKeys: redirects.map((rule) => fingerprint(`${rule.from ?? rule.example} ${rule.to} ${isPermanent(rule)}`)),
     rules: summariesOf(rules),
     functions: unique(functionPaths).filter(isForPages),
     noindexed: firstOf(

@@ -152,12 +152,13 @@ export function nearestConfigs(folders: readonly ProjectFolder[], wanted: HostNa
 
 /** Generators copy their public folder into the build, but a host that builds the site reads the file before that. */
 export function copiedIn({ folder, config }: Configured, folders: readonly ProjectFolder[]): RuleProblem[] {
+  if (folder.toBuild !== "") return [];
   const name = config.name.split(/[\\/]/).at(-1);
   const sources = folders
     .slice(1)
     .flatMap((each) => each.nameOf(`public/${name}`) ?? each.nameOf(`static/${name}`) ?? []);
-  const [file] = sources.filter((source) => source !== config.name);
-  if (folder.toBuild !== "" || !file) return [];
+  const file = sources.find((source) => source !== config.name);
+  if (!file) return [];
   return [
     {
       cause: "not-deployed",

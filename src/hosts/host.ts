@@ -117,6 +117,10 @@ export function isRedirectStatus(status: number): boolean {
   return status >= 300 && status < 400;
 }
 
+export function isPermanent({ status }: Pick<HostRule, "status">): boolean {
+  return status === 301 || status === 308;
+}
+
 export function dropped({ file, line }: RulePlace, host: string, why: string, fix = "Correct the rule."): RuleProblem {
   return { cause: "dropped", rule: { file, line }, message: `${host} drops the rule: ${why}.`, fix };
 }
@@ -142,7 +146,7 @@ export interface Trail {
 const LONGEST_TRAIL = 20;
 
 /** Every host sends a request for its site under http on to https. */
-export function withOwnScheme(target: string, origin: string): string {
+function withOwnScheme(target: string, origin: string): string {
   const plain = `${origin.replace(/^https:/, "http:")}/`;
   return target.startsWith(plain) ? origin + target.slice(plain.length - 1) : target;
 }

@@ -95,8 +95,8 @@ function serverFilesIn(project: ProjectFolder): string[] {
   ].filter((path) => project.nameOf(path));
 }
 
-export function nginxFilesIn(project: ProjectFolder): string[] {
-  return serverFilesIn(project).filter(
+export function nginxFilesIn(project: ProjectFolder, candidates = serverFilesIn(project)): string[] {
+  return candidates.filter(
     (path) =>
       NGINX_FILE.test(path) || (/\.conf(?:\.\w+)?$/.test(path) && SERVER_BLOCK.test(project.read(path)?.text ?? "")),
   );
@@ -116,7 +116,8 @@ export function unappliedRulesIn(
         const line = lineOf(text);
         return line > 0 ? placeName({ file: name, line }) : [];
       });
-  const inEach = (name: string): string[] => foldersWithPages(paths).map((folder) => folder + name);
+  const [withPages, ofServers] = [foldersWithPages(paths), serverFilesIn(project)];
+  const inEach = (name: string): string[] => withPages.map((folder) => folder + name);
   const needsEnding = addsEnding && paths.some((path) => /(?<!index|\b[45]0\w)\.html$/.test(path));
   return unique([
     ...linesIn(build, inEach(".htaccess"), lineInApache),
@@ -124,9 +125,9 @@ export function unappliedRulesIn(
     ...UNREAD.flatMap((path) => project.nameOf(path) ?? []),
     ...linesIn(
       project,
-      serverFilesIn(project).filter((path) => APACHE_FILE.test(path)),
+      ofServers.filter((path) => APACHE_FILE.test(path)),
       lineInApache,
     ),
-    ...linesIn(project, nginxFilesIn(project), (text) => lineInNginx(text, paths, needsEnding)),
+    ...linesIn(project, nginxFilesIn(project, ofServers), (text) => lineInNginx(text, paths, needsEnding)),
   ]);
 }

@@ -185,6 +185,14 @@ function wrongSlash(
   };
 }
 
+function fixForTarget(unfilled: string | undefined, { names }: Host): string {
+  if (!unfilled) return "Point it at a page that exists.";
+  const syntax = names.includes("vercel")
+    ? "Use $1 for the first group, or a name that the source has."
+    : "Use :splat for a *, and give a placeholder a whole segment and the same name on both sides.";
+  return `This host does not fill in ${clip(unfilled)}. ${syntax}`;
+}
+
 function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Omit<RuleProblem, "rule"> | undefined {
   const { from, to, status, queriedPath, isForced } = rule;
   const path = from ?? (isForced ? undefined : queriedPath);
@@ -242,7 +250,7 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
             : "Keep both rules in one file, the narrower first, or remove one.",
     };
   }
-  const tried = real === undefined ? own : trailAt(real);
+  const tried = real === undefined ? own : (trails.at(-1) as Trail);
   const { isEndless, last, urls } = tried;
   if (isEndless)
     return {
@@ -257,15 +265,12 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
       message: `The rule for ${named} leads to the error page, which then answers 200.`,
       fix: "Point it at the page's successor, or remove it, so that the old URL answers 404.",
     };
-  const unfilled = unfilledIn(rule, own.urls);
   const isMissing = isDeadEnd(tried, files) || isDeadEnd(own, files);
   if (status < 400 && isMissing && !mayLeadToPages(rule, own, host, files, trailAt))
     return {
       cause: "missing-target",
       message: `The rule for ${named} leads to ${clip(prefixOf(to) === undefined && status !== 200 ? pathAndQuery(urls.at(-1) as URL) : (rule.written?.to ?? to))}, which ${own.last.isFallback ? "has no file, and gets the home page" : "answers 404"}.`,
-      fix: unfilled
-        ? `This host does not fill in ${clip(unfilled)}. ${host.names.includes("vercel") ? "Use $1 for the first group, or a name that the source has" : "Use :splat for a *, and give a placeholder a whole segment and the same name on both sides"}.`
-        : "Point it at a page that exists.",
+      fix: fixForTarget(unfilledIn(rule, own.urls), host),
     };
   return real === undefined ? undefined : wrongSlash(rule, real, trailAt);
 }

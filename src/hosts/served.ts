@@ -214,8 +214,9 @@ export class ServedFolder {
 
   /** A rule that is written without the base path may still have it in its target. */
   #targets(): Files {
-    const own = this.#files.allUnder("/", Infinity);
-    return this.#hidden ? new Files([...own, ...own.map((path) => unescaped(this.#hidden) + path)]) : this.#files;
+    if (!this.#hidden) return this.#files;
+    const [own, base] = [this.#files.allUnder("/", Infinity), unescaped(this.#hidden)];
+    return new Files([...own, ...own.map((path) => base + path)]);
   }
 
   report(): HostReport | undefined {

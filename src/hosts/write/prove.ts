@@ -6,7 +6,7 @@ import { clip, figure } from "../../core/text.ts";
 import { pathAndQuery, unescaped } from "../../core/url.ts";
 import type { RuleFormat } from "../../url-list/row.ts";
 import type { TextFile } from "../config.ts";
-import type { Host, HostAnswer } from "../host.ts";
+import { type Host, type HostAnswer, isPermanent } from "../host.ts";
 import { readRules } from "../map/read.ts";
 import { type FoundHost, ServedFolder } from "../served.ts";
 import type { Move, RuleWriter } from "./format.ts";
@@ -41,7 +41,7 @@ export interface Proved {
 /** A static host passes the old URL's query on. */
 function arrives({ status, location = "" }: HostAnswer, { to }: Move, old: URL): boolean {
   const [reached, wanted] = [URL.parse(location, old), new URL(to, old)];
-  return (status === 301 || status === 308) && [wanted.href, wanted.href + old.search].includes(reached?.href ?? "");
+  return isPermanent({ status }) && [wanted.href, wanted.href + old.search].includes(reached?.href ?? "");
 }
 
 function faultsOn(before: Host, after: Host, moves: readonly Move[], site: NewSite): [Move, string][] {
