@@ -26,6 +26,8 @@ import {
   trailOf,
 } from "./host.ts";
 
+type Fault = Omit<RuleProblem, "rule">;
+
 /** With fewer rules that send single URLs on, a section that has no file is taken to be missing. */
 const ONWARD_RULES = 3;
 const APP_PAGES = 3;
@@ -116,7 +118,7 @@ function missingTarget(
   host: Host,
   files: Files,
   origin: string,
-): Omit<RuleProblem, "rule"> | undefined {
+): Fault | undefined {
   const path = ownPathOf(to, origin);
   const prefix = prefixOf(path);
   const mayHavePages = prefix !== undefined && (files.under(unescaped(prefix)) || sourcesOf(host).under(prefix));
@@ -129,7 +131,7 @@ function missingTarget(
     : undefined;
 }
 
-function bySetting(path: string, setting: HostRule, named = clip(path)): Omit<RuleProblem, "rule"> {
+function bySetting(path: string, setting: HostRule, named = clip(path)): Fault {
   return {
     cause: "shadowed-by-rule",
     about: `shadowed ${path}`,
@@ -138,12 +140,7 @@ function bySetting(path: string, setting: HostRule, named = clip(path)): Omit<Ru
   };
 }
 
-function shadowedExample(
-  rule: HostRule,
-  host: Host,
-  files: Files,
-  origin: string,
-): Omit<RuleProblem, "rule"> | undefined {
+function shadowedExample(rule: HostRule, host: Host, files: Files, origin: string): Fault | undefined {
   const url = rule.example === undefined ? null : URL.parse(rule.example, origin);
   const met = (url ? trailOf((each) => host.answer(each, files), url).answers : []).map(
     (answer) => answer.rule as HostRule | undefined,
@@ -160,11 +157,7 @@ function shadowedExample(
 }
 
 /** For a pattern that takes no final slash or adds a second, on a site whose pages have them. */
-function wrongSlash(
-  rule: HostRule,
-  real: string,
-  answer: (path: string) => Trail,
-): Omit<RuleProblem, "rule"> | undefined {
+function wrongSlash(rule: HostRule, real: string, answer: (path: string) => Trail): Fault | undefined {
   const { from = "" } = rule.written ?? rule;
   if (!isRedirectStatus(rule.status) || /\/$|\.\w+$/.test(from)) return undefined;
   const path = real.replace(/\/$/, "");
@@ -193,27 +186,63 @@ function fixForTarget(unfilled: string | undefined, { names }: Host): string {
   return `This host does not fill in ${clip(unfilled)}. ${syntax}`;
 }
 
-function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Omit<RuleProblem, "rule"> | undefined {
-  const { from, to, status, queriedPath, isForced } = rule;
+function byFile(rule: HostRule, host: Host, files: Files, origin: string): Fault | undefined {
+  const { from, to, queriedPath, isForced } = rule;
   const path = from ?? (isForced ? undefined : queriedPath);
   const file = path && shadowingFile({ ...rule, from: path }, host, files, origin);
-  if (file && from === undefined)
+  if (!file) return undefined;
+  if (from === undefined)
     return {
       cause: "not-forced-query",
       message: `The file ${clip(file.slice(1))} answers for ${clip(rule.example ?? path)} too, so the rule does not apply.`,
       fix: "Force the rule, by a ! after its status or by force = true. Keep the file, which answers without the query.",
     };
-  if (file) {
-    const isTarget =
-      file.endsWith("/index.html") && path.endsWith("/index.html") && to.replace(/\/?$/, "/index.html").endsWith(file);
+  const isTarget =
+    file.endsWith("/index.html") && path.endsWith("/index.html") && to.replace(/\/?$/, "/index.html").endsWith(file);
+  return {
+    cause: isTarget ? "shadowed-by-target" : "shadowed-by-file",
+    message: `The file ${clip(file.slice(1))} answers for ${clip(path)}, so the rule does not apply there.`,
+    fix: isTarget
+      ? "Keep the file, which the target needs too. Remove the rule, or on Netlify force the rule."
+      : `If the page has moved, remove the file${host.names.includes("netlify") ? " or force the rule" : ""}. If not, remove the rule.`,
+  };
+}
+
+/** For a rule that its own URL did not come to. The trail is that URL's. */
+function notReached(rule: HostRule, from: string, { answers, urls }: Trail, origin: string): Fault | undefined {
+  const { to, status } = rule;
+  const named = clip(rule.written?.from ?? from);
+  const earlier = answers[0]?.rule as HostRule | undefined;
+  const intended = URL.parse(filled(to, MADE_UP[0] ?? ""), origin)?.href;
+  // One placeholder's name may stand for another segment in each rule.
+  const isAsMeant =
+    urls.slice(1).some(({ href }) => href === intended) ||
+    (earlier?.to === to && (prefixOf(to) === undefined || !isRedirectStatus(status)));
+  if (!earlier && /[^!-~]/.test(from))
     return {
-      cause: isTarget ? "shadowed-by-target" : "shadowed-by-file",
-      message: `The file ${clip(file.slice(1))} answers for ${clip(path)}, so the rule does not apply there.`,
-      fix: isTarget
-        ? "Keep the file, which the target needs too. Remove the rule, or on Netlify force the rule."
-        : `If the page has moved, remove the file${host.names.includes("netlify") ? " or force the rule" : ""}. If not, remove the rule.`,
+      cause: "not-encoded",
+      message: `The rule for ${named} matches no request, since those have its spaces and accents percent-encoded.`,
+      fix: `Write it as ${clip(encodeURI(from))}`,
     };
-  }
+  // A password or a function has no target, and is no rule to put in another order.
+  if (earlier?.to === undefined || isAsMeant) return undefined;
+  if (earlier.isBuiltIn) return bySetting(from, earlier, named);
+  return {
+    cause: "shadowed-by-rule",
+    about: `shadowed ${from}`,
+    message: `The rule for ${named} is never reached, since ${placeName(earlier)} takes the request first.`,
+    fix:
+      earlier.from === from
+        ? "Remove one of the two, or narrow that one."
+        : earlier.file === rule.file
+          ? "Put the narrower rule first."
+          : "Keep both rules in one file, the narrower first, or remove one.",
+  };
+}
+
+/** What goes wrong when the rule's own URLs are asked for. */
+function byRequest(rule: HostRule, host: Host, files: Files, origin: string): Fault | undefined {
+  const { from, to, status } = rule;
   if (from === undefined) return shadowedExample(rule, host, files, origin) ?? missingTarget(rule, host, files, origin);
   const named = clip(rule.written?.from ?? from);
   const trailAt = (path: string): Trail => trailOf((url) => host.answer(url, files), new URL(origin + path));
@@ -221,35 +250,7 @@ function problemOf(rule: HostRule, host: Host, files: Files, origin: string): Om
   const madeUp = prefixOf(from) === undefined ? [from] : MADE_UP.map((value) => filled(from, value));
   const trails = (real === undefined ? madeUp : [...madeUp, real]).map(trailAt);
   const own = trails.find(({ answers }) => answers.some((answer) => answer.rule === rule));
-  if (!own) {
-    const [{ answers, urls }] = trails as [(typeof trails)[number]];
-    const earlier = answers[0]?.rule as HostRule | undefined;
-    const intended = URL.parse(filled(to, MADE_UP[0] ?? ""), origin)?.href;
-    // One placeholder's name may stand for another segment in each rule.
-    const isAsMeant =
-      urls.slice(1).some(({ href }) => href === intended) ||
-      (earlier?.to === to && (prefixOf(to) === undefined || !isRedirectStatus(status)));
-    if (!earlier && /[^!-~]/.test(from))
-      return {
-        cause: "not-encoded",
-        message: `The rule for ${named} matches no request, since those have its spaces and accents percent-encoded.`,
-        fix: `Write it as ${clip(encodeURI(from))}`,
-      };
-    // A password or a function has no target, and is no rule to put in another order.
-    if (earlier?.to === undefined || isAsMeant) return undefined;
-    if (earlier.isBuiltIn) return bySetting(from, earlier, named);
-    return {
-      cause: "shadowed-by-rule",
-      about: `shadowed ${from}`,
-      message: `The rule for ${named} is never reached, since ${placeName(earlier)} takes the request first.`,
-      fix:
-        earlier.from === from
-          ? "Remove one of the two, or narrow that one."
-          : earlier.file === rule.file
-            ? "Put the narrower rule first."
-            : "Keep both rules in one file, the narrower first, or remove one.",
-    };
-  }
+  if (!own) return notReached(rule, from, trails[0] as Trail, origin);
   const tried = real === undefined ? own : (trails.at(-1) as Trail);
   const { isEndless, last, urls } = tried;
   if (isEndless)
@@ -303,7 +304,7 @@ function localTarget({ file, line, to }: HostRule, { hostname }: URL): RuleProbl
 }
 
 export function problemsOfRule(rule: HostRule, host: Host, files: Files, root: URL): RuleProblem[] {
-  const problem = problemOf(rule, host, files, root.origin);
+  const problem = byFile(rule, host, files, root.origin) ?? byRequest(rule, host, files, root.origin);
   const placed = problem ? [{ ...problem, rule: { file: rule.file, line: rule.line } }] : [];
   return [...placed, ...temporaryByDefault(rule), ...localTarget(rule, root)];
 }
