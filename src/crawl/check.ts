@@ -22,7 +22,7 @@ export function visitInCrawl(
   { site, now }: CrawlPlan,
   url: URL,
   actions: ActionTest | undefined,
-  extras?: Pick<VisitOptions, "render" | "askAs">,
+  extras?: Pick<VisitOptions, "render" | "askAs" | "fetchesBlocked" | "followsBlocked">,
 ): Promise<Visit> {
   const leaves = actions?.isTarget;
   return visit(site, url, {

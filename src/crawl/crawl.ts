@@ -96,8 +96,14 @@ function progressText({ pages, known }: PageCrawler, { crawlDelay }: CrawlStart,
   return `Checked ${figure(pages.size)} of ${count(known, "known URL")}${pace}`;
 }
 
-async function checkOne(plan: CrawlPlan, url: URL, actions: ActionTest | undefined): Promise<JudgedPage> {
-  return judgedAlone(await visitInCrawl(plan, url, actions, { render: renderPlanIn(plan, false) }));
+async function checkOne(
+  plan: CrawlPlan,
+  url: URL,
+  actions: ActionTest | undefined,
+  followsBlocked = false,
+): Promise<JudgedPage> {
+  const extras = { render: renderPlanIn(plan, false), fetchesBlocked: followsBlocked, followsBlocked };
+  return judgedAlone(await visitInCrawl(plan, url, actions, extras));
 }
 
 function checkAlternates(plan: CrawlPlan, { listing, actions }: CrawlStart): Promise<CheckedAlternate[]> {
@@ -175,8 +181,9 @@ export async function checkMore(
   plan: CrawlPlan,
   crawled: CrawlResult,
   hrefs: readonly string[],
+  { followsBlocked = false } = {},
 ): Promise<JudgedPage[]> {
-  const all = await pMap(hrefs, (href) => checkOne(plan, urlOf(href), crawled.actions), {
+  const all = await pMap(hrefs, (href) => checkOne(plan, urlOf(href), crawled.actions, followsBlocked), {
     concurrency: CRAWL_LIMITS.atOnce,
   });
   const more = all.filter(

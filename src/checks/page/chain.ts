@@ -24,7 +24,7 @@ import type { Step, Visit } from "./visit.ts";
 const rule = rulesAbout<Visit>();
 
 /** The longest redirect chain that Google advises. */
-const ADVISED_REDIRECTS = 3;
+export const ADVISED_REDIRECTS = 3;
 
 function to(location: string, status = 301): ExampleResponse {
   return { status, headers: { location } };

@@ -42,7 +42,6 @@ import { type AccessReport, crawlerAccess } from "../crawlers.ts";
 const GRAPH_RULES = [
   ...EXCLUDED_RULES,
   ...CLOSED_SECTION_RULES,
-  ...HOST_RULES,
   ...PLACEHOLDER_RULES,
   ...OWN_TEXT_RULES,
   ...SAME_TEXT_RULES,
@@ -58,7 +57,7 @@ const GRAPH_RULES = [
   ...REFUSED_FILE_RULES,
   ...WASTE_RULES,
 ];
-export const SITE_RULES = [...ENTRY_POINT_RULES, ...VARIANT_RULES, ...GRAPH_RULES];
+export const SITE_RULES = [...ENTRY_POINT_RULES, ...VARIANT_RULES, ...HOST_RULES, ...GRAPH_RULES];
 export const AUDIT_RULES = [...SITE_RULES, ...PAGE_RULES, ...SITEMAP_RULES, ...LINT_RULES, { id: NOT_PROVED_ID }];
 
 export interface AuditFinding extends Folded<string> {
@@ -75,6 +74,8 @@ export interface AuditFinding extends Folded<string> {
 export interface OtherChecks extends Pick<EntryPoints, "closed"> {
   lint: LintFinding[];
   variants: Variant[];
+  /** The URLs that a folder's rules redirect. A comparison judges these as pages. */
+  oldUrls?: PageResult[];
 }
 
 /** Within one severity: what hides the whole site, then what hides pages, then the rest. */
@@ -173,7 +174,7 @@ function isReported({ id, uncertain, cause }: Finding, page: PageResult, isHome:
 /** Runs every check on a crawl, and on `more` pages beside it. `onPlace` is told of each place that has a finding. */
 function gather(
   site: CrawlResult,
-  { lint, variants, closed }: OtherChecks,
+  { lint, variants, closed, oldUrls = [] }: OtherChecks,
   onPlace: (place: FindingPlace) => void,
   more: readonly PageResult[] = [],
 ): Folded<string>[] {
@@ -201,6 +202,7 @@ function gather(
   };
   across.run(ENTRY_POINT_RULES, entryPoints, { url: robots.name });
   for (const variant of variants) across.run(VARIANT_RULES, variant, { url: `${variant.origin}/robots.txt` });
+  across.run(HOST_RULES, { site, oldUrls }, { url: robots.name });
   across.run(GRAPH_RULES, site, { url: robots.name });
 
   // Pages share templates, and so findings: each cause is reported once, with the pages that have it.

@@ -117,12 +117,17 @@ export const auditJob = defineJob({
     const crawled = await crawl(plan, env);
     const { rules, home, extent, listing, omissions } = crawled;
     const variants = (!robots && (await untilStopped(variantsIn(plan, crawled), env.stop))) || [];
-    if (plan.recorder) await checkMore(plan, crawled, redirectedIn(crawled));
+    const moved = await checkMore(plan, crawled, redirectedIn(crawled), { followsBlocked: true });
     plan.recorder?.end(extent.stoppedBy === "user");
 
     const origin = home.startsWith("/") ? null : urlOf(home).origin;
     const { lint, access, closed } = robotsChecks(crawled);
-    const { findings, idsByPage } = auditFindings(crawled, { lint, variants, closed });
+    const { findings, idsByPage } = auditFindings(crawled, {
+      lint,
+      variants,
+      closed,
+      oldUrls: moved.map(({ page }) => page),
+    });
     const pages = crawled.pages.map((page) => {
       const siteFindings = idsByPage.get(page) ?? [];
       return { ...(siteFindings.some((id) => DOUBTS_PAGE.includes(id)) ? asUncertain(page) : page), siteFindings };

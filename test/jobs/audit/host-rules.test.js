@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { pagesAt } from "../../support/hosts.js";
 import { auditOf, folderOf, SITE } from "../../support/memory.js";
-import { page } from "../../support/site.js";
+import { NOINDEX, page } from "../../support/site.js";
 
 async function hostFindings(files, hostedOn) {
   const { findings } = await auditOf({}, { target: folderOf(files), as: SITE, hostedOn });
@@ -28,8 +29,28 @@ test("each line that Workers refuses has its own reason", async () => {
   ]);
 });
 
-test("links that need Vercel's cleanUrls are told so", async () => {
+test("links that leave out .html are told so, where the host does not add it", async () => {
   const files = { "index.html": page("home", ["/a", "/gone"]), "a.html": page("a") };
   expect(await hostFindings(files, "vercel")).toEqual([expect.stringMatching(/\/a answers 404.*cleanUrls/)]);
+  expect(await hostFindings(files, "single-page")).toEqual([expect.stringMatching(/\/a gets the home page/)]);
   expect(await hostFindings(files, "netlify")).toEqual([]);
+});
+
+test.each([
+  ["/old /closed 301", "", /\/old redirects to a URL that is noindex/],
+  ["/old /new 301", "Disallow: /new", /\/old redirects to a URL that is blocked by line 2/],
+  ["/old /new 301", "Disallow: /old", /\/old is blocked by line 2 of robots.txt, so Google does not see its redirect/],
+  ["/old /a 301\n/a /b 301\n/b /c 301\n/c /new 301", "", /\/old takes 4 redirects/],
+  ["/old /new 301", "", undefined],
+  ["/old /closed 302", "", undefined],
+  ["/old /login 301", "", undefined],
+  ["/old /new 301", "Disallow: /old\nDisallow: /new", undefined],
+  ["/go/x https://b.test/ 301\n/admin /new 301", "Disallow: /go/\nDisallow: /admin", undefined],
+])("the old URL of %j is followed, though no link leads to it (%j)", async (_redirects, rules, message) => {
+  const closed = page("closed", [], NOINDEX);
+  const files = { ...pagesAt("index.html", "new.html"), "closed.html": closed, "login.html": closed };
+  const robots = { "robots.txt": `User-agent: *\n${rules}` };
+  expect(await hostFindings({ ...files, ...robots, _redirects }, "netlify")).toEqual(
+    message ? [expect.stringMatching(message)] : [],
+  );
 });
