@@ -4,7 +4,6 @@ import { nearest } from "../../core/nearest.ts";
 import { isRedirectStatus } from "../host.ts";
 import {
   asRequested,
-  CONDITIONAL,
   type MapRule,
   NO_REDIRECT,
   type NotChecked,
@@ -12,6 +11,8 @@ import {
   PATTERN,
   type Pair,
   pair,
+  rewriteOf,
+  underCondition,
   unreadable,
   type Written,
   withReach,
@@ -20,6 +21,7 @@ import {
 const STATUS_WORDS = new Map(Object.entries({ permanent: 301, temp: 302, seeother: 303, gone: 410 }));
 const REDIRECTS = ["redirect", "redirectmatch", "redirectpermanent", "redirecttemp"];
 const INCOMPLETE = unreadable("it lacks its path or its target");
+const BAD_FLAGS = unreadable("Apache refuses its flags, which are written as [R=301,L], with no space");
 /** Rules inside these apply to some requests only, or where a module is missing. */
 const NARROWING =
   /^<(?:(?:if|elseif|else|location|locationmatch|files|filesmatch|limit|limitexcept|ifdefine)[\s>]|ifmodule\s+"?!)/i;
@@ -69,13 +71,18 @@ function flagsOf(written = ""): Map<string, string | undefined> {
 function rewriteRule([pattern, target, written]: string[], base: string): Pair | NotChecked {
   if (!pattern || !target) return INCOMPLETE;
   const flags = flagsOf(written);
+  // Anything that starts with a letter is left to Apache, whose list of flags grows.
+  if (written && (!/^\[.*\]$/.test(written) || [...flags.keys()].some((flag) => !/^[a-z]/.test(flag))))
+    return BAD_FLAGS;
   const has = (...names: string[]): boolean => names.some((name) => flags.has(name));
   const status = statusOf(flags.get("r") ?? flags.get("redirect")) ?? 302;
-  const isRedirect = has("r", "redirect") ? isRedirectStatus(status) : /^https?\\?:/.test(target);
-  if (!isRedirect || target === "-" || has("p", "proxy", "f", "forbidden", "g", "gone")) return NO_REDIRECT;
+  const isRedirect = has("r", "redirect") || /^https?\\?:/.test(target);
+  const isRefusal = has("f", "forbidden", "g", "gone") || !isRedirectStatus(status);
+  if (isRefusal || target === "-") return NO_REDIRECT;
   const only = onlyPath(pattern);
-  if (!only) return PATTERN;
-  const from = /^\^\\?\/(?!\?)/.test(pattern) ? only.path : base + only.path.replace(/^\//, "");
+  const from = only && (/^\^\\?\/(?!\?)/.test(pattern) ? only.path : base + only.path.replace(/^\//, ""));
+  if (!isRedirect || has("p", "proxy")) return rewriteOf(from);
+  if (!only || !from) return PATTERN;
   const to = only.fill(target).replace(OWN_HOST, "").replace(/\?$/, "");
   if (VARIABLE.test(to)) return pair(from, to, VARIABLE);
   const plain = to.replace(/\\(.)/g, "$1");
@@ -103,7 +110,7 @@ export function apacheRules(text: string): MapRule[] {
     }
     const rule = isRewrite ? rewriteRule(rest, base) : redirect(rest, name === "redirectmatch");
     const isConditional = sections.at(-1) || (isRewrite && hasCondition);
-    rules.push({ ...written, ...(isConditional && rule !== NO_REDIRECT ? CONDITIONAL : rule) });
+    rules.push({ ...written, ...(isConditional ? underCondition(rule) : rule) });
     // A chained rule is the next one's condition.
     if (isRewrite) hasCondition = ["c", "chain"].some((flag) => flagsOf(rest[2]).has(flag));
   }

@@ -5,7 +5,6 @@ import { isRedirectStatus } from "../host.ts";
 import { type Statement, statementsIn } from "../nginx-grammar.ts";
 import {
   asRequested,
-  CONDITIONAL,
   type MapRule,
   NO_REDIRECT,
   type NotChecked,
@@ -13,6 +12,8 @@ import {
   PATTERN,
   type Pair,
   pair,
+  rewriteOf,
+  underCondition,
   unreadable,
   withReach,
 } from "./rule.ts";
@@ -48,12 +49,15 @@ function mapEntry({ words, isEnded }: Statement, template = VALUE): Pair | NotCh
   return key.startsWith("~") ? byPattern(key.replace(/^~\*?/, ""), target, false) : moved(key, target, false);
 }
 
-function returned([, status = "", target = status]: string[], location: string[] | undefined): Pair | NotChecked {
-  if (/^\d+$/.test(status) && !isRedirectStatus(Number(status))) return NO_REDIRECT;
+function byLocation(location: string[] | undefined, target: string): Pair | NotChecked {
   const [, modifier = "", path = ""] = /^(=|~\*?|\^~)? ?(.*)/s.exec(location?.slice(1).join(" ") ?? "") ?? [];
   if (modifier.startsWith("~")) return byPattern(path, target);
   if (modifier === "=") return moved(asRequested(path), target);
   return /^\/./.test(path) ? withReach(moved(asRequested(path), target), "prefix") : PATTERN;
+}
+
+function returned([, status = "", target = status]: string[], location: string[] | undefined): Pair | NotChecked {
+  return /^\d+$/.test(status) && !isRedirectStatus(Number(status)) ? NO_REDIRECT : byLocation(location, target);
 }
 
 function isRedirectingRewrite([name, , target = "", flag]: string[]): boolean {
@@ -107,10 +111,11 @@ function ruleOf(statement: Statement, templates: ReadonlyMap<string, string>): P
     return unreadable("it runs on into the next, as where a semicolon is missing");
   const isRedirect = isRedirectingRewrite(words);
   const location = within.findLast(([kind]) => kind === "location");
-  const exact = location?.[1] === "=" && /^\^?(?:(?:\.\*|\(\.\*\))\$?)?$/.test(pattern) ? location[2] : undefined;
-  const rewritten = exact ? moved(asRequested(exact), target) : byPattern(pattern, target);
-  const rule = name === "return" ? returned(words, location) : isRedirect ? rewritten : NO_REDIRECT;
-  return rule !== NO_REDIRECT && block?.[0] === "if" ? CONDITIONAL : rule;
+  const takesAll = location && /^\^?(?:(?:\.\*|\(\.\*\))\$?)?$/.test(pattern);
+  const redirected = takesAll && !/\$\d/.test(target) ? byLocation(location, target) : byPattern(pattern, target);
+  const rule =
+    name === "return" ? returned(words, location) : isRedirect ? redirected : rewriteOf(onlyPath(pattern)?.path);
+  return block?.[0] === "if" ? underCondition(rule) : rule;
 }
 
 /** The blocks whose rules redirect no visitor: internal locations, and maps that the file's servers use for no redirect. */

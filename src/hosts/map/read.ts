@@ -21,7 +21,9 @@ import {
   PATTERN,
   type Pair,
   pair,
+  rewriteOf,
   unreadable,
+  withFolder,
   withReach,
 } from "./rule.ts";
 
@@ -63,9 +65,9 @@ export function ruleFormatOf(name: string, sample: string): RuleFormat | undefin
 function fromNetlify(rule: NetlifyRedirect | Unreadable): Pair | NotChecked {
   if (isUnreadable(rule)) return unreadable(rule.why);
   const { from, to, status = 301, query, conditions } = rule;
-  if (!isRedirectStatus(status)) return NO_REDIRECT;
-  if (query.length + conditions.size > 0) return CONDITIONAL;
-  return /\*|\/:/.test(from) ? PATTERN : pair(from, to);
+  const wider = query.length + conditions.size > 0 ? CONDITIONAL : /\*|\/:/.test(from) ? PATTERN : undefined;
+  if (!isRedirectStatus(status)) return rewriteOf(status === 200 && !wider ? from : undefined);
+  return wider ?? pair(from, to);
 }
 
 function netlifyRules(rules: (NetlifyRedirect | Unreadable)[], { text }: TextFile): MapRule[] {
@@ -76,6 +78,8 @@ function netlifyRules(rules: (NetlifyRedirect | Unreadable)[], { text }: TextFil
     ...fromNetlify(rule),
   }));
 }
+
+const VERCEL_SYNTAX = /(?<!\\)[:(){}*+?]/;
 
 function fromVercel(key: string, entry: unknown): Pair | NotChecked | undefined {
   const {
@@ -91,8 +95,9 @@ function fromVercel(key: string, entry: unknown): Pair | NotChecked | undefined 
   } = tableOf(entry);
   const location = textOf(tableOf(headers).Location ?? tableOf(headers).location);
   if (handle) return undefined;
-  if (key === "rewrites" || (key === "routes" && !(location && isRedirectStatus(Number(status))))) return NO_REDIRECT;
   const [from, to] = [textOf(src), location ?? textOf(dest)];
+  if (key === "rewrites") return rewriteOf(has || missing || VERCEL_SYNTAX.test(from ?? "") ? undefined : from);
+  if (key === "routes" && !(location && isRedirectStatus(Number(status)))) return NO_REDIRECT;
   if (!from || !to) return unreadable("it lacks its source or its destination");
   if (has || missing) return CONDITIONAL;
   if (key === "routes") {
@@ -100,7 +105,7 @@ function fromVercel(key: string, entry: unknown): Pair | NotChecked | undefined 
     return only ? withReach(pair(only.path, only.fill(to), /\$\w/), only.reach) : PATTERN;
   }
   const path = from.replace(/(?:\{\/\}\?|\(\/\)\?|\(\/\?\))$/, "");
-  return /(?<!\\)[:(){}*+?]/.test(path)
+  return VERCEL_SYNTAX.test(path)
     ? PATTERN
     : withReach(pair(path.replace(/\\(.)/g, "$1"), to), path === from ? undefined : "slash");
 }
@@ -120,8 +125,8 @@ export function readRules(format: RuleFormat, file: TextFile): MapRule[] {
     _redirects: () => netlifyRules(redirectsInFile(file), file),
     "netlify.toml": () => netlifyRules(redirectsInToml(readToml(file)), file),
     "vercel.json": () => vercelRules(readJson(file, { isLenient: true })),
-    nginx: () => nginxRules(file.text),
-    Apache: () => apacheRules(file.text),
+    nginx: () => nginxRules(file.text).map(withFolder),
+    Apache: () => apacheRules(file.text).map(withFolder),
   };
   return readers[format]();
 }

@@ -15,13 +15,15 @@ export interface NotChecked {
   why: string;
   /** It does redirect some URLs, which go unchecked. */
   isSample?: true;
+  /** For a rewrite of one URL, that URL. */
+  rewritten?: string;
 }
 
 export interface Pair {
   from: string;
   to: string;
-  /** The rule also takes this URL with a final slash, or all that go on from it. With "joined", it puts their rest on its target with no slash. */
-  reach?: "slash" | "prefix" | "joined";
+  /** The rule also takes this URL with a final slash, or all that go on from it. With "joined", it puts their rest on its target with no slash. With "folder", it is for an index file, which a server looks up for its folder's URL. */
+  reach?: "slash" | "prefix" | "joined" | "folder";
 }
 
 export type MapRule = Written & (Pair | NotChecked);
@@ -35,10 +37,22 @@ export function unreadable(why: string): NotChecked {
   return { kind: "unjudged", why };
 }
 
+export function rewriteOf(path: string | undefined): NotChecked {
+  return path ? { ...NO_REDIRECT, rewritten: path } : NO_REDIRECT;
+}
+
+export function underCondition(rule: Pair | NotChecked): NotChecked {
+  return "why" in rule && rule.why === NO_REDIRECT.why ? NO_REDIRECT : CONDITIONAL;
+}
+
 /** `variable` finds what the server would still have to fill in. */
 export function pair(from: string, to: string, variable?: RegExp): Pair | NotChecked {
   if (variable?.test(to)) return VARIABLE;
   return { from: from.replace(/[\s#]/g, encodeURIComponent), to: to.replace(/\s/g, encodeURIComponent) };
+}
+
+export function withFolder(rule: MapRule): MapRule {
+  return "from" in rule && /\/index\.\w+$/.test(rule.from) ? { ...rule, reach: "folder" } : rule;
 }
 
 /** No URL in use goes on from the name of a file. */
@@ -58,13 +72,16 @@ const PLAIN_PART = /\\x([\da-f]{2})|\\([^a-z\d])|\[(\.)\]|\(\?:|[()]/gi;
 
 /**
  * The one path that a regular expression stands for, with or without a final slash, and a function that fills in $1.
- * A dot with no backslash is taken for a dot, as its writer meant it.
+ * A dot with no backslash is taken for a dot, and a ? before `name=` for the start of a query, as their writer meant them.
  */
 export function onlyPath(
   pattern: string,
 ): ({ path: string; fill(target: string): string } & Pick<Pair, "reach">) | undefined {
   const [, whole] = /^(?:\(\?i\))?\^(.*)\$$/s.exec(pattern) ?? [];
-  const body = whole?.replace(OPTIONAL_QUERY, "").replace(/^\\?\/\?(?=.)/, "/");
+  const body = whole
+    ?.replace(OPTIONAL_QUERY, "")
+    .replace(/(?<=\w)\?(?=\w+=)/, "\\?")
+    .replace(/^\\?\/\?(?=.)/, "/");
   const text = body?.replace(OPTIONAL_SLASH, "");
   if (text === undefined || /[\\*+?|[\]{}^$]/.test(text.replace(PLAIN_PART, ""))) return undefined;
   const path = text.replace(PLAIN_PART, (_, hex, escaped, dot) => (hex ? `%${hex}` : (escaped ?? dot ?? "")));

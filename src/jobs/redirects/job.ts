@@ -157,13 +157,22 @@ export const redirectsJob = defineJob({
     const [unseen, madeUp] = [new SkipLog(), new MadeUpAnswers(site, options)];
     const named = input.as ?? (input.origin ? new URL(input.origin) : undefined);
     const others = new OtherUrls(site, env, (url) => visit(site, typedUrl(url), options).then(judgeVisit));
+    const brokenRewrites: Skip[] = [];
     let done = 0;
-    const checkRow = async ({ row, from, expected, reach }: MapRow): Promise<RedirectResult | Skip | undefined> => {
+    const checkRow = async ({
+      row,
+      from,
+      expected,
+      reach,
+      isRewrite,
+    }: MapRow): Promise<RedirectResult | Skip | undefined> => {
       const url = typedUrl(from);
       const pair = { row, from: url.origin === NO_ORIGIN ? hrefOf(url) : from, expected };
       const visited = await visit(site, url, options);
       const page = await madeUp.compared(judgeVisit(visited), visited);
       progress(`Checked ${figure(++done)} of ${count(map.rows.length, "row")}`);
+      if (isRewrite && page.status === 404) brokenRewrites.push({ row, text: pair.from, why: "it answers 404" });
+      if (isRewrite) return undefined;
       const { last } = visited;
       if (last.kind === "failed" && wasNotRequested(last.failure))
         return { row, text: pair.from, why: last.failure.cause };
@@ -207,7 +216,10 @@ export const redirectsJob = defineJob({
       omissions: folded([...map.omissions, ...omissions]),
     };
     return {
-      ...redirectReport(results, withUnseen, all.filter(isSkip)),
+      ...redirectReport(results, withUnseen, {
+        notAsked: all.filter(isSkip),
+        brokenRewrites: brokenRewrites.sort((a, b) => a.row - b.row),
+      }),
       host,
       hostFaults,
       hostDoubt: doubtsIn(results)[0]?.message,

@@ -20,7 +20,9 @@ export const mapRow = z.object({
   row: z.number(),
   from: text,
   expected: z.nullable(text),
-  reach: z.optional(z.enum(["slash", "prefix", "joined"])),
+  reach: z.optional(z.enum(["slash", "prefix", "joined", "folder"])),
+  /** Its rule is no redirect, and has been set aside. The URL is asked for only to see that it leads somewhere. */
+  isRewrite: z.optional(z.boolean()),
 });
 
 export type MapRow = z.output<typeof mapRow>;
@@ -34,7 +36,7 @@ export interface RedirectMap extends Skipped {
 
 export const mapSource = z.extend(listSource, { to: z.optional(text) });
 
-type Reaching<Base> = Base & Pick<MapRow, "reach">;
+type Reaching<Base> = Base & Pick<MapRow, "reach" | "isRewrite">;
 
 /** A rule that redirects one URL becomes a row. Any other is skipped. */
 function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: string[]) => boolean): Reaching<Row>[] {
@@ -48,8 +50,14 @@ function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: stri
       why: `it is in the server for ${clip(hosts?.[0] ?? "")}`,
       isSample: true,
     };
-    skips.add({ row: line, text: written }, "from" in rule ? ofOther : rule);
-    return [];
+    if ("from" in rule) {
+      skips.add({ row: line, text: written }, ofOther);
+      return [];
+    }
+    const { rewritten, ...cause } = rule;
+    skips.add({ row: line, text: written }, cause);
+    const row = rewritten && !isOther ? listedRow(line, rewritten) : undefined;
+    return row?.target ? { ...row, isRewrite: true } : [];
   });
 }
 
@@ -149,9 +157,10 @@ export async function readMap(
           from: site + writtenPath(old),
           expected: expected && (expected.target.origin ?? "") + expected.target.path,
           ...(old.reach && { reach: old.reach }),
+          ...(old.isRewrite && { isRewrite: true }),
         },
       ];
-    skips.add(old, site ? TO_ITSELF : NO_SITE);
+    if (!old.isRewrite) skips.add(old, site ? TO_ITSELF : NO_SITE);
     return [];
   });
   return {

@@ -51,10 +51,23 @@ export class OtherUrls {
     return fails || isAstray ? `It also takes ${clip(pathOf(from))}/, which ${endOf(page)}.` : undefined;
   }
 
+  #listedOn(origin: string): Promise<string[]> {
+    return ensure(this.#listed, origin, () => listedPaths(this.#site, origin, this.#env));
+  }
+
+  /** A folder that has moved with its index file is no longer listed. */
+  async #ofFolder({ from }: MapRow, target: string | null): Promise<string | undefined> {
+    const { origin, pathname, href } = new URL(".", from);
+    if (pathname !== "/" && !(await this.#listedOn(origin)).includes(pathname)) return undefined;
+    const page = await this.#ask(href);
+    const named = pathname === "/" ? "the home page" : `${clip(pathname)}, which a sitemap lists`;
+    return page.redirected && page.finalUrl === target ? `It also takes ${named}.` : undefined;
+  }
+
   /** Apache's prefix ends at a slash and nginx's need not, so one listed URL of each kind is tried. */
   async #ofListed({ from }: MapRow, target: string | null): Promise<string | undefined> {
     const [{ origin }, own] = [urlOf(from), pathOf(from)];
-    const listed = await ensure(this.#listed, origin, () => listedPaths(this.#site, origin, this.#env));
+    const listed = await this.#listedOn(origin);
     const firstUnder = (start: string): string | undefined => {
       const at = countBefore(listed, start);
       return listed.slice(at, at + 3).find((path) => path.startsWith(start) && path !== own && path !== `${own}/`);
@@ -71,6 +84,7 @@ export class OtherUrls {
   async doubtAbout(row: MapRow, target: string | null): Promise<string | undefined> {
     if (row.reach === "joined")
       return "Its path ends in a slash and its target does not, so the rest of any longer URL is joined to the target with none.";
+    if (row.reach === "folder") return this.#ofFolder(row, target);
     const ofListed = row.reach === "prefix" ? await this.#ofListed(row, target) : undefined;
     return ofListed ?? (row.reach && (await this.#ofSlash(row, target)));
   }

@@ -18,7 +18,7 @@ export const REDIRECT_OUTCOMES = [
 ] as const;
 
 export interface RedirectResult
-  extends Omit<MapRow, "reach">,
+  extends Omit<MapRow, "reach" | "isRewrite">,
     Pick<PageResult, "finalUrl" | "reason" | "finalState" | "summary" | "rule"> {
   outcome: (typeof REDIRECT_OUTCOMES)[number];
   hops: Hop[];
@@ -33,6 +33,8 @@ export interface RedirectReport extends Omit<RedirectMap, "rows"> {
   toHome: number;
   /** The skipped rows that we chose not to ask for, as where robots.txt keeps canicrawl out. */
   notAsked: Skip[];
+  /** The rewrites of one URL that end in a 404. */
+  brokenRewrites: Skip[];
   /** For a folder: its host, the first faults of its rules, and a URL whose answer depends on which host it is. */
   host?: HostSummary | null;
   hostFaults?: string[];
@@ -42,7 +44,7 @@ export interface RedirectReport extends Omit<RedirectMap, "rows"> {
 export function redirectReport(
   results: RedirectResult[],
   { rows: _, ...map }: RedirectMap,
-  notAsked: Skip[],
+  { notAsked, brokenRewrites }: Pick<RedirectReport, "notAsked" | "brokenRewrites">,
 ): RedirectReport {
   const outcomes: RedirectReport["outcomes"] = {};
   for (const { outcome } of results) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
@@ -50,7 +52,16 @@ export function redirectReport(
     ({ from, finalUrl }) => finalUrl && pathOf(finalUrl) === "/" && !/^\/(?:index\.\w+|home\/?)?$/.test(pathOf(from)),
   ).length;
   const skipped = [...map.skipped, ...notAsked].sort((a, b) => a.row - b.row);
-  return { results, outcomes, toHome, ...map, skipped, skippedCount: map.skippedCount + notAsked.length, notAsked };
+  return {
+    results,
+    outcomes,
+    toHome,
+    ...map,
+    skipped,
+    skippedCount: map.skippedCount + notAsked.length,
+    notAsked,
+    brokenRewrites,
+  };
 }
 
 /** Redirects to the home page are flagged from this many. One or two are usually intended. */
@@ -65,7 +76,15 @@ export function isUnseen({ outcome, finalState }: RedirectResult): boolean {
   return outcome === "broken" && finalState === "unknown";
 }
 
-export function assessRedirects({ results, omissions, notAsked, toHome, host, hostDoubt }: RedirectReport): Assessment {
+export function assessRedirects({
+  results,
+  omissions,
+  notAsked,
+  brokenRewrites,
+  toHome,
+  host,
+  hostDoubt,
+}: RedirectReport): Assessment {
   const unjudged = (cause: string, row: number, why: string): Omission => ({
     kind: "unjudged",
     cause,
@@ -84,6 +103,7 @@ export function assessRedirects({ results, omissions, notAsked, toHome, host, ho
     findings: errorIf(judged.some(({ outcome }) => outcome !== "right")),
     isUncertain:
       toHome >= MANY_TO_HOME ||
+      brokenRewrites.length > 0 ||
       results.some(({ doubt }) => doubt) ||
       unseenTargets(results) > 0 ||
       hostDoubt !== undefined ||

@@ -144,10 +144,10 @@ test("a file that nginx includes is set aside, unless it is one of nginx's own",
   expect(read(text)).toEqual(["nginx", "3 setAside", "4 /a /b"]);
 });
 
-test("a rewrite of everything in an exact location is for that one URL", () => {
+test("a rewrite of everything in a location is for that location's URL", () => {
   expect(
     read("server {\nlocation = /a { rewrite ^ /b permanent; }\nlocation /c/ { rewrite ^ /b permanent; }\n}"),
-  ).toEqual(["nginx", "2 /a /b", "3 setAside"]);
+  ).toEqual(["nginx", "2 /a /b", "3 /c/ /b"]);
 });
 
 test("a rule that matches the decoded path is asked for with its % and its last ? encoded", () => {
@@ -178,4 +178,13 @@ test.each([
 ])("a map's value takes its place in the target %s", (target, value, wanted) => {
   const text = `map $uri $new { /a ${value}; }\nserver { if ($new) { return 301 ${target}; } }`;
   expect(read(text)).toEqual(["nginx", `1 /a ${wanted}`]);
+});
+
+test.each([
+  ["RewriteRule ^a$ /b [R=301, L]", "1 unjudged"],
+  ["RewriteRule ^a$ /b [L,301]", "1 unjudged"],
+  ["RewriteRule ^page.php?id=3$ /b [R=301]", "1 /page.php?id=3 /b"],
+  ["location /team/ { rewrite ^(.*)$ /b$1 permanent; }", "1 setAside"],
+])("%s is read as %s", (text, rule) => {
+  expect(read(text).slice(1)).toEqual([rule]);
 });

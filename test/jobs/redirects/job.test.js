@@ -210,3 +210,36 @@ test("where an .htaccess is taken to be is said, unless it has a RewriteBase", a
     [],
   ]);
 });
+
+test.each([
+  ["RewriteEngine On\nRewriteRule ^old-a$ /new [R=301]\nRewriteRule ^PATH$ /plans [L]", ".htaccess"],
+  ["rewrite ^/old-a$ /new permanent;\nrewrite ^/PATH$ /plans last;", "nginx.conf"],
+  ["/old-a /new 301\n/PATH /plans 200!", "_redirects"],
+  [
+    '{"redirects": [{"source": "/old-a", "destination": "/new"}], "rewrites": [{"source": "/PATH", "destination": "/plans"}]}',
+    "vercel.json",
+  ],
+])("the rewrite in %j is set aside, and keeps the tick only if its URL answers", async (text, name) => {
+  const run = (path) => check("", { origin: SITE, map: { source: fileOf(text.replace("PATH", path), name) } });
+  const [sound, broken] = [await run("still-here"), await run("pricing")];
+  for (const { counts } of [sound, broken]) expect(counts).toEqual({ judged: 1, setAside: 1, unjudged: 0 });
+  expect([sound.mark, broken.mark]).toEqual(["✓", "!"]);
+  expect(JSON.stringify(REDIRECTS.blocks(broken))).toMatch(/rewrites https:\/\/a.test\/pricing, and it answers 404/);
+});
+
+test.each([
+  ["/", true, /the home page/],
+  ["/", false, undefined],
+  ["/listed/", true, /which a sitemap lists/],
+  ["/moved/", true, undefined],
+])("a rule for the index file of %s may take the folder too: %s", async (folder, isTaken, doubt) => {
+  const { env } = memoryWeb({
+    "/sitemap.xml": urlset([`${SITE}/listed/`]),
+    "/new": page("new"),
+    [`${folder}index.html`]: redirect("/new"),
+    [folder]: isTaken ? redirect("/new") : page("folder"),
+  });
+  const map = { source: fileOf(`Redirect 301 ${folder}index.html /new`, ".htaccess") };
+  const { results } = await runJob(redirectsJob, { map, origin: SITE }, env);
+  expect(results.map((each) => each.doubt)).toEqual([doubt && expect.stringMatching(doubt)]);
+});
