@@ -5,6 +5,7 @@ import { isEligible } from "../checks/page/state.ts";
 import { doubtsIn } from "../checks/site/host.ts";
 import { unique } from "../core/collections.ts";
 import { bySeverity } from "../core/finding.ts";
+import { placeName } from "../core/hosts.ts";
 import { folded, type Omission } from "../core/outcome.ts";
 import { pathOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
@@ -37,7 +38,9 @@ export interface SiteChanges extends RobotsChanges, PageChanges {
 }
 
 function outageOn(side: "earlier" | "later", crawled: CrawlResult): Omission[] {
-  const reason = `The home page and nearly all others fail on the ${side} side, so it shows an outage or a wrong address, and not the site`;
+  const rule = (crawled.pages[0]?.hops ?? []).find((hop) => hop.rule)?.rule;
+  const why = rule ? `by the rule on ${placeName(rule)}` : "so it shows an outage or a wrong address, and not the site";
+  const reason = `The home page and nearly all others fail on the ${side} side, ${why}`;
   return isOutage(crawled) && !crawled.wasInterrupted ? [{ kind: "unjudged", cause: "outage", count: 1, reason }] : [];
 }
 
