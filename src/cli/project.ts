@@ -11,6 +11,7 @@ import { HOST_LIMITS } from "../core/limits.ts";
 import { byteSize } from "../core/text.ts";
 import type { ProjectFolder } from "../hosts/configured.ts";
 import { findHost } from "../hosts/find.ts";
+import { PLAIN_HOST } from "../hosts/plain.ts";
 import { RuleIndex } from "../hosts/rule-index.ts";
 import type { FoundHost, HostChoice } from "../hosts/served.ts";
 import { fileError } from "./files.ts";
@@ -75,11 +76,14 @@ export function limited<T>(work: () => T): T {
   }
 }
 
+/** `links` are the symbolic links that lead out of the build. */
 export async function hostOfFolder(
   build: string,
   paths: readonly string[],
+  links: readonly string[],
   choice: HostChoice,
 ): Promise<FoundHost | undefined> {
   const found = await findHost(foldersAround(build), paths, choice);
+  if (links.length > 0) return { host: PLAIN_HOST, foundBy: "configuration", ...found, links, limited };
   return found && { ...found, limited };
 }

@@ -36,13 +36,14 @@ function pathsIn(folder: string, onOutside: (path: string) => void): string[] {
   return paths.sort();
 }
 
-export function inputFolder(name: string, onOutside: (path: string) => void = () => {}): InputFolder {
-  const paths = pathsIn(name, onOutside);
+/** The symbolic links that lead out of it are added to `outside`. */
+export function inputFolder(name: string, outside: string[] = []): InputFolder {
+  const paths = pathsIn(name, (path) => outside.push(path));
   return {
     name,
     paths,
     read: (path) => inputFile(join(name, path)).open(),
-    findHost: async (choice) => (await import("./project.ts")).hostOfFolder(name, paths, choice),
+    findHost: async (choice) => (await import("./project.ts")).hostOfFolder(name, paths, outside, choice),
   };
 }
 
@@ -52,7 +53,7 @@ export function targetOf(text: string): SiteInput {
 
 export function buildFolder(text: string): InputFolder {
   const outside: string[] = [];
-  const folder = inputFolder(text, (path) => outside.push(path));
+  const folder = inputFolder(text, outside);
   // Without these, every verdict would be that of a site with no rules or no sitemap.
   const needed = outside.find((path) => /^(?:robots\.txt|sitemap[^/]*|_redirects|_headers)$/.test(path));
   if (needed)
@@ -61,6 +62,8 @@ export function buildFolder(text: string): InputFolder {
       `${join(text, needed)} is a symbolic link that leads out of the folder, so it is not read. Copy the file in.`,
     );
   if (outside.length > 0)
-    notice(`Symbolic links that lead out of ${text} are not followed, and count as missing: ${list(outside, 5)}.`);
+    notice(
+      `Symbolic links that lead out of ${text} are not followed, so their URLs are set aside: ${list(outside, 5)}.`,
+    );
   return folder;
 }

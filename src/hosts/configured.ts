@@ -170,6 +170,27 @@ export function copiedIn({ folder, config }: Configured, folders: readonly Proje
   ];
 }
 
+/** A host reads the file where it runs the build, and a script in a package.json above builds this folder from there. */
+export function belowProject(
+  { name, folder, config, output }: Configured,
+  folders: readonly ProjectFolder[],
+): RuleProblem[] {
+  const top = folders.find((each) => each.nameOf("package.json"));
+  if (!top || folders.indexOf(top) <= folders.indexOf(folder) || folder.toBuild === "") return [];
+  const own = namesIn(top.toBuild).slice(0, -namesIn(folder.toBuild).length).join("/");
+  const isBuiltFromTop = top.read("package.json")?.text.includes(` build ${own}"`);
+  if (name.startsWith("cloudflare") || output !== undefined || !isBuiltFromTop) return [];
+  return [
+    {
+      cause: "not-deployed",
+      rule: { file: config.name, line: 1 },
+      about: "configuration below the project",
+      message: `${config.name} is read only if the host is set to work in that folder, and the build runs from ${top.nameOf("package.json")}.`,
+      fix: "Move the file beside that package.json.",
+    },
+  ];
+}
+
 /** A file in or near the build, where one further up is read. */
 export function unusedCopy({ rival, folder }: Configured): RuleProblem[] {
   if (!rival || folder.toBuild === "") return [];

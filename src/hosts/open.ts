@@ -5,6 +5,7 @@ import type { HostName, RulePlace } from "../core/hosts.ts";
 import { pagesHost, workersHost } from "./cloudflare.ts";
 import { readJson, type TextFile } from "./config.ts";
 import {
+  belowProject,
   type Configured,
   copiedIn,
   namesIn,
@@ -178,7 +179,9 @@ export async function openHost(
     ...host,
     problems: [
       ...notDeployed(configured),
-      ...(configured ? [...unusedCopy(configured), ...copiedIn(configured, folders)] : []),
+      ...(configured
+        ? [...unusedCopy(configured), ...copiedIn(configured, folders), ...belowProject(configured, folders)]
+        : []),
       ...misplaced(root, build, published),
       ...host.problems,
     ],

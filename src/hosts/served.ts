@@ -18,6 +18,7 @@ import {
   type RuleProblem,
   trailOf,
 } from "./host.ts";
+import { withLinks } from "./links.ts";
 import { PLAIN_HOST } from "./plain.ts";
 import { hiddenFiles, problemsOf } from "./problems.ts";
 import { covers, type Route, routesFor } from "./routes.ts";
@@ -34,6 +35,8 @@ export interface FoundHost {
   foundBy: "option" | "configuration" | "other-side";
   /** The other side of a comparison is on another host. */
   isMove?: boolean;
+  /** The symbolic links that lead out of the folder. */
+  links?: readonly string[];
   /** Runs work on users' patterns, and throws if it takes too long. */
   limited<T>(work: () => T): T;
 }
@@ -94,7 +97,8 @@ export class ServedFolder {
     this.#files = this.#filesOf(deployed);
     this.#allFiles = host.leftOutBy ? this.#filesOf(paths) : undefined;
     this.#root = root;
-    this.#found = found;
+    const links = found?.links?.map((path) => `${this.#shown}/${path}`);
+    this.#found = found && links ? { ...found, host: withLinks(host, links) } : found;
   }
 
   #filesOf(paths: readonly string[]): Files {

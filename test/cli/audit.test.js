@@ -139,12 +139,12 @@ test("a folder is served as a static host would, never outside itself, and findi
       "/docs": 301,
       "/docs/": 200,
       "/gone": 404,
-      "/link.html": 404,
+      "/link.html": null,
       "/..%2Fsecret.html": 404,
       "/lone": 200,
     },
   ]);
-  expect(ids(findings)).toEqual(expect.arrayContaining(["orphan-page", "broken-link", "not-in-sitemap"]));
+  expect(ids(findings)).toEqual(expect.arrayContaining(["broken-link", "not-in-sitemap"]));
   expect((await canicrawl(["audit", "dist", "--format", "github"], { cwd })).stdout).toMatch(
     /^::error file=dist\/about.html,line=3,/,
   );

@@ -991,3 +991,36 @@ test("against a server, the report says that a dropped redirect may not show", a
   const { stdout } = await canicrawl(["diff", origin, "dist", "--pages"], project({ ...BUILD, "netlify.toml": "" }));
   expect(stdout).toContain("A server does not show its rules");
 });
+
+test("what lies behind a symbolic link out of the build is set aside, and not called missing", async () => {
+  const at = project({
+    ...BUILD,
+    "dist/index.html": page("home", ["a/", "b/", "docs/x/", "c", "documents"]).body,
+    "dist/_redirects": "/old /docs/x/ 301",
+    "docs/x/index.html": "",
+    "c.html": "",
+  });
+  symlinkSync("../docs", join(at.cwd, "dist/docs"));
+  symlinkSync("../c.html", join(at.cwd, "dist/c.html"));
+  const { pages, findings } = await canicrawlJson(["audit", "dist", ...AS], at);
+  expect(pages.filter(({ reason }) => reason !== "ok").map(({ url, reason }) => [url, reason])).toEqual([
+    ["https://example.com/docs/x/", "handed-over"],
+    ["https://example.com/c", "handed-over"],
+    ["https://example.com/documents", "http-error"],
+  ]);
+  expect(findings.filter(({ id }) => id === "host-rule")).toEqual([]);
+});
+
+test.each([
+  ["vitepress build docs", /docs.vercel.json is read only if/],
+  ["tsc", undefined],
+])("a vercel.json in the folder that %j builds from above", async (build, notDeployed) => {
+  const at = project({
+    ".git/HEAD": "",
+    "package.json": JSON.stringify({ scripts: { build } }),
+    "docs/vercel.json": "{}",
+    "docs/.vitepress/dist/index.html": page("home").body,
+  });
+  const { host } = await canicrawlJson(["audit", "docs/.vitepress/dist", ...AS], at);
+  expect(host.notDeployed).toEqual(notDeployed && expect.stringMatching(notDeployed));
+});
