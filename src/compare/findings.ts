@@ -51,7 +51,7 @@ const ABOUT_MARKUP = ["unclosed-tag", "printed-error", "script-not-run", "no-own
 
 /** These are notes in an audit, since they may be meant. A release that adds one has still changed search. */
 export function isRestriction({ id }: Pick<Folded<string>, "id">): boolean {
-  return id === "nofollow" || id === "no-snippet" || id === "unavailable-after";
+  return ["nofollow", "no-snippet", "no-image-index", "unavailable-after"].includes(id);
 }
 
 /** A listed URL may be no URL at all. */

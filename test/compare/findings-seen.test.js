@@ -276,6 +276,6 @@ test("a finding that is partly new lists no more places than any other", () => {
 });
 
 test("the notes that restrict search", () => {
-  const ids = ["nofollow", "no-snippet", "unavailable-after", "missing-h1"];
-  expect(ids.map((id) => isRestriction({ id }))).toEqual([true, true, true, false]);
+  const ids = ["nofollow", "no-snippet", "no-image-index", "unavailable-after", "missing-h1"];
+  expect(ids.map((id) => isRestriction({ id }))).toEqual([true, true, true, true, false]);
 });

@@ -226,6 +226,17 @@ export const DIRECTIVE_RULES = [
       maxSnippet === 0 && { message: "Results show no text from this page, and AI Overviews do not draw on it." },
   }),
   rule({
+    id: "no-image-index",
+    severity: "note",
+    explanation: "The page keeps its images out of search.",
+    fix: "Nothing, if that is meant.",
+    bad: withHeader("noimageindex"),
+    good: withHeader("max-image-preview:large"),
+    check: ({ directives: { noindex, rules } }) =>
+      !noindex &&
+      rules.some(({ name }) => name === "noimageindex") && { message: "The images on this page are not indexed." },
+  }),
+  rule({
     id: "unavailable-after",
     severity: "note",
     explanation: "The page has a date after which it leaves the results.",
