@@ -3,7 +3,7 @@
 import type { PageResult } from "../../checks/page/judge.ts";
 import { countBefore, ensure } from "../../core/collections.ts";
 import { clip, detached } from "../../core/text.ts";
-import { pathOf, urlOf } from "../../core/url.ts";
+import { MADE_UP_PATH, pathOf, urlOf } from "../../core/url.ts";
 import { SitemapChecker } from "../../crawl/sitemap-checker.ts";
 import { walkSiteSitemaps } from "../../crawl/sitemap-walk.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
@@ -12,6 +12,10 @@ import type { Site } from "../../site/site.ts";
 import type { MapRow } from "./map.ts";
 
 type Clock = Pick<Env, "now" | "progress" | "maxUrls">;
+
+/** The usual names of a path that has pages below it. */
+const SECTION =
+  /\/(?:blog|posts|news|articles|docs|documentation|guides?|manual|tutorials|help|kb|wiki|products|shop|store|category|tags?|events|projects|v\d+)\/?$/i;
 
 async function listedPaths(site: Site, origin: string, env: Clock): Promise<string[]> {
   const paths: string[] = [];
@@ -80,12 +84,28 @@ export class OtherUrls {
     return undefined;
   }
 
+  /** Apache puts the rest of each URL on the target. That suits a section that moves whole, but not one that ends. */
+  async #ofSection({ from }: MapRow, target: string | null): Promise<string | undefined> {
+    const [{ origin }, own, to] = [urlOf(from), pathOf(from), pathOf(target ?? "/").replace(/\/?$/, "/")];
+    if (!SECTION.test(own) || SECTION.test(to) || !target?.startsWith(`${origin}/`)) return undefined;
+    const listed = await this.#listedOn(origin);
+    const at = countBefore(listed, to);
+    if (listed.slice(at, at + 3).some((path) => path.startsWith(to) && path !== to)) return undefined;
+    const page = await this.#ask(origin + own.replace(/\/?$/, "/") + MADE_UP_PATH);
+    return page.redirected && page.finalState === "http-error"
+      ? `It sends the pages below ${clip(own)} to the same names below ${clip(to)}, where a sitemap lists none.`
+      : undefined;
+  }
+
   /** What goes wrong with another URL of the row's rule. `target` is where the row's own URL ends. */
   async doubtAbout(row: MapRow, target: string | null): Promise<string | undefined> {
     if (row.reach === "joined")
       return "Its path ends in a slash and its target does not, so the rest of any longer URL is joined to the target with none.";
     if (row.reach === "folder") return this.#ofFolder(row, target);
-    const ofListed = row.reach === "prefix" ? await this.#ofListed(row, target) : undefined;
+    const ofListed =
+      row.reach === "prefix"
+        ? ((await this.#ofListed(row, target)) ?? (await this.#ofSection(row, target)))
+        : undefined;
     return ofListed ?? (row.reach && (await this.#ofSlash(row, target)));
   }
 }

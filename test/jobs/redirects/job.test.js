@@ -243,3 +243,19 @@ test.each([
   const { results } = await runJob(redirectsJob, { map, origin: SITE }, env);
   expect(results.map((each) => each.doubt)).toEqual([doubt && expect.stringMatching(doubt)]);
 });
+
+test.each([
+  ["/blog/", [], /^It sends the pages below \/blog\/ to/],
+  ["/blog/", ["/new/a/"], undefined],
+  ["/a-post/", [], undefined],
+])("Apache's Redirect of %s, where %j is listed", async (from, listed, doubt) => {
+  const { env } = memoryWeb({
+    "/sitemap.xml": urlset(["/new/", ...listed].map((path) => SITE + path)),
+    "/new/": page("new"),
+    [from]: redirect("/new/"),
+    [from + MADE_UP_PATH]: redirect(`/new/${MADE_UP_PATH}`),
+  });
+  const map = { source: fileOf(`Redirect 301 ${from} /new/`, ".htaccess") };
+  const { results } = await runJob(redirectsJob, { map, origin: SITE }, env);
+  expect(results.map((each) => each.doubt)).toEqual([doubt && expect.stringMatching(doubt)]);
+});
