@@ -13,6 +13,8 @@ import {
 import { type Config, invalid, listOf, type TextFile, tableOf, textOf } from "./config.ts";
 import {
   asRewrite,
+  dropped,
+  foreignSyntax,
   type Host,
   type HostAnswer,
   handedTo,
@@ -75,6 +77,13 @@ function asRefusal(problem: RuleProblem): RuleProblem {
   return { ...problem, cause: "not-deployed", message };
 }
 
+/** As after a move from netlify.toml. Wrangler warns of the key, and deploys. */
+function rulesInWrangler({ values, placeOf }: Config): RuleProblem[] {
+  return ["redirects", "headers"]
+    .filter((key) => key in values)
+    .map((key) => dropped(placeOf(key), "Cloudflare", `Wrangler has no setting for ${key}`, `Write it in _${key}.`));
+}
+
 function withRules(name: HostName, site: CloudflareSite, layout: Layout, { handlesHtml = true } = {}): Host {
   const { redirects, headers, wrangler } = site;
   const read = redirects && cloudflareRedirects(redirects, { handlesHtml });
@@ -104,7 +113,9 @@ function withRules(name: HostName, site: CloudflareSite, layout: Layout, { handl
     headerPaths: headerRules.map((rule) => ({ ...rule, hasNoindex: rule.set.some(isNoindex) })),
     problems: [
       ...(read?.problems ?? []).map(name === "cloudflare-workers" ? asRefusal : (each) => each),
+      ...rules.flatMap((rule) => foreignSyntax(rule, rule.from)),
       ...(readHeaders?.problems ?? []),
+      ...(wrangler ? rulesInWrangler(wrangler) : []),
     ],
     unseen: Object.entries(tableOf(wrangler?.values.env)).flatMap(([env, settings]) =>
       tableOf(settings).assets ? `the settings of env.${env}` : [],

@@ -37,7 +37,9 @@ export function targetPatternOf({ from = "", to }: HostRule, origin: string): Ta
   if (!prefix?.startsWith("/")) return undefined;
   const own: string[] = from.match(WILDCARDS) ?? [];
   const places = (target.match(WILDCARDS) ?? []).map((name) =>
-    name.startsWith("$") ? Number(name.slice(1)) - 1 : own.lastIndexOf(name === ":splat" ? "*" : name),
+    name.startsWith("$")
+      ? Number(name.slice(1)) - 1
+      : own.lastIndexOf(name === ":splat" && !own.includes(name) ? "*" : name),
   );
   const [, ...texts] = target.split(WILDCARDS).map(escapeRegExp);
   const groups = places.map((place, at) => (own[place]?.startsWith(":") ? "([^/]+)" : "(.*)") + texts[at]);

@@ -6,9 +6,9 @@ import { unescaped } from "../core/url.ts";
 import { pagesHost } from "./cloudflare.ts";
 import { nearestConfigs, type ProjectFolder } from "./configured.ts";
 import { eitherHost } from "./either.ts";
-import { type Host, type HostAnswer, type Layout, NOT_FOUND, type RuleProblem } from "./host.ts";
+import { type Host, type HostAnswer, type Layout, NOT_FOUND, type RuleProblem, readsRuleFiles } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
-import { openHost, pagesWorkflowIn, projectRoot, unreadIn } from "./open.ts";
+import { notAtTop, openHost, pagesWorkflowIn, projectRoot, unreadIn } from "./open.ts";
 import { nginxFilesIn, unappliedRulesIn } from "./other-servers.ts";
 import { fallback, PLAIN_HOST, plainLayout } from "./plain.ts";
 import type { FoundHost, HostChoice } from "./served.ts";
@@ -111,5 +111,13 @@ export async function findHost(
   choice: HostChoice,
 ): Promise<Omit<FoundHost, "limited"> | undefined> {
   const found = await hostOf(folders, paths, choice);
-  return found && { ...found, isMove: choice.seen !== undefined && !found.host.names.includes(choice.seen) };
+  if (!found) return undefined;
+  const { host } = found;
+  const inSubfolders = readsRuleFiles(host) ? paths.filter((path) => /\/_(?:redirects|headers)$/.test(path)) : [];
+  const unread = inSubfolders.flatMap((path) => folders[0]?.nameOf(path) ?? []).map(notAtTop);
+  return {
+    ...found,
+    host: { ...host, problems: [...host.problems, ...unread] },
+    isMove: choice.seen !== undefined && !host.names.includes(choice.seen),
+  };
 }

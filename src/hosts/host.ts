@@ -1,6 +1,7 @@
 // What every static host has in common: a request and a set of files go in, and an answer comes out.
 
 import { type HostName, placeName, type RulePlace } from "../core/hosts.ts";
+import { clip } from "../core/text.ts";
 import type { TextFile } from "./config.ts";
 import type { Files } from "./files.ts";
 import type { Route } from "./routes.ts";
@@ -99,6 +100,8 @@ export interface Host {
   leftOutBy?(path: string): RulePlace | undefined;
   /** The folder's path on the host's site, where a setting decides that. */
   publishedAt?: { path: string; rule: RulePlace };
+  /** The name of the build folder. */
+  folderName?: string;
   /** The folder is a part of what is published, so the host's paths include its base path. */
   seesBase?: boolean;
   /** For such a part, the path from it to the published robots.txt, if there is one. */
@@ -123,6 +126,18 @@ export function isPermanent({ status }: Pick<HostRule, "status">): boolean {
 
 export function dropped({ file, line }: RulePlace, host: string, why: string, fix = "Correct the rule."): RuleProblem {
   return { cause: "dropped", rule: { file, line }, message: `${host} drops the rule: ${why}.`, fix };
+}
+
+/** What rules bring along from Apache, nginx or Vercel. At the top, `/.*` may be meant for dotfiles. */
+const FOREIGN_SYNTAX = /(?<=.\/)\.\*|\.\+|\*\*|\([^)]*[*|+\\][^)]*\)|\\[.dw]|\[\^|\[[0aA]-[9zZ]|\$$/;
+
+/** For a path in a _redirects file or in netlify.toml. `more` is further syntax that this host lacks. */
+export function foreignSyntax({ file, line }: RulePlace, path: string, more?: RegExp): RuleProblem[] {
+  const found = FOREIGN_SYNTAX.exec(path) ?? more?.exec(path);
+  if (!found) return [];
+  const message = `In ${clip(path)}, ${clip(found[0])} does not match what it would on a server, since this host has no regular expressions or globs.`;
+  const fix = "Use :name for one segment, and a final * for the rest, which is :splat in the target.";
+  return [{ cause: "literal-star", rule: { file, line }, message, fix }];
 }
 
 /** A redirect's target, with the request's query unless it has one of its own. */
@@ -190,3 +205,7 @@ export function faultText({ rule, message }: RuleProblem): string {
 
 /** The files of rules that Netlify and Cloudflare read, and do not serve. */
 export const RULE_FILES = ["_redirects", "_headers"];
+
+export function readsRuleFiles({ names }: Host): boolean {
+  return names.some((name) => /^(?:netlify|cloudflare)/.test(name));
+}

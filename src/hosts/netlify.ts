@@ -9,6 +9,7 @@ import type { Files } from "./files.ts";
 import {
   asRewrite,
   dropped,
+  foreignSyntax,
   type Host,
   type HostAnswer,
   type HostRule,
@@ -104,6 +105,8 @@ function isSplatAt(segments: readonly string[], at: number): boolean {
 /** Rules that Netlify takes, but that do not match what they seem to. */
 function pitfallsOf({ file, line, origin, path, status, isForced }: Rule): RuleProblem[] {
   const [rule, segments] = [{ file, line }, path.replace(/\/$/, "").split("/")];
+  const foreign = foreignSyntax(rule, path, /(?<=\/):\w+[*+?]/);
+  if (foreign.length > 0) return foreign;
   if (segments.some((segment, at) => segment.includes("*") && !segment.startsWith(":") && !isSplatAt(segments, at))) {
     const message = `In ${clip(path)}, the * matches only itself, since it is neither at the end nor a whole segment.`;
     return [{ cause: "literal-star", rule, message, fix: "End the path with the *, or write a rule for each URL." }];

@@ -38,6 +38,16 @@ export function unreadIn(root: ProjectFolder, name: HostName): string[] {
   return UNREAD[name]?.flatMap((path) => root.nameOf(path) ?? []) ?? [];
 }
 
+export function notAtTop(file: string): RuleProblem {
+  return {
+    cause: "dropped",
+    rule: { file, line: 1 },
+    about: `misplaced ${RULE_FILES.find((name) => file.includes(name))}`,
+    message: `${file} is not read: a host takes such a file only at the top of the folder that is published, with no ending.`,
+    fix: "Have the build put it there.",
+  };
+}
+
 /** Rule files that the host does not find: those that the build did not copy, put in a subfolder, or named .txt. */
 function misplaced(root: ProjectFolder, build: ProjectFolder, published: ProjectFolder): RuleProblem[] {
   return RULE_FILES.flatMap((path) => [
@@ -46,13 +56,7 @@ function misplaced(root: ProjectFolder, build: ProjectFolder, published: Project
     build.nameOf(`${path}.txt`),
   ])
     .flatMap((file) => file || [])
-    .map((file) => ({
-      cause: "dropped",
-      rule: { file, line: 1 },
-      about: `misplaced ${RULE_FILES.find((name) => file.includes(name))}`,
-      message: `${file} is not read: a host takes such a file only at the top of the folder that is published, with no ending.`,
-      fix: "Have the build put it there.",
-    }));
+    .map(notAtTop);
 }
 
 /** Wrangler stops at such a file unless there is an .assetsignore, as it would make the server's code public. */
@@ -191,6 +195,7 @@ export async function openHost(
       ...(configured?.rival && root === build ? [configured.rival.name] : []),
     ],
     publishedAt: publishedAt(configured),
+    folderName: folders[1]?.toBuild,
     seesBase: published !== build,
     robotsAbove:
       published !== build && published.nameOf("robots.txt")

@@ -165,10 +165,14 @@ export function problemsOf(host: Host, files: Files, root: URL, limited: <T>(wor
       ...claimedEncoding(host, files, root),
     ]),
   ];
+  const miswritten = new Set(
+    problems.flatMap(({ cause, rule }) => (cause === "literal-star" && rule ? placeName(rule) : [])),
+  );
+  const rules = miswritten.size > 0 ? host.rules.filter((rule) => !miswritten.has(placeName(rule))) : host.rules;
   const AT_ONCE = 100;
-  for (let at = 0; at < host.rules.length; at += AT_ONCE)
+  for (let at = 0; at < rules.length; at += AT_ONCE)
     limited(() => {
-      for (const rule of host.rules.slice(at, at + AT_ONCE)) problems.push(...problemsOfRule(rule, host, files, root));
+      for (const rule of rules.slice(at, at + AT_ONCE)) problems.push(...problemsOfRule(rule, host, files, root));
     });
   const isPages = host.names.includes("cloudflare-pages");
   const missing = isPages ? limited(() => host.answer(new URL(`/${MADE_UP_PATH}`, origin), files)) : undefined;

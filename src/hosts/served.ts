@@ -1,7 +1,7 @@
 // A host with a folder deployed on it, at some address.
 
 import { unique } from "../core/collections.ts";
-import type { HostName, RulePlace } from "../core/hosts.ts";
+import { HOST_TITLES, type HostName, type RulePlace } from "../core/hosts.ts";
 import { clip, list } from "../core/text.ts";
 import { unescaped } from "../core/url.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
@@ -16,6 +16,7 @@ import {
   NOT_FOUND,
   RULE_FILES,
   type RuleProblem,
+  readsRuleFiles,
   trailOf,
 } from "./host.ts";
 import { withLinks } from "./links.ts";
@@ -62,6 +63,9 @@ export interface HostReport extends HostSummary, ComparedRules {
   robotsFile?: string;
 }
 
+/** Only a proxy puts their sites under a path. */
+const SERVE_AT_TOP: HostName[] = ["netlify", "cloudflare-pages", "vercel"];
+
 export class ServedFolder {
   readonly #root: URL;
   readonly #found: FoundHost | undefined;
@@ -91,8 +95,7 @@ export class ServedFolder {
     [this.#hidden, this.#shown] =
       this.#lacksBase || stripsBase ? ["", ""] : seesBase ? ["", unescaped(base)] : [base, ""];
     this.#paths = paths;
-    const isConfiguration = (path: string): boolean =>
-      RULE_FILES.includes(path) && host.names.some((name) => /^(?:netlify|cloudflare)/.test(name));
+    const isConfiguration = (path: string): boolean => RULE_FILES.includes(path) && readsRuleFiles(host);
     const deployed = paths.filter((path) => !isConfiguration(path) && !host.leftOutBy?.(path));
     this.#files = this.#filesOf(deployed);
     this.#allFiles = host.leftOutBy ? this.#filesOf(paths) : undefined;
@@ -162,15 +165,19 @@ export class ServedFolder {
   }
 
   /** Workers has routes for this. In a move between hosts, whatever served the base path before is in doubt. */
-  #ofProxy({ host: { publishedAt, routing }, isMove }: FoundHost): RuleProblem[] {
+  #ofProxy({ host: { names, publishedAt, folderName, routing }, foundBy, isMove }: FoundHost): RuleProblem[] {
     const base = this.#hidden || this.#shown;
-    if (publishedAt?.path !== "/" || !base || routing) return [];
-    const { rule } = publishedAt;
+    const [name, other] = names;
+    if (!base || routing || !name || other || !SERVE_AT_TOP.includes(name)) return [];
+    // With no setting to go by, a folder that is named as the path may lie in the one that is published.
+    const mayLieThere = foundBy === "other-side" || unescaped(base).endsWith(`/${folderName}`);
+    if (publishedAt ? publishedAt.path !== "/" : mayLieThere) return [];
+    const rule = publishedAt?.rule;
     return [
       {
         cause: isMove ? "not-deployed" : "base-path",
         rule,
-        message: `${rule.file} publishes the build at the top of its site, so it is under ${clip(base)}/ only if a proxy puts it there.`,
+        message: `${rule?.file ?? HOST_TITLES[name]} publishes the build at the top of its site, so it is under ${clip(base)}/ only if a proxy puts it there.`,
         fix: "If none does, build it with no base path, or into a folder of that name inside the published one.",
       },
     ];

@@ -90,7 +90,7 @@ test.each([
 test("under a base path, a target may have it where the rule's own path has not", async () => {
   const _redirects = "/x /proj/a 301\n/y/* /proj/b/:splat 301\n/z /proj/gone 301";
   const { problems } = await serve({ ...BUILD, _redirects }, { named: "netlify" }, `${SITE}/proj/`);
-  expect(problems()).toEqual(["missing-target 3"]);
+  expect(problems()).toEqual(["missing-target 3", "base-path"]);
 });
 
 test.each([
@@ -191,4 +191,20 @@ test.each([
 
 test("a project that is linked to Vercel is served as there", async () => {
   expect((await serve({ ...BUILD, "../.vercel/project.json": "{}" })).ask("/a")).toBe("404");
+});
+
+test.each([
+  [{ named: "vercel" }, "proj", ["base-path"]],
+  [{ named: "vercel" }, "dist", []],
+  [{ named: "github-pages" }, "proj", []],
+  [{ seen: "netlify" }, "proj", []],
+])("with %j and no setting, the folder dist under /%s/ has %j", async (choice, base, wanted) => {
+  expect((await serve(BUILD, choice, `${SITE}/${base}/`)).problems()).toEqual(wanted);
+});
+
+test.each([
+  [{ "b/_redirects": "/x /a" }, "netlify", ["dropped 1"]],
+  [{ "../wrangler.toml": 'pages_build_output_dir = "dist"\n[[redirects]]\nfrom = "/x"' }, undefined, ["dropped 2"]],
+])("the rules in %j are not where their host reads them", async (files, named, wanted) => {
+  expect((await serve({ ...BUILD, ...files }, { named })).problems()).toEqual(wanted);
 });

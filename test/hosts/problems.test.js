@@ -13,6 +13,13 @@ test.each([
   ["netlify", "/x\nx /a\n/x?id=1 /a\n/y /a soon", ["dropped 1", "dropped 2", "dropped 3", "dropped 4"]],
   ["netlify", "/a /new/\n/b/* /new/:splat", ["shadowed-by-file 1", "shadowed-by-file 2"]],
   ["netlify", "/x/* /a\n/x/y /b/\n/x/:id/z /b/", ["shadowed-by-rule 2", "shadowed-by-rule 3"]],
+  [
+    "netlify",
+    "/x/.* /a\n/y/** /docs/:splat\n/z/:path* /docs/:path*\n/w/Mars_(planet) /a\n/.* /",
+    ["literal-star 1", "literal-star 2", "literal-star 3"],
+  ],
+  ["cloudflare-pages", "/x/(.*) /docs/:splat 301\n/y$ /a 301\n/z.* /a 301", ["literal-star 1", "literal-star 2"]],
+  ["netlify", "/x/:splat /docs/v2/:splat/", []],
   ["netlify", "/x/:id /a\n/x/* /b/", []],
   ["netlify", "/caf\u00e9s /a", []],
   ["netlify", "/x/*.html /a\n/y/(.*) /a\n/z/*/amp /a\n/post-* /a", ["literal-star 1", "literal-star 2"]],
