@@ -1,9 +1,10 @@
 // The project around a build folder, which shows how its host will serve it.
 
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { createContext, Script } from "node:vm";
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
+import { uniqueBy } from "../core/collections.ts";
 import { decodeBytes } from "../core/decode.ts";
 import { CanicrawlError } from "../core/errors.ts";
 import { placeName } from "../core/hosts.ts";
@@ -15,6 +16,7 @@ import { PLAIN_HOST } from "../hosts/plain.ts";
 import { RuleIndex } from "../hosts/rule-index.ts";
 import type { FoundHost, HostChoice } from "../hosts/served.ts";
 import { fileError } from "./files.ts";
+import { wranglerFilesFor } from "./wrangler-files.ts";
 
 function projectFolder(name: string, build: string): ProjectFolder {
   const nameOf = (path: string): string | undefined => (existsSync(join(name, path)) ? join(name, path) : undefined);
@@ -52,11 +54,21 @@ function projectFolder(name: string, build: string): ProjectFolder {
 }
 
 /** The build folder and those above it, up to the top of its repository. */
-function foldersAround(build: string): ProjectFolder[] {
+function namesAround(build: string): string[] {
   const names = [build];
   for (let name = build; !existsSync(join(name, ".git")) && dirname(resolve(name)) !== resolve(name); names.push(name))
     name = join(name, "..");
-  return names.map((name) => projectFolder(name, build));
+  return names;
+}
+
+/** Deep enough for apps/edge/. Outside a repository, only the folders beside the build are searched. */
+function wranglerFilesNear([build = "", ...above]: readonly string[]): string[] {
+  const isInRepository = existsSync(join(above.at(-1) ?? build, ".git"));
+  const searched = isInRepository ? above : above.slice(0, 1);
+  return uniqueBy(
+    searched.flatMap((name) => wranglerFilesFor(build, name, isInRepository ? 2 : 1)),
+    (file) => resolve(file),
+  );
 }
 
 const CALL = new Script("work()");
@@ -83,7 +95,19 @@ export async function hostOfFolder(
   links: readonly string[],
   choice: HostChoice,
 ): Promise<FoundHost | undefined> {
-  const found = await findHost(foldersAround(build), paths, choice);
-  if (links.length > 0) return { host: PLAIN_HOST, foundBy: "configuration", ...found, links, limited };
-  return found && { ...found, limited };
+  const names = namesAround(build);
+  const wranglers = wranglerFilesNear(names);
+  const folders = uniqueBy([...names, ...wranglers.map(dirname)], (name) => resolve(name));
+  const found = await findHost(
+    folders.map((name) => projectFolder(name, build)),
+    paths,
+    choice,
+  );
+  const host = found?.host ?? PLAIN_HOST;
+  // A file with another name, as for a second environment, is read only when --config names it.
+  const isRead = wranglers.some((file) => host.files.some((each) => resolve(each) === resolve(file)));
+  const mayBeCloudflare = host.names.length === 0 || host.names.some((name) => name.startsWith("cloudflare"));
+  const unread = wranglers.filter((file) => mayBeCloudflare && (!isRead || /\.prod/.test(basename(file))));
+  if (!found && links.length + unread.length === 0) return undefined;
+  return { foundBy: "configuration", ...found, host: { ...host, unseen: [...host.unseen, ...unread] }, links, limited };
 }

@@ -101,7 +101,7 @@ export class ServedFolder {
     this.#allFiles = host.leftOutBy ? this.#filesOf(paths) : undefined;
     this.#root = root;
     const links = found?.links?.map((path) => `${this.#shown}/${path}`);
-    this.#found = found && links ? { ...found, host: withLinks(host, links) } : found;
+    this.#found = found && links?.length ? { ...found, host: withLinks(host, links) } : found;
   }
 
   #filesOf(paths: readonly string[]): Files {

@@ -1024,3 +1024,13 @@ test.each([
   const { host } = await canicrawlJson(["audit", "docs/.vitepress/dist", ...AS], at);
   expect(host.notDeployed).toEqual(notDeployed && expect.stringMatching(notDeployed));
 });
+
+test.each([
+  ["apps/edge/wrangler.toml", "../../dist", { name: "cloudflare-workers", unseen: [] }],
+  ["wrangler.production.toml", "dist", { name: null, unseen: ["wrangler.production.toml"] }],
+  ["apps/edge/wrangler.toml", "dist", null],
+])("%s, which publishes %s, makes the host %j", async (file, directory, wanted) => {
+  const at = project({ ...BUILD, [file]: `[assets]\ndirectory = "${directory}"` });
+  const { host } = await canicrawlJson(["audit", "dist", ...AS], at);
+  expect(host && { name: host.name, unseen: host.unseen }).toEqual(wanted);
+});
