@@ -270,7 +270,7 @@ function byRequest(rule: HostRule, host: Host, files: Files, origin: string): Fa
   if (status < 400 && isMissing && !mayLeadToPages(rule, own, host, files, trailAt))
     return {
       cause: "missing-target",
-      message: `The rule for ${named} leads to ${clip(prefixOf(to) === undefined && status !== 200 ? pathAndQuery(urls.at(-1) as URL) : (rule.written?.to ?? to))}, which ${own.last.isFallback ? "has no file, and gets the home page" : "answers 404"}.`,
+      message: `The rule for ${named} leads to ${clip(prefixOf(to) === undefined && status !== 200 ? pathAndQuery(urls.at(-1) as URL) : (rule.written?.to ?? to))}, which ${own.last.isFallback ? "gets the home page in place of its own" : "answers 404"}.`,
       fix: fixForTarget(unfilledIn(rule, own.urls), host),
     };
   return real === undefined ? undefined : wrongSlash(rule, real, trailAt);

@@ -2,14 +2,14 @@
 
 import { uniqueBy } from "../../core/collections.ts";
 import type { HostName } from "../../core/hosts.ts";
-import { clip } from "../../core/text.ts";
+import { clip, count } from "../../core/text.ts";
 import { pathOf } from "../../core/url.ts";
 import { causeText } from "../page/cause.ts";
 import { ADVISED_REDIRECTS } from "../page/chain.ts";
 import { lacksContent } from "../page/failure.ts";
 import { isPermanentHop, type PageResult } from "../page/judge.ts";
 import { type Problem, rulesAbout } from "../rule.ts";
-import { isMeantForSearch, isOrdinaryPage } from "./excluded.ts";
+import { isMeantForSearch, isOrdinaryPage, SEVERAL } from "./excluded.ts";
 import type { GraphPage, SiteGraph } from "./graph.ts";
 
 /** The URLs that the hosts which a folder could be on would answer differently. */
@@ -96,6 +96,24 @@ function lostMove(old: PageResult, { home, pageAt }: SiteGraph): Omit<Problem, "
   );
 }
 
+function sentHome(oldUrls: readonly PageResult[], { home }: SiteGraph): Problem[] {
+  const sent = oldUrls.filter(
+    ({ url, finalUrl, hops }) =>
+      finalUrl === home &&
+      hops.every(isPermanentHop) &&
+      isMeantForSearch({ url, depth: 0 }, home) &&
+      !/\/(?:index\.\w+|home\/?)$/.test(url),
+  );
+  return (sent.length < SEVERAL ? [] : sent).map(({ url, hops }) => ({
+    url: hops[0]?.rule?.file,
+    ...hops[0]?.rule,
+    cause: "to the home page",
+    heading: `${count(sent.length, "rule sends", "rules send")} old pages to the home page, which Google takes for soft 404s.`,
+    message: `${clip(pathOf(url))} is sent to the home page.`,
+    fix: "Point each at its successor, where it has one.",
+  }));
+}
+
 /** `oldUrls` are those that the folder's rules redirect, each followed to its end. */
 export interface HostedSite {
   site: SiteGraph;
@@ -129,6 +147,7 @@ export const HOST_RULES = [
           const problem = rule && old.redirected && lostMove(old, site);
           return problem ? { url: rule.file, ...rule, ...problem } : [];
         }),
+        ...sentHome(oldUrls, site),
         ...withoutCleanUrls(site),
         ...doubtsIn(site.pages),
       ],

@@ -54,3 +54,11 @@ test.each([
     message ? [expect.stringMatching(message)] : [],
   );
 });
+
+test.each([
+  ["/a /b /c /d /home", []],
+  ["/a /b /c /d /e", [expect.stringMatching(/^5 rules send old pages to the home page/)]],
+])("rules that send %s to the home page give %j", async (paths, wanted) => {
+  const _redirects = paths.replace(/\S+ ?/g, "$& / 301\n");
+  expect(await hostFindings({ ...pagesAt("index.html"), _redirects }, "netlify")).toEqual(wanted);
+});
