@@ -16,7 +16,7 @@ import { hostBlocks } from "./host.ts";
 import { listAsides, listBlocks, skippedBlocks } from "./list.ts";
 import type { Presentation } from "./presentation.ts";
 
-const TOLD_REWRITES = 5;
+const TOLD_FAULTS = 5;
 
 const TITLES: Record<RedirectResult["outcome"], string> = {
   right: "Right",
@@ -72,9 +72,7 @@ function redirectBlocks(report: RedirectReport & Outcome): Block[] {
       results.length > 0 &&
         results.every(({ expected }) => expected === null) &&
         "No column of new URLs was found, so each old URL only had to end on a page that can be indexed.",
-      ...report.brokenRewrites
-        .slice(0, TOLD_REWRITES)
-        .map(({ row, text, why }) => `Row ${row} rewrites ${clip(text, 80)}, and ${why}.`),
+      ...report.asideFaults.slice(0, TOLD_FAULTS).map(({ row, why }) => `Row ${row} ${why}.`),
       // The faults may explain a row that failed or was set aside, and have no bearing on the others.
       ...((report.mark !== "✓" && report.hostFaults) || []),
       report.hostDoubt,

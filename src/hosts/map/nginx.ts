@@ -5,6 +5,7 @@ import { isRedirectStatus } from "../host.ts";
 import { type Statement, statementsIn } from "../nginx-grammar.ts";
 import {
   asRequested,
+  fixedStart,
   type MapRule,
   NO_REDIRECT,
   type NotChecked,
@@ -13,6 +14,7 @@ import {
   type Pair,
   pair,
   rewriteOf,
+  takingAll,
   underCondition,
   unreadable,
   withReach,
@@ -57,7 +59,14 @@ function byLocation(location: string[] | undefined, target: string): Pair | NotC
 }
 
 function returned([, status = "", target = status]: string[], location: string[] | undefined): Pair | NotChecked {
-  return /^\d+$/.test(status) && !isRedirectStatus(Number(status)) ? NO_REDIRECT : byLocation(location, target);
+  if (!/^\d+$/.test(status) || isRedirectStatus(Number(status))) return byLocation(location, target);
+  const path = location?.at(-1) ?? "";
+  return takingAll(fixedStart(path) || path);
+}
+
+function rewritten(pattern: string): NotChecked {
+  const path = onlyPath(pattern)?.path;
+  return path ? rewriteOf(path) : takingAll(fixedStart(pattern));
 }
 
 function isRedirectingRewrite([name, , target = "", flag]: string[]): boolean {
@@ -113,8 +122,7 @@ function ruleOf(statement: Statement, templates: ReadonlyMap<string, string>): P
   const location = within.findLast(([kind]) => kind === "location");
   const takesAll = location && /^\^?(?:(?:\.\*|\(\.\*\))\$?)?$/.test(pattern);
   const redirected = takesAll && !/\$\d/.test(target) ? byLocation(location, target) : byPattern(pattern, target);
-  const rule =
-    name === "return" ? returned(words, location) : isRedirect ? redirected : rewriteOf(onlyPath(pattern)?.path);
+  const rule = name === "return" ? returned(words, location) : isRedirect ? redirected : rewritten(pattern);
   return block?.[0] === "if" ? underCondition(rule) : rule;
 }
 

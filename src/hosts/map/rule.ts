@@ -15,8 +15,8 @@ export interface NotChecked {
   why: string;
   /** It does redirect some URLs, which go unchecked. */
   isSample?: true;
-  /** For a rewrite of one URL, that URL. */
-  rewritten?: string;
+  /** For a rule that does not redirect: the one URL that it rewrites, or else the start of all that it takes. */
+  takes?: { path: string; aside: "rewrite" | "start" };
 }
 
 export interface Pair {
@@ -37,8 +37,18 @@ export function unreadable(why: string): NotChecked {
   return { kind: "unjudged", why };
 }
 
-export function rewriteOf(path: string | undefined): NotChecked {
-  return path ? { ...NO_REDIRECT, rewritten: path } : NO_REDIRECT;
+export function rewriteOf(path: string): NotChecked {
+  return { ...NO_REDIRECT, takes: { path, aside: "rewrite" } };
+}
+
+/** For a refusal, or a rewrite of many URLs, whose paths start so. */
+export function takingAll(path: string): NotChecked {
+  return /^\/./.test(path) ? { ...NO_REDIRECT, takes: { path, aside: "start" } } : NO_REDIRECT;
+}
+
+/** The text that every match of a regular expression starts with. */
+export function fixedStart(pattern: string): string {
+  return /^\^(?:\/\?)?([\w/-]*)/.exec(pattern)?.[1]?.replace(/^\/?/, "/") ?? "";
 }
 
 export function underCondition(rule: Pair | NotChecked): NotChecked {

@@ -30,7 +30,7 @@ import { isSkip, type Skip, SkipLog, withoutSkips } from "../skips.ts";
 import { type MapRow, mapRow, mapSource, type RedirectMap, readMap } from "./map.ts";
 import { OtherUrls } from "./other-urls.ts";
 import { outcomeOf } from "./outcome.ts";
-import { assessRedirects, type RedirectReport, type RedirectResult, redirectReport } from "./result.ts";
+import { assessRedirects, isHostFormat, type RedirectReport, type RedirectResult, redirectReport } from "./result.ts";
 
 const inputSchema = z.object({
   /** A list, or rows that were read from one. */
@@ -109,9 +109,7 @@ async function inFolder(input: Input, build: InputFolder, env: Env): Promise<Sub
   // The host's own rules may be written without the base path.
   const base = (source.root ?? source.home).pathname.slice(0, -1);
   const isUnderBase = (href: string): boolean => pathOf(href).startsWith(`${base}/`);
-  const lacksBase =
-    ["_redirects", "netlify.toml", "vercel.json"].includes(map.list?.format ?? "") &&
-    !map.rows.some(({ from }) => isUnderBase(from));
+  const lacksBase = isHostFormat(format) && !map.rows.some(({ from }) => isUnderBase(from));
   const rows = map.rows.map(({ from, expected, ...row }) => ({
     ...row,
     from: from.replace(/^https?:\/\/[^/]*/, (site) => site + base),
@@ -156,23 +154,28 @@ export const redirectsJob = defineJob({
     };
     const [unseen, madeUp] = [new SkipLog(), new MadeUpAnswers(site, options)];
     const named = input.as ?? (input.origin ? new URL(input.origin) : undefined);
-    const others = new OtherUrls(site, env, (url) => visit(site, typedUrl(url), options).then(judgeVisit));
-    const brokenRewrites: Skip[] = [];
+    const others = new OtherUrls(site, env, async (url) => {
+      const visited = await visit(site, typedUrl(url), options);
+      return madeUp.compared(judgeVisit(visited), visited);
+    });
+    const asideFaults: Skip[] = [];
     let done = 0;
     const checkRow = async ({
       row,
       from,
       expected,
       reach,
-      isRewrite,
+      aside,
     }: MapRow): Promise<RedirectResult | Skip | undefined> => {
+      if (aside) {
+        const why = await others.faultOfAside(from, aside);
+        return void (why && asideFaults.push({ row, text: from, why }));
+      }
       const url = typedUrl(from);
       const pair = { row, from: url.origin === NO_ORIGIN ? hrefOf(url) : from, expected };
       const visited = await visit(site, url, options);
       const page = await madeUp.compared(judgeVisit(visited), visited);
       progress(`Checked ${figure(++done)} of ${count(map.rows.length, "row")}`);
-      if (isRewrite && page.status === 404) brokenRewrites.push({ row, text: pair.from, why: "it answers 404" });
-      if (isRewrite) return undefined;
       const { last } = visited;
       if (last.kind === "failed" && wasNotRequested(last.failure))
         return { row, text: pair.from, why: last.failure.cause };
@@ -218,7 +221,7 @@ export const redirectsJob = defineJob({
     return {
       ...redirectReport(results, withUnseen, {
         notAsked: all.filter(isSkip),
-        brokenRewrites: brokenRewrites.sort((a, b) => a.row - b.row),
+        asideFaults: asideFaults.sort((a, b) => a.row - b.row),
       }),
       host,
       hostFaults,

@@ -21,8 +21,8 @@ export const mapRow = z.object({
   from: text,
   expected: z.nullable(text),
   reach: z.optional(z.enum(["slash", "prefix", "joined", "folder"])),
-  /** Its rule is no redirect, and has been set aside. The URL is asked for only to see that it leads somewhere. */
-  isRewrite: z.optional(z.boolean()),
+  /** Its rule is no redirect and has been set aside, but may break this URL, or those that start with it. */
+  aside: z.optional(z.enum(["rewrite", "start"])),
 });
 
 export type MapRow = z.output<typeof mapRow>;
@@ -36,7 +36,7 @@ export interface RedirectMap extends Skipped {
 
 export const mapSource = z.extend(listSource, { to: z.optional(text) });
 
-type Reaching<Base> = Base & Pick<MapRow, "reach" | "isRewrite">;
+type Reaching<Base> = Base & Pick<MapRow, "reach" | "aside">;
 
 /** A rule that redirects one URL becomes a row. Any other is skipped. */
 function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: string[]) => boolean): Reaching<Row>[] {
@@ -54,10 +54,10 @@ function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: stri
       skips.add({ row: line, text: written }, ofOther);
       return [];
     }
-    const { rewritten, ...cause } = rule;
+    const { takes, ...cause } = rule;
     skips.add({ row: line, text: written }, cause);
-    const row = rewritten && !isOther ? listedRow(line, rewritten) : undefined;
-    return row?.target ? { ...row, isRewrite: true } : [];
+    const row = takes && !isOther ? listedRow(line, takes.path) : undefined;
+    return row?.target ? { ...row, aside: takes?.aside } : [];
   });
 }
 
@@ -157,10 +157,10 @@ export async function readMap(
           from: site + writtenPath(old),
           expected: expected && (expected.target.origin ?? "") + expected.target.path,
           ...(old.reach && { reach: old.reach }),
-          ...(old.isRewrite && { isRewrite: true }),
+          ...(old.aside && { aside: old.aside }),
         },
       ];
-    if (!old.isRewrite) skips.add(old, site ? TO_ITSELF : NO_SITE);
+    if (!old.aside) skips.add(old, site ? TO_ITSELF : NO_SITE);
     return [];
   });
   return {

@@ -97,6 +97,21 @@ export class OtherUrls {
       : undefined;
   }
 
+  /** For a rule that does not redirect. A refusal is meant for some URLs, so only a listed one counts. */
+  async faultOfAside(from: string, aside: MapRow["aside"]): Promise<string | undefined> {
+    const [{ origin }, own] = [urlOf(from), pathOf(from)];
+    if (aside === "rewrite")
+      return (await this.#ask(from)).status === 404 ? `rewrites ${clip(own)}, which then answers 404` : undefined;
+    const listed = await this.#listedOn(origin);
+    const at = countBefore(listed, own);
+    for (const path of listed.slice(at, at + 3).filter((each) => each.startsWith(own))) {
+      const { finalState, status } = await this.#ask(origin + path);
+      if (finalState === "http-error" || finalState === "soft-404")
+        return `may take ${clip(path)}, which a sitemap lists, and which ${finalState === "soft-404" ? "is a soft 404" : `answers ${status}`}`;
+    }
+    return undefined;
+  }
+
   /** What goes wrong with another URL of the row's rule. `target` is where the row's own URL ends. */
   async doubtAbout(row: MapRow, target: string | null): Promise<string | undefined> {
     if (row.reach === "joined")

@@ -18,7 +18,7 @@ export const REDIRECT_OUTCOMES = [
 ] as const;
 
 export interface RedirectResult
-  extends Omit<MapRow, "reach" | "isRewrite">,
+  extends Omit<MapRow, "reach" | "aside">,
     Pick<PageResult, "finalUrl" | "reason" | "finalState" | "summary" | "rule"> {
   outcome: (typeof REDIRECT_OUTCOMES)[number];
   hops: Hop[];
@@ -33,8 +33,8 @@ export interface RedirectReport extends Omit<RedirectMap, "rows"> {
   toHome: number;
   /** The skipped rows that we chose not to ask for, as where robots.txt keeps canicrawl out. */
   notAsked: Skip[];
-  /** The rewrites of one URL that end in a 404. */
-  brokenRewrites: Skip[];
+  /** The rules that are set aside as no redirects, and break a URL. */
+  asideFaults: Skip[];
   /** For a folder: its host, the first faults of its rules, and a URL whose answer depends on which host it is. */
   host?: HostSummary | null;
   hostFaults?: string[];
@@ -44,7 +44,7 @@ export interface RedirectReport extends Omit<RedirectMap, "rows"> {
 export function redirectReport(
   results: RedirectResult[],
   { rows: _, ...map }: RedirectMap,
-  { notAsked, brokenRewrites }: Pick<RedirectReport, "notAsked" | "brokenRewrites">,
+  { notAsked, asideFaults }: Pick<RedirectReport, "notAsked" | "asideFaults">,
 ): RedirectReport {
   const outcomes: RedirectReport["outcomes"] = {};
   for (const { outcome } of results) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
@@ -60,7 +60,7 @@ export function redirectReport(
     skipped,
     skippedCount: map.skippedCount + notAsked.length,
     notAsked,
-    brokenRewrites,
+    asideFaults,
   };
 }
 
@@ -76,15 +76,17 @@ export function isUnseen({ outcome, finalState }: RedirectResult): boolean {
   return outcome === "broken" && finalState === "unknown";
 }
 
-export function assessRedirects({
-  results,
-  omissions,
-  notAsked,
-  brokenRewrites,
-  toHome,
-  host,
-  hostDoubt,
-}: RedirectReport): Assessment {
+/** The faults of a host's rules bear on a check of that host's own file, and on no other map. */
+function hasOwnFaults({ list, hostFaults = [] }: RedirectReport): boolean {
+  return isHostFormat(list?.format) && hostFaults.length > 0;
+}
+
+export function isHostFormat(format: string | undefined): boolean {
+  return format === "_redirects" || format === "netlify.toml" || format === "vercel.json";
+}
+
+export function assessRedirects(report: RedirectReport): Assessment {
+  const { results, omissions, notAsked, asideFaults, toHome, host, hostDoubt } = report;
   const unjudged = (cause: string, row: number, why: string): Omission => ({
     kind: "unjudged",
     cause,
@@ -103,7 +105,8 @@ export function assessRedirects({
     findings: errorIf(judged.some(({ outcome }) => outcome !== "right")),
     isUncertain:
       toHome >= MANY_TO_HOME ||
-      brokenRewrites.length > 0 ||
+      asideFaults.length > 0 ||
+      hasOwnFaults(report) ||
       results.some(({ doubt }) => doubt) ||
       unseenTargets(results) > 0 ||
       hostDoubt !== undefined ||

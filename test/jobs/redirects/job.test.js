@@ -5,7 +5,8 @@ import { runJob } from "../../../src/jobs/job.ts";
 import { redirectsJob } from "../../../src/jobs/redirects/job.ts";
 import { REDIRECTS } from "../../../src/report/redirects.ts";
 import { star } from "../../support/fixtures.js";
-import { DROP, fileOf, memoryWeb, SITE } from "../../support/memory.js";
+import { BUILD } from "../../support/hosts.js";
+import { DROP, fileOf, folderOf, memoryWeb, SITE } from "../../support/memory.js";
 import { page, redirect, urlset } from "../../support/site.js";
 
 const ROUTES = {
@@ -224,7 +225,7 @@ test.each([
   const [sound, broken] = [await run("still-here"), await run("pricing")];
   for (const { counts } of [sound, broken]) expect(counts).toEqual({ judged: 1, setAside: 1, unjudged: 0 });
   expect([sound.mark, broken.mark]).toEqual(["✓", "!"]);
-  expect(JSON.stringify(REDIRECTS.blocks(broken))).toMatch(/rewrites https:\/\/a.test\/pricing, and it answers 404/);
+  expect(JSON.stringify(REDIRECTS.blocks(broken))).toMatch(/rewrites \/pricing, which then answers 404/);
 });
 
 test.each([
@@ -258,4 +259,26 @@ test.each([
   const map = { source: fileOf(`Redirect 301 ${from} /new/`, ".htaccess") };
   const { results } = await runJob(redirectsJob, { map, origin: SITE }, env);
   expect(results.map((each) => each.doubt)).toEqual([doubt && expect.stringMatching(doubt)]);
+});
+
+test.each([
+  ["Redirect 301 /old-a /new\nRewriteRule ^PATH/(.*)$ /articles/$1 [L]", ".htaccess"],
+  ["Redirect 301 /old-a /new\nRedirect gone /PATH", ".htaccess"],
+  ["rewrite ^/old-a$ /new permanent;\nlocation /PATH { return 410; }", "nginx.conf"],
+  ["/old-a /new 301\n/PATH/* /404.html 404!", "_redirects"],
+])("the second rule of %j keeps the tick unless a listed page under it fails", async (text, name) => {
+  const { env } = memoryWeb({ ...ROUTES, "/sitemap.xml": urlset([`${SITE}/blog/one`]) });
+  const run = (path) =>
+    runJob(redirectsJob, { origin: SITE, map: { source: fileOf(text.replace("PATH", path), name) } }, env);
+  expect((await run("retired")).mark).toBe("✓");
+  expect(await run("blog")).toMatchObject({
+    mark: "!",
+    asideFaults: [{ row: 2, why: expect.stringMatching(/blog.one/) }],
+  });
+});
+
+test("a fault of the host's rules takes the tick from a check of its own file, and not from a map's", async () => {
+  const _redirects = "/x /a 301\n/news/* /articles/:splat 200";
+  const input = { folder: folderOf({ ...BUILD, _redirects }), as: SITE, hostedOn: "netlify" };
+  expect([(await check(_redirects, input)).mark, (await check("/x,/a", input)).mark]).toEqual(["!", "✓"]);
 });
