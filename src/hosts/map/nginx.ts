@@ -45,6 +45,7 @@ function mapEntry({ words, isEnded }: Statement, template = VALUE): Pair | NotCh
   const [key = "", value] = words;
   const target = value && template.replace(VALUE, () => value);
   if (key === "include") return INCLUDED;
+  if (key === "default" && /^(?:\/|https?:)/.test(target ?? "") && value) return PATTERN;
   if (["default", "hostnames", "volatile"].includes(key)) return undefined;
   if (target === undefined || words.length > 2 || !isEnded)
     return unreadable("a map's line holds an old URL, a new one and a semicolon");
@@ -59,7 +60,10 @@ function byLocation(location: string[] | undefined, target: string): Pair | NotC
 }
 
 function returned([, status = "", target = status]: string[], location: string[] | undefined): Pair | NotChecked {
-  if (!/^\d+$/.test(status) || isRedirectStatus(Number(status))) return byLocation(location, target);
+  return /^\d+$/.test(status) && !isRedirectStatus(Number(status)) ? refused(location) : byLocation(location, target);
+}
+
+function refused(location: string[] | undefined): NotChecked {
   const path = location?.at(-1) ?? "";
   return takingAll(fixedStart(path) || path);
 }
@@ -110,6 +114,7 @@ function ruleOf(statement: Statement, templates: ReadonlyMap<string, string>): P
     return /uri/.test(block[1] ?? "") ? mapEntry(statement, templates.get(block[2] ?? "")) : undefined;
   if (!block && /^[/~]/.test(name)) return mapEntry(statement);
   if (name === "include") return STOCK_FILE.test(pattern) ? undefined : INCLUDED;
+  if (name === "deny" && pattern === "all" && block?.[0] === "location") return refused(block);
   // A target that is one variable, or has a map's, only carries out that map.
   const hasMap = targetOf(words)
     .match(/\$\w+/g)

@@ -159,6 +159,7 @@ export const redirectsJob = defineJob({
       return madeUp.compared(judgeVisit(visited), visited);
     });
     const asideFaults: Skip[] = [];
+    const isOfServer = map.list?.format === "nginx" || map.list?.format === "Apache";
     let done = 0;
     const checkRow = async ({
       row,
@@ -191,7 +192,9 @@ export const redirectsJob = defineJob({
       const outcome = outcomeOf(pair, visited, page, named);
       const doubt =
         outcome === "right" &&
-        (doubtAbout(page) ?? (await others.doubtAbout({ row, from, expected, reach }, finalUrl)));
+        (doubtAbout(page) ??
+          (await others.doubtAbout({ row, from, expected, reach }, finalUrl)) ??
+          (isOfServer && (await others.doubtByPattern(pair, finalUrl))));
       return {
         ...pair,
         finalUrl,

@@ -97,6 +97,19 @@ export class OtherUrls {
       : undefined;
   }
 
+  /** A server's pattern may ignore case, and a dot in it takes any character. */
+  async doubtByPattern({ from }: Pick<MapRow, "from">, target: string | null): Promise<string | undefined> {
+    const [{ origin }, own] = [urlOf(from), pathOf(from).replace(/\/$/, "")];
+    const loose = own.toLowerCase().replace(/\.(?!\w{2,4}$)/g, "/");
+    if (loose === own || own.includes("%")) return undefined;
+    const listed = await this.#listedOn(origin);
+    const path = [loose, `${loose}/`].find((each) => listed[countBefore(listed, each)] === each);
+    const page = path ? await this.#ask(origin + path) : undefined;
+    return path && page?.redirected && page.finalUrl === target && pathOf(target ?? "/").replace(/\/$/, "") !== loose
+      ? `It also takes ${clip(path)}, which a sitemap lists.`
+      : undefined;
+  }
+
   /** For a rule that does not redirect. A refusal is meant for some URLs, so only a listed one counts. */
   async faultOfAside(from: string, aside: MapRow["aside"]): Promise<string | undefined> {
     const [{ origin }, own] = [urlOf(from), pathOf(from)];

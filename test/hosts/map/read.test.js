@@ -182,6 +182,7 @@ test.each([
 
 test.each([
   ["RewriteRule ^a$ /b [R=301, L]", "1 unjudged"],
+  ["map $uri $new { default /about/; }", "1 setAside"],
   ["RewriteRule ^a$ /b [L,301]", "1 unjudged"],
   ["RewriteRule ^page.php?id=3$ /b [R=301]", "1 /page.php?id=3 /b"],
   ["location /team/ { rewrite ^(.*)$ /b$1 permanent; }", "1 setAside"],

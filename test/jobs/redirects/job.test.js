@@ -265,6 +265,7 @@ test.each([
   ["Redirect 301 /old-a /new\nRewriteRule ^PATH/(.*)$ /articles/$1 [L]", ".htaccess"],
   ["Redirect 301 /old-a /new\nRedirect gone /PATH", ".htaccess"],
   ["rewrite ^/old-a$ /new permanent;\nlocation /PATH { return 410; }", "nginx.conf"],
+  ["rewrite ^/old-a$ /new permanent;\nlocation /PATH { deny all; }", "nginx.conf"],
   ["/old-a /new 301\n/PATH/* /404.html 404!", "_redirects"],
 ])("the second rule of %j keeps the tick unless a listed page under it fails", async (text, name) => {
   const { env } = memoryWeb({ ...ROUTES, "/sitemap.xml": urlset([`${SITE}/blog/one`]) });
@@ -281,4 +282,20 @@ test("a fault of the host's rules takes the tick from a check of its own file, a
   const _redirects = "/x /a 301\n/news/* /articles/:splat 200";
   const input = { folder: folderOf({ ...BUILD, _redirects }), as: SITE, hostedOn: "netlify" };
   expect([(await check(_redirects, input)).mark, (await check("/x,/a", input)).mark]).toEqual(["!", "✓"]);
+});
+
+test.each([
+  ["RewriteRule ^Pricing$ /new [R=301,NC]", "/Pricing", "/pricing"],
+  ["RewriteRule ^blog.first$ /new [R=301]", "/blog.first", "/blog/first"],
+])("%s is in doubt where it takes a listed page too", async (text, own, listed) => {
+  const markWith = async (answer) => {
+    const { env } = memoryWeb({
+      ...ROUTES,
+      "/sitemap.xml": urlset([SITE + listed]),
+      [own]: redirect("/new"),
+      [listed]: answer,
+    });
+    return (await runJob(redirectsJob, { origin: SITE, map: { source: fileOf(text, ".htaccess") } }, env)).mark;
+  };
+  expect([await markWith(redirect("/new")), await markWith(page("kept"))]).toEqual(["!", "✓"]);
 });
