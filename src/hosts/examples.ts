@@ -67,7 +67,7 @@ export function targetPatternOf({ from = "", to }: HostRule, origin: string): Ta
 }
 
 /** A file's URLs, the usual one first. */
-function spellingsOf(file: string): string[] {
+export function spellingsOf(file: string): string[] {
   const clean = file.replace(/(?<=\/)index\.html$|\.html$/, "");
   return clean === file ? [file] : [clean, withOtherSlash(clean), file];
 }

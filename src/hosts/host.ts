@@ -57,6 +57,8 @@ export interface HostRule extends RulePlace {
   queriedPath?: string;
   /** For a rule that needs only a query or a host name, one URL or path that it is for. */
   example?: string;
+  /** The host name that it is limited to. */
+  forHost?: string;
   /** For a rule with no `from`, all that a request must meet, in a form that is only good for comparing. */
   condition?: string;
   /** The host makes it from a setting, as for trailing slashes. */

@@ -92,6 +92,7 @@ function toRule({ from, status, conditions, ...rule }: NetlifyRedirect): Rule {
     condition: isPlain ? undefined : JSON.stringify([from, rule.query, [...conditions]]),
     status: status ?? 301,
     origin,
+    forHost: origin?.split("//")[1],
     path,
     needsLogin: conditions.has("role"),
     applies: appliesToGooglebot(conditions),

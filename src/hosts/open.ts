@@ -151,7 +151,10 @@ async function hostNamed(
       worker: build.nameOf("_worker.js"),
       functions: root.list("functions"),
     });
-    return { ...host, problems: [...host.problems, ...pagesInFunctions(build)] };
+    const problems = pagesInFunctions(build);
+    const leftOutBy = (path: string): RulePlace | undefined =>
+      namesIn(`${build.toBuild}/${path}`)[0] === "functions" ? problems[0]?.rule : undefined;
+    return { ...host, problems: [...host.problems, ...problems], ...(problems.length > 0 && { leftOutBy }) };
   }
   const unread = RULE_FILES.flatMap((path) => build.nameOf(path) ?? []);
   if (name === "github-pages")

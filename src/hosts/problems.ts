@@ -4,9 +4,10 @@ import { uniqueBy } from "../core/collections.ts";
 import { placeName } from "../core/hosts.ts";
 import { isLocalName } from "../core/site.ts";
 import { clip, quote } from "../core/text.ts";
-import { isSameSite, MADE_UP_PATH, NO_ORIGIN } from "../core/url.ts";
+import { MADE_UP_PATH, NO_ORIGIN } from "../core/url.ts";
+import { domainProblems } from "./domains.ts";
 import { encodedPath, type Files } from "./files.ts";
-import { type Host, type RuleProblem, type Trail, trailOf } from "./host.ts";
+import { type Host, type RuleProblem, trailOf } from "./host.ts";
 import { problemsOfRule } from "./rule-problems.ts";
 
 const TRIED_FILES = 200;
@@ -31,53 +32,6 @@ function otherAddress({ domainFile }: Host, { origin, hostname, pathname }: URL)
       fix: "Correct that file or, if it is right, give its domain as the site's address.",
     },
   ];
-}
-
-/** Rules that send the bare domain to www, and www back. */
-function domainLoop(host: Host, files: Files, root: URL): RuleProblem[] {
-  const there = host.answer(root, files);
-  const other = URL.parse(there.location ?? "");
-  if (!there.rule || !other || other.origin === root.origin || !isSameSite(other, root)) return [];
-  const back = host.answer(other, files);
-  if (!back.rule || URL.parse(back.location ?? "")?.href !== root.href) return [];
-  const message = `This rule and ${placeName(back.rule)} send requests back and forth between ${root.host} and ${other.host}.`;
-  const rule = { file: there.rule.file, line: there.rule.line };
-  return [
-    {
-      cause: "domain-loop",
-      rule,
-      about: "domain loop",
-      message,
-      fix: "Keep only the rule that leads to the address that you want.",
-    },
-  ];
-}
-
-/** A rule for the site's other addresses, with or without www or under http, that leads to itself. */
-function variantLoops(host: Host, files: Files, root: URL): RuleProblem[] {
-  const twin = root.host.startsWith("www.") ? root.host.slice("www.".length) : `www.${root.host}`;
-  const variants = [`https://${twin}`, `http://${twin}`, `http://${root.host}`].filter((each) => each !== root.origin);
-  const isEndless = (origin: string): Trail | undefined => {
-    const url = URL.parse(origin + root.pathname);
-    const trail = url && trailOf((each) => host.answer(each, files), url);
-    return trail?.isEndless ? trail : undefined;
-  };
-  return (isEndless(root.origin) ? [] : variants)
-    .flatMap((origin): RuleProblem[] => {
-      const { file, line } = isEndless(origin)?.last.rule ?? {};
-      const message = `The rule sends ${origin} to itself without end.`;
-      return file && line
-        ? [
-            {
-              cause: "loop",
-              rule: { file, line },
-              message,
-              fix: "If it is meant for another host name, limit it to that one. If not, correct its target or remove it.",
-            },
-          ]
-        : [];
-    })
-    .slice(0, 1);
 }
 
 function leftOutByJekyll({ names, deployedBy }: Host, files: Files): RuleProblem[] {
@@ -159,11 +113,7 @@ export function problemsOf(host: Host, files: Files, root: URL, limited: <T>(wor
     ...otherAddress(host, root),
     ...leftOutByJekyll(host, files),
     ...withoutIndexPages(host, files),
-    ...limited(() => [
-      ...domainLoop(host, files, root),
-      ...variantLoops(host, files, root),
-      ...claimedEncoding(host, files, root),
-    ]),
+    ...limited(() => [...domainProblems(host, files, root), ...claimedEncoding(host, files, root)]),
   ];
   const miswritten = new Set(
     problems.flatMap(({ cause, rule }) => (cause === "literal-star" && rule ? placeName(rule) : [])),

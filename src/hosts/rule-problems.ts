@@ -17,6 +17,7 @@ import {
 } from "./examples.ts";
 import { encodedPath, Files } from "./files.ts";
 import {
+  dropped,
   type Host,
   type HostRule,
   isRedirectStatus,
@@ -304,6 +305,8 @@ function localTarget({ file, line, to }: HostRule, { hostname }: URL): RuleProbl
 }
 
 export function problemsOfRule(rule: HostRule, host: Host, files: Files, root: URL): RuleProblem[] {
+  if (/^\w(?!.*:\/\/)/.test(rule.from ?? ""))
+    return [dropped(rule, "The host", "its path matches nothing, since it lacks the first slash")];
   const problem = byFile(rule, host, files, root.origin) ?? byRequest(rule, host, files, root.origin);
   const placed = problem ? [{ ...problem, rule: { file: rule.file, line: rule.line } }] : [];
   return [...placed, ...temporaryByDefault(rule), ...localTarget(rule, root)];

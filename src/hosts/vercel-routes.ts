@@ -137,6 +137,7 @@ export function vercelRoutes(config: Config): VercelRoutes {
       to: route.headers?.Location ?? route.dest ?? "",
       written: source ? { from: source, to: textOf(entry.destination) ?? "" } : undefined,
       example: queriedExample(textOf(entry.source), route),
+      forHost: textOf(route.has?.find(({ type }) => type === "host")?.value)?.replaceAll("\\.", "."),
       condition: from ? undefined : JSON.stringify([route.src, route.has, route.missing]),
       status: route.status ?? 200,
       route,

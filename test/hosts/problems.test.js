@@ -209,3 +209,26 @@ test("Vercel's users are not told Netlify's syntax", async () => {
   const { problems } = (await serve({ ...FILES, "../vercel.json": JSON.stringify(config) })).report();
   expect(problems).toMatchObject([{ fix: expect.stringMatching(/Use \$1/) }]);
 });
+
+const onVercel = (source, destination) => ({
+  "../vercel.json": JSON.stringify({
+    redirects: [{ source, destination: SITE + destination, has: [{ type: "host", value: "www.a.test" }] }],
+  }),
+});
+
+test.each([
+  [{ _redirects: `https://www.a.test/* ${SITE}/:splat 301!` }, "netlify", []],
+  [{ _redirects: `https://old.test/* ${SITE}/ 301!` }, "netlify", []],
+  [{ _redirects: `https://www.a.test/* ${SITE}/ 301!` }, "netlify", ["missing-target 1"]],
+  [{ _redirects: `https://old.test/* ${SITE}/:path 301!` }, "netlify", ["missing-target 1"]],
+  [onVercel("/(.*)", "/$1"), "vercel", []],
+  [onVercel("/:path*", "/:path*"), "vercel", ["misses-slash 1"]],
+  [{ "../vercel.json": '{"redirects": [{"source": "old", "destination": "/b/"}]}' }, "vercel", ["dropped 1"]],
+])("the rule in %j on %s has %j", async (files, named, wanted) => {
+  expect((await serve({ ...pagesAt("index.html", "b/index.html"), ...files }, { named })).problems()).toEqual(wanted);
+});
+
+test("pages in a folder named functions are missing on Cloudflare Pages", async () => {
+  const { ask } = await serve({ ...BUILD, ...pagesAt("functions/index.html") }, { named: "cloudflare-pages" });
+  expect([ask("/functions/"), ask("/b/")]).toEqual(["404", "200 b/index.html"]);
+});
