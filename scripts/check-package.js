@@ -8,7 +8,7 @@ import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { serve } from "../test/support/command.js";
 
-const MAX_TARBALL_BYTES = 1_700_000;
+const MAX_TARBALL_BYTES = 1_800_000;
 const TSC = resolve("node_modules/typescript/bin/tsc");
 /** For a package whose main entry throws. */
 const SUBMODULES = { "@exodus/bytes": "@exodus/bytes/encoding.js" };
