@@ -1,5 +1,6 @@
 // What a change of a host's rules may have done beyond the URLs that were compared.
 
+import { findingOnName } from "../checks/site/sections.ts";
 import { groupBy } from "../core/collections.ts";
 import { placeName } from "../core/hosts.ts";
 import { HOST_LIMITS } from "../core/limits.ts";
@@ -212,6 +213,16 @@ function ofFaults({ host: earlier }: CrawlResult, { host }: CrawlResult): Caveat
   return fault && faultText(fault);
 }
 
+/** A folder cannot show that it is new, so it is no finding. */
+function ofNames({ source }: CrawlResult, { pages, filesByName }: CrawlResult): Caveat {
+  if (source.kind !== "folder") return undefined;
+  const url = filesByName.find(({ refusal }) => refusal !== null)?.url ?? pages.find(findingOnName)?.url;
+  return (
+    url &&
+    `Under Googlebot's name, ${clip(url)} gets another answer. A folder cannot show whether it did before; audit says more.`
+  );
+}
+
 export function ofHosts(before: CrawlResult, after: CrawlResult): Caveat[] {
   const [earlier, later] = [before, after].map(({ host }) => hostSummary(host));
   const areOnDisk = !before.source.saved && !after.source.saved && before.source.name !== after.source.name;
@@ -249,5 +260,6 @@ export function ofHosts(before: CrawlResult, after: CrawlResult): Caveat[] {
       after.source.paths?.includes("CNAME") &&
       "The later build has a new CNAME file, so it may be for GitHub Pages. Name its host with --hosted-on.",
     ofFaults(before, after),
+    ofNames(before, after),
   ];
 }

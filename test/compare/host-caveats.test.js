@@ -264,3 +264,9 @@ test("a snapshot does not keep what a rule's condition tests for, which may be a
   const { lines } = await auditOf({}, { target: build({ "../vercel.json": JSON.stringify({ redirects }) }), as: SITE });
   expect(lines.join("")).not.toContain("sesame");
 });
+
+test("a server that refuses Googlebot's name is told against the folder that it serves", async () => {
+  const later = { "/": { ...page("home"), forGooglebot: { status: 403 } } };
+  const { mark, caveats } = await diffOf(folderOf({ "index.html": page("home") }), later, { as: SITE });
+  expect([mark, caveats]).toEqual(["!", [expect.stringMatching(/^Under Googlebot's name/)]]);
+});
