@@ -61,7 +61,9 @@ function redirect(words: string[], isPattern: boolean): Pair | NotChecked {
   if (!isPattern)
     return withReach(pair(asRequested(from), to), from.endsWith("/") && !/[/=]$|[?#]/.test(to) ? "joined" : "prefix");
   const only = onlyPath(from);
-  return only ? withReach(pair(only.path || "/", only.fill(to), /\$\d/), only.reach) : PATTERN;
+  return only
+    ? withReach(pair(only.path || "/", only.fill(to), /\$\d/), only.reach)
+    : takingAll(fixedStart(from), PATTERN);
 }
 
 function flagsOf(written = ""): Map<string, string | undefined> {
@@ -85,7 +87,7 @@ function rewriteRule([pattern, target, written]: string[], base: string): Pair |
   const path = only?.path ?? fixedStart(pattern);
   const from = /^\^\\?\/(?!\?)/.test(pattern) ? path : base + path.replace(/^\//, "");
   if (isRefusal || !isRedirect || has("p", "proxy")) return only && !isRefusal ? rewriteOf(from) : takingAll(from);
-  if (!only) return PATTERN;
+  if (!only) return takingAll(from, PATTERN);
   const to = only.fill(target).replace(OWN_HOST, "").replace(/\?$/, "");
   if (VARIABLE.test(to)) return pair(from, to, VARIABLE);
   const plain = to.replace(/\\(.)/g, "$1");

@@ -37,7 +37,9 @@ function moved(from: string, target: string, isSurelyUrl = true): Pair | NotChec
 
 function byPattern(pattern: string, target: string, isSurelyUrl = true): Pair | NotChecked {
   const only = onlyPath(pattern);
-  return only ? withReach(moved(only.path || "/", only.fill(target), isSurelyUrl), only.reach) : PATTERN;
+  return only
+    ? withReach(moved(only.path || "/", only.fill(target), isSurelyUrl), only.reach)
+    : takingAll(fixedStart(pattern), PATTERN);
 }
 
 /** `template` is the redirect's target that the map's value goes into, with VALUE in its place. */

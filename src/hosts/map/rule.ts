@@ -15,7 +15,7 @@ export interface NotChecked {
   why: string;
   /** It does redirect some URLs, which go unchecked. */
   isSample?: true;
-  /** For a rule that does not redirect: the one URL that it rewrites, or else the start of all that it takes. */
+  /** The one URL that the rule rewrites, or else the start of all that it takes. */
   takes?: { path: string; aside: "rewrite" | "start" };
 }
 
@@ -41,9 +41,9 @@ export function rewriteOf(path: string): NotChecked {
   return { ...NO_REDIRECT, takes: { path, aside: "rewrite" } };
 }
 
-/** For a refusal, or a rewrite of many URLs, whose paths start so. */
-export function takingAll(path: string): NotChecked {
-  return /^\/./.test(path) ? { ...NO_REDIRECT, takes: { path, aside: "start" } } : NO_REDIRECT;
+/** For a refusal or a pattern, whose URLs start with `path`. */
+export function takingAll(path: string, kind = NO_REDIRECT): NotChecked {
+  return /^\/./.test(path) ? { ...kind, takes: { path, aside: "start" } } : kind;
 }
 
 /** The text that every match of a regular expression starts with. */

@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { judgeVisit, type PageResult } from "../../checks/page/judge.ts";
 import type { Visit } from "../../checks/page/visit.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
-import { unique } from "../../core/collections.ts";
+import { unique, uniqueBy } from "../../core/collections.ts";
 import { ChoiceNeeded } from "../../core/errors.ts";
 import { wasNotRequested } from "../../core/fetcher.ts";
 import { FETCH_LIMITS } from "../../core/limits.ts";
@@ -160,6 +160,9 @@ export const redirectsJob = defineJob({
     });
     const asideFaults: Skip[] = [];
     const isOfServer = map.list?.format === "nginx" || map.list?.format === "Apache";
+    // One row for each site, since a firewall may ban those who keep borrowing the name.
+    const redirecting = input.folder ? [] : map.rows.filter(({ aside }) => !aside);
+    const byName = new Set(uniqueBy(redirecting, ({ from }) => typedUrl(from).origin).map(({ row }) => row));
     let done = 0;
     const checkRow = async ({
       row,
@@ -174,7 +177,7 @@ export const redirectsJob = defineJob({
       }
       const url = typedUrl(from);
       const pair = { row, from: url.origin === NO_ORIGIN ? hrefOf(url) : from, expected };
-      const visited = await visit(site, url, options);
+      const visited = await visit(site, url, { ...options, askAs: byName.has(row) ? [GOOGLEBOT] : [] });
       const page = await madeUp.compared(judgeVisit(visited), visited);
       progress(`Checked ${figure(++done)} of ${count(map.rows.length, "row")}`);
       const { last } = visited;

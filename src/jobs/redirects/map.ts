@@ -21,7 +21,7 @@ export const mapRow = z.object({
   from: text,
   expected: z.nullable(text),
   reach: z.optional(z.enum(["slash", "prefix", "joined", "folder"])),
-  /** Its rule is no redirect and has been set aside, but may break this URL, or those that start with it. */
+  /** Its rule has been set aside, but may break this URL, or those that start with it. */
   aside: z.optional(z.enum(["rewrite", "start"])),
 });
 

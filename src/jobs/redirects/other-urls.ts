@@ -110,7 +110,17 @@ export class OtherUrls {
       : undefined;
   }
 
-  /** For a rule that does not redirect. A refusal is meant for some URLs, so only a listed one counts. */
+  /** An app's routes all have its home page's title until they are rendered, and so are uncertain. */
+  async #asOtherPage({ url, state, title, uncertain, canonical }: PageResult): Promise<string | undefined> {
+    if (state === "soft-404") return "is a soft 404";
+    const home = new URL("/", url).href;
+    const isHome = canonical
+      ? canonical.url === home
+      : state === "indexable" && !uncertain && title && title === (await this.#ask(home)).title;
+    return isHome ? "gets the home page" : undefined;
+  }
+
+  /** For a rule that is set aside. A refusal is meant for some URLs, so only a listed one counts. */
   async faultOfAside(from: string, aside: MapRow["aside"]): Promise<string | undefined> {
     const [{ origin }, own] = [urlOf(from), pathOf(from)];
     if (aside === "rewrite")
@@ -118,9 +128,9 @@ export class OtherUrls {
     const listed = await this.#listedOn(origin);
     const at = countBefore(listed, own);
     for (const path of listed.slice(at, at + 3).filter((each) => each.startsWith(own))) {
-      const { finalState, status } = await this.#ask(origin + path);
-      if (finalState === "http-error" || finalState === "soft-404")
-        return `may take ${clip(path)}, which a sitemap lists, and which ${finalState === "soft-404" ? "is a soft 404" : `answers ${status}`}`;
+      const page = await this.#ask(origin + path);
+      const fate = page.finalState === "http-error" ? endOf(page) : await this.#asOtherPage(page);
+      if (fate) return `may take ${clip(path)}, which a sitemap lists, and which ${fate}`;
     }
     return undefined;
   }

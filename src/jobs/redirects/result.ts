@@ -33,7 +33,7 @@ export interface RedirectReport extends Omit<RedirectMap, "rows"> {
   toHome: number;
   /** The skipped rows that we chose not to ask for, as where robots.txt keeps canicrawl out. */
   notAsked: Skip[];
-  /** The rules that are set aside as no redirects, and break a URL. */
+  /** The rules that are set aside, and break a URL. */
   asideFaults: Skip[];
   /** For a folder: its host, the first faults of its rules, and a URL whose answer depends on which host it is. */
   host?: HostSummary | null;

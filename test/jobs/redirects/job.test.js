@@ -299,3 +299,29 @@ test.each([
   };
   expect([await markWith(redirect("/new")), await markWith(page("kept"))]).toEqual(["!", "✓"]);
 });
+
+test("a server that refuses Googlebot's name earns no tick, and is asked so for one row only", async () => {
+  const refusing = (route) => ({ ...route, forGooglebot: { status: 403 } });
+  const { env, byName } = memoryWeb({
+    "/a": refusing(redirect("/new")),
+    "/b": redirect("/new"),
+    "/new": refusing(page("new")),
+  });
+  const { mark, results } = await runJob(
+    redirectsJob,
+    { origin: SITE, map: { source: fileOf("/a,/new\n/b,/new") } },
+    env,
+  );
+  expect([mark, results[0].doubt, byName.includes("/b")]).toEqual(["!", expect.stringMatching(/403/), false]);
+});
+
+test.each([
+  ["/index.html [L]", page("home"), /gets the home page/],
+  ["/index.html [L]", page("home", [], `<link rel="canonical" href="${SITE}/">`), /gets the home page/],
+  ["/docs/latest/$1 [R=301]", redirect("/docs/api"), /is redirected without end/],
+])("a listed page that the pattern to %s spoils is named", async (target, answer, why) => {
+  const { env } = memoryWeb({ ...ROUTES, "/sitemap.xml": urlset([`${SITE}/docs/api`]), "/docs/api": answer });
+  const source = fileOf(`RewriteRule ^docs/(.*)$ ${target}`, ".htaccess");
+  const { asideFaults } = await runJob(redirectsJob, { origin: SITE, map: { source } }, env);
+  expect(asideFaults).toMatchObject([{ why: expect.stringMatching(why) }]);
+});
