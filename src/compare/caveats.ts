@@ -3,7 +3,7 @@
 import { isEligible } from "../checks/page/state.ts";
 import { areMostAlike } from "../checks/site/placeholders.ts";
 import { unique } from "../core/collections.ts";
-import { figure } from "../core/text.ts";
+import { clip, figure } from "../core/text.ts";
 import { isSameSite, urlOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
 import { ofHosts } from "./host-caveats.ts";
@@ -20,6 +20,19 @@ function ofPages(pairs: readonly Pair[]): (string | false)[] {
   ];
 }
 
+/** A folder with no known host is served with /a as a.html. The earlier server may show that it does not do that. */
+function ofEndings(pairs: readonly Pair[]): string | undefined {
+  const served = new Set(pairs.flatMap(({ path, was }) => (was?.page.status === 200 ? path : [])));
+  const guessed = pairs.find(
+    ({ path, outcome, was, is }) =>
+      outcome === "gained" && is?.shows === "files" && !was?.isFolder && served.has(`${path}.html`),
+  );
+  return (
+    guessed &&
+    `The server does not answer ${clip(guessed.path)} with ${clip(guessed.path)}.html, and the folder was served as if it did.`
+  );
+}
+
 function ofSnapshots(before: CrawlResult, after: CrawlResult): (string | false)[] {
   if (!before.source.saved || !after.source.saved) return [];
   return [
@@ -31,6 +44,8 @@ function ofSnapshots(before: CrawlResult, after: CrawlResult): (string | false)[
 
 export function caveatsOn(before: CrawlResult, after: CrawlResult, pairs: readonly Pair[]): string[] {
   return unique(
-    [...ofSnapshots(before, after), ...ofPages(pairs), ...ofHosts(before, after)].flatMap((caveat) => caveat || []),
+    [...ofSnapshots(before, after), ...ofPages(pairs), ofEndings(pairs), ...ofHosts(before, after)].flatMap(
+      (caveat) => caveat || [],
+    ),
   );
 }

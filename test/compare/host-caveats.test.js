@@ -270,3 +270,9 @@ test("a server that refuses Googlebot's name is told against the folder that it 
   const { mark, caveats } = await diffOf(folderOf({ "index.html": page("home") }), later, { as: SITE });
   expect([mark, caveats]).toEqual(["!", [expect.stringMatching(/^Under Googlebot's name/)]]);
 });
+
+test("links that drop .html earn no tick where the server does not add it", async () => {
+  const live = { "/": page("home", ["/a.html"]), "/a.html": page("a") };
+  const { mark, caveats } = await diffOf(live, folderOf({ "index.html": page("home", ["/a"]), "a.html": page("a") }));
+  expect([mark, caveats]).toEqual(["!", expect.arrayContaining([expect.stringMatching(/does not answer .a with/)])]);
+});
