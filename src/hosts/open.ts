@@ -1,7 +1,7 @@
 // Reads one host's configuration from the project around a build folder.
 
 import ignore from "ignore";
-import type { HostName, RulePlace } from "../core/hosts.ts";
+import { HOST_TITLES, type HostName, type RulePlace } from "../core/hosts.ts";
 import { pagesHost, workersHost } from "./cloudflare.ts";
 import { readJson, type TextFile } from "./config.ts";
 import {
@@ -15,9 +15,9 @@ import {
   publishedFolder,
   unusedCopy,
 } from "./configured.ts";
-import { type Host, RULE_FILES, type RuleProblem } from "./host.ts";
+import { type Host, isRedirectStatus, RULE_FILES, type RuleProblem } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
-import { GITHUB_PAGES, ignoring, SINGLE_PAGE } from "./plain.ts";
+import { GITHUB_PAGES, ignoring, SINGLE_PAGE, unreadBy } from "./plain.ts";
 
 /** Configuration that is a program, or that a framework wrote. It shows the host, and is not read. */
 const UNREAD: Partial<Record<HostName, string[]>> = {
@@ -57,6 +57,20 @@ function misplaced(root: ProjectFolder, build: ProjectFolder, published: Project
   ])
     .flatMap((file) => file || [])
     .map(notAtTop);
+}
+
+const OWN_REDIRECTS: [HostName, file: string, RegExp][] = [
+  ["netlify", "netlify.toml", /^\s*status\s*=\s*30\d/m],
+  ["vercel", "vercel.json", /"redirects"\s*:\s*\[\s*\{/],
+];
+
+/** Another host's redirects, where this one was given none, as after a move. */
+function leftBehind(name: HostName, { rules }: Host, root: ProjectFolder): RuleProblem[] {
+  if (rules.some(({ status, isBuiltIn }) => isRedirectStatus(status) && !isBuiltIn)) return [];
+  return OWN_REDIRECTS.flatMap(([owner, path, redirects]) => {
+    const file = owner === name ? undefined : root.read(path);
+    return file && redirects.test(file.text) ? unreadBy(HOST_TITLES[name], file.name) : [];
+  });
 }
 
 /** Wrangler stops at such a file unless there is an .assetsignore, as it would make the server's code public. */
@@ -190,6 +204,7 @@ export async function openHost(
         ? [...unusedCopy(configured), ...copiedIn(configured, folders), ...belowProject(configured, folders)]
         : []),
       ...misplaced(root, build, published),
+      ...leftBehind(name, host, root),
       ...host.problems,
     ],
     unseen: [

@@ -1,6 +1,6 @@
 // The files of other servers and hosts. Their rules are not applied, so only what is known to do no harm passes.
 
-import { unique } from "../core/collections.ts";
+import { groupBy, unique } from "../core/collections.ts";
 import { placeName } from "../core/hosts.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
 import type { ProjectFolder } from "./configured.ts";
@@ -54,8 +54,31 @@ function findsFolders(tried: string[], [, ...words]: string[], folders: Files): 
   return tried.some((each) => each.startsWith("$uri/")) || hasOnlyHome || !folders.under(words.at(-1) ?? "/");
 }
 
-/** `needsEnding` says that the folder is served with /a as a.html, and has such a page. */
-function lineInNginx(text: string, paths: readonly string[], needsEnding: boolean): number {
+/** A statement of the block that would not send a.html for /a. A location takes no `try_files` from another. */
+function missingEnding(statements: readonly Statement[], files: Files): Statement | undefined {
+  const byLocation = groupBy(statements, ({ within }) => within.findLast(([kind]) => kind === "location"));
+  const prefixes = [...byLocation]
+    .flatMap(([words, own]) => (words && !/^[=~@]/.test(words[1] ?? "") ? { prefix: words.at(-1) ?? "", own } : []))
+    .sort((a, b) => b.prefix.length - a.prefix.length);
+  for (const file of files.allUnder("/", Infinity).filter((path) => /(?<!\/index|\b[45]0\w)\.html$/.test(path))) {
+    const path = file.slice(0, -".html".length);
+    const [longest] = prefixes.filter(({ prefix }) => path.startsWith(prefix));
+    // A file may have one server that only redirects, and one for the site.
+    const own = longest
+      ? prefixes.flatMap((each) => (each.prefix === longest.prefix ? each.own : []))
+      : byLocation.get(undefined);
+    const tried = own?.find(({ words }) => words[0] === "try_files");
+    const first = tried?.words.find(
+      (word) =>
+        word === "$uri.html" || (word === "$uri/" && files.under(`${path}/`) && !files.has(`${path}/index.html`)),
+    );
+    if (first !== "$uri.html") return tried ?? own?.[0] ?? statements[0];
+  }
+  return undefined;
+}
+
+/** `addsEnding` says that the folder is served with /a as a.html. */
+function lineInNginx(text: string, paths: readonly string[], addsEnding: boolean): number {
   const files = new Files(paths.map((path) => `/${path}`));
   const folders = new Files(paths.flatMap((path) => (/(?:^|\/)index\.html$/.test(path) ? `/${path}` : [])));
   const statements = statementsIn(text);
@@ -82,8 +105,7 @@ function lineInNginx(text: string, paths: readonly string[], needsEnding: boolea
     if (name === "return") return !written.includes("$request_uri");
     return !HARMLESS_IN_NGINX.test(name) && values.join() !== "off";
   };
-  const lacksEnding = needsEnding && !text.includes("$uri.html");
-  return (statements.find(mayHarm) ?? (lacksEnding ? statements[0] : undefined))?.line ?? 0;
+  return (statements.find(mayHarm) ?? (addsEnding ? missingEnding(statements, files) : undefined))?.line ?? 0;
 }
 
 function serverFilesIn(project: ProjectFolder): string[] {
@@ -118,7 +140,6 @@ export function unappliedRulesIn(
       });
   const [withPages, ofServers] = [foldersWithPages(paths), serverFilesIn(project)];
   const inEach = (name: string): string[] => withPages.map((folder) => folder + name);
-  const needsEnding = addsEnding && paths.some((path) => /(?<!index|\b[45]0\w)\.html$/.test(path));
   return unique([
     ...linesIn(build, inEach(".htaccess"), lineInApache),
     ...[...inEach("web.config"), ...UNREAD].flatMap((path) => build.nameOf(path) ?? []),
@@ -128,6 +149,6 @@ export function unappliedRulesIn(
       ofServers.filter((path) => APACHE_FILE.test(path)),
       lineInApache,
     ),
-    ...linesIn(project, nginxFilesIn(project, ofServers), (text) => lineInNginx(text, paths, needsEnding)),
+    ...linesIn(project, nginxFilesIn(project, ofServers), (text) => lineInNginx(text, paths, addsEnding)),
   ]);
 }

@@ -42,17 +42,18 @@ export const GITHUB_PAGES: Host = { ...PLAIN_HOST, names: ["github-pages"] };
 
 export const SINGLE_PAGE: Host = { ...PLAIN_HOST, names: ["single-page"], answer: withFallback };
 
+export function unreadBy(title: string, file: string): RuleProblem {
+  return {
+    cause: "dropped",
+    rule: { file, line: 1 },
+    about: `unread ${RULE_FILES.find((name) => file.includes(name)) ?? "configuration"}`,
+    message: `${file} is not read by ${title}, so its rules do nothing.`,
+    fix: "Put the rules where this host takes them. For a moved page, a page with a meta refresh works on any host.",
+  };
+}
+
 /** For a host that takes no notice of these rule files. */
 export function ignoring(host: Host, ruleFiles: readonly string[]): Host {
   const title = host.names.map((name) => HOST_TITLES[name]).join();
-  const problems = ruleFiles.map(
-    (file): RuleProblem => ({
-      cause: "dropped",
-      rule: { file, line: 1 },
-      about: `unread ${RULE_FILES.find((name) => file.includes(name))}`,
-      message: `${file} is not read by ${title}, so its rules do nothing.`,
-      fix: "Put the rules where this host takes them. For a moved page, a page with a meta refresh works on any host.",
-    }),
-  );
-  return { ...host, problems: [...host.problems, ...problems] };
+  return { ...host, problems: [...host.problems, ...ruleFiles.map((file) => unreadBy(title, file))] };
 }

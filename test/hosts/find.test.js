@@ -208,3 +208,21 @@ test.each([
 ])("the rules in %j are not where their host reads them", async (files, named, wanted) => {
   expect((await serve({ ...BUILD, ...files }, { named })).problems()).toEqual(wanted);
 });
+
+test.each([
+  ["location / { try_files $uri $uri.html $uri/ =404; }", []],
+  ["location / { try_files $uri $uri.html $uri/ =404; }\nlocation /guide/ { expires 1h; }", ["line 3 of nginx.conf"]],
+  ["location /b/ { try_files $uri $uri.html $uri/; }\nlocation / { try_files $uri $uri/; }", ["line 3 of nginx.conf"]],
+  ["location / { try_files $uri $uri/ $uri.html =404; }", ["line 2 of nginx.conf"]],
+])("each page that needs .html added must get it from its own location in %j", async (text, unseen) => {
+  const files = { ...BUILD, "guide.html": "", "guide/api.html": "", "../nginx.conf": `server {\n${text}\n}` };
+  expect((await serve(files)).report()?.unseen ?? []).toEqual(unseen);
+});
+
+test.each([
+  [{}, ["dropped 1"]],
+  [{ _redirects: "/x /a 301" }, []],
+])("after a move to Cloudflare with %j, the redirects in netlify.toml give %j", async (files, wanted) => {
+  const toml = { "../netlify.toml": '[[redirects]]\nfrom = "/x"\nto = "/a"\nstatus = 301' };
+  expect((await serve({ ...BUILD, ...toml, ...files }, { named: "cloudflare-pages" })).problems()).toEqual(wanted);
+});
