@@ -72,7 +72,9 @@ function redirectBlocks(report: RedirectReport & Outcome): Block[] {
       results.length > 0 &&
         results.every(({ expected }) => expected === null) &&
         "No column of new URLs was found, so each old URL only had to end on a page that can be indexed.",
-      ...report.asideFaults.slice(0, TOLD_FAULTS).map(({ row, why }) => `Row ${row} ${why}.`),
+      ...report.siteFaults.slice(0, TOLD_FAULTS),
+      report.siteFaults.length > TOLD_FAULTS &&
+        `So it is with ${count(report.siteFaults.length - TOLD_FAULTS, "more URL")}. An audit says why.`,
       // The faults may explain a row that failed or was set aside, and have no bearing on the others.
       ...((report.mark !== "✓" && report.hostFaults) || []),
       report.hostDoubt,

@@ -4,7 +4,6 @@ import { nearest } from "../../core/nearest.ts";
 import { isRedirectStatus } from "../host.ts";
 import {
   asRequested,
-  fixedStart,
   type MapRule,
   NO_REDIRECT,
   type NotChecked,
@@ -13,7 +12,6 @@ import {
   type Pair,
   pair,
   rewriteOf,
-  takingAll,
   underCondition,
   unreadable,
   type Written,
@@ -56,14 +54,12 @@ function statusOf(word = ""): number | undefined {
 function redirect(words: string[], isPattern: boolean): Pair | NotChecked {
   const status = statusOf(words[0]);
   const [from, to] = status === undefined ? words : words.slice(1);
-  if (!isRedirectStatus(status ?? 302)) return takingAll(isPattern ? fixedStart(from ?? "") : (from ?? ""));
+  if (!isRedirectStatus(status ?? 302)) return NO_REDIRECT;
   if (!from || !to) return INCOMPLETE;
   if (!isPattern)
     return withReach(pair(asRequested(from), to), from.endsWith("/") && !/[/=]$|[?#]/.test(to) ? "joined" : "prefix");
   const only = onlyPath(from);
-  return only
-    ? withReach(pair(only.path || "/", only.fill(to), /\$\d/), only.reach)
-    : takingAll(fixedStart(from), PATTERN);
+  return only ? withReach(pair(only.path || "/", only.fill(to), /\$\d/), only.reach) : PATTERN;
 }
 
 function flagsOf(written = ""): Map<string, string | undefined> {
@@ -82,12 +78,11 @@ function rewriteRule([pattern, target, written]: string[], base: string): Pair |
   const status = statusOf(flags.get("r") ?? flags.get("redirect")) ?? 302;
   const isRedirect = has("r", "redirect") || /^https?\\?:/.test(target);
   const isRefusal = has("f", "forbidden", "g", "gone") || !isRedirectStatus(status);
-  if (!isRefusal && target === "-") return NO_REDIRECT;
+  if (isRefusal || target === "-") return NO_REDIRECT;
   const only = onlyPath(pattern);
-  const path = only?.path ?? fixedStart(pattern);
-  const from = /^\^\\?\/(?!\?)/.test(pattern) ? path : base + path.replace(/^\//, "");
-  if (isRefusal || !isRedirect || has("p", "proxy")) return only && !isRefusal ? rewriteOf(from) : takingAll(from);
-  if (!only) return takingAll(from, PATTERN);
+  const from = only && (/^\^\\?\/(?!\?)/.test(pattern) ? only.path : base + only.path.replace(/^\//, ""));
+  if (!isRedirect || has("p", "proxy")) return rewriteOf(from);
+  if (!only || !from) return PATTERN;
   const to = only.fill(target).replace(OWN_HOST, "").replace(/\?$/, "");
   if (VARIABLE.test(to)) return pair(from, to, VARIABLE);
   const plain = to.replace(/\\(.)/g, "$1");

@@ -5,7 +5,6 @@ import { isRedirectStatus } from "../host.ts";
 import { type Statement, statementsIn } from "../nginx-grammar.ts";
 import {
   asRequested,
-  fixedStart,
   type MapRule,
   NO_REDIRECT,
   type NotChecked,
@@ -14,7 +13,6 @@ import {
   type Pair,
   pair,
   rewriteOf,
-  takingAll,
   underCondition,
   unreadable,
   withReach,
@@ -37,9 +35,7 @@ function moved(from: string, target: string, isSurelyUrl = true): Pair | NotChec
 
 function byPattern(pattern: string, target: string, isSurelyUrl = true): Pair | NotChecked {
   const only = onlyPath(pattern);
-  return only
-    ? withReach(moved(only.path || "/", only.fill(target), isSurelyUrl), only.reach)
-    : takingAll(fixedStart(pattern), PATTERN);
+  return only ? withReach(moved(only.path || "/", only.fill(target), isSurelyUrl), only.reach) : PATTERN;
 }
 
 /** `template` is the redirect's target that the map's value goes into, with VALUE in its place. */
@@ -62,17 +58,7 @@ function byLocation(location: string[] | undefined, target: string): Pair | NotC
 }
 
 function returned([, status = "", target = status]: string[], location: string[] | undefined): Pair | NotChecked {
-  return /^\d+$/.test(status) && !isRedirectStatus(Number(status)) ? refused(location) : byLocation(location, target);
-}
-
-function refused(location: string[] | undefined): NotChecked {
-  const path = location?.at(-1) ?? "";
-  return takingAll(fixedStart(path) || path);
-}
-
-function rewritten(pattern: string): NotChecked {
-  const path = onlyPath(pattern)?.path;
-  return path ? rewriteOf(path) : takingAll(fixedStart(pattern));
+  return /^\d+$/.test(status) && !isRedirectStatus(Number(status)) ? NO_REDIRECT : byLocation(location, target);
 }
 
 function isRedirectingRewrite([name, , target = "", flag]: string[]): boolean {
@@ -116,7 +102,6 @@ function ruleOf(statement: Statement, templates: ReadonlyMap<string, string>): P
     return /uri/.test(block[1] ?? "") ? mapEntry(statement, templates.get(block[2] ?? "")) : undefined;
   if (!block && /^[/~]/.test(name)) return mapEntry(statement);
   if (name === "include") return STOCK_FILE.test(pattern) ? undefined : INCLUDED;
-  if (name === "deny" && pattern === "all" && block?.[0] === "location") return refused(block);
   // A target that is one variable, or has a map's, only carries out that map.
   const hasMap = targetOf(words)
     .match(/\$\w+/g)
@@ -129,7 +114,8 @@ function ruleOf(statement: Statement, templates: ReadonlyMap<string, string>): P
   const location = within.findLast(([kind]) => kind === "location");
   const takesAll = location && /^\^?(?:(?:\.\*|\(\.\*\))\$?)?$/.test(pattern);
   const redirected = takesAll && !/\$\d/.test(target) ? byLocation(location, target) : byPattern(pattern, target);
-  const rule = name === "return" ? returned(words, location) : isRedirect ? redirected : rewritten(pattern);
+  const rule =
+    name === "return" ? returned(words, location) : isRedirect ? redirected : rewriteOf(onlyPath(pattern)?.path);
   return block?.[0] === "if" ? underCondition(rule) : rule;
 }
 

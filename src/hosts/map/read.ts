@@ -2,7 +2,6 @@
 
 import type { RuleFormat } from "../../url-list/row.ts";
 import { type Config, listOf, readJson, readToml, type TextFile, tableOf, textOf } from "../config.ts";
-import { prefixOf } from "../examples.ts";
 import { isRedirectStatus } from "../host.ts";
 import {
   isUnreadable,
@@ -23,7 +22,6 @@ import {
   type Pair,
   pair,
   rewriteOf,
-  takingAll,
   unreadable,
   withFolder,
   withReach,
@@ -69,8 +67,7 @@ function fromNetlify(rule: NetlifyRedirect | Unreadable): Pair | NotChecked {
   const { from, to, status = 301, query, conditions } = rule;
   const wider = query.length + conditions.size > 0 ? CONDITIONAL : /\*|\/:/.test(from) ? PATTERN : undefined;
   if (isRedirectStatus(status)) return wider ?? pair(from, to);
-  if (wider === CONDITIONAL) return NO_REDIRECT;
-  return status === 200 && !wider ? rewriteOf(from) : takingAll(prefixOf(from) ?? from);
+  return rewriteOf(status === 200 && !wider ? from : undefined);
 }
 
 function netlifyRules(rules: (NetlifyRedirect | Unreadable)[], { text }: TextFile): MapRule[] {
@@ -99,11 +96,8 @@ function fromVercel(key: string, entry: unknown): Pair | NotChecked | undefined 
   const location = textOf(tableOf(headers).Location ?? tableOf(headers).location);
   if (handle) return undefined;
   const [from, to] = [textOf(src), location ?? textOf(dest)];
-  if (key === "rewrites" || (key === "routes" && !(location && isRedirectStatus(Number(status))))) {
-    const [start = "", rest] = from?.split(VERCEL_SYNTAX) ?? [];
-    if (has || missing) return NO_REDIRECT;
-    return key === "rewrites" && start && rest === undefined ? rewriteOf(start) : takingAll(start);
-  }
+  if (key === "rewrites") return rewriteOf(has || missing || VERCEL_SYNTAX.test(from ?? "") ? undefined : from);
+  if (key === "routes" && !(location && isRedirectStatus(Number(status)))) return NO_REDIRECT;
   if (!from || !to) return unreadable("it lacks its source or its destination");
   if (has || missing) return CONDITIONAL;
   if (key === "routes") {

@@ -15,8 +15,8 @@ export interface NotChecked {
   why: string;
   /** It does redirect some URLs, which go unchecked. */
   isSample?: true;
-  /** The one URL that the rule rewrites, or else the start of all that it takes. */
-  takes?: { path: string; aside: "rewrite" | "start" };
+  /** For a rewrite of one URL, that URL. */
+  rewritten?: string;
 }
 
 export interface Pair {
@@ -37,18 +37,8 @@ export function unreadable(why: string): NotChecked {
   return { kind: "unjudged", why };
 }
 
-export function rewriteOf(path: string): NotChecked {
-  return { ...NO_REDIRECT, takes: { path, aside: "rewrite" } };
-}
-
-/** For a refusal or a pattern, whose URLs start with `path`. */
-export function takingAll(path: string, kind = NO_REDIRECT): NotChecked {
-  return /^\/./.test(path) ? { ...kind, takes: { path, aside: "start" } } : kind;
-}
-
-/** The text that every match of a regular expression starts with. */
-export function fixedStart(pattern: string): string {
-  return /^\^(?:\/\?)?([\w/-]*)/.exec(pattern)?.[1]?.replace(/^\/?/, "/") ?? "";
+export function rewriteOf(path: string | undefined): NotChecked {
+  return path ? { ...NO_REDIRECT, rewritten: path } : NO_REDIRECT;
 }
 
 export function underCondition(rule: Pair | NotChecked): NotChecked {

@@ -4,6 +4,7 @@ import pMap from "p-map";
 import * as z from "zod/mini";
 import { judgeVisit, type PageResult } from "../../checks/page/judge.ts";
 import type { Visit } from "../../checks/page/visit.ts";
+import type { JudgedPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
 import { unique, uniqueBy } from "../../core/collections.ts";
 import { ChoiceNeeded } from "../../core/errors.ts";
@@ -11,8 +12,9 @@ import { wasNotRequested } from "../../core/fetcher.ts";
 import { FETCH_LIMITS } from "../../core/limits.ts";
 import { folded } from "../../core/outcome.ts";
 import { isLocalName, typedUrl } from "../../core/site.ts";
-import { count, figure } from "../../core/text.ts";
+import { clip, count, figure } from "../../core/text.ts";
 import { hrefOf, NO_ORIGIN, pathOf } from "../../core/url.ts";
+import { contentIn } from "../../crawl/check.ts";
 import { MadeUpAnswers } from "../../crawl/made-up.ts";
 import { renderPlan } from "../../crawl/render-plan.ts";
 import { openSource } from "../../crawl/source.ts";
@@ -27,6 +29,7 @@ import { Site } from "../../site/site.ts";
 import { crawlInput, folder, origin } from "../input.ts";
 import { defineJob } from "../job.ts";
 import { isSkip, type Skip, SkipLog, withoutSkips } from "../skips.ts";
+import { ListedPages } from "./listed.ts";
 import { type MapRow, mapRow, mapSource, type RedirectMap, readMap } from "./map.ts";
 import { OtherUrls } from "./other-urls.ts";
 import { outcomeOf } from "./outcome.ts";
@@ -154,32 +157,34 @@ export const redirectsJob = defineJob({
     };
     const [unseen, madeUp] = [new SkipLog(), new MadeUpAnswers(site, options)];
     const named = input.as ?? (input.origin ? new URL(input.origin) : undefined);
-    const others = new OtherUrls(site, env, async (url) => {
-      const visited = await visit(site, typedUrl(url), options);
-      return madeUp.compared(judgeVisit(visited), visited);
-    });
-    const asideFaults: Skip[] = [];
-    const isOfServer = map.list?.format === "nginx" || map.list?.format === "Apache";
+    const askAside = async (url: string): Promise<Pick<JudgedPage, "page" | "content">> => {
+      const visited = await visit(site, typedUrl(url), { ...options, render: undefined });
+      return { page: await madeUp.compared(judgeVisit(visited), visited), content: contentIn(visited) };
+    };
+    const listed = new ListedPages(site, env);
+    const others = new OtherUrls(listed, async (url) => (await askAside(url)).page);
+    const faultsBy = async ({ row, from, aside }: MapRow): Promise<string[]> => {
+      if (aside === "site") return listed.faults(typedUrl(from).origin, askAside);
+      const { page } = await askAside(from);
+      return page.status === 404 ? [`Row ${row} rewrites ${clip(pathOf(from))}, which then answers 404.`] : [];
+    };
+    const redirecting = map.rows.filter(({ aside }) => !aside);
+    // One site only, since a server's limit on rows would not bound the requests for many.
+    const asides = uniqueBy(
+      map.rows.filter(({ aside }) => aside),
+      ({ aside, from }) => (aside === "site" ? aside : from),
+    );
     // One row for each site, since a firewall may ban those who keep borrowing the name.
-    const redirecting = input.folder ? [] : map.rows.filter(({ aside }) => !aside);
-    const byName = new Set(uniqueBy(redirecting, ({ from }) => typedUrl(from).origin).map(({ row }) => row));
+    const byName = new Set(
+      uniqueBy(input.folder ? [] : redirecting, ({ from }) => typedUrl(from).origin).map(({ row }) => row),
+    );
     let done = 0;
-    const checkRow = async ({
-      row,
-      from,
-      expected,
-      reach,
-      aside,
-    }: MapRow): Promise<RedirectResult | Skip | undefined> => {
-      if (aside) {
-        const why = await others.faultOfAside(from, aside);
-        return void (why && asideFaults.push({ row, text: from, why }));
-      }
+    const checkRow = async ({ row, from, expected, reach }: MapRow): Promise<RedirectResult | Skip | undefined> => {
       const url = typedUrl(from);
       const pair = { row, from: url.origin === NO_ORIGIN ? hrefOf(url) : from, expected };
       const visited = await visit(site, url, { ...options, askAs: byName.has(row) ? [GOOGLEBOT] : [] });
       const page = await madeUp.compared(judgeVisit(visited), visited);
-      progress(`Checked ${figure(++done)} of ${count(map.rows.length, "row")}`);
+      progress(`Checked ${figure(++done)} of ${count(redirecting.length, "row")}`);
       const { last } = visited;
       if (last.kind === "failed" && wasNotRequested(last.failure))
         return { row, text: pair.from, why: last.failure.cause };
@@ -195,9 +200,7 @@ export const redirectsJob = defineJob({
       const outcome = outcomeOf(pair, visited, page, named);
       const doubt =
         outcome === "right" &&
-        (doubtAbout(page) ??
-          (await others.doubtAbout({ row, from, expected, reach }, finalUrl)) ??
-          (isOfServer && (await others.doubtByPattern(pair, finalUrl))));
+        (doubtAbout(page) ?? (await others.doubtAbout({ row, from, expected, reach }, finalUrl)));
       return {
         ...pair,
         finalUrl,
@@ -214,9 +217,10 @@ export const redirectsJob = defineJob({
     const origins = unique(map.rows.map(({ from }) => typedUrl(from).origin));
     const rules = origins.length === 1 ? await site.rules(origins.join()) : null;
     const concurrency = rules && web.crawlDelay(rules) > 0 ? 1 : FETCH_LIMITS.sites;
-    const all = (await pMap(map.rows, checkRow, { concurrency })).filter((each) => each !== undefined);
+    const all = (await pMap(redirecting, checkRow, { concurrency })).filter((each) => each !== undefined);
     const results = withoutSkips(all);
     await env.rows(results);
+    const siteFaults = (await pMap(asides, faultsBy, { concurrency })).flat();
     const { skipped, skippedCount, omissions } = unseen.summary();
     const withUnseen = {
       ...map,
@@ -227,7 +231,7 @@ export const redirectsJob = defineJob({
     return {
       ...redirectReport(results, withUnseen, {
         notAsked: all.filter(isSkip),
-        asideFaults: asideFaults.sort((a, b) => a.row - b.row),
+        siteFaults,
       }),
       host,
       hostFaults,

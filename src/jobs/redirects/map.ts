@@ -21,8 +21,8 @@ export const mapRow = z.object({
   from: text,
   expected: z.nullable(text),
   reach: z.optional(z.enum(["slash", "prefix", "joined", "folder"])),
-  /** Its rule has been set aside, but may break this URL, or those that start with it. */
-  aside: z.optional(z.enum(["rewrite", "start"])),
+  /** It is no redirect, and gives no result: it is the URL of a rewrite, or stands for the site that the rules govern. */
+  aside: z.optional(z.enum(["rewrite", "site"])),
 });
 
 export type MapRow = z.output<typeof mapRow>;
@@ -54,10 +54,10 @@ function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: stri
       skips.add({ row: line, text: written }, ofOther);
       return [];
     }
-    const { takes, ...cause } = rule;
+    const { rewritten, ...cause } = rule;
     skips.add({ row: line, text: written }, cause);
-    const row = takes && !isOther ? listedRow(line, takes.path) : undefined;
-    return row?.target ? { ...row, aside: takes?.aside } : [];
+    const row = rewritten && !isOther ? listedRow(line, rewritten) : undefined;
+    return row?.target ? { ...row, aside: "rewrite" } : [];
   });
 }
 
@@ -163,6 +163,7 @@ export async function readMap(
     if (!old.aside) skips.add(old, site ? TO_ITSELF : NO_SITE);
     return [];
   });
+  if (isRules && main) rows.push({ row: 0, from: `${main}/`, expected: null, aside: "site" });
   return {
     rows,
     ...skips.summary(),

@@ -9,7 +9,7 @@ import type { MapRow } from "./map.ts";
 import type { RedirectResult } from "./result.ts";
 
 /** Equal for the spellings of one page that servers redirect between. */
-function stemOf(url: string): string {
+export function stemOf(url: string): string {
   const { host, pathname, search } = urlOf(url);
   return (host.replace(/^www\./, "") + pathname.replace(/(?:\/index)?\.\w{3,4}$|\/$/, "") + search).toLowerCase();
 }

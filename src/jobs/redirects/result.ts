@@ -33,8 +33,8 @@ export interface RedirectReport extends Omit<RedirectMap, "rows"> {
   toHome: number;
   /** The skipped rows that we chose not to ask for, as where robots.txt keeps canicrawl out. */
   notAsked: Skip[];
-  /** The rules that are set aside, and break a URL. */
-  asideFaults: Skip[];
+  /** For a file of rules, what is wrong with the URLs that it rewrites and with a sample of the listed pages. */
+  siteFaults: string[];
   /** For a folder: its host, the first faults of its rules, and a URL whose answer depends on which host it is. */
   host?: HostSummary | null;
   hostFaults?: string[];
@@ -44,7 +44,7 @@ export interface RedirectReport extends Omit<RedirectMap, "rows"> {
 export function redirectReport(
   results: RedirectResult[],
   { rows: _, ...map }: RedirectMap,
-  { notAsked, asideFaults }: Pick<RedirectReport, "notAsked" | "asideFaults">,
+  { notAsked, siteFaults }: Pick<RedirectReport, "notAsked" | "siteFaults">,
 ): RedirectReport {
   const outcomes: RedirectReport["outcomes"] = {};
   for (const { outcome } of results) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
@@ -60,7 +60,7 @@ export function redirectReport(
     skipped,
     skippedCount: map.skippedCount + notAsked.length,
     notAsked,
-    asideFaults,
+    siteFaults,
   };
 }
 
@@ -86,7 +86,7 @@ export function isHostFormat(format: string | undefined): boolean {
 }
 
 export function assessRedirects(report: RedirectReport): Assessment {
-  const { results, omissions, notAsked, asideFaults, toHome, host, hostDoubt } = report;
+  const { results, omissions, notAsked, siteFaults, toHome, host, hostDoubt } = report;
   const unjudged = (cause: string, row: number, why: string): Omission => ({
     kind: "unjudged",
     cause,
@@ -105,7 +105,7 @@ export function assessRedirects(report: RedirectReport): Assessment {
     findings: errorIf(judged.some(({ outcome }) => outcome !== "right")),
     isUncertain:
       toHome >= MANY_TO_HOME ||
-      asideFaults.length > 0 ||
+      siteFaults.length > 0 ||
       hasOwnFaults(report) ||
       results.some(({ doubt }) => doubt) ||
       unseenTargets(results) > 0 ||

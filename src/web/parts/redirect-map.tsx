@@ -31,7 +31,7 @@ async function check({ given, ...fields }: Workspace["map"], call: Call): Promis
   const { origin: url, ...map } = await runOnFile("map", { file: toFile(given), column, to, sheet, origin, as }, call);
   if (!url) throw new Error("The map has only paths. Give the site that they are on.");
   const results: RedirectResult[] = [];
-  const [notAsked, asideFaults]: [Skip[], Skip[]] = [[], []];
+  const [notAsked, siteFaults]: [Skip[], string[]] = [[], []];
   for (const waiting = [...map.rows]; waiting.length > 0; ) {
     call.progress(`Checked ${figure(results.length)} of ${count(map.rows.length, "row")}`);
     const rows = waiting.splice(0, SERVER_LIMITS.pagesPerJob);
@@ -41,13 +41,13 @@ async function check({ given, ...fields }: Workspace["map"], call: Call): Promis
       { ...call, progress() {} },
     );
     results.push(...part.results);
-    asideFaults.push(...part.asideFaults);
+    siteFaults.push(...part.siteFaults);
     // The rows that the server had no time for are sent again, as long as some get done.
     if (part.results.length === 0) notAsked.push(...part.notAsked);
     else waiting.unshift(...rows.filter(({ row }) => part.notAsked.some((skip) => skip.row === row)));
   }
   results.sort((a, b) => a.row - b.row);
-  const report = redirectReport(results, map, { notAsked, asideFaults });
+  const report = redirectReport(results, map, { notAsked, siteFaults });
   return {
     blocks: REDIRECTS.blocks({ ...report, ...decide(assessRedirects(report)) }),
     downloads: [csvDownload("Export all rows", "redirects.csv", REDIRECTS.csv, results)],

@@ -7,7 +7,7 @@ import { REDIRECTS } from "../../../src/report/redirects.ts";
 import { star } from "../../support/fixtures.js";
 import { BUILD } from "../../support/hosts.js";
 import { DROP, fileOf, folderOf, memoryWeb, SITE } from "../../support/memory.js";
-import { page, redirect, urlset } from "../../support/site.js";
+import { NOINDEX, page, redirect, urlset } from "../../support/site.js";
 
 const ROUTES = {
   "/robots.txt": star("Disallow: /shut"),
@@ -178,9 +178,13 @@ test.each([
   ["Redirect 301 /old /new", { ...BELOW, "/old/a/": page("a") }, undefined],
 ])("the other URLs that %j takes are asked for, where they answer %j", async (text, routes, doubt) => {
   const { env } = memoryWeb({ "/old": redirect("/new"), "/new": page("new"), "/other": page("other"), ...routes });
-  const { results, mark } = await runJob(redirectsJob, { map: { source: fileOf(text, "rules") }, origin: SITE }, env);
+  const { results, mark, siteFaults } = await runJob(
+    redirectsJob,
+    { map: { source: fileOf(text, "rules") }, origin: SITE },
+    env,
+  );
   expect(results.map((each) => [each.outcome, each.doubt])).toEqual([["right", doubt && expect.stringMatching(doubt)]]);
-  expect(mark).toBe(doubt ? "!" : "✓");
+  expect(mark).toBe(doubt || siteFaults.length > 0 ? "!" : "✓");
 });
 
 test.each([
@@ -261,43 +265,39 @@ test.each([
   expect(results.map((each) => each.doubt)).toEqual([doubt && expect.stringMatching(doubt)]);
 });
 
+const NAMING = (path) => page("one", [], `<link rel="canonical" href="${path}">`);
+
 test.each([
-  ["Redirect 301 /old-a /new\nRewriteRule ^PATH/(.*)$ /articles/$1 [L]", ".htaccess"],
-  ["Redirect 301 /old-a /new\nRedirect gone /PATH", ".htaccess"],
-  ["rewrite ^/old-a$ /new permanent;\nlocation /PATH { return 410; }", "nginx.conf"],
-  ["rewrite ^/old-a$ /new permanent;\nlocation /PATH { deny all; }", "nginx.conf"],
-  ["/old-a /new 301\n/PATH/* /404.html 404!", "_redirects"],
-])("the second rule of %j keeps the tick unless a listed page under it fails", async (text, name) => {
-  const { env } = memoryWeb({ ...ROUTES, "/sitemap.xml": urlset([`${SITE}/blog/one`]) });
-  const run = (path) =>
-    runJob(redirectsJob, { origin: SITE, map: { source: fileOf(text.replace("PATH", path), name) } }, env);
-  expect((await run("retired")).mark).toBe("✓");
-  expect(await run("blog")).toMatchObject({
-    mark: "!",
-    asideFaults: [{ row: 2, why: expect.stringMatching(/blog.one/) }],
-  });
+  [page("one"), undefined],
+  [redirect("/blog/one/"), undefined],
+  [NAMING("https://public.test/blog/one"), undefined],
+  [{ status: 403 }, /answers 403/],
+  [page("one", [], NOINDEX), /is noindex/],
+  [redirect("/new"), /redirects to \/new/],
+  [redirect("/blog/one"), /in a loop/],
+  [NAMING(`${SITE}/new`), /is answered with \/new/],
+  [page("home"), /has the text of \//],
+])("a file of rules keeps its tick only if the listed pages work, case %#", async (answer, fault) => {
+  const sitemap = urlset([`${SITE}/`, `${SITE}/blog/one`]);
+  const { env } = memoryWeb({ ...ROUTES, "/sitemap.xml": sitemap, "/blog/one": answer, "/blog/one/": page("one") });
+  const run = (text) => runJob(redirectsJob, { origin: SITE, map: { source: fileOf(text) } }, env);
+  const { mark, siteFaults } = await run("rewrite ^/old-a$ /new permanent;");
+  expect([mark, siteFaults]).toEqual(fault ? ["!", [expect.stringMatching(fault)]] : ["✓", []]);
+  expect((await run("/old-a,/new")).mark).toBe("✓");
+});
+
+test("a file of rules earns no tick where the sitemap that robots.txt names is refused", async () => {
+  const { env } = memoryWeb({ ...ROUTES, "/robots.txt": `Sitemap: ${SITE}/s.xml`, "/s.xml": { status: 403 } });
+  const source = fileOf("rewrite ^/old-a$ /new permanent;");
+  expect((await runJob(redirectsJob, { origin: SITE, map: { source } }, env)).siteFaults).toEqual([
+    expect.stringMatching(/403/),
+  ]);
 });
 
 test("a fault of the host's rules takes the tick from a check of its own file, and not from a map's", async () => {
   const _redirects = "/x /a 301\n/news/* /articles/:splat 200";
   const input = { folder: folderOf({ ...BUILD, _redirects }), as: SITE, hostedOn: "netlify" };
   expect([(await check(_redirects, input)).mark, (await check("/x,/a", input)).mark]).toEqual(["!", "✓"]);
-});
-
-test.each([
-  ["RewriteRule ^Pricing$ /new [R=301,NC]", "/Pricing", "/pricing"],
-  ["RewriteRule ^blog.first$ /new [R=301]", "/blog.first", "/blog/first"],
-])("%s is in doubt where it takes a listed page too", async (text, own, listed) => {
-  const markWith = async (answer) => {
-    const { env } = memoryWeb({
-      ...ROUTES,
-      "/sitemap.xml": urlset([SITE + listed]),
-      [own]: redirect("/new"),
-      [listed]: answer,
-    });
-    return (await runJob(redirectsJob, { origin: SITE, map: { source: fileOf(text, ".htaccess") } }, env)).mark;
-  };
-  expect([await markWith(redirect("/new")), await markWith(page("kept"))]).toEqual(["!", "✓"]);
 });
 
 test("a server that refuses Googlebot's name earns no tick, and is asked so for one row only", async () => {
@@ -313,15 +313,4 @@ test("a server that refuses Googlebot's name earns no tick, and is asked so for 
     env,
   );
   expect([mark, results[0].doubt, byName.includes("/b")]).toEqual(["!", expect.stringMatching(/403/), false]);
-});
-
-test.each([
-  ["/index.html [L]", page("home"), /gets the home page/],
-  ["/index.html [L]", page("home", [], `<link rel="canonical" href="${SITE}/">`), /gets the home page/],
-  ["/docs/latest/$1 [R=301]", redirect("/docs/api"), /is redirected without end/],
-])("a listed page that the pattern to %s spoils is named", async (target, answer, why) => {
-  const { env } = memoryWeb({ ...ROUTES, "/sitemap.xml": urlset([`${SITE}/docs/api`]), "/docs/api": answer });
-  const source = fileOf(`RewriteRule ^docs/(.*)$ ${target}`, ".htaccess");
-  const { asideFaults } = await runJob(redirectsJob, { origin: SITE, map: { source } }, env);
-  expect(asideFaults).toMatchObject([{ why: expect.stringMatching(why) }]);
 });
