@@ -66,6 +66,13 @@ function fromLine({ file, line, text }: RulePlace & { text: string }): NetlifyRe
   const startsWithStatus = /^\d/.test(words[0] ?? "");
   const at = startsWithStatus ? -1 : words.findIndex((word) => TARGET.test(word));
   const [status, ...conditions] = at >= 0 || startsWithStatus ? words.slice(at + 1) : [];
+  const stray = [...words.slice(0, Math.max(at, 0)), ...conditions].find((word) => !/.=/.test(word));
+  if (stray && TARGET.test(from) && /^\d/.test(status ?? "0"))
+    return {
+      file,
+      line,
+      why: `${quote(stray)} is taken for a condition that no request meets. Write a space in a path as %20, and one rule on a line`,
+    };
   return checked({
     file,
     line,

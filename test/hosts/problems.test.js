@@ -20,6 +20,11 @@ test.each([
   ],
   ["cloudflare-pages", "/x/(.*) /docs/:splat 301\n/y$ /a 301\n/z.* /a 301", ["literal-star 1", "literal-star 2"]],
   ["netlify", "/x/:splat /docs/v2/:splat/", []],
+  [
+    "netlify",
+    "/our team /a 301\n/x /a 301 /y /a 301\n/z /a 301 force\n/w -> /a\n/v id=1 /a 301 Country=us",
+    ["dropped 1", "dropped 2", "dropped 3", "dropped 4"],
+  ],
   ["netlify", "/x/:id /a\n/x/* /b/", []],
   ["netlify", "/caf\u00e9s /a", []],
   ["netlify", "/x/*.html /a\n/y/(.*) /a\n/z/*/amp /a\n/post-* /a", ["literal-star 1", "literal-star 2"]],
