@@ -2,9 +2,8 @@
 
 import pMap from "p-map";
 import * as z from "zod/mini";
-import { judgeVisit, type PageResult } from "../../checks/page/judge.ts";
+import type { PageResult } from "../../checks/page/judge.ts";
 import type { Visit } from "../../checks/page/visit.ts";
-import type { JudgedPage } from "../../checks/site/graph.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
 import { unique, uniqueBy } from "../../core/collections.ts";
 import { ChoiceNeeded } from "../../core/errors.ts";
@@ -14,11 +13,9 @@ import { folded } from "../../core/outcome.ts";
 import { isLocalName, typedUrl } from "../../core/site.ts";
 import { clip, count, figure } from "../../core/text.ts";
 import { hrefOf, NO_ORIGIN, pathOf } from "../../core/url.ts";
-import { contentIn } from "../../crawl/check.ts";
-import { MadeUpAnswers } from "../../crawl/made-up.ts";
 import { renderPlan } from "../../crawl/render-plan.ts";
 import { openSource } from "../../crawl/source.ts";
-import { actionsOn, visit } from "../../crawl/visit.ts";
+import { actionsOn } from "../../crawl/visit.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
 import { BREAKING, faultText } from "../../hosts/host.ts";
 import { type HostSummary, hostSummary } from "../../hosts/served.ts";
@@ -29,6 +26,7 @@ import { Site } from "../../site/site.ts";
 import { crawlInput, folder, origin } from "../input.ts";
 import { defineJob } from "../job.ts";
 import { isSkip, type Skip, SkipLog, withoutSkips } from "../skips.ts";
+import { Asker } from "./asker.ts";
 import { ListedPages } from "./listed.ts";
 import { type MapRow, mapRow, mapSource, type RedirectMap, readMap } from "./map.ts";
 import { OtherUrls } from "./other-urls.ts";
@@ -123,7 +121,7 @@ async function inFolder(input: Input, build: InputFolder, env: Env): Promise<Sub
     site: new Site(source.gatherer),
     host: host && { ...host, notDeployed: host.notDeployed ?? needsProxy?.message },
     hostFaults: described?.problems
-      .filter(({ cause }) => BREAKING.includes(cause))
+      .filter(({ cause }) => BREAKING.includes(cause) || cause === "hidden-file")
       .slice(0, TOLD_FAULTS)
       .map(faultText),
   };
@@ -155,17 +153,13 @@ export const redirectsJob = defineJob({
       render: renderPlan(input.render, input.folder ? null : "shells"),
       leaves: actionsOn(web, preview),
     };
-    const [unseen, madeUp] = [new SkipLog(), new MadeUpAnswers(site, options)];
+    const [unseen, asker] = [new SkipLog(), new Asker(site, options, { isFolder: input.folder !== undefined })];
     const named = input.as ?? (input.origin ? new URL(input.origin) : undefined);
-    const askAside = async (url: string): Promise<Pick<JudgedPage, "page" | "content">> => {
-      const visited = await visit(site, typedUrl(url), { ...options, render: undefined });
-      return { page: await madeUp.compared(judgeVisit(visited), visited), content: contentIn(visited) };
-    };
-    const listed = new ListedPages(site, env);
-    const others = new OtherUrls(listed, async (url) => (await askAside(url)).page);
+    const listed = new ListedPages(site, asker, env);
+    const others = new OtherUrls(listed, async (url) => (await asker.other(url)).page);
     const faultsBy = async ({ row, from, aside }: MapRow): Promise<string[]> => {
-      if (aside === "site") return listed.faults(typedUrl(from).origin, askAside);
-      const { page } = await askAside(from);
+      if (aside === "site") return listed.faults(typedUrl(from).origin);
+      const { page } = await asker.other(from);
       return page.status === 404 ? [`Row ${row} rewrites ${clip(pathOf(from))}, which then answers 404.`] : [];
     };
     const redirecting = map.rows.filter(({ aside }) => !aside);
@@ -174,16 +168,11 @@ export const redirectsJob = defineJob({
       map.rows.filter(({ aside }) => aside),
       ({ aside, from }) => (aside === "site" ? aside : from),
     );
-    // One row for each site, since a firewall may ban those who keep borrowing the name.
-    const byName = new Set(
-      uniqueBy(input.folder ? [] : redirecting, ({ from }) => typedUrl(from).origin).map(({ row }) => row),
-    );
     let done = 0;
     const checkRow = async ({ row, from, expected, reach }: MapRow): Promise<RedirectResult | Skip | undefined> => {
       const url = typedUrl(from);
       const pair = { row, from: url.origin === NO_ORIGIN ? hrefOf(url) : from, expected };
-      const visited = await visit(site, url, { ...options, askAs: byName.has(row) ? [GOOGLEBOT] : [] });
-      const page = await madeUp.compared(judgeVisit(visited), visited);
+      const { visited, page } = await asker.row(from, expected);
       progress(`Checked ${figure(++done)} of ${count(redirecting.length, "row")}`);
       const { last } = visited;
       if (last.kind === "failed" && wasNotRequested(last.failure))

@@ -2,24 +2,27 @@
 
 import pMap from "p-map";
 import { causeText } from "../../checks/page/cause.ts";
-import type { PageResult } from "../../checks/page/judge.ts";
-import type { JudgedPage } from "../../checks/site/graph.ts";
+import { contentOf, type PageResult } from "../../checks/page/judge.ts";
+import { findingOnName } from "../../checks/site/sections.ts";
 import { countBefore, ensure, groupBy } from "../../core/collections.ts";
 import { CRAWL_LIMITS } from "../../core/limits.ts";
 import { clip, detached } from "../../core/text.ts";
 import { pathOf, urlOf } from "../../core/url.ts";
+import { contentIn } from "../../crawl/check.ts";
 import { inTurn } from "../../crawl/sample.ts";
 import { SitemapChecker } from "../../crawl/sitemap-checker.ts";
 import { walkSiteSitemaps } from "../../crawl/sitemap-walk.ts";
 import { GOOGLEBOT } from "../../crawlers/select.ts";
+import { resourcesOf } from "../../page/resources.ts";
+import { foreignFormat } from "../../robots/foreign.ts";
 import type { Env } from "../../site/env.ts";
 import type { Site } from "../../site/site.ts";
+import type { Asked, Asker } from "./asker.ts";
 import { stemOf } from "./outcome.ts";
 
 const SAMPLED = 100;
 
 type Clock = Pick<Env, "now" | "progress" | "maxUrls">;
-type Asked = Pick<JudgedPage, "page" | "content">;
 
 interface Listing {
   /** Sorted. */
@@ -51,16 +54,18 @@ function faultOf(page: PageResult): string | undefined {
   if (finalState === "unknown") return undefined;
   if (finalState !== "indexable" && finalState !== "canonicalised") return causeText([page]);
   const isOwn = stemOf(urlOf(url).origin + pathOf(end)) === stemOf(url);
-  return isOwn ? undefined : `${page.redirected ? "redirects to" : "is answered with"} ${clip(pathOf(end))}`;
+  if (!isOwn) return `${page.redirected ? "redirects to" : "is answered with"} ${clip(pathOf(end))}`;
+  return findingOnName(page) && "gets another answer under Googlebot's name";
 }
 
 export class ListedPages {
   readonly #site: Site;
+  readonly #asker: Asker;
   readonly #env: Clock;
   readonly #listings = new Map<string, Promise<Listing>>();
 
-  constructor(site: Site, env: Clock) {
-    [this.#site, this.#env] = [site, env];
+  constructor(site: Site, asker: Asker, env: Clock) {
+    [this.#site, this.#asker, this.#env] = [site, asker, env];
   }
 
   #on(origin: string): Promise<Listing> {
@@ -74,18 +79,38 @@ export class ListedPages {
     return paths.slice(at, at + 3).filter((path) => path.startsWith(start));
   }
 
+  async #ofRobots(origin: string): Promise<string | undefined> {
+    const rules = await this.#site.rules(origin);
+    const format = rules && foreignFormat(rules.robots.file);
+    if (rules?.isWithheld) return `robots.txt answers ${rules.source.status}, so any rules in it are not read.`;
+    return format ? `robots.txt answers with ${format}, so any rules in it are not read.` : undefined;
+  }
+
+  async #ofStyles(asked: Asked | undefined): Promise<string | undefined> {
+    const page = asked && contentOf(asked.visited);
+    const style =
+      page && resourcesOf(page).find(({ kind, url }) => kind === "stylesheet" && url.origin === page.url.origin);
+    const facts = style && (await this.#site.page(style.url, undefined, true));
+    return facts?.kind === "answered" && facts.status >= 400
+      ? `The stylesheet ${clip(style?.url.pathname ?? "")} answers ${facts.status}.`
+      : undefined;
+  }
+
   /** What is wrong with a sample of them, taken from each folder in turn. */
-  async faults(origin: string, ask: (url: string) => Promise<Asked>): Promise<string[]> {
+  async faults(origin: string): Promise<string[]> {
     const { paths, failure } = await this.#on(origin);
     const sample = inTurn(groupBy(paths, (path) => path.replace(/[^/]*\/?$/, "")).values()).slice(0, SAMPLED);
-    const asked = await pMap(sample, (path) => ask(origin + path), { concurrency: CRAWL_LIMITS.atOnce });
+    const asked = await pMap(sample, (path) => this.#asker.other(origin + path), { concurrency: CRAWL_LIMITS.atOnce });
     const firstWith = new Map<number, string>();
-    const faults = asked.flatMap(({ page, content }) => {
+    const faults = asked.flatMap(({ page, visited }) => {
+      const content = contentIn(visited);
       const own = clip(pathOf(page.url));
       const first = content?.textHash && !page.canonical ? ensure(firstWith, content.bodyKey, () => own) : own;
       const fault = faultOf(page) ?? (first !== own && `has the text of ${first}`);
       return fault ? `A sitemap lists ${own}, which ${fault}.` : [];
     });
-    return [...(failure ? [failure] : []), ...faults];
+    return [await this.#ofRobots(origin), failure, ...faults, await this.#ofStyles(asked[0])].flatMap(
+      (fault) => fault ?? [],
+    );
   }
 }

@@ -314,3 +314,28 @@ test("a server that refuses Googlebot's name earns no tick, and is asked so for 
   );
   expect([mark, results[0].doubt, byName.includes("/b")]).toEqual(["!", expect.stringMatching(/403/), false]);
 });
+
+test("a section that refuses Googlebot's name is seen in any row", async () => {
+  const { env } = memoryWeb({
+    ...ROUTES,
+    "/m": redirect("/docs/a"),
+    "/docs/a": { ...page("a"), forGooglebot: { status: 403 } },
+  });
+  const { results } = await runJob(
+    redirectsJob,
+    { origin: SITE, map: { source: fileOf("/old-a,/new\n/m,/docs/a") } },
+    env,
+  );
+  expect(results.map(({ doubt }) => doubt)).toEqual([undefined, expect.stringMatching(/403/)]);
+});
+
+test.each([
+  [{ "/robots.txt": { status: 403 } }, /^robots.txt answers 403/],
+  [{ "/robots.txt": page("home") }, /^robots.txt answers with HTML/],
+  [{ "/": page("home", [], '<link rel="stylesheet" href="/a.css">') }, /^The stylesheet \/a.css answers 404/],
+])("a file of rules earns no tick where the site has %j", async (routes, fault) => {
+  const { env } = memoryWeb({ ...ROUTES, "/sitemap.xml": urlset([`${SITE}/`]), ...routes });
+  const source = fileOf("rewrite ^/old-a$ /new permanent;");
+  const { siteFaults } = await runJob(redirectsJob, { origin: SITE, map: { source } }, env);
+  expect(siteFaults).toEqual([expect.stringMatching(fault)]);
+});
