@@ -2,9 +2,9 @@
 
 import { isEligible } from "../checks/page/state.ts";
 import { areMostAlike } from "../checks/site/placeholders.ts";
-import { unique } from "../core/collections.ts";
+import { groupBy, unique } from "../core/collections.ts";
 import { clip, figure } from "../core/text.ts";
-import { isSameSite, urlOf } from "../core/url.ts";
+import { isSameSite, pathOf, urlOf } from "../core/url.ts";
 import type { CrawlResult } from "../crawl/result.ts";
 import { ofHosts } from "./host-caveats.ts";
 import type { Pair } from "./pairs.ts";
@@ -33,6 +33,19 @@ function ofEndings(pairs: readonly Pair[]): string | undefined {
   );
 }
 
+/** A new page that alone has a moved page's title is likely to be where its redirect should lead. */
+function ofTargets(pairs: readonly Pair[]): string | undefined {
+  const indexable = pairs.filter(({ is }) => is?.page.state === "indexable");
+  const byTitle = groupBy(indexable, ({ is }) => is?.page.title);
+  for (const { path, outcome, was, is } of pairs) {
+    const title = outcome === "moved" && was?.page.title;
+    const [same, other] = (title && title !== is?.page.title && byTitle.get(title)) || [];
+    if (same?.outcome === "gained" && !other)
+      return `${clip(path)} redirects to ${clip(pathOf(is?.page.finalUrl ?? "/"))}, though the page with its title is now ${clip(same.path)}`;
+  }
+  return undefined;
+}
+
 function ofSnapshots(before: CrawlResult, after: CrawlResult): (string | false)[] {
   if (!before.source.saved || !after.source.saved) return [];
   return [
@@ -44,8 +57,12 @@ function ofSnapshots(before: CrawlResult, after: CrawlResult): (string | false)[
 
 export function caveatsOn(before: CrawlResult, after: CrawlResult, pairs: readonly Pair[]): string[] {
   return unique(
-    [...ofSnapshots(before, after), ...ofPages(pairs), ofEndings(pairs), ...ofHosts(before, after)].flatMap(
-      (caveat) => caveat || [],
-    ),
+    [
+      ...ofSnapshots(before, after),
+      ...ofPages(pairs),
+      ofEndings(pairs),
+      ofTargets(pairs),
+      ...ofHosts(before, after),
+    ].flatMap((caveat) => caveat || []),
   );
 }

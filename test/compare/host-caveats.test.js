@@ -276,3 +276,13 @@ test("links that drop .html earn no tick where the server does not add it", asyn
   const { mark, caveats } = await diffOf(live, folderOf({ "index.html": page("home", ["/a"]), "a.html": page("a") }));
   expect([mark, caveats]).toEqual(["!", expect.arrayContaining([expect.stringMatching(/does not answer .a with/)])]);
 });
+
+test.each([
+  ["/news/", [expect.stringMatching(/^\/blog\/a redirects to \/news\/, though .* \/news\/a$/)]],
+  ["/news/a", []],
+])("a page that moves to %s, where /news/a has its title", async (target, wanted) => {
+  const titled = (title) => ({ ...page(title), body: page(title).body.replace("Kettles", title) });
+  const before = { "/": page("home", ["/blog/a"]), "/blog/a": titled("Post") };
+  const moved = { "/news/": titled("News"), "/news/a": titled("Post"), "/blog/a": redirect(target) };
+  expect((await diffOf(before, { "/": page("home", ["/news/", "/news/a"]), ...moved })).caveats).toEqual(wanted);
+});
