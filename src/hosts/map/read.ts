@@ -18,12 +18,12 @@ import {
   NO_REDIRECT,
   type NotChecked,
   onlyPath,
+  onServer,
   PATTERN,
   type Pair,
   pair,
   rewriteOf,
   unreadable,
-  withFolder,
   withReach,
 } from "./rule.ts";
 
@@ -125,8 +125,8 @@ export function readRules(format: RuleFormat, file: TextFile): MapRule[] {
     _redirects: () => netlifyRules(redirectsInFile(file), file),
     "netlify.toml": () => netlifyRules(redirectsInToml(readToml(file)), file),
     "vercel.json": () => vercelRules(readJson(file, { isLenient: true })),
-    nginx: () => nginxRules(file.text).map(withFolder),
-    Apache: () => apacheRules(file.text).map(withFolder),
+    nginx: () => nginxRules(file.text).map(onServer),
+    Apache: () => apacheRules(file.text).map(onServer),
   };
   return readers[format]();
 }

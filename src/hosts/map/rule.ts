@@ -22,8 +22,12 @@ export interface NotChecked {
 export interface Pair {
   from: string;
   to: string;
-  /** The rule also takes this URL with a final slash, or all that go on from it. With "joined", it puts their rest on its target with no slash. With "folder", it is for an index file, which a server looks up for its folder's URL. */
-  reach?: "slash" | "prefix" | "joined" | "folder";
+  /**
+   * What the rule takes beside that URL. "slash": the same with a final slash. "prefix": all that go on from it. "joined":
+   * those too, whose rest it puts on its target with no slash. "folder": the URL of the folder whose index file it names.
+   * "glob": less than its writer seems to mean.
+   */
+  reach?: "slash" | "prefix" | "joined" | "folder" | "glob";
 }
 
 export type MapRule = Written & (Pair | NotChecked);
@@ -51,8 +55,13 @@ export function pair(from: string, to: string, variable?: RegExp): Pair | NotChe
   return { from: from.replace(/[\s#]/g, encodeURIComponent), to: to.replace(/\s/g, encodeURIComponent) };
 }
 
-export function withFolder(rule: MapRule): MapRule {
-  return "from" in rule && /\/index\.\w+$/.test(rule.from) ? { ...rule, reach: "folder" } : rule;
+/** A wildcard or a regular expression in a path that is taken as text. */
+const GLOB = /\/\*(?:\.\w+)?$|\.[*+]|\$$/;
+
+export function onServer(rule: MapRule): MapRule {
+  if (!("from" in rule)) return rule;
+  if (GLOB.test(rule.from)) return { ...rule, reach: "glob" };
+  return /\/index\.\w+$/.test(rule.from) ? { ...rule, reach: "folder" } : rule;
 }
 
 /** No URL in use goes on from the name of a file. */
@@ -88,7 +97,7 @@ export function onlyPath(
   const groups = regExpOf(`^${body}$`)?.exec(unescaped(path));
   return {
     path: asRequested(path),
-    reach: text === body ? undefined : "slash",
+    reach: text === body ? undefined : body?.endsWith("/*") ? "glob" : "slash",
     fill: (target) => target.replace(/\$(\d)/g, (all, at) => (groups ? (groups[Number(at)] ?? "") : all)),
   };
 }

@@ -187,6 +187,11 @@ export const redirectsJob = defineJob({
       if (why) return void unseen.add({ row, text: pair.from }, { kind: "setAside", why, isSample: true });
       const { finalUrl, reason, finalState, summary, hops, rule } = page;
       const outcome = outcomeOf(pair, visited, page, named);
+      if (input.folder && outcome === "right" && reason === "leaves-site" && finalUrl?.startsWith(`${url.origin}/`))
+        return void unseen.add(
+          { row, text: pair.from },
+          { kind: "setAside", why: "it leads out of the base path, which the folder does not show", isSample: true },
+        );
       const doubt =
         outcome === "right" &&
         (doubtAbout(page) ?? (await others.doubtAbout({ row, from, expected, reach }, finalUrl)));

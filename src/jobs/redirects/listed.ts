@@ -7,7 +7,7 @@ import { findingOnName } from "../../checks/site/sections.ts";
 import { countBefore, ensure, groupBy } from "../../core/collections.ts";
 import { CRAWL_LIMITS } from "../../core/limits.ts";
 import { clip, detached } from "../../core/text.ts";
-import { pathOf, urlOf } from "../../core/url.ts";
+import { MADE_UP_PATH, pathOf, urlOf } from "../../core/url.ts";
 import { contentIn } from "../../crawl/check.ts";
 import { inTurn } from "../../crawl/sample.ts";
 import { SitemapChecker } from "../../crawl/sitemap-checker.ts";
@@ -86,6 +86,14 @@ export class ListedPages {
     return format ? `robots.txt answers with ${format}, so any rules in it are not read.` : undefined;
   }
 
+  async #ofMissing(origin: string): Promise<string | undefined> {
+    const { redirected, status, finalUrl } = (await this.#asker.other(`${origin}/${MADE_UP_PATH}`)).page;
+    const isSentOn = redirected && status === 200 && finalUrl && !finalUrl.includes(MADE_UP_PATH);
+    return isSentOn
+      ? `A URL with no page redirects to ${clip(finalUrl)}, which Google takes for a soft 404.`
+      : undefined;
+  }
+
   async #ofStyles(asked: Asked | undefined): Promise<string | undefined> {
     const page = asked && contentOf(asked.visited);
     const style =
@@ -109,8 +117,12 @@ export class ListedPages {
       const fault = faultOf(page) ?? (first !== own && `has the text of ${first}`);
       return fault ? `A sitemap lists ${own}, which ${fault}.` : [];
     });
-    return [await this.#ofRobots(origin), failure, ...faults, await this.#ofStyles(asked[0])].flatMap(
-      (fault) => fault ?? [],
-    );
+    return [
+      await this.#ofRobots(origin),
+      failure,
+      ...faults,
+      await this.#ofStyles(asked[0]),
+      await this.#ofMissing(origin),
+    ].flatMap((fault) => fault ?? []);
   }
 }

@@ -20,7 +20,7 @@ export const mapRow = z.object({
   row: z.number(),
   from: text,
   expected: z.nullable(text),
-  reach: z.optional(z.enum(["slash", "prefix", "joined", "folder"])),
+  reach: z.optional(z.enum(["slash", "prefix", "joined", "folder", "glob"])),
   /** It is no redirect, and gives no result: it is the URL of a rewrite, or stands for the site that the rules govern. */
   aside: z.optional(z.enum(["rewrite", "site"])),
 });

@@ -71,6 +71,8 @@ export class OtherUrls {
   async doubtAbout(row: MapRow, target: string | null): Promise<string | undefined> {
     if (row.reach === "joined")
       return "Its path ends in a slash and its target does not, so the rest of any longer URL is joined to the target with none.";
+    if (row.reach === "glob")
+      return "Its path seems meant as a wildcard, but takes no other URL. Use a regular expression, such as ^/old/(.*)$";
     if (row.reach === "folder") return this.#ofFolder(row, target);
     const ofListed =
       row.reach === "prefix"

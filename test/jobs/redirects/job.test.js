@@ -160,6 +160,8 @@ test.each([
   ["rewrite ^/old/?$ /new permanent;", { "/old/": redirect("/other") }, /^It also takes \/old\/, which ends at/],
   ["rewrite ^/old/?$ /new permanent;", { "/old/": redirect("/new") }, undefined],
   ["rewrite ^/old$ /new permanent;", {}, undefined],
+  ["rewrite ^/old/*$ /new permanent;", {}, /seems meant as a wildcard/],
+  ["location /old/* { return 301 /new; }", { "/old/*": redirect("/new") }, /seems meant as a wildcard/],
   ["Redirect 301 /old/ /new", { "/old/": redirect("/new") }, /^Its path ends in a slash and its target does not/],
   ["Redirect 301 /old /new", { "/old/": redirect("/new/") }, /^It also takes \/old\/, which ends in a 404/],
   ["Redirect 301 /old /new", { "/old/": redirect("/other") }, undefined],
@@ -331,6 +333,7 @@ test("a section that refuses Googlebot's name is seen in any row", async () => {
 
 test.each([
   [{ "/robots.txt": { status: 403 } }, /^robots.txt answers 403/],
+  [{ [`/${MADE_UP_PATH}`]: redirect("/") }, /^A URL with no page redirects/],
   [{ "/robots.txt": page("home") }, /^robots.txt answers with HTML/],
   [{ "/": page("home", [], '<link rel="stylesheet" href="/a.css">') }, /^The stylesheet \/a.css answers 404/],
 ])("a file of rules earns no tick where the site has %j", async (routes, fault) => {
@@ -338,4 +341,14 @@ test.each([
   const source = fileOf("rewrite ^/old-a$ /new permanent;");
   const { siteFaults } = await runJob(redirectsJob, { origin: SITE, map: { source } }, env);
   expect(siteFaults).toEqual([expect.stringMatching(fault)]);
+});
+
+test("a redirect out of a folder's base path is set aside", async () => {
+  const _redirects = "/kb/x /kb/a 301\n/kb/y /plans/ 301";
+  const { counts } = await check(_redirects, {
+    folder: folderOf({ ...BUILD, _redirects }),
+    as: `${SITE}/kb/`,
+    hostedOn: "netlify",
+  });
+  expect(counts).toEqual({ judged: 1, setAside: 1, unjudged: 0 });
 });
