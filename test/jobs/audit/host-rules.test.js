@@ -62,3 +62,13 @@ test.each([
   const _redirects = paths.replace(/\S+ ?/g, "$& / 301\n");
   expect(await hostFindings({ ...pagesAt("index.html"), _redirects }, "netlify")).toEqual(wanted);
 });
+
+test.each([
+  ["/* /index.html", [["_redirects", expect.stringMatching(/give it the status 200/)]]],
+  ["/* /a 301", [["_redirects", expect.stringMatching(/^Answer 404/)]]],
+  ["/* /404.html 404", []],
+])("where %s takes every missing URL, the soft 404s are %j", async (_redirects, wanted) => {
+  const target = folderOf({ ...pagesAt("index.html", "a.html", "404.html"), _redirects });
+  const { findings } = await auditOf({}, { target, as: SITE, hostedOn: "netlify" });
+  expect(findings.filter(({ id }) => id === "soft-404").map(({ file, fix }) => [file.slice(5), fix])).toEqual(wanted);
+});
