@@ -2,6 +2,7 @@
 
 import pMap from "p-map";
 import * as z from "zod/mini";
+import { causeText } from "../../checks/page/cause.ts";
 import type { PageResult } from "../../checks/page/judge.ts";
 import type { Visit } from "../../checks/page/visit.ts";
 import { doubtsIn } from "../../checks/site/host.ts";
@@ -160,7 +161,9 @@ export const redirectsJob = defineJob({
     const faultsBy = async ({ row, from, aside }: MapRow): Promise<string[]> => {
       if (aside === "site") return listed.faults(typedUrl(from).origin);
       const { page } = await asker.other(from);
-      return page.status === 404 ? [`Row ${row} rewrites ${clip(pathOf(from))}, which then answers 404.`] : [];
+      // A login or an API may rightly refuse the request.
+      const fails = page.finalState === "http-error" && page.status !== 401 && page.status !== 405;
+      return fails ? [`Row ${row} rewrites ${clip(pathOf(from))}, which then ${causeText([page])}.`] : [];
     };
     const redirecting = map.rows.filter(({ aside }) => !aside);
     // One site only, since a server's limit on rows would not bound the requests for many.

@@ -21,6 +21,7 @@ import type { Asked, Asker } from "./asker.ts";
 import { stemOf } from "./outcome.ts";
 
 const SAMPLED = 100;
+const UNREADABLE = ["fetch-failed", "unsupported-format", "xml-syntax"];
 
 type Clock = Pick<Env, "now" | "progress" | "maxUrls">;
 
@@ -43,7 +44,7 @@ async function listingOf(site: Site, origin: string, env: Clock): Promise<Listin
   await walkSiteSitemaps(site, urlOf(`${origin}/`), checker);
   const failed = checker
     .summary()
-    .findings.find(({ id, occurrences }) => id === "fetch-failed" && occurrences[0]?.url.startsWith(`${origin}/`));
+    .findings.find(({ id, occurrences }) => UNREADABLE.includes(id) && occurrences[0]?.url.startsWith(`${origin}/`));
   return { paths: paths.sort(), failure: failed?.message };
 }
 
@@ -82,8 +83,8 @@ export class ListedPages {
   async #ofRobots(origin: string): Promise<string | undefined> {
     const rules = await this.#site.rules(origin);
     const format = rules && foreignFormat(rules.robots.file);
-    if (rules?.isWithheld) return `robots.txt answers ${rules.source.status}, so any rules in it are not read.`;
-    return format ? `robots.txt answers with ${format}, so any rules in it are not read.` : undefined;
+    const answer = format ? `with ${format}` : rules?.isWithheld && rules.source.status;
+    return answer ? `robots.txt answers ${answer}, so any rules in it are not read.` : undefined;
   }
 
   async #ofMissing(origin: string): Promise<string | undefined> {

@@ -334,6 +334,7 @@ test("a section that refuses Googlebot's name is seen in any row", async () => {
 test.each([
   [{ "/robots.txt": { status: 403 } }, /^robots.txt answers 403/],
   [{ [`/${MADE_UP_PATH}`]: redirect("/") }, /^A URL with no page redirects/],
+  [{ "/robots.txt": `Sitemap: ${SITE}/s.xml`, "/s.xml": redirect("/") }, /HTML|sitemap/],
   [{ "/robots.txt": page("home") }, /^robots.txt answers with HTML/],
   [{ "/": page("home", [], '<link rel="stylesheet" href="/a.css">') }, /^The stylesheet \/a.css answers 404/],
 ])("a file of rules earns no tick where the site has %j", async (routes, fault) => {
