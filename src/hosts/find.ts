@@ -9,7 +9,7 @@ import { eitherHost } from "./either.ts";
 import { type Host, type HostAnswer, type Layout, NOT_FOUND, type RuleProblem, readsRuleFiles } from "./host.ts";
 import { netlifyHost } from "./netlify.ts";
 import { notAtTop, openHost, pagesWorkflowIn, projectRoot, unreadIn } from "./open.ts";
-import { nginxFilesIn, unappliedRulesIn } from "./other-servers.ts";
+import { fallbackFileIn, nginxFilesIn, unappliedRulesIn } from "./other-servers.ts";
 import { fallback, PLAIN_HOST, plainLayout } from "./plain.ts";
 import type { FoundHost, HostChoice } from "./served.ts";
 
@@ -74,9 +74,9 @@ async function hostOf(
     };
   };
   const [only, other] = configs;
-  const unapplied = (): string[] =>
-    unappliedRulesIn(build, projectRoot(undefined, folders), paths, { addsEnding: !named });
-  if (named === "single-page") return { host: { ...(await open(named)), unseen: unapplied() }, foundBy: "option" };
+  const unapplied = (addsEnding: boolean): string[] =>
+    unappliedRulesIn(build, projectRoot(undefined, folders), paths, { addsEnding });
+  if (named === "single-page") return { host: { ...(await open(named)), unseen: unapplied(false) }, foundBy: "option" };
   if (named) return { host: await open(named), foundBy: "option" };
   if (only && !other) return byFiles(only.name, undefined);
   const project = projectRoot(undefined, folders);
@@ -100,7 +100,9 @@ async function hostOf(
   if (domain) return byFiles("github-pages", domain);
   const link = project.nameOf(".vercel/project.json");
   if (link) return byFiles("vercel", link);
-  const unseen = unapplied();
+  const nginx = fallbackFileIn(project);
+  const unseen = unapplied(!nginx);
+  if (nginx) return { host: { ...(await open("single-page")), files: [nginx], unseen }, foundBy: "configuration" };
   return unseen.length > 0 ? { host: { ...PLAIN_HOST, unseen }, foundBy: "configuration" } : undefined;
 }
 

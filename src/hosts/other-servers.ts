@@ -23,7 +23,7 @@ const APACHE_FILE = /(?:apache|httpd).*\.conf$/;
 const HEADER_FOR_CRAWLERS = /x-robots-tag|\b(?:link|location|refresh|content-(?:type|encoding|disposition))\b/i;
 
 const HARMLESS_IN_NGINX =
-  /^(?:listen|server_name|user|pid|allow|expires|etag|charset|sendfile|default_type|error_page|multi_accept|\w+_log|(?:gzip|brotli|ssl|http2|log|worker|tcp|keepalive|client|server|open_file|proxy_set|types_hash)\w*|\w+_in_redirect|absolute_redirect)$/;
+  /^(?:listen|server_name|user|pid|allow|expires|etag|charset|sendfile|default_type|multi_accept|\w+_log|(?:gzip|brotli|ssl|http2|log|worker|tcp|keepalive|client|server|open_file|proxy_set|types_hash)\w*|\w+_in_redirect|absolute_redirect)$/;
 
 /** The top, and each folder that has a page at any depth. */
 function foldersWithPages(paths: readonly string[]): string[] {
@@ -52,6 +52,21 @@ function findsFolders(tried: string[], [, ...words]: string[], folders: Files): 
   if (words.length > 1 && words[0] !== "^~") return true;
   const hasOnlyHome = tried.at(-1) === "/index.html" && folders.allUnder("/", 2).length < 2;
   return tried.some((each) => each.startsWith("$uri/")) || hasOnlyHome || !folders.under(words.at(-1) ?? "/");
+}
+
+function isFallback(tried: string[]): boolean {
+  return tried.length > 1 && tried.at(-1) === "/index.html";
+}
+
+/** The project's nginx file, if that sends index.html for every route and adds no ending. */
+export function fallbackFileIn(project: ProjectFolder): string | undefined {
+  return nginxFilesIn(project)
+    .flatMap((path) => project.read(path) ?? [])
+    .find(({ text }) =>
+      statementsIn(text).some(
+        ({ words }) => words[0] === "try_files" && isFallback(words) && !words.includes("$uri.html"),
+      ),
+    )?.name;
 }
 
 /** A statement of the block that would not send a.html for /a. A location takes no `try_files` from another. */
@@ -99,7 +114,8 @@ function lineInNginx(text: string, paths: readonly string[], addsEnding: boolean
     )
       return true;
     if (name === "root") return location.length === 2 && location[1] !== "/";
-    if (name === "try_files") return !findsFolders(values, location, folders);
+    if (name === "error_page") return values.some((value) => /^(?:=(?!4)|https?:)/.test(value));
+    if (name === "try_files") return !findsFolders(values, location, folders) || (addsEnding && isFallback(values));
     if (name === "index") return !values.includes("index.html");
     if (name === "include") return !written.includes("mime.types");
     if (name === "return") return !written.includes("$request_uri");

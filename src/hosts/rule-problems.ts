@@ -304,9 +304,15 @@ function localTarget({ file, line, to }: HostRule, { hostname }: URL): RuleProbl
   ];
 }
 
+const UNMATCHED: [RegExp, string][] = [
+  [/^\w(?!.*:\/\/)/, "lacks the first slash"],
+  [/^[^([]*#/, "has a fragment, which is never sent to a server"],
+  [/^[^([]*\\\?/, 'has a query, which belongs in "has"'],
+];
+
 export function problemsOfRule(rule: HostRule, host: Host, files: Files, root: URL): RuleProblem[] {
-  if (/^\w(?!.*:\/\/)/.test(rule.from ?? ""))
-    return [dropped(rule, "The host", "its path matches nothing, since it lacks the first slash")];
+  const [, why] = UNMATCHED.find(([pattern]) => pattern.test(rule.written?.from ?? rule.from ?? "")) ?? [];
+  if (why) return [dropped(rule, "The host", `its path matches no request, since it ${why}`)];
   const problem = byFile(rule, host, files, root.origin) ?? byRequest(rule, host, files, root.origin);
   const placed = problem ? [{ ...problem, rule: { file: rule.file, line: rule.line } }] : [];
   return [...placed, ...temporaryByDefault(rule), ...localTarget(rule, root)];

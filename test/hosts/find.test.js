@@ -226,3 +226,12 @@ test.each([
   const toml = { "../netlify.toml": '[[redirects]]\nfrom = "/x"\nto = "/a"\nstatus = 301' };
   expect((await serve({ ...BUILD, ...toml, ...files }, { named: "cloudflare-pages" })).problems()).toEqual(wanted);
 });
+
+test.each([
+  ["try_files $uri $uri/ /index.html;", "200 index.html", []],
+  ["try_files $uri $uri.html $uri/ /index.html;", "404", ["line 1 of nginx.conf"]],
+  ["try_files $uri $uri.html $uri/ =404; error_page 404 =200 /index.html;", "404", ["line 1 of nginx.conf"]],
+])("nginx's %s is applied or named", async (text, answer, unseen) => {
+  const { ask, report } = await serve({ ...BUILD, "../nginx.conf": `server { location / { ${text} } }` });
+  expect([ask("/nothing"), report().unseen]).toEqual([answer, unseen]);
+});

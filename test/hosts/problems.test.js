@@ -226,6 +226,11 @@ test.each([
   [{ _redirects: `https://old.test/* ${SITE}/ 301!` }, "netlify", []],
   [{ _redirects: `https://www.a.test/* ${SITE}/ 301!` }, "netlify", ["missing-target 1"]],
   [{ _redirects: `https://old.test/* ${SITE}/:path 301!` }, "netlify", ["missing-target 1"]],
+  ...["/#/pricing", "/page.php\\?id=3"].map((source) => [
+    { "../vercel.json": JSON.stringify({ redirects: [{ source, destination: "/b/" }] }) },
+    "vercel",
+    ["dropped 1"],
+  ]),
   [onVercel("/(.*)", "/$1"), "vercel", []],
   [onVercel("/:path*", "/:path*"), "vercel", ["misses-slash 1"]],
   [{ "../vercel.json": '{"redirects": [{"source": "old", "destination": "/b/"}]}' }, "vercel", ["dropped 1"]],
