@@ -8,6 +8,10 @@ import { escapeRegExp } from "./rule-index.ts";
 export const WILDCARDS = /\*|:[A-Za-z]\w*|\$\w+/g;
 export const TRIED_FILES = 5000;
 
+/** The usual names of a path that has pages below it. */
+export const SECTION =
+  /\/(?:blog|posts|news|articles|docs|documentation|guides?|manual|tutorials|help|kb|wiki|products|shop|store|events|projects|v\d+)\/?$/i;
+
 /** The text before the first wildcard, or undefined if there is none. */
 export function prefixOf(pattern: string): string | undefined {
   const at = pattern.search(WILDCARDS);

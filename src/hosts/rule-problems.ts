@@ -10,6 +10,7 @@ import {
   pathsToFiles,
   prefixOf,
   realPath,
+  SECTION,
   TRIED_FILES,
   targetPatternOf,
   WILDCARDS,
@@ -20,6 +21,7 @@ import {
   dropped,
   type Host,
   type HostRule,
+  isPermanent,
   isRedirectStatus,
   ownPathOf,
   type RuleProblem,
@@ -233,7 +235,7 @@ function notReached(rule: HostRule, from: string, { answers, urls }: Trail, orig
     about: `shadowed ${from}`,
     message: `The rule for ${named} is never reached, since ${placeName(earlier)} takes the request first.`,
     fix:
-      earlier.from === from
+      earlier.from === from || earlier.from === withOtherSlash(from)
         ? "Remove one of the two, or narrow that one."
         : earlier.file === rule.file
           ? "Put the narrower rule first."
@@ -304,6 +306,16 @@ function localTarget({ file, line, to }: HostRule, { hostname }: URL): RuleProbl
   ];
 }
 
+function sectionToOnePage(rule: HostRule): Fault | undefined {
+  const { from = "", to, written } = rule;
+  if (!isPermanent(rule) || !SECTION.test(prefixOf(from) ?? "") || prefixOf(to) !== undefined) return undefined;
+  return {
+    cause: "to-one-page",
+    message: `The rule for ${clip(written?.from ?? from)} sends every page of that section to ${clip(to)}, and Google takes those for soft 404s.`,
+    fix: "Where the pages have moved, put the wildcard's value in the target, or give each a rule before this one.",
+  };
+}
+
 const UNMATCHED: [RegExp, string][] = [
   [/^\w(?!.*:\/\/)/, "lacks the first slash"],
   [/^[^([]*#/, "has a fragment, which is never sent to a server"],
@@ -313,7 +325,8 @@ const UNMATCHED: [RegExp, string][] = [
 export function problemsOfRule(rule: HostRule, host: Host, files: Files, root: URL): RuleProblem[] {
   const [, why] = UNMATCHED.find(([pattern]) => pattern.test(rule.written?.from ?? rule.from ?? "")) ?? [];
   if (why) return [dropped(rule, "The host", `its path matches no request, since it ${why}`)];
-  const problem = byFile(rule, host, files, root.origin) ?? byRequest(rule, host, files, root.origin);
+  const problem =
+    byFile(rule, host, files, root.origin) ?? byRequest(rule, host, files, root.origin) ?? sectionToOnePage(rule);
   const placed = problem ? [{ ...problem, rule: { file: rule.file, line: rule.line } }] : [];
   return [...placed, ...temporaryByDefault(rule), ...localTarget(rule, root)];
 }

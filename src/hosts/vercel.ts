@@ -10,6 +10,7 @@ import { type Config, listOf, tableOf } from "./config.ts";
 import type { Files } from "./files.ts";
 import {
   asRewrite,
+  dropped,
   type Host,
   type HostAnswer,
   handedTo,
@@ -120,6 +121,19 @@ function pastLimits({ values, placeOf }: Config): RuleProblem[] {
     }));
 }
 
+function withoutLocation(rule: VercelRoute): RuleProblem[] {
+  const hasLocation = Object.keys(rule.route.headers ?? {}).some((name) => name.toLowerCase() === "location");
+  if (!isRedirectStatus(rule.status) || hasLocation) return [];
+  return [
+    dropped(
+      rule,
+      "Vercel",
+      "it has the status of a redirect, but no Location in its headers",
+      "Write it in redirects, with a source and a destination.",
+    ),
+  ];
+}
+
 export function vercelHost({ config, hasFunctions, middleware }: VercelSite): Host {
   const routes = config ? vercelRoutes(config) : { before: [], after: [] };
   const [before, after] = [routes.before, routes.after].map((each) => new RuleIndex(each, ({ texts }) => texts));
@@ -177,7 +191,7 @@ export function vercelHost({ config, hasFunctions, middleware }: VercelSite): Ho
       const hasNoindex = Object.entries(headers).some(([name, value]) => isNoindex({ name, value }));
       return from && to === "" ? { path: from, file, line, hasNoindex } : [];
     }),
-    problems: config ? pastLimits(config) : [],
+    problems: [...(config ? pastLimits(config) : []), ...all.flatMap(withoutLocation)],
     unseen: [
       middleware && `the middleware in ${middleware}`,
       builds && "what the builds in vercel.json deploy",

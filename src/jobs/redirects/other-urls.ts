@@ -3,12 +3,9 @@
 import type { PageResult } from "../../checks/page/judge.ts";
 import { clip } from "../../core/text.ts";
 import { MADE_UP_PATH, pathOf, urlOf } from "../../core/url.ts";
+import { SECTION } from "../../hosts/examples.ts";
 import type { ListedPages } from "./listed.ts";
 import type { MapRow } from "./map.ts";
-
-/** The usual names of a path that has pages below it. */
-const SECTION =
-  /\/(?:blog|posts|news|articles|docs|documentation|guides?|manual|tutorials|help|kb|wiki|products|shop|store|category|tags?|events|projects|v\d+)\/?$/i;
 
 function endOf({ status, finalUrl, finalState }: PageResult): string {
   if (!finalUrl) return "is redirected without end";
@@ -56,15 +53,19 @@ export class OtherUrls {
     return undefined;
   }
 
-  /** Apache puts the rest of each URL on the target. That suits a section that moves whole, but not one that ends. */
+  /** nginx sends all of a section to the target. Apache puts the rest of each URL on it, which suits only a section that moves whole. */
   async #ofSection({ from }: MapRow, target: string | null): Promise<string | undefined> {
     const [{ origin }, own, to] = [urlOf(from), pathOf(from), pathOf(target ?? "/").replace(/\/?$/, "/")];
-    if (!SECTION.test(own) || SECTION.test(to) || !target?.startsWith(`${origin}/`)) return undefined;
-    if ((await this.#listed.under(origin, to)).some((path) => path !== to)) return undefined;
+    if (!SECTION.test(own)) return undefined;
     const page = await this.#ask(origin + own.replace(/\/?$/, "/") + MADE_UP_PATH);
-    return page.redirected && page.finalState === "http-error"
-      ? `It sends the pages below ${clip(own)} to the same names below ${clip(to)}, where a sitemap lists none.`
-      : undefined;
+    if (!page.redirected) return undefined;
+    if (page.finalUrl === target)
+      return `It sends every page below ${clip(own)} to that one page, which Google takes for soft 404s.`;
+    if (page.finalState !== "http-error" || SECTION.test(to) || !target?.startsWith(`${origin}/`)) return undefined;
+    const hasPages = (await this.#listed.under(origin, to)).some((path) => path !== to);
+    return hasPages
+      ? undefined
+      : `It sends the pages below ${clip(own)} to the same names below ${clip(to)}, where a sitemap lists none.`;
   }
 
   /** What goes wrong with another URL of the row's rule. `target` is where the row's own URL ends. */

@@ -189,6 +189,12 @@ test.each([
   expect(mark).toBe(doubt || siteFaults.length > 0 ? "!" : "✓");
 });
 
+test("nginx's location that sends a section to one page is in doubt", async () => {
+  const { env } = memoryWeb({ ...ROUTES, "/news/": redirect("/new"), [`/news/${MADE_UP_PATH}`]: redirect("/new") });
+  const map = { source: fileOf("location /news/ { return 301 /new; }") };
+  expect((await runJob(redirectsJob, { map, origin: SITE }, env)).results[0].doubt).toMatch(/to that one page/);
+});
+
 test.each([
   ["/p?id=3,/new", "right"],
   ["/p?id=3", "right"],
