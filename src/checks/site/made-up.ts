@@ -12,14 +12,22 @@ export const MADE_UP_RULES = [
     id: "soft-404",
     severity: "warning",
     explanation:
-      "A made-up URL answers 200 or redirects to a page, so missing pages are not told from real ones. Pages that get the same answer are marked.",
+      "A made-up URL answers 200 or 500, or redirects to a page, so missing pages are not told from real ones. Pages that get the same answer are marked.",
     fix: "Answer 404 for a URL that has no page. An application that cannot may add noindex instead.",
     bad: { "/": linking("/a"), "/*": about("Anything") },
     good: TWO_PAGES,
     *check(site) {
       if (!site.madeUp) return;
       const { page: answer, matches } = site.madeUp;
-      const { url, reason, redirected, finalUrl, rule } = answer;
+      const { url, reason, redirected, finalUrl, rule, status } = answer;
+      // A gateway's error or a 503 may pass, and says nothing of missing pages.
+      if (!redirected && (status === 500 || status === 301 || status === 302) && site.pages[0]?.status === 200)
+        yield {
+          url,
+          ...rule,
+          cause: "fails",
+          message: `A made-up URL answers ${status}${status === 500 ? "" : " with no target"}, where it should answer 404.`,
+        };
       const isSentHome =
         redirected && finalUrl !== null && finalUrl === site.pages[0]?.finalUrl && reason !== "http-error";
       // A redirect that keeps the path, as to a language or a login, says nothing yet.

@@ -88,11 +88,10 @@ export class ListedPages {
   }
 
   async #ofMissing(origin: string): Promise<string | undefined> {
-    const { redirected, status, finalUrl } = (await this.#asker.other(`${origin}/${MADE_UP_PATH}`)).page;
-    const isSentOn = redirected && status === 200 && finalUrl && !finalUrl.includes(MADE_UP_PATH);
-    return isSentOn
-      ? `A URL with no page redirects to ${clip(finalUrl)}, which Google takes for a soft 404.`
-      : undefined;
+    const { redirected, status, finalUrl, reason } = (await this.#asker.other(`${origin}/${MADE_UP_PATH}`)).page;
+    const isFaulty = status === 500 || (status !== null && status < 400 && reason !== "noindex");
+    if (!isFaulty || (redirected && finalUrl?.includes(MADE_UP_PATH))) return undefined;
+    return `A URL with no page ${redirected ? `redirects to ${clip(finalUrl ?? "")}` : `answers ${status}`}, where it should answer 404.`;
   }
 
   async #ofStyles(asked: Asked | undefined): Promise<string | undefined> {

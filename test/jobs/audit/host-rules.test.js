@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { MADE_UP_PATH } from "../../../src/core/url.ts";
 import { pagesAt } from "../../support/hosts.js";
 import { auditOf, folderOf, SITE } from "../../support/memory.js";
 import { NOINDEX, page } from "../../support/site.js";
@@ -71,4 +72,12 @@ test.each([
   const target = folderOf({ ...pagesAt("index.html", "a.html", "404.html"), _redirects });
   const { findings } = await auditOf({}, { target, as: SITE, hostedOn: "netlify" });
   expect(findings.filter(({ id }) => id === "soft-404").map(({ file, fix }) => [file.slice(5), fix])).toEqual(wanted);
+});
+
+test.each([
+  [500, 1],
+  [503, 0],
+])("a server that answers %i for a missing URL has %i soft 404", async (status, length) => {
+  const { findings } = await auditOf({ "/": page("home"), [`/${MADE_UP_PATH}`]: { status } });
+  expect(findings.filter(({ id }) => id === "soft-404")).toHaveLength(length);
 });
