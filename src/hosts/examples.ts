@@ -1,6 +1,7 @@
 // The paths by which a rule is tried. For a pattern, the best ones are those that it would send to files of the build.
 
 import { unescaped } from "../core/url.ts";
+import { LISTING } from "../page/bare.ts";
 import { encodedPath, type Files } from "./files.ts";
 import { type HostRule, ownPathOf } from "./host.ts";
 import { escapeRegExp } from "./rule-index.ts";
@@ -11,6 +12,12 @@ export const TRIED_FILES = 5000;
 /** The usual names of a path that has pages below it. */
 export const SECTION =
   /\/(?:blog|posts|news|articles|docs|documentation|guides?|manual|tutorials|help|kb|wiki|products|shop|store|events|projects|v\d+)\/?$/i;
+
+/** Whether a path is likely to have had pages of its own below it. Lists and feeds are rightly sent to a section's front page. */
+export function isSectionMove(path: string, hasPagesBelowTarget: boolean): boolean {
+  const isTopFolder = /^\/[^/]+\/$/.test(path) && !/^\/(?:feed|rss|wp-)/.test(path);
+  return SECTION.test(path) || (hasPagesBelowTarget && isTopFolder && !LISTING.test(path));
+}
 
 /** The text before the first wildcard, or undefined if there is none. */
 export function prefixOf(pattern: string): string | undefined {

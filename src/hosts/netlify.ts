@@ -104,13 +104,20 @@ function isSplatAt(segments: readonly string[], at: number): boolean {
 }
 
 /** Rules that Netlify takes, but that do not match what they seem to. */
-function pitfallsOf({ file, line, origin, path, status, isForced }: Rule): RuleProblem[] {
+function pitfallsOf({ file, line, origin, path, to, query, status, isForced }: Rule): RuleProblem[] {
   const [rule, segments] = [{ file, line }, path.replace(/\/$/, "").split("/")];
   const foreign = foreignSyntax(rule, path, /(?<=\/):\w+[*+?]/);
   if (foreign.length > 0) return foreign;
   if (segments.some((segment, at) => segment.includes("*") && !segment.startsWith(":") && !isSplatAt(segments, at))) {
     const message = `In ${clip(path)}, the * matches only itself, since it is neither at the end nor a whole segment.`;
     return [{ cause: "literal-star", rule, message, fix: "End the path with the *, or write a rule for each URL." }];
+  }
+  const isNamed = (name: string): boolean =>
+    query.some(([, value]) => value === name) || matcherOf(path).names.includes(name.slice(1));
+  const unfilled = query.length > 0 && to.match(/(?<=[/=]):[a-z]\w*/gi)?.find((name) => !isNamed(name));
+  if (unfilled) {
+    const message = `The rule leads to ${clip(to)}, where ${clip(unfilled)} is not filled in.`;
+    return [{ cause: "missing-target", rule, message, fix: "Give the placeholder the same name on both sides." }];
   }
   if (!origin || path !== "/*" || isForced || !isRedirectStatus(status)) return [];
   const message = `The redirect of ${clip(origin)} is not forced, so every page of the build is still served there.`;

@@ -7,10 +7,10 @@ import { clip } from "../core/text.ts";
 import { pathAndQuery, unescaped } from "../core/url.ts";
 import {
   filled,
+  isSectionMove,
   pathsToFiles,
   prefixOf,
   realPath,
-  SECTION,
   TRIED_FILES,
   targetPatternOf,
   WILDCARDS,
@@ -33,6 +33,8 @@ type Fault = Omit<RuleProblem, "rule">;
 
 /** With fewer rules that send single URLs on, a section that has no file is taken to be missing. */
 const ONWARD_RULES = 3;
+const TRIED_BELOW = 50;
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const APP_PAGES = 3;
 const MADE_UP = ["canicrawl-a/b/c", "canicrawl-d"];
 
@@ -306,9 +308,12 @@ function localTarget({ file, line, to }: HostRule, { hostname }: URL): RuleProbl
   ];
 }
 
-function sectionToOnePage(rule: HostRule): Fault | undefined {
+function sectionToOnePage(rule: HostRule, files: Files): Fault | undefined {
   const { from = "", to, written } = rule;
-  if (!isPermanent(rule) || !SECTION.test(prefixOf(from) ?? "") || prefixOf(to) !== undefined) return undefined;
+  const prefix = prefixOf(from);
+  if (!isPermanent(rule) || !prefix || prefixOf(to) !== undefined) return undefined;
+  const below = /^\/./.test(to) ? files.allUnder(unescaped(to).replace(/\/?$/, "/"), TRIED_BELOW) : [];
+  if (!isSectionMove(prefix, below.filter((file) => file.endsWith(".html")).length > 2)) return undefined;
   return {
     cause: "to-one-page",
     message: `The rule for ${clip(written?.from ?? from)} sends every page of that section to ${clip(to)}, and Google takes those for soft 404s.`,
@@ -325,8 +330,19 @@ const UNMATCHED: [RegExp, string][] = [
 export function problemsOfRule(rule: HostRule, host: Host, files: Files, root: URL): RuleProblem[] {
   const [, why] = UNMATCHED.find(([pattern]) => pattern.test(rule.written?.from ?? rule.from ?? "")) ?? [];
   if (why) return [dropped(rule, "The host", `its path matches no request, since it ${why}`)];
+  if (isRedirectStatus(rule.status) && !REDIRECT_STATUSES.includes(rule.status))
+    return [
+      {
+        cause: "dropped",
+        rule: { file: rule.file, line: rule.line },
+        message: `The status ${rule.status} is no redirect that a crawler follows.`,
+        fix: "Write 301.",
+      },
+    ];
   const problem =
-    byFile(rule, host, files, root.origin) ?? byRequest(rule, host, files, root.origin) ?? sectionToOnePage(rule);
+    byFile(rule, host, files, root.origin) ??
+    byRequest(rule, host, files, root.origin) ??
+    sectionToOnePage(rule, files);
   const placed = problem ? [{ ...problem, rule: { file: rule.file, line: rule.line } }] : [];
   return [...placed, ...temporaryByDefault(rule), ...localTarget(rule, root)];
 }

@@ -244,3 +244,12 @@ test("pages in a folder named functions are missing on Cloudflare Pages", async 
   const { ask } = await serve({ ...BUILD, ...pagesAt("functions/index.html") }, { named: "cloudflare-pages" });
   expect([ask("/functions/"), ask("/b/")]).toEqual(["404", "200 b/index.html"]);
 });
+
+test.each([
+  ["/weblog/* /blog/ 301\n/tag/* /blog/ 301\n/team/* /a 301", ["to-one-page 1"]],
+  ["/p id=:id /blog/:slug/ 301\n/q id=:id /blog/:id/ 301", ["missing-target 1"]],
+  ["/x /a 310", ["dropped 1"]],
+])("on Netlify, a build with a blog and %j has %j", async (_redirects, wanted) => {
+  const blog = pagesAt("blog/index.html", "blog/a/index.html", "blog/b/index.html");
+  expect((await serve({ ...BUILD, ...blog, _redirects }, { named: "netlify" })).problems()).toEqual(wanted);
+});

@@ -3,7 +3,7 @@
 import type { PageResult } from "../../checks/page/judge.ts";
 import { clip } from "../../core/text.ts";
 import { MADE_UP_PATH, pathOf, urlOf } from "../../core/url.ts";
-import { SECTION } from "../../hosts/examples.ts";
+import { isSectionMove, SECTION } from "../../hosts/examples.ts";
 import type { ListedPages } from "./listed.ts";
 import type { MapRow } from "./map.ts";
 
@@ -56,13 +56,14 @@ export class OtherUrls {
   /** nginx sends all of a section to the target. Apache puts the rest of each URL on it, which suits only a section that moves whole. */
   async #ofSection({ from }: MapRow, target: string | null): Promise<string | undefined> {
     const [{ origin }, own, to] = [urlOf(from), pathOf(from), pathOf(target ?? "/").replace(/\/?$/, "/")];
-    if (!SECTION.test(own)) return undefined;
+    const hasPages = to !== "/" && (await this.#listed.under(origin, to)).some((path) => path !== to);
+    if (!isSectionMove(own, hasPages)) return undefined;
     const page = await this.#ask(origin + own.replace(/\/?$/, "/") + MADE_UP_PATH);
     if (!page.redirected) return undefined;
     if (page.finalUrl === target)
       return `It sends every page below ${clip(own)} to that one page, which Google takes for soft 404s.`;
-    if (page.finalState !== "http-error" || SECTION.test(to) || !target?.startsWith(`${origin}/`)) return undefined;
-    const hasPages = (await this.#listed.under(origin, to)).some((path) => path !== to);
+    if (page.finalState !== "http-error" || SECTION.test(to) || to === "/" || !target?.startsWith(`${origin}/`))
+      return undefined;
     return hasPages
       ? undefined
       : `It sends the pages below ${clip(own)} to the same names below ${clip(to)}, where a sitemap lists none.`;
