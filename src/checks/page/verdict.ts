@@ -129,8 +129,11 @@ function httpError(status: number, { isOneOfMany, last }: Visit): PageVerdict {
       "Check it again later, or let this tester past the rate limit.",
     );
   const [searchConsole, usualStep] = describeStatus(status);
-  const rule = last.kind === "page" && !isGone(status) && last.page.byHost?.rule;
-  const nextStep = rule ? `If the page should be found, remove or narrow the rule on ${placeName(rule)}.` : usualStep;
+  const byHost = last.kind === "page" && !isGone(status) ? last.page.byHost : undefined;
+  const ofFolder = byHost && status === 403 ? "Give the folder an index.html, or link to a page in it." : usualStep;
+  const nextStep = byHost?.rule
+    ? `If the page should be found, remove or narrow the rule on ${placeName(byHost.rule)}.`
+    : ofFolder;
   const detail = searchConsole === REDIRECT_ERROR ? " with no usable Location" : "";
   return verdict(
     "http-error",

@@ -81,3 +81,9 @@ test.each([
   const { findings } = await auditOf({ "/": page("home"), [`/${MADE_UP_PATH}`]: { status } });
   expect(findings.filter(({ id }) => id === "soft-404")).toHaveLength(length);
 });
+
+test("a folder with no index page is not blamed on a firewall", async () => {
+  const target = folderOf({ "index.html": page("home", ["/a/"]), "a/b.html": page("b") });
+  const { pages } = await auditOf({}, { target, as: SITE, hostedOn: "single-page" });
+  expect(pages[1]).toMatchObject({ status: 403, nextStep: expect.stringMatching(/^Give the folder an index/) });
+});
