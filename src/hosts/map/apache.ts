@@ -81,7 +81,7 @@ function rewriteRule([pattern, target, written]: string[], base: string): Pair |
   if (isRefusal || target === "-") return NO_REDIRECT;
   const only = onlyPath(pattern);
   const from = only && (/^\^\\?\/(?!\?)/.test(pattern) ? only.path : base + only.path.replace(/^\//, ""));
-  if (!isRedirect || has("p", "proxy")) return rewriteOf(from);
+  if (!isRedirect || has("p", "proxy")) return rewriteOf(from, target);
   if (!only || !from) return PATTERN;
   const to = only.fill(target).replace(OWN_HOST, "").replace(/\?$/, "");
   if (VARIABLE.test(to)) return pair(from, to, VARIABLE);

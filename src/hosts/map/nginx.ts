@@ -115,7 +115,11 @@ function ruleOf(statement: Statement, templates: ReadonlyMap<string, string>): P
   const takesAll = location && /^\^?(?:(?:\.\*|\(\.\*\))\$?)?$/.test(pattern);
   const redirected = takesAll && !/\$\d/.test(target) ? byLocation(location, target) : byPattern(pattern, target);
   const rule =
-    name === "return" ? returned(words, location) : isRedirect ? redirected : rewriteOf(onlyPath(pattern)?.path);
+    name === "return"
+      ? returned(words, location)
+      : isRedirect
+        ? redirected
+        : rewriteOf(onlyPath(pattern)?.path, target);
   return block?.[0] === "if" ? underCondition(rule) : rule;
 }
 

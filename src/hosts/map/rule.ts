@@ -41,8 +41,10 @@ export function unreadable(why: string): NotChecked {
   return { kind: "unjudged", why };
 }
 
-export function rewriteOf(path: string | undefined): NotChecked {
-  return path ? { ...NO_REDIRECT, rewritten: path } : NO_REDIRECT;
+/** A pattern whose `target` takes a part of the path serves many URLs, and none of those is seen. */
+export function rewriteOf(path: string | undefined, target = ""): NotChecked {
+  if (path) return { ...NO_REDIRECT, rewritten: path };
+  return /\$\d/.test(target) ? { ...NO_REDIRECT, isSample: true } : NO_REDIRECT;
 }
 
 export function underCondition(rule: Pair | NotChecked): NotChecked {

@@ -361,3 +361,10 @@ test("a redirect out of a folder's base path is set aside", async () => {
   });
   expect(counts).toEqual({ judged: 1, setAside: 1, unjudged: 0 });
 });
+
+test.each([
+  ["/blogs/$1", "!"],
+  ["/index.php", "✓"],
+])("a pattern that rewrites to %s gives %s", async (target, mark) => {
+  expect((await check(`rewrite ^/old-a$ /new permanent;\nrewrite ^/news/(.*)$ ${target} last;`)).mark).toBe(mark);
+});
