@@ -74,12 +74,13 @@ async function hostOf(
     };
   };
   const [only, other] = configs;
-  const unapplied = (addsEnding: boolean): string[] =>
-    unappliedRulesIn(build, projectRoot(undefined, folders), paths, { addsEnding });
-  if (named === "single-page") return { host: { ...(await open(named)), unseen: unapplied(false) }, foundBy: "option" };
+  const project = projectRoot(undefined, folders);
+  const unapplied = (addsEnding: boolean): string[] => unappliedRulesIn(build, project, paths, { addsEnding });
+  const unseenUnderBase = nginxFilesIn(project).flatMap((path) => project.nameOf(path) ?? []);
+  if (named === "single-page")
+    return { host: { ...(await open(named)), unseen: unapplied(false), unseenUnderBase }, foundBy: "option" };
   if (named) return { host: await open(named), foundBy: "option" };
   if (only && !other) return byFiles(only.name, undefined);
-  const project = projectRoot(undefined, folders);
   const markers = [
     build.nameOf("_routes.json"),
     build.nameOf("_worker.js"),
@@ -102,8 +103,14 @@ async function hostOf(
   if (link) return byFiles("vercel", link);
   const nginx = fallbackFileIn(project);
   const unseen = unapplied(!nginx);
-  if (nginx) return { host: { ...(await open("single-page")), files: [nginx], unseen }, foundBy: "configuration" };
-  return unseen.length > 0 ? { host: { ...PLAIN_HOST, unseen }, foundBy: "configuration" } : undefined;
+  if (nginx)
+    return {
+      host: { ...(await open("single-page")), files: [nginx], unseen, unseenUnderBase },
+      foundBy: "configuration",
+    };
+  return unseen.length + unseenUnderBase.length > 0
+    ? { host: { ...PLAIN_HOST, unseen, unseenUnderBase }, foundBy: "configuration" }
+    : undefined;
 }
 
 /** `folders` are the build folder and those above it, and `paths` its files. Undefined where there is nothing to go on. */

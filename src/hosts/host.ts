@@ -89,6 +89,8 @@ export interface Host {
   problems: RuleProblem[];
   /** What may change any answer and cannot be seen in a folder, such as middleware. */
   unseen: string[];
+  /** The same for a site under a base path, such as a server's file that was judged for a site at the top. */
+  unseenUnderBase?: string[];
   answer: Layout;
   /** For a Worker, its routes, and whether it has no script that could serve its files under another path. */
   routing?: { routes: Route[]; isPlain: boolean };

@@ -48,10 +48,16 @@ function mayTakeFiles([, ...words]: string[], files: Files): boolean {
 
 /** Whether a `try_files` finds the pages that are folders. A location for some endings, or for one URL, has none. */
 function findsFolders(tried: string[], [, ...words]: string[], folders: Files): boolean {
-  if (!tried.includes("$uri")) return false;
+  if (!tried.includes("$uri") || !tried[0]?.startsWith("$uri")) return false;
   if (words.length > 1 && words[0] !== "^~") return true;
   const hasOnlyHome = tried.at(-1) === "/index.html" && folders.allUnder("/", 2).length < 2;
   return tried.some((each) => each.startsWith("$uri/")) || hasOnlyHome || !folders.under(words.at(-1) ?? "/");
+}
+
+/** A path in a container says nothing, but one that ends as builds do should name this one. */
+function isOtherBuild(root: string, folderName: string | undefined): boolean {
+  const [, name] = /\/(dist|build|public|out|_?site)\/?$/.exec(root) ?? [];
+  return name !== undefined && name !== folderName;
 }
 
 function isFallback(tried: string[]): boolean {
@@ -93,7 +99,12 @@ function missingEnding(statements: readonly Statement[], files: Files): Statemen
 }
 
 /** `addsEnding` says that the folder is served with /a as a.html. */
-function lineInNginx(text: string, paths: readonly string[], addsEnding: boolean): number {
+function lineInNginx(
+  text: string,
+  paths: readonly string[],
+  folderName: string | undefined,
+  addsEnding: boolean,
+): number {
   const files = new Files(paths.map((path) => `/${path}`));
   const folders = new Files(paths.flatMap((path) => (/(?:^|\/)index\.html$/.test(path) ? `/${path}` : [])));
   const statements = statementsIn(text);
@@ -113,10 +124,14 @@ function lineInNginx(text: string, paths: readonly string[], addsEnding: boolean
       !within.some((block) => rooted.has(block))
     )
       return true;
-    if (name === "root") return location.length === 2 && location[1] !== "/";
+    if (name === "root")
+      return (location.length === 2 && location[1] !== "/") || isOtherBuild(values.join(), folderName);
     if (name === "error_page") return values.some((value) => /^(?:=(?!4)|https?:)/.test(value));
-    if (name === "try_files") return !findsFolders(values, location, folders) || (addsEnding && isFallback(values));
-    if (name === "index") return !values.includes("index.html");
+    if (name === "try_files")
+      return (
+        !findsFolders(values, location, folders) || !(values.at(-1) === "=404" || (!addsEnding && isFallback(values)))
+      );
+    if (name === "index") return values.find((value) => value.endsWith(".html")) !== "index.html";
     if (name === "include") return !written.includes("mime.types");
     if (name === "return") return !written.includes("$request_uri");
     return !HARMLESS_IN_NGINX.test(name) && values.join() !== "off";
@@ -165,6 +180,8 @@ export function unappliedRulesIn(
       ofServers.filter((path) => APACHE_FILE.test(path)),
       lineInApache,
     ),
-    ...linesIn(project, nginxFilesIn(project, ofServers), (text) => lineInNginx(text, paths, addsEnding)),
+    ...linesIn(project, nginxFilesIn(project, ofServers), (text) =>
+      lineInNginx(text, paths, project.toBuild.split("/").at(-1), addsEnding),
+    ),
   ]);
 }

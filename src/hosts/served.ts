@@ -235,7 +235,10 @@ export class ServedFolder {
     const { host, foundBy, limited } = this.#found;
     const { names, files, unseen, rules } = host;
     const [name = null, other] = names;
-    const needsWorker = name === "cloudflare-workers" && this.#hidden !== "";
+    const underBase =
+      name === "cloudflare-workers"
+        ? [`the Worker that would serve it under ${this.#hidden}/`]
+        : (host.unseenUnderBase ?? []);
     const { rule: robotsRule, file: robotsFile } = this.answer(new URL(ROBOTS_PATH, this.#root)) ?? {};
     const sitemapRule = this.answer(new URL("sitemap.xml", this.#root))?.rule;
     const targets = rules
@@ -246,7 +249,7 @@ export class ServedFolder {
       candidates: names,
       foundBy,
       files,
-      unseen: needsWorker ? [...unseen, `the Worker that would serve it under ${this.#hidden}/`] : unseen,
+      unseen: [...unseen, ...(this.#hidden ? underBase : [])],
       robotsRule: robotsRule && { file: robotsRule.file, line: robotsRule.line },
       sitemapRule: sitemapRule && { file: sitemapRule.file, line: sitemapRule.line },
       robotsFile: robotsFile?.endsWith(".html") ? undefined : robotsFile,

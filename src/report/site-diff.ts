@@ -139,7 +139,7 @@ function siteDiffBlocks(diff: SiteDiff & Outcome): Block[] {
     (side) => `${side.name}${side.date ? `, as of ${timeText(side.date)} UTC` : ""}: ${extentText(side)}`,
   );
   const [folder, otherFolder] = sides.filter(({ kind }) => kind === "folder");
-  const isBlind = folder && !otherFolder && (!folder.host || folder.host.name === "single-page");
+  const isBlind = folder && !otherFolder && (!folder.host?.candidates.length || folder.host.name === "single-page");
   return [
     ...closureBlocks(unaccepted(diff).closes),
     ...outcomeBlocks(

@@ -129,6 +129,11 @@ test.each([
   ["location /b/ { alias /srv/old/; }", true],
   ["location /b/ { internal; }", true],
   ["index index.php;", true],
+  ["index 404.html index.html;", true],
+  ["location / { try_files $uri $uri/ /404.html; }", true],
+  ["location / { try_files /404.html $uri $uri/ =404; }", true],
+  ["root /srv/shop/build;", true],
+  ["root /srv/shop/dist;", false],
   ["location / { root /srv; } location ~* \\.(css|js)$ { expires 1y; }", true],
   ["root /srv; location /b/ { root /srv/b; }", true],
   ["location / { root /srv; } location = /50x.html { root /srv; }", false],
@@ -177,7 +182,7 @@ test("an nginx that adds no .html is not the plain server that a folder is taken
     (await serve({ ...BUILD, "../nginx.conf": `try_files ${tried} =404;` })).report()?.unseen;
   expect([await unseenWith("$uri $uri/"), await unseenWith("$uri $uri.html $uri/")]).toEqual([
     ["line 1 of nginx.conf"],
-    undefined,
+    [],
   ]);
 });
 
@@ -212,7 +217,10 @@ test.each([
 test.each([
   ["location / { try_files $uri $uri.html $uri/ =404; }", []],
   ["location / { try_files $uri $uri.html $uri/ =404; }\nlocation /guide/ { expires 1h; }", ["line 3 of nginx.conf"]],
-  ["location /b/ { try_files $uri $uri.html $uri/; }\nlocation / { try_files $uri $uri/; }", ["line 3 of nginx.conf"]],
+  [
+    "location /b/ { try_files $uri $uri.html $uri/ =404; }\nlocation / { try_files $uri $uri/ =404; }",
+    ["line 3 of nginx.conf"],
+  ],
   ["location / { try_files $uri $uri/ $uri.html =404; }", ["line 2 of nginx.conf"]],
 ])("each page that needs .html added must get it from its own location in %j", async (text, unseen) => {
   const files = { ...BUILD, "guide.html": "", "guide/api.html": "", "../nginx.conf": `server {\n${text}\n}` };
@@ -234,4 +242,10 @@ test.each([
 ])("nginx's %s is applied or named", async (text, answer, unseen) => {
   const { ask, report } = await serve({ ...BUILD, "../nginx.conf": `server { location / { ${text} } }` });
   expect([ask("/nothing"), report().unseen]).toEqual([answer, unseen]);
+});
+
+test("under a base path, nginx's file is not taken on trust", async () => {
+  const files = { ...pagesAt("index.html"), "../nginx.conf": "server { root /srv; }" };
+  const unseenAt = async (path) => (await serve(files, {}, SITE + path)).report().unseen;
+  expect([await unseenAt("/"), await unseenAt("/proj/")]).toEqual([[], ["nginx.conf"]]);
 });
