@@ -83,6 +83,8 @@ function auditHeadline(audit: Audit & Outcome): Block[] {
     audit.unseenResources > 0 &&
       `This tester did not get ${figure(audit.unseenResources)} of the site's stylesheets and scripts. Check that Googlebot does.`,
     pages[0]?.directives?.nofollow === true && "The home page is nofollow, so its links lead a crawler nowhere.",
+    audit.failedInList?.[0] &&
+      `${count(audit.failedInList.length, "URL of your list ends", "URLs of your list end")} in an error, such as ${clip(audit.failedInList[0])}`,
     audit.notSaved && "The snapshot was not saved.",
     ...hostCaveats(audit.host),
   );

@@ -61,6 +61,8 @@ export interface Audit extends AccessReport, FilteredFindings<AuditFinding>, Ext
   askedByName: number;
   /** How many of the site's own stylesheets and scripts this tester did not get. */
   unseenResources: number;
+  /** The URLs of the user's list that end in an error or a loop. Without clicks, that is no finding. */
+  failedInList?: string[];
   /** The lines for robots.txt that would close the wasted URLs. */
   suggestedRules: string[];
   /** With the robots.txt that they would go into: its bytes as a string, and its file if it is on disk. */
@@ -146,6 +148,9 @@ export const auditJob = defineJob({
       scripts: pages.reduce(addToTally, NO_RENDERING),
       askedByName: crawled.askedByName,
       unseenResources: countUnseen(crawled.resources),
+      failedInList: listed?.first
+        ?.map(({ url }) => url)
+        .filter((url) => crawled.pageAt(url)?.finalState === "http-error"),
       ...withoutIgnored(findings, ignore),
       ...summaryOfSite(pages, home),
       robots: { ...rules.source, origin },
@@ -159,7 +164,10 @@ export const auditJob = defineJob({
     };
   },
 
-  assess: ({ pages, omissions, findings, scripts, host, notSaved, unseenResources }, { failOn }) => ({
+  assess: (
+    { pages, omissions, findings, scripts, host, notSaved, unseenResources, failedInList = [] },
+    { failOn },
+  ) => ({
     judged: pages.filter((page) => !isUnseen(page)).length,
     omissions,
     findings,
@@ -169,6 +177,7 @@ export const auditJob = defineJob({
       scriptsMatter(scripts) ||
       scripts.why !== null ||
       unseenResources > 0 ||
+      failedInList.length > 0 ||
       // No link then leads to any other page.
       pages[0]?.directives?.nofollow === true ||
       hostCaveats(host).length > 0 ||

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { MADE_UP_PATH } from "../../../src/core/url.ts";
 import { pagesAt } from "../../support/hosts.js";
-import { auditOf, folderOf, SITE } from "../../support/memory.js";
-import { NOINDEX, page } from "../../support/site.js";
+import { auditOf, fileOf, folderOf, SITE } from "../../support/memory.js";
+import { NOINDEX, page, redirect } from "../../support/site.js";
 
 async function hostFindings(files, hostedOn) {
   const { findings } = await auditOf({}, { target: folderOf(files), as: SITE, hostedOn });
@@ -86,4 +86,10 @@ test("a folder with no index page is not blamed on a firewall", async () => {
   const target = folderOf({ "index.html": page("home", ["/a/"]), "a/b.html": page("b") });
   const { pages } = await auditOf({}, { target, as: SITE, hostedOn: "single-page" });
   expect(pages[1]).toMatchObject({ status: 403, nextStep: expect.stringMatching(/^Give the folder an index/) });
+});
+
+test("a URL of the user's list that loops takes the tick away", async () => {
+  const routes = { "/": page("home"), "/a": redirect("/a") };
+  const { mark, failedInList } = await auditOf(routes, { list: { source: fileOf(`${SITE}/\n${SITE}/a`) } });
+  expect([mark, failedInList]).toEqual(["!", [`${SITE}/a`]]);
 });
