@@ -80,7 +80,17 @@ function exampleOf(origin: string, path: string, query: NetlifyRedirect["query"]
   return origin + path.replace(/\*|:\w+/g, "example") + (parameters && `?${parameters}`);
 }
 
-function toRule({ from, status, conditions, ...rule }: NetlifyRedirect): Rule {
+/** A placeholder here is a whole segment, and may have a hyphen. Elsewhere in this program its name ends at one. */
+function withPlainNames(rule: NetlifyRedirect): NetlifyRedirect & Pick<HostRule, "written"> {
+  const { from, to } = rule;
+  const names = from.match(/(?<=\/):\w+-[\w-]*(?=\/|$)/g);
+  const renamed = (text: string): string =>
+    (names ?? []).reduce((each, name) => each.replaceAll(name, name.replaceAll("-", "_")), text);
+  return names ? { ...rule, from: renamed(from), to: renamed(to), written: { from, to } } : rule;
+}
+
+function toRule(read: NetlifyRedirect): Rule {
+  const { from, status, conditions, ...rule } = withPlainNames(read);
   const [, origin, written = ""] = /^(https?:\/\/[^/]*)?(.*)/s.exec(from) ?? [];
   const isPlain = !origin && conditions.size + rule.query.length === 0;
   const path = unescaped(written);

@@ -183,6 +183,40 @@ function wrongSlash(rule: HostRule, real: string, answer: (path: string) => Trai
   };
 }
 
+/** A rule for /a that leaves the page at /a/ where it is, or the reverse. One that leads into that section is for its bare name. */
+function leftBehind(rule: HostRule, from: string, own: Trail, trailAt: (path: string) => Trail): Fault | undefined {
+  if (
+    !isPermanent(rule) ||
+    rule.isBuiltIn ||
+    from === "/" ||
+    own.urls.at(-1)?.pathname.startsWith(from.replace(/\/?$/, "/"))
+  )
+    return undefined;
+  const other = withOtherSlash(from);
+  const { answers, last } = trailAt(other);
+  if (answers.length > 1 || last.rule || last.status !== 200 || last.isFallback || last.file === own.last.file)
+    return undefined;
+  return {
+    cause: "misses-slash",
+    message: `The rule takes ${clip(from)}, but the page is still served at ${clip(other)}`,
+    fix: "If the page has moved, add a rule for that form too.",
+  };
+}
+
+/** Netlify leaves the slash out of a * that is joined to a name, and Vercel's :name* then takes none. */
+function joinedSplat({ from = "", to, written }: HostRule, { names }: Host, files: Files): Fault | undefined {
+  const [, folder] = /^(\/.*[a-z\d]):\w+\*?$/i.exec(written?.to ?? to) ?? [];
+  const isJoined = names.includes("vercel")
+    ? /\w:\w+\*$/.test(written?.from ?? "")
+    : names.includes("netlify") && /[a-z\d]\*$/i.test(from);
+  if (!isJoined || !folder || !files.under(`${unescaped(folder)}/`)) return undefined;
+  return {
+    cause: "misses-slash",
+    message: `The rule for ${clip(written?.from ?? from)} does not lead to the pages below ${clip(folder)}/, since no slash stands before its wildcard.`,
+    fix: "Put a slash before the wildcard, in the path and in the target.",
+  };
+}
+
 function fixForTarget(unfilled: string | undefined, { names }: Host): string {
   if (!unfilled) return "Point it at a page that exists.";
   const syntax = names.includes("vercel")
@@ -254,6 +288,8 @@ function byRequest(rule: HostRule, host: Host, files: Files, origin: string): Fa
   const real = realPath(rule, files, origin);
   const madeUp = prefixOf(from) === undefined ? [from] : MADE_UP.map((value) => filled(from, value));
   const trails = (real === undefined ? madeUp : [...madeUp, real]).map(trailAt);
+  const joined = joinedSplat(rule, host, files);
+  if (joined) return joined;
   const own = trails.find(({ answers }) => answers.some((answer) => answer.rule === rule));
   if (!own) return notReached(rule, from, trails[0] as Trail, origin);
   const tried = real === undefined ? own : (trails.at(-1) as Trail);
@@ -278,6 +314,7 @@ function byRequest(rule: HostRule, host: Host, files: Files, origin: string): Fa
       message: `The rule for ${named} leads to ${clip(prefixOf(to) === undefined && status !== 200 ? pathAndQuery(urls.at(-1) as URL) : (rule.written?.to ?? to))}, which ${own.last.isFallback ? "gets the home page in place of its own" : "answers 404"}.`,
       fix: fixForTarget(unfilledIn(rule, own.urls), host),
     };
+  if (prefixOf(from) === undefined) return leftBehind(rule, from, own, trailAt);
   return real === undefined ? undefined : wrongSlash(rule, real, trailAt);
 }
 

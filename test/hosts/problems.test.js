@@ -233,6 +233,13 @@ test.each([
     ["dropped 1"],
   ]),
   [{ "../vercel.json": '{"routes": [{"src": "/old", "dest": "/b/", "status": 301}]}' }, "vercel", ["dropped 1"]],
+  [
+    { "../vercel.json": '{"redirects": [{"source": "/x:path*", "destination": "/b:path*"}]}' },
+    "vercel",
+    ["misses-slash 1"],
+  ],
+  [{ _redirects: "/b / 301", "404.html": "" }, "cloudflare-pages", ["misses-slash 1"]],
+  [{ _redirects: "/b / 301\n/b/ / 301", "404.html": "" }, "cloudflare-pages", []],
   [onVercel("/(.*)", "/$1"), "vercel", []],
   [onVercel("/:path*", "/:path*"), "vercel", ["misses-slash 1"]],
   [{ "../vercel.json": '{"redirects": [{"source": "old", "destination": "/b/"}]}' }, "vercel", ["dropped 1"]],
@@ -249,6 +256,8 @@ test.each([
   ["/weblog/* /blog/ 301\n/tag/* /blog/ 301\n/team/* /a 301", ["to-one-page 1"]],
   ["/p id=:id /blog/:slug/ 301\n/q id=:id /blog/:id/ 301", ["missing-target 1"]],
   ["/x /a 310", ["dropped 1"]],
+  ["/old/:post-slug /blog/:post-slug/ 301", []],
+  ["/old* /blog:splat 301\n/x-* /blog/:splat 301", ["misses-slash 1"]],
 ])("on Netlify, a build with a blog and %j has %j", async (_redirects, wanted) => {
   const blog = pagesAt("blog/index.html", "blog/a/index.html", "blog/b/index.html");
   expect((await serve({ ...BUILD, ...blog, _redirects }, { named: "netlify" })).problems()).toEqual(wanted);
