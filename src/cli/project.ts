@@ -44,6 +44,7 @@ function projectFolder(name: string, build: string): ProjectFolder {
           );
         return { name: file, text: decodeBytes(bytes) };
       }),
+    names: () => orRefuse(".", (folder) => readdirSync(folder)),
     list: (path) =>
       orRefuse(path, (folder) =>
         nameOf(path) && statSync(folder).isDirectory()

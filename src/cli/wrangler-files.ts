@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { HOST_LIMITS } from "../core/limits.ts";
 
 const NAME = /^wrangler[\w.-]*\.(?:toml|jsonc?)$/;
-const OUTPUT = /^(?!\s*(?:#|\/\/)).*\b(?:directory|pages_build_output_dir)"?\s*[=:]\s*["']([^"'\n]+)/m;
+const OUTPUT = /^(?![ \t]*(?:#|\/\/)).*\b(?:directory|pages_build_output_dir)"?\s*[=:]\s*["']([^"'\n]+)/m;
 
 /** The Wrangler files that publish `build`, in `folder` and down to `depth` folders below it. */
 export function wranglerFilesFor(build: string, folder: string, depth: number): string[] {

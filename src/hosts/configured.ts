@@ -13,6 +13,8 @@ export interface ProjectFolder {
   /** The name to show for a path here, or undefined if there is nothing at it. */
   nameOf(path: string): string | undefined;
   read(path: string): TextFile | undefined;
+  /** What lies directly in it. */
+  names(): string[];
   /** The files in a subfolder, at any depth. */
   list(path: string): string[];
 }

@@ -16,14 +16,26 @@ const UNREAD = [
   "render.yaml",
   "serve.json",
 ];
-const SERVER_FOLDERS = ["nginx", "apache", "docker", "deploy", "deployment", "infra", "ops", "conf", "config", "etc"];
+const SERVER_FOLDERS = [
+  "nginx",
+  "apache",
+  "docker",
+  "deploy",
+  "deployment",
+  "infra",
+  "ops",
+  "conf",
+  "conf.d",
+  "config",
+  "etc",
+];
 const NGINX_FILE = /(?:nginx|default).*\.(?:conf(?:\.\w+)?|template)$|nginx\/(?:.*\/)?[\w-]+(?<!Dockerfile|_params)$/;
 const SERVER_BLOCK = /^[ \t]*server\s*\{/m;
 const APACHE_FILE = /(?:apache|httpd).*\.conf$/;
 const HEADER_FOR_CRAWLERS = /x-robots-tag|\b(?:link|location|refresh|content-(?:type|encoding|disposition))\b/i;
 
 const HARMLESS_IN_NGINX =
-  /^(?:listen|server_name|user|pid|allow|expires|etag|charset|sendfile|default_type|multi_accept|\w+_log|(?:gzip|brotli|ssl|http2|log|worker|tcp|keepalive|client|server|open_file|proxy_set|types_hash)\w*|\w+_in_redirect|absolute_redirect)$/;
+  /^(?:add_header|listen|server_name|user|pid|allow|expires|etag|charset|sendfile|default_type|multi_accept|\w+_log|(?:gzip|brotli|ssl|http2|log|worker|tcp|keepalive|client|server|open_file|proxy_set|types_hash)\w*|\w+_in_redirect|absolute_redirect)$/;
 
 /** The top, and each folder that has a page at any depth. */
 function foldersWithPages(paths: readonly string[]): string[] {
@@ -109,12 +121,15 @@ function lineInNginx(
   const folders = new Files(paths.flatMap((path) => (/(?:^|\/)index\.html$/.test(path) ? `/${path}` : [])));
   const statements = statementsIn(text);
   const rooted = new Set(statements.filter(({ words }) => words[0] === "root").map(({ within }) => within.at(-1)));
+  const roots = statements.filter(({ words }) => words[0] === "root");
+  const mainRoot = roots.find(({ within }) => within.every(([kind, path]) => kind !== "location" || path === "/"))
+    ?.words[1];
   const hasTypes = statements.some(({ text: written }) => written.includes("mime.types"));
   const mayHarm = ({ words: [name = "", ...values], text: written, within }: Statement): boolean => {
     if (!hasTypes && within[0]?.[0] === "http") return true;
     const location = within.findLast(([kind]) => kind === "location") ?? ["location", "/"];
     // A header counts anywhere, since an app's routes have no files.
-    if (name === "add_header") return HEADER_FOR_CRAWLERS.test(values[0] ?? "");
+    if (name === "add_header" && HEADER_FOR_CRAWLERS.test(values[0] ?? "")) return true;
     if (within.some(([kind]) => kind === "map" || kind === "upstream") || !mayTakeFiles(location, files)) return false;
     // A location inherits no root from its sibling, and adds its own path to one that it has.
     if (
@@ -125,8 +140,13 @@ function lineInNginx(
     )
       return true;
     if (name === "root")
-      return (location.length === 2 && location[1] !== "/") || isOtherBuild(values.join(), folderName);
-    if (name === "error_page") return values.some((value) => /^(?:=(?!4)|https?:)/.test(value));
+      return (
+        (location.length === 2 && location[1] !== "/") ||
+        (location[1] !== "/" && values.join() !== mainRoot) ||
+        isOtherBuild(values.join(), folderName)
+      );
+    if (name === "error_page")
+      return values.some((value) => /^(?:=(?!4)|https?:)/.test(value) || (!addsEnding && value === "/index.html"));
     if (name === "try_files")
       return (
         !findsFolders(values, location, folders) || !(values.at(-1) === "=404" || (!addsEnding && isFallback(values)))
@@ -141,7 +161,7 @@ function lineInNginx(
 
 function serverFilesIn(project: ProjectFolder): string[] {
   return [
-    ...["nginx.conf", "default.conf", "httpd.conf"].flatMap((name) => [name, `${name}.template`]),
+    ...project.names().filter((name) => /\.(?:conf(?:\.\w+)?|template)$/.test(name)),
     ...SERVER_FOLDERS.flatMap((name) => [name, `.${name}`]).flatMap((folder) =>
       project.list(folder).map((path) => `${folder}/${path}`),
     ),

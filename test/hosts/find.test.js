@@ -129,6 +129,9 @@ test.each([
   ["location /b/ { alias /srv/old/; }", true],
   ["location /b/ { internal; }", true],
   ["index index.php;", true],
+  ["location / { root /srv; } location ~* \\.html$ { add_header Cache-Control no-cache; }", true],
+  ["root /srv; location ~* \\.(js|css)$ { root /other; }", true],
+  ["error_page 404 /index.html;", true],
   ["index 404.html index.html;", true],
   ["location / { try_files $uri $uri/ /404.html; }", true],
   ["location / { try_files /404.html $uri $uri/ =404; }", true],
@@ -154,6 +157,8 @@ test.each([
 test.each([
   ["../nginx/site.conf", "deny all;"],
   ["../docker/nginx.conf", "deny all;"],
+  ["../nginx.prod.conf", "deny all;"],
+  ["../conf.d/default.conf", "deny all;"],
   ["../default.conf.template", "deny all;"],
   [".htaccess", 'Header set X-Robots-Tag "none"'],
   ["../infra/nginx/site.conf", "deny all;"],

@@ -109,6 +109,8 @@ function projectFolder(files, prefix, build) {
     toBuild: prefix && build,
     nameOf,
     read: (path) => nameOf(path) && { name: nameOf(path), text: files[prefix + path] },
+    names: () =>
+      Object.keys(files).flatMap((each) => (each.startsWith(prefix) ? each.slice(prefix.length).split("/", 1) : [])),
     list,
   };
 }
