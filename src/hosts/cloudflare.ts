@@ -14,7 +14,6 @@ import { type Config, invalid, listOf, type TextFile, tableOf, textOf } from "./
 import {
   asRewrite,
   dropped,
-  foreignSyntax,
   type Host,
   type HostAnswer,
   handedTo,
@@ -27,6 +26,7 @@ import {
 } from "./host.ts";
 import type { Route } from "./routes.ts";
 import { escapeRegExp, filledIn, neededTexts, RuleIndex } from "./rule-index.ts";
+import { foreignSyntax } from "./syntax.ts";
 
 export interface CloudflareSite {
   redirects?: TextFile;

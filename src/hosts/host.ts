@@ -1,7 +1,6 @@
 // What every static host has in common: a request and a set of files go in, and an answer comes out.
 
 import { type HostName, placeName, type RulePlace } from "../core/hosts.ts";
-import { clip } from "../core/text.ts";
 import type { TextFile } from "./config.ts";
 import type { Files } from "./files.ts";
 import type { Route } from "./routes.ts";
@@ -75,6 +74,8 @@ export interface RuleProblem {
   fix: string;
 }
 
+export type Fault = Omit<RuleProblem, "rule">;
+
 export interface Host {
   /** Several where the folder does not show which it is. */
   names: HostName[];
@@ -130,18 +131,6 @@ export function isPermanent({ status }: Pick<HostRule, "status">): boolean {
 
 export function dropped({ file, line }: RulePlace, host: string, why: string, fix = "Correct the rule."): RuleProblem {
   return { cause: "dropped", rule: { file, line }, message: `${host} drops the rule: ${why}.`, fix };
-}
-
-/** What rules bring along from Apache, nginx or Vercel. At the top, `/.*` may be meant for dotfiles. */
-const FOREIGN_SYNTAX = /(?<=.\/)\.\*|\.\+|\*\*|\([^)]*[*|+\\][^)]*\)|\\[.dw]|\[\^|\[[0aA]-[9zZ]|\$$/;
-
-/** For a path in a _redirects file or in netlify.toml. `more` is further syntax that this host lacks. */
-export function foreignSyntax({ file, line }: RulePlace, path: string, more?: RegExp): RuleProblem[] {
-  const found = FOREIGN_SYNTAX.exec(path) ?? more?.exec(path);
-  if (!found) return [];
-  const message = `In ${clip(path)}, ${clip(found[0])} does not match what it would on a server, since this host has no regular expressions or globs.`;
-  const fix = "Use :name for one segment, and a final * for the rest, which is :splat in the target.";
-  return [{ cause: "literal-star", rule: { file, line }, message, fix }];
 }
 
 /** A redirect's target, with the request's query unless it has one of its own. */

@@ -9,7 +9,6 @@ import type { Files } from "./files.ts";
 import {
   asRewrite,
   dropped,
-  foreignSyntax,
   type Host,
   type HostAnswer,
   type HostRule,
@@ -33,6 +32,7 @@ import {
   redirectsInToml,
 } from "./netlify-rules.ts";
 import { escapeRegExp, filledIn, neededTexts, RuleIndex, regExpOf } from "./rule-index.ts";
+import { foreignSyntax } from "./syntax.ts";
 
 export interface NetlifySite {
   redirects?: TextFile;

@@ -18,7 +18,7 @@ import {
 } from "./examples.ts";
 import { encodedPath, Files } from "./files.ts";
 import {
-  dropped,
+  type Fault,
   type Host,
   type HostRule,
   isPermanent,
@@ -28,13 +28,12 @@ import {
   type Trail,
   trailOf,
 } from "./host.ts";
-
-type Fault = Omit<RuleProblem, "rule">;
+import { joinedSplat, leftBehind, wrongSlash } from "./slashes.ts";
+import { neverWorking } from "./syntax.ts";
 
 /** With fewer rules that send single URLs on, a section that has no file is taken to be missing. */
 const ONWARD_RULES = 3;
 const TRIED_BELOW = 50;
-const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const APP_PAGES = 3;
 const MADE_UP = ["canicrawl-a/b/c", "canicrawl-d"];
 
@@ -158,62 +157,6 @@ function shadowedExample(rule: HostRule, host: Host, files: Files, origin: strin
     about: `shadowed ${rule.example}`,
     message: `The rule for ${clip(rule.example ?? "")} is never reached, since ${placeName(earlier)} takes the request first.`,
     fix: "Put the narrower rule first.",
-  };
-}
-
-/** For a pattern that takes no final slash or adds a second, on a site whose pages have them. */
-function wrongSlash(rule: HostRule, real: string, answer: (path: string) => Trail): Fault | undefined {
-  const { from = "" } = rule.written ?? rule;
-  if (!isRedirectStatus(rule.status) || /\/$|\.\w+$/.test(from)) return undefined;
-  const path = real.replace(/\/$/, "");
-  const [bare, slashed] = [answer(path), answer(`${path}/`)];
-  if (slashed.answers.some((each) => each.rule === rule && /[^:]\/\/$/.test(each.location ?? "")))
-    return {
-      cause: "doubles-slash",
-      message: `The rule for ${clip(from)} sends ${clip(`${path}/`)} to a URL that ends in two slashes.`,
-      fix: "Take the slash off the end of its target, since the wildcard has the old URL's own.",
-    };
-  const isMoved = bare.answers[0]?.rule === rule && bare.last.file?.endsWith("/index.html") && !bare.last.isFallback;
-  if (!isMoved || slashed.answers[0]?.rule || !(slashed.last.status === 404 || slashed.last.isFallback))
-    return undefined;
-  return {
-    cause: "misses-slash",
-    message: `The rule for ${clip(from)} takes ${clip(path)} but not ${clip(`${path}/`)}, and the pages that it leads to are folders.`,
-    fix: "If the old URLs ended in a slash, add a second rule whose path and target both end in one.",
-  };
-}
-
-/** A rule for /a that leaves the page at /a/ where it is, or the reverse. One that leads into that section is for its bare name. */
-function leftBehind(rule: HostRule, from: string, own: Trail, trailAt: (path: string) => Trail): Fault | undefined {
-  if (
-    !isPermanent(rule) ||
-    rule.isBuiltIn ||
-    from === "/" ||
-    own.urls.at(-1)?.pathname.startsWith(from.replace(/\/?$/, "/"))
-  )
-    return undefined;
-  const other = withOtherSlash(from);
-  const { answers, last } = trailAt(other);
-  if (answers.length > 1 || last.rule || last.status !== 200 || last.isFallback || last.file === own.last.file)
-    return undefined;
-  return {
-    cause: "misses-slash",
-    message: `The rule takes ${clip(from)}, but the page is still served at ${clip(other)}`,
-    fix: "If the page has moved, add a rule for that form too.",
-  };
-}
-
-/** Netlify leaves the slash out of a * that is joined to a name, and Vercel's :name* then takes none. */
-function joinedSplat({ from = "", to, written }: HostRule, { names }: Host, files: Files): Fault | undefined {
-  const [, folder] = /^(\/.*[a-z\d]):\w+\*?$/i.exec(written?.to ?? to) ?? [];
-  const isJoined = names.includes("vercel")
-    ? /\w:\w+\*$/.test(written?.from ?? "")
-    : names.includes("netlify") && /[a-z\d]\*$/i.test(from);
-  if (!isJoined || !folder || !files.under(`${unescaped(folder)}/`)) return undefined;
-  return {
-    cause: "misses-slash",
-    message: `The rule for ${clip(written?.from ?? from)} does not lead to the pages below ${clip(folder)}/, since no slash stands before its wildcard.`,
-    fix: "Put a slash before the wildcard, in the path and in the target.",
   };
 }
 
@@ -358,24 +301,9 @@ function sectionToOnePage(rule: HostRule, files: Files): Fault | undefined {
   };
 }
 
-const UNMATCHED: [RegExp, string][] = [
-  [/^\w(?!.*:\/\/)/, "lacks the first slash"],
-  [/^[^([]*#/, "has a fragment, which is never sent to a server"],
-  [/^[^([]*\\\?/, 'has a query, which belongs in "has"'],
-];
-
 export function problemsOfRule(rule: HostRule, host: Host, files: Files, root: URL): RuleProblem[] {
-  const [, why] = UNMATCHED.find(([pattern]) => pattern.test(rule.written?.from ?? rule.from ?? "")) ?? [];
-  if (why) return [dropped(rule, "The host", `its path matches no request, since it ${why}`)];
-  if (isRedirectStatus(rule.status) && !REDIRECT_STATUSES.includes(rule.status))
-    return [
-      {
-        cause: "dropped",
-        rule: { file: rule.file, line: rule.line },
-        message: `The status ${rule.status} is no redirect that a crawler follows.`,
-        fix: "Write 301.",
-      },
-    ];
+  const miswritten = neverWorking(rule);
+  if (miswritten) return [miswritten];
   const problem =
     byFile(rule, host, files, root.origin) ??
     byRequest(rule, host, files, root.origin) ??
