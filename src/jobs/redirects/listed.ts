@@ -94,13 +94,12 @@ export class ListedPages {
     return `A URL with no page ${redirected ? `redirects to ${clip(finalUrl ?? "")}` : `answers ${status}`}, where it should answer 404.`;
   }
 
-  async #ofStyles(asked: Asked | undefined): Promise<string | undefined> {
+  async #ofResource(asked: Asked | undefined, wanted: "stylesheet" | "script"): Promise<string | undefined> {
     const page = asked && contentOf(asked.visited);
-    const style =
-      page && resourcesOf(page).find(({ kind, url }) => kind === "stylesheet" && url.origin === page.url.origin);
-    const facts = style && (await this.#site.page(style.url, undefined, true));
+    const own = page && resourcesOf(page).find(({ kind, url }) => kind === wanted && url.origin === page.url.origin);
+    const facts = own && (await this.#site.page(own.url, undefined, true));
     return facts?.kind === "answered" && facts.status >= 400
-      ? `The stylesheet ${clip(style?.url.pathname ?? "")} answers ${facts.status}.`
+      ? `The ${wanted} ${clip(own?.url.pathname ?? "")} answers ${facts.status}.`
       : undefined;
   }
 
@@ -121,7 +120,8 @@ export class ListedPages {
       await this.#ofRobots(origin),
       failure,
       ...faults,
-      await this.#ofStyles(asked[0]),
+      await this.#ofResource(asked[0], "stylesheet"),
+      await this.#ofResource(asked[0], "script"),
       await this.#ofMissing(origin),
     ].flatMap((fault) => fault ?? []);
   }

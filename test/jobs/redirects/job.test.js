@@ -343,6 +343,7 @@ test.each([
   [{ "/robots.txt": `Sitemap: ${SITE}/s.xml`, "/s.xml": redirect("/") }, /HTML|sitemap/],
   [{ [`/${MADE_UP_PATH}`]: { status: 500 } }, /^A URL with no page answers 500/],
   [{ [`/${MADE_UP_PATH}`]: page("home") }, /^A URL with no page answers 200/],
+  [{ "/": page("home", [], '<script src="/a.js"></script>') }, /^The script \/a.js answers 404/],
   [{ "/robots.txt": page("home") }, /^robots.txt answers with HTML/],
   [{ "/": page("home", [], '<link rel="stylesheet" href="/a.css">') }, /^The stylesheet \/a.css answers 404/],
 ])("a file of rules earns no tick where the site has %j", async (routes, fault) => {
