@@ -2,6 +2,7 @@
 
 import { unique, uniqueBy } from "../core/collections.ts";
 import { HOST_NAMES, type HostName } from "../core/hosts.ts";
+import { list } from "../core/text.ts";
 import { unescaped } from "../core/url.ts";
 import { pagesHost } from "./cloudflare.ts";
 import { nearestConfigs, type ProjectFolder } from "./configured.ts";
@@ -13,18 +14,28 @@ import { fallbackFileIn, nginxFilesIn, unappliedRulesIn } from "./other-servers.
 import { fallback, PLAIN_HOST, plainLayout } from "./plain.ts";
 import type { FoundHost, HostChoice } from "./served.ts";
 
-/** Signs of a host that reads no rule files, where those are all that there is to go on. */
-function maybeElsewhere(folders: readonly ProjectFolder[], project: ProjectFolder): RuleProblem[] {
+/** Signs of another host, which would not read the rules of this one. nginx's file counts only beside bare files of rules. */
+function maybeElsewhere(
+  { names, files, rules }: Host,
+  folders: readonly ProjectFolder[],
+  project: ProjectFolder,
+): RuleProblem[] {
+  const isConfigured = names.length === 1;
+  if (isConfigured && !rules.some(({ isBuiltIn }) => !isBuiltIn)) return [];
   const [domain, nginx] = [folders[0]?.nameOf("CNAME"), nginxFilesIn(project)[0]];
-  const ofGitHub = domain ?? pagesWorkflowIn(folders);
-  const file = ofGitHub ?? (nginx && project.nameOf(nginx));
+  const signs = [
+    ["GitHub Pages", domain ?? pagesWorkflowIn(folders)],
+    ["Vercel", !names.includes("vercel") && project.nameOf(".vercel/project.json")],
+    ["nginx", !isConfigured && nginx && project.nameOf(nginx)],
+  ] as const;
+  const [title, file] = signs.find(([, sign]) => sign) ?? [];
   if (!file) return [];
   return [
     {
       cause: "not-deployed",
       rule: { file, line: 1 },
       about: domain ? "CNAME beside rules" : "another host beside rules",
-      message: `${file} suggests ${ofGitHub ? "GitHub Pages" : "nginx"}, which reads no _redirects or _headers. Name the host with --hosted-on.`,
+      message: `${file} suggests ${title}, which does not read ${list(files, Infinity, "or")}. Name the host with --hosted-on.`,
       fix: domain
         ? "On GitHub Pages, keep CNAME and remove the files of rules. On another host, remove CNAME."
         : "If that is the host, put the rules where it takes them.",
@@ -80,7 +91,11 @@ async function hostOf(
   if (named === "single-page")
     return { host: { ...(await open(named)), unseen: unapplied(false), unseenUnderBase }, foundBy: "option" };
   if (named) return { host: await open(named), foundBy: "option" };
-  if (only && !other) return byFiles(only.name, undefined);
+  if (only && !other) {
+    const host = await open(only.name);
+    const doubts = seen === only.name ? [] : maybeElsewhere(host, folders, project);
+    return { host: { ...host, problems: [...host.problems, ...doubts] }, foundBy: "configuration" };
+  }
   const markers = [
     build.nameOf("_routes.json"),
     build.nameOf("_worker.js"),
@@ -97,7 +112,10 @@ async function hostOf(
     : ruleFilesHost(build, project);
   const domain = build.nameOf("CNAME");
   if (several)
-    return { host: { ...several, problems: only ? [] : maybeElsewhere(folders, project) }, foundBy: "configuration" };
+    return {
+      host: { ...several, problems: only ? [] : maybeElsewhere(several, folders, project) },
+      foundBy: "configuration",
+    };
   if (domain) return byFiles("github-pages", domain);
   const link = project.nameOf(".vercel/project.json");
   if (link) return byFiles("vercel", link);

@@ -60,7 +60,7 @@ function misplaced(root: ProjectFolder, build: ProjectFolder, published: Project
 }
 
 const OWN_REDIRECTS: [HostName, file: string, RegExp][] = [
-  ["netlify", "netlify.toml", /^\s*status\s*=\s*30\d/m],
+  ["netlify", "netlify.toml", /^\[\[redirects\]\](?![^[]*^[ \t]*status\s*=\s*[245])/m],
   ["vercel", "vercel.json", /"redirects"\s*:\s*\[\s*\{/],
 ];
 

@@ -254,3 +254,15 @@ test("under a base path, nginx's file is not taken on trust", async () => {
   const unseenAt = async (path) => (await serve(files, {}, SITE + path)).report().unseen;
   expect([await unseenAt("/"), await unseenAt("/proj/")]).toEqual([[], ["nginx.conf"]]);
 });
+
+const REDIRECTING = { "../netlify.toml": '[[redirects]]\nfrom = "/x"\nto = "/a"' };
+
+test.each([
+  [{ ...REDIRECTING, CNAME: "a.test" }, {}, ["not-deployed 1"]],
+  [{ ...REDIRECTING, CNAME: "a.test" }, { seen: "netlify" }, []],
+  [{ ...REDIRECTING, CNAME: "a.test" }, { named: "github-pages" }, ["dropped 1"]],
+  [{ "../netlify.toml": "", CNAME: "a.test" }, {}, []],
+  [{ _redirects: "/x /a 301", "../.vercel/project.json": "{}" }, {}, ["not-deployed 1"]],
+])("signs of two hosts in %j, with %j, give %j", async (files, choice, wanted) => {
+  expect((await serve({ ...BUILD, ...files }, choice)).problems()).toEqual(wanted);
+});
