@@ -22,11 +22,12 @@ function maybeElsewhere(
 ): RuleProblem[] {
   const isConfigured = names.length === 1;
   if (isConfigured && !rules.some(({ isBuiltIn }) => !isBuiltIn)) return [];
-  const [domain, nginx] = [folders[0]?.nameOf("CNAME"), nginxFilesIn(project)[0]];
+  const domain = folders[0]?.nameOf("CNAME");
+  const [nginx] = isConfigured ? [] : nginxFilesIn(project);
   const signs = [
     ["GitHub Pages", domain ?? pagesWorkflowIn(folders)],
     ["Vercel", !names.includes("vercel") && project.nameOf(".vercel/project.json")],
-    ["nginx", !isConfigured && nginx && project.nameOf(nginx)],
+    ["nginx", nginx && project.nameOf(nginx)],
   ] as const;
   const [title, file] = signs.find(([, sign]) => sign) ?? [];
   if (!file) return [];
@@ -86,10 +87,10 @@ async function hostOf(
   };
   const [only, other] = configs;
   const project = projectRoot(undefined, folders);
-  const unapplied = (addsEnding: boolean): string[] => unappliedRulesIn(build, project, paths, { addsEnding });
-  const unseenUnderBase = nginxFilesIn(project).flatMap((path) => project.nameOf(path) ?? []);
-  if (named === "single-page")
-    return { host: { ...(await open(named)), unseen: unapplied(false), unseenUnderBase }, foundBy: "option" };
+  if (named === "single-page") {
+    const unapplied = unappliedRulesIn(build, project, paths, { addsEnding: false });
+    return { host: { ...(await open(named)), ...unapplied }, foundBy: "option" };
+  }
   if (named) return { host: await open(named), foundBy: "option" };
   if (only && !other) {
     const host = await open(only.name);
@@ -120,15 +121,11 @@ async function hostOf(
   const link = project.nameOf(".vercel/project.json");
   if (link) return byFiles("vercel", link);
   const nginx = fallbackFileIn(project);
-  const unseen = unapplied(!nginx);
+  const unapplied = unappliedRulesIn(build, project, paths, { addsEnding: !nginx });
   if (nginx)
-    return {
-      host: { ...(await open("single-page")), files: [nginx], unseen, unseenUnderBase },
-      foundBy: "configuration",
-    };
-  return unseen.length + unseenUnderBase.length > 0
-    ? { host: { ...PLAIN_HOST, unseen, unseenUnderBase }, foundBy: "configuration" }
-    : undefined;
+    return { host: { ...(await open("single-page")), files: [nginx], ...unapplied }, foundBy: "configuration" };
+  const hasAny = unapplied.unseen.length + unapplied.unseenUnderBase.length > 0;
+  return hasAny ? { host: { ...PLAIN_HOST, ...unapplied }, foundBy: "configuration" } : undefined;
 }
 
 /** `folders` are the build folder and those above it, and `paths` its files. Undefined where there is nothing to go on. */

@@ -5,6 +5,7 @@ import { placeName } from "../core/hosts.ts";
 import { ROBOTS_PATH } from "../robots/robots.ts";
 import type { ProjectFolder } from "./configured.ts";
 import { Files } from "./files.ts";
+import type { Host } from "./host.ts";
 import { type Statement, statementsIn } from "./nginx-grammar.ts";
 
 /** These are not looked into. */
@@ -181,7 +182,7 @@ export function unappliedRulesIn(
   project: ProjectFolder,
   paths: readonly string[],
   { addsEnding }: { addsEnding: boolean },
-): string[] {
+): Required<Pick<Host, "unseen" | "unseenUnderBase">> {
   const linesIn = (folder: ProjectFolder, files: string[], lineOf: (text: string) => number): string[] =>
     files
       .flatMap((path) => folder.read(path) ?? [])
@@ -191,7 +192,8 @@ export function unappliedRulesIn(
       });
   const [withPages, ofServers] = [foldersWithPages(paths), serverFilesIn(project)];
   const inEach = (name: string): string[] => withPages.map((folder) => folder + name);
-  return unique([
+  const ofNginx = nginxFilesIn(project, ofServers);
+  const unseen = unique([
     ...linesIn(build, inEach(".htaccess"), lineInApache),
     ...[...inEach("web.config"), ...UNREAD].flatMap((path) => build.nameOf(path) ?? []),
     ...UNREAD.flatMap((path) => project.nameOf(path) ?? []),
@@ -200,8 +202,7 @@ export function unappliedRulesIn(
       ofServers.filter((path) => APACHE_FILE.test(path)),
       lineInApache,
     ),
-    ...linesIn(project, nginxFilesIn(project, ofServers), (text) =>
-      lineInNginx(text, paths, project.toBuild.split("/").at(-1), addsEnding),
-    ),
+    ...linesIn(project, ofNginx, (text) => lineInNginx(text, paths, project.toBuild.split("/").at(-1), addsEnding)),
   ]);
+  return { unseen, unseenUnderBase: ofNginx.flatMap((path) => project.nameOf(path) ?? []) };
 }
