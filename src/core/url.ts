@@ -141,3 +141,8 @@ export function isSameSite(a: URL, b: URL): boolean {
 export function isOnHostsOf(page: URL, { hostname }: URL): boolean {
   return `.${hostname}`.endsWith(`.${page.hostname.replace(/^www\./, "")}`);
 }
+
+/** The host with www if it has none, and without if it has. */
+export function withOtherWww(host: string): string {
+  return host.startsWith("www.") ? host.slice("www.".length) : `www.${host}`;
+}

@@ -3,16 +3,12 @@
 import { unique } from "../core/collections.ts";
 import { placeName } from "../core/hosts.ts";
 import { clip } from "../core/text.ts";
-import { isSameSite, unescaped } from "../core/url.ts";
+import { isSameSite, unescaped, withOtherWww } from "../core/url.ts";
 import { spellingsOf, TRIED_FILES, WILDCARDS } from "./examples.ts";
 import { encodedPath, type Files } from "./files.ts";
 import { type Host, type HostRule, type RuleProblem, type Trail, trailOf } from "./host.ts";
 
 const TRIED_DOMAINS = 20;
-
-function twinOf({ host }: URL): string {
-  return host.startsWith("www.") ? host.slice("www.".length) : `www.${host}`;
-}
 
 /** Rules that send the bare domain to www, and www back. */
 function domainLoop(host: Host, files: Files, root: URL): RuleProblem[] {
@@ -36,7 +32,7 @@ function domainLoop(host: Host, files: Files, root: URL): RuleProblem[] {
 
 /** A rule for the site's other addresses, with or without www or under http, that leads to itself. */
 function variantLoops(host: Host, files: Files, root: URL): RuleProblem[] {
-  const twin = twinOf(root);
+  const twin = withOtherWww(root.host);
   const variants = [`https://${twin}`, `http://${twin}`, `http://${root.host}`].filter((each) => each !== root.origin);
   const isEndless = (origin: string): Trail | undefined => {
     const url = URL.parse(origin + root.pathname);
@@ -86,7 +82,7 @@ function faultyMove(host: Host, files: Files, root: URL, other: string, page: st
   const { last, urls } = trailAt(`https://${other}${page}`);
   if (last.file && host.names.includes("vercel"))
     return fault("misses-slash", `does not take ${clip(page)}, so that page is served there too`, keepPath);
-  const isSentHome = other === twinOf(root) && urls.at(-1)?.href === root.href;
+  const isSentHome = other === withOtherWww(root.host) && urls.at(-1)?.href === root.href;
   return isSentHome
     ? fault("missing-target", `sends ${clip(page)} to the home page, and not to that page`, keepPath)
     : [];

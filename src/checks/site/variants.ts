@@ -2,6 +2,7 @@
 
 import { isAddress, isLocalhost } from "../../core/site.ts";
 import { list } from "../../core/text.ts";
+import { withOtherWww } from "../../core/url.ts";
 import { diffCompiled } from "../../proof/diff.ts";
 import type { SiteRules } from "../../site/rules.ts";
 import { isKnown } from "../../site/source.ts";
@@ -19,7 +20,7 @@ export interface Variant {
 /** None for an IP address, localhost or an explicit port. */
 export function variantsOf({ hostname, port, origin }: URL): string[] {
   if (port || isAddress(hostname) || isLocalhost(hostname) || !hostname.includes(".")) return [];
-  const hosts = [hostname, hostname.startsWith("www.") ? hostname.slice(4) : `www.${hostname}`];
+  const hosts = [hostname, withOtherWww(hostname)];
   return hosts.flatMap((host) => [`https://${host}`, `http://${host}`]).filter((each) => each !== origin);
 }
 
