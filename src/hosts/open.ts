@@ -65,7 +65,7 @@ const OWN_REDIRECTS: [HostName, file: string, RegExp][] = [
 ];
 
 /** Another host's redirects, where this one was given none, as after a move. */
-function leftBehind(name: HostName, { rules }: Host, root: ProjectFolder): RuleProblem[] {
+function otherHostsRedirects(name: HostName, { rules }: Host, root: ProjectFolder): RuleProblem[] {
   if (rules.some(({ status, isBuiltIn }) => isRedirectStatus(status) && !isBuiltIn)) return [];
   return OWN_REDIRECTS.flatMap(([owner, path, redirects]) => {
     const file = owner === name ? undefined : root.read(path);
@@ -204,7 +204,7 @@ export async function openHost(
         ? [...unusedCopy(configured), ...copiedIn(configured, folders), ...belowProject(configured, folders)]
         : []),
       ...misplaced(root, build, published),
-      ...leftBehind(name, host, root),
+      ...otherHostsRedirects(name, host, root),
       ...host.problems,
     ],
     unseen: [

@@ -226,13 +226,13 @@ function notReached(rule: HostRule, from: string, { answers, urls }: Trail, orig
 function byRequest(rule: HostRule, host: Host, files: Files, origin: string): Fault | undefined {
   const { from, to, status } = rule;
   if (from === undefined) return shadowedExample(rule, host, files, origin) ?? missingTarget(rule, host, files, origin);
+  const joined = joinedSplat(rule, host, files);
+  if (joined) return joined;
   const named = clip(rule.written?.from ?? from);
   const trailAt = (path: string): Trail => trailOf((url) => host.answer(url, files), new URL(origin + path));
   const real = realPath(rule, files, origin);
   const madeUp = prefixOf(from) === undefined ? [from] : MADE_UP.map((value) => filled(from, value));
   const trails = (real === undefined ? madeUp : [...madeUp, real]).map(trailAt);
-  const joined = joinedSplat(rule, host, files);
-  if (joined) return joined;
   const own = trails.find(({ answers }) => answers.some((answer) => answer.rule === rule));
   if (!own) return notReached(rule, from, trails[0] as Trail, origin);
   const tried = real === undefined ? own : (trails.at(-1) as Trail);

@@ -44,14 +44,10 @@ function ruleRows(rules: readonly MapRule[], skips: SkipLog, isOwn: (hosts: stri
   const isNamed = rules.some(({ hosts = [] }) => isOwn(hosts.filter((name) => !/^[_~]/.test(name))));
   return rules.flatMap(({ line, text: written, hosts, ...rule }) => {
     const isOther = isNamed && hosts && !isOwn(hosts);
-    if ("from" in rule && !isOther) return { ...listedRow(line, rule.from), to: rule.to, reach: rule.reach };
-    const ofOther: SkipCause = {
-      kind: "setAside",
-      why: `it is in the server for ${clip(hosts?.[0] ?? "")}`,
-      isSample: true,
-    };
     if ("from" in rule) {
-      skips.add({ row: line, text: written }, ofOther);
+      if (!isOther) return { ...listedRow(line, rule.from), to: rule.to, reach: rule.reach };
+      const why = `it is in the server for ${clip(hosts[0] ?? "")}`;
+      skips.add({ row: line, text: written }, { kind: "setAside", why, isSample: true });
       return [];
     }
     const { rewritten, ...cause } = rule;
